@@ -1,0 +1,63 @@
+//! Blocks of samples, and sets of them that sounds are added into.
+
+use std::ops::{Deref, DerefMut};
+
+/// The samples in a vector.
+pub const LANES: usize = 8;
+/// The most frames that are processed at a time. A call may ask for any number from 1 to this.
+pub const BLOCK: usize = 256;
+/// The most buses in a set: one for each bit of a mask.
+pub const MAX_BUSES: usize = 64;
+
+const PADDED: usize = BLOCK + 2 * LANES;
+
+/// One channel of one block.
+///
+/// A kernel may round its length up to whole vectors, so what lies past the frames in use is finite but otherwise
+/// unspecified. The padding also keeps neighbouring blocks from sharing cache sets.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Block(pub [f32; PADDED]);
+
+impl Block {
+    pub const SILENT: Self = Self([0.0; PADDED]);
+}
+
+impl Deref for Block {
+    type Target = [f32; PADDED];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Block {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+/// Blocks that sounds are added into. Silence is a flag: a bus that is not live holds zeros and costs nothing.
+pub struct Buses {
+    pub blocks: Box<[Block]>,
+    /// A bit for each bus that has been written to since the last `clear`. Whoever writes sets it.
+    pub live: u64,
+}
+
+impl Buses {
+    pub fn new(count: usize) -> Self {
+        assert!(count <= MAX_BUSES);
+        Self { blocks: vec![Block::SILENT; count].into(), live: 0 }
+    }
+
+    /// Silences the buses after a block of `frames`.
+    #[inline]
+    pub fn clear(&mut self, frames: usize) {
+        while self.live != 0 {
+            self.blocks[self.live.trailing_zeros() as usize][..frames + LANES].fill(0.0);
+            self.live &= self.live - 1;
+        }
+    }
+}

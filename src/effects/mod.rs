@@ -1,0 +1,71 @@
+//! One file an effect: its parameter table and its processing, side by side.
+
+mod settings;
+
+pub use settings::{Parameter, Settings, Shape};
+
+use crate::abi::{AL_EFFECT_NULL, ALenum};
+use crate::dsp::Block;
+use crate::pcm::Clip;
+use crate::spatial::{FIELD_CHANNELS, Place};
+
+/// The most channels that an effect returns.
+pub const MAX_RETURNS: usize = 8;
+
+/// Every type of effect.
+pub const KINDS: &[&Kind] = &[&NULL];
+
+/// The effect of a new object, which returns nothing.
+pub static NULL: Kind = Kind { name: AL_EFFECT_NULL, parameters: &[], build: |_| None };
+
+/// A type of effect.
+pub struct Kind {
+    /// Its `AL_EFFECT_TYPE`.
+    pub name: ALenum,
+    pub parameters: &'static [Parameter],
+    /// Makes the processor, with all the memory that any legal settings need. `None` stands for silence.
+    pub build: fn(&Setup) -> Option<Box<dyn Effect>>,
+}
+
+/// What a processor is built for. When any of it changes, the slot gets a new processor.
+pub struct Setup<'a> {
+    /// The device's frames a second.
+    pub rate: u32,
+    /// The slot's `AL_BUFFER`.
+    pub response: Option<&'a Clip>,
+}
+
+/// The processing of an effect. It is built and dropped on a calling thread, but every method runs on the mixer's:
+/// none may block, allocate or free. Denormals are flushed there.
+pub trait Effect: Send {
+    /// Takes new settings. The first call comes before any sound and applies at once; later ones must not click.
+    fn update(&mut self, settings: &Settings);
+
+    /// How many of the input field's channels are read: 1 if only the omnidirectional one, so that voices can
+    /// spare themselves the others. It never changes.
+    fn inputs(&self) -> usize;
+
+    /// Where each returned channel is heard. The mixer reads this after each update, and ramps any change.
+    fn places(&self) -> &[Place];
+
+    /// Turns `frames` (1 to `BLOCK`) of input into as many in one block for each of `places`, overwriting them.
+    fn process(&mut self, input: &[Block; FIELD_CHANNELS], output: &mut [Block; MAX_RETURNS], frames: usize);
+
+    /// The longest run of frames for which the output may be silent while sound is still on its way through. After
+    /// that long with neither input nor output, the slot sleeps until there is input again.
+    fn longest_gap(&self) -> usize;
+
+    /// How a reverb's room weakens what distant sources send to it.
+    fn room(&self) -> Option<Room> {
+        None
+    }
+}
+
+/// The reverb parameters that bear on the sends of sources.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Room {
+    pub rolloff_factor: f32,
+    /// Seconds.
+    pub decay_time: f32,
+    pub air_absorption_gain_hf: f32,
+}

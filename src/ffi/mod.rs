@@ -1,0 +1,1 @@
+//! The exported functions: find the context, read pointers, call the model, set the error.

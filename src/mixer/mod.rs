@@ -1,0 +1,1 @@
+//! The real-time side: the desk, voices, buses, the clock and the output stage.
