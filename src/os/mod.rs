@@ -1,1 +1,5 @@
 //! Services of the operating system and the processor.
+
+mod float_mode;
+
+pub use float_mode::FlushToZero;

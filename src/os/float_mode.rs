@@ -1,0 +1,112 @@
+//! The processor's floating-point mode, set for mixing on whichever thread renders.
+
+use std::marker::PhantomData;
+
+/// While this lives, its thread flushes denormals to zero, rounds to nearest and traps nothing.
+///
+/// Dropping it puts back all that the thread had, as a program may render on a thread whose mode it relies on.
+#[must_use = "the mode lasts only as long as the guard"]
+pub struct FlushToZero {
+    saved: mode::Mode,
+    /// The mode belongs to one thread.
+    not_send: PhantomData<*const ()>,
+}
+
+impl FlushToZero {
+    /// Switches this thread to the mixer's mode.
+    pub fn enter() -> Self {
+        let saved = mode::read();
+        mode::write(mode::MIXING);
+        Self { saved, not_send: PhantomData }
+    }
+}
+
+impl Drop for FlushToZero {
+    fn drop(&mut self) {
+        mode::write(self.saved);
+    }
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod mode {
+    use std::arch::asm;
+
+    /// MXCSR, and the x87 control word, which 32-bit maths libraries obey and Direct3D 9 changes.
+    pub type Mode = (u32, u16);
+
+    /// Flush to zero, denormals are zero, all exceptions masked; and the x87's state at start-up.
+    pub const MIXING: Mode = (0x9fc0, 0x037f);
+
+    pub fn read() -> Mode {
+        let (mut sse, mut x87) = (0, 0);
+        // SAFETY: each instruction stores its register in a local of the register's size.
+        unsafe { asm!("stmxcsr [{}]", "fnstcw [{}]", in(reg) &raw mut sse, in(reg) &raw mut x87, options(nostack)) };
+        (sse, x87)
+    }
+
+    pub fn write((sse, x87): Mode) {
+        // A flag raised while its exception was masked would trap once the program's own mask is back.
+        if x87 & 0x3f != 0x3f {
+            // SAFETY: clears the x87's exception flags and nothing else.
+            unsafe { asm!("fnclex", options(nostack)) };
+        }
+        // SAFETY: the values are `MIXING` or came from `read`, so no reserved bit is set.
+        unsafe { asm!("ldmxcsr [{}]", "fldcw [{}]", in(reg) &raw const sse, in(reg) &raw const x87, options(nostack)) };
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod mode {
+    use std::arch::asm;
+
+    /// FPCR and FPSR.
+    pub type Mode = (u64, u64);
+
+    /// The flush-to-zero bit alone.
+    pub const MIXING: Mode = (1 << 24, 0);
+
+    pub fn read() -> Mode {
+        let (control, status);
+        // SAFETY: reads two registers that user code may read.
+        unsafe { asm!("mrs {}, fpcr", "mrs {}, fpsr", out(reg) control, out(reg) status, options(nostack)) };
+        (control, status)
+    }
+
+    pub fn write((control, status): Mode) {
+        // SAFETY: the values are `MIXING` or came from `read`, so no reserved bit is set.
+        unsafe { asm!("msr fpcr, {}", "msr fpsr, {}", in(reg) control, in(reg) status, options(nostack)) };
+    }
+}
+
+/// Other processors mix in the mode that they have.
+#[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+mod mode {
+    pub type Mode = ();
+
+    pub const MIXING: Mode = ();
+
+    pub fn read() -> Mode {}
+
+    pub fn write((): Mode) {}
+}
+
+#[cfg(all(test, any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+mod tests {
+    use std::hint::black_box;
+
+    use super::*;
+
+    fn half_of_the_least_normal() -> u32 {
+        black_box(black_box(f32::MIN_POSITIVE) * black_box(0.5)).to_bits()
+    }
+
+    #[test]
+    fn denormals_vanish_only_under_the_guard() {
+        let before = mode::read();
+        let guard = FlushToZero::enter();
+        assert_eq!(half_of_the_least_normal(), 0);
+        drop(guard);
+        assert_eq!(mode::read(), before);
+        assert_ne!(half_of_the_least_normal(), 0);
+    }
+}
