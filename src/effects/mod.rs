@@ -1,5 +1,6 @@
 //! One file an effect: its parameter table and its processing, side by side.
 
+mod reverb;
 mod settings;
 
 pub use settings::{Parameter, Settings, Shape};
@@ -13,7 +14,7 @@ use crate::spatial::{FIELD_CHANNELS, Place};
 pub const MAX_RETURNS: usize = 8;
 
 /// Every type of effect.
-pub const KINDS: &[&Kind] = &[&NULL];
+pub const KINDS: &[&Kind] = &[&NULL, &reverb::STANDARD, &reverb::EAX];
 
 /// The effect of a new object, which returns nothing.
 pub static NULL: Kind = Kind { name: AL_EFFECT_NULL, parameters: &[], build: |_| None };
