@@ -3,3 +3,5 @@
 mod float_mode;
 
 pub use float_mode::FlushToZero;
+
+pub mod memory;

@@ -16,6 +16,37 @@ pub enum Encoding {
     MsAdpcm,
 }
 
+impl Encoding {
+    /// The bits of one sample, not counting the header of an ADPCM block.
+    pub const fn bits(self) -> u32 {
+        match self {
+            Self::Ima4 | Self::MsAdpcm => 4,
+            Self::U8 | Self::MuLaw | Self::ALaw => 8,
+            Self::I16 => 16,
+            Self::I32 | Self::F32 => 32,
+            Self::F64 => 64,
+        }
+    }
+
+    /// Whether its samples hold more than 16 bits.
+    pub const fn is_float(self) -> bool {
+        self.bits() > 16
+    }
+
+    /// The frames in a block for a value of `AL_UNPACK_BLOCK_ALIGNMENT_SOFT`, where 0 asks for the usual number.
+    /// `None` if no block of this encoding has that many.
+    pub const fn block_frames(self, alignment: u32) -> Option<u32> {
+        match (self, alignment) {
+            (Self::Ima4, 0) => Some(65),
+            (Self::MsAdpcm, 0) => Some(64),
+            (_, 0) => Some(1),
+            (Self::Ima4, _) if alignment % 8 != 1 => None,
+            (Self::MsAdpcm, _) if alignment % 2 != 0 => None,
+            _ => Some(alignment),
+        }
+    }
+}
+
 /// The samples that a device delivers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SampleType {
@@ -46,4 +77,37 @@ pub struct Format {
     pub block_frames: u32,
     /// Frames a second.
     pub rate: u32,
+}
+
+impl Format {
+    /// `None` if the alignment does not suit the encoding: see [`Encoding::block_frames`].
+    pub fn new(channels: Channels, encoding: Encoding, alignment: u32, rate: u32) -> Option<Self> {
+        Some(Self { channels, encoding, block_frames: encoding.block_frames(alignment)?, rate })
+    }
+
+    /// The size of a block, which a large alignment can take past what a 32-bit `usize` holds.
+    pub const fn block_bytes(&self) -> u64 {
+        let frames = self.block_frames as u64;
+        let per_channel = match self.encoding {
+            Encoding::Ima4 => 4 + (frames - 1) / 2,
+            Encoding::MsAdpcm => 7 + (frames - 2) / 2,
+            plain => frames * (plain.bits() / 8) as u64,
+        };
+        per_channel * self.channels.count() as u64
+    }
+
+    /// The frames in so many bytes, or `None` if they are not a whole number of blocks.
+    pub fn frames_in(&self, bytes: usize) -> Option<usize> {
+        (bytes as u64).is_multiple_of(self.block_bytes()).then(|| self.frame_at(bytes as u64) as usize)
+    }
+
+    /// The first frame of the block that holds a byte.
+    pub const fn frame_at(&self, byte: u64) -> u64 {
+        byte / self.block_bytes() * self.block_frames as u64
+    }
+
+    /// The first byte of the block that holds a frame, which is also the size of so many frames in whole blocks.
+    pub const fn byte_at(&self, frame: u64) -> u64 {
+        frame / self.block_frames as u64 * self.block_bytes()
+    }
 }

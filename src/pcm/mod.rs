@@ -1,9 +1,18 @@
 //! Sample formats, channel layouts, codecs and files.
 
+mod adpcm;
 mod channels;
 mod clip;
+mod decode;
 mod format;
+mod sample;
+mod samples;
+mod table;
 
 pub use channels::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Speaker};
-pub use clip::{Clip, Sample};
+pub use clip::Clip;
+pub use decode::decode;
 pub use format::{Encoding, Format, SampleType};
+pub use sample::{Sample, tamed};
+pub use samples::OutOfMemory;
+pub use table::layout_of;

@@ -1,0 +1,70 @@
+//! IMA and Microsoft ADPCM, in the block layouts of WAV files. Runs on any thread, and takes any bytes.
+
+use super::{Encoding, Format};
+
+const IMA_STEPS: [i16; 89] = [
+    7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 19, 21, 23, 25, 28, 31, 34, 37, 41, 45, 50, 55, 60, 66, 73, 80, 88, 97, 107,
+    118, 130, 143, 157, 173, 190, 209, 230, 253, 279, 307, 337, 371, 408, 449, 494, 544, 598, 658, 724, 796, 876, 963,
+    1060, 1166, 1282, 1411, 1552, 1707, 1878, 2066, 2272, 2499, 2749, 3024, 3327, 3660, 4026, 4428, 4871, 5358, 5894,
+    6484, 7132, 7845, 8630, 9493, 10442, 11487, 12635, 13899, 15289, 16818, 18500, 20350, 22385, 24623, 27086, 29794,
+    32767,
+];
+const IMA_INDEX_CHANGES: [i32; 8] = [-1, -1, -1, -1, 2, 4, 6, 8];
+
+/// In 256ths, as are the predictors.
+const MS_STEP_CHANGES: [i32; 16] = [230, 230, 230, 230, 307, 409, 512, 614, 768, 614, 512, 409, 307, 230, 230, 230];
+const MS_PREDICTORS: [[i32; 2]; 7] = [[256, 0], [512, -256], [0, 0], [192, 64], [240, 0], [460, -208], [392, -232]];
+
+/// Decodes the first `frames` samples of one channel of a block, giving each to `put` with its frame.
+#[inline(always)]
+pub(super) fn decode(format: &Format, block: &[u8], channel: usize, frames: usize, put: impl FnMut(usize, i16)) {
+    match format.encoding {
+        Encoding::Ima4 => ima(block, format.channels.count(), channel, frames, put),
+        _ => microsoft(block, format.channels.count(), channel, frames, put),
+    }
+}
+
+#[inline(always)]
+fn word(block: &[u8], at: usize) -> i32 {
+    i16::from_le_bytes([block[at], block[at + 1]]).into()
+}
+
+/// Each channel has a header of a sample and a step index. Then the channels take turns with eight codes each.
+#[inline(always)]
+fn ima(block: &[u8], channels: usize, channel: usize, frames: usize, mut put: impl FnMut(usize, i16)) {
+    let (mut sample, mut index) = (word(block, 4 * channel), word(block, 4 * channel + 2));
+    put(0, sample as i16);
+    let groups = block.as_chunks().0.iter().skip(channels + channel).step_by(channels);
+    for (group, first) in groups.zip((1..frames).step_by(8)) {
+        let mut codes = u32::from_le_bytes(*group);
+        for frame in first..frames.min(first + 8) {
+            index = index.clamp(0, 88);
+            let change = (2 * (codes & 7) as i32 + 1) * i32::from(IMA_STEPS[index as usize]) / 8;
+            sample = (sample + if codes & 8 == 0 { change } else { -change }).clamp(-32768, 32767);
+            index += IMA_INDEX_CHANGES[(codes & 7) as usize];
+            codes >>= 4;
+            put(frame, sample as i16);
+        }
+    }
+}
+
+/// The header has each channel's predictor, step, second sample and first sample. Codes follow, high half first.
+#[inline(always)]
+fn microsoft(block: &[u8], channels: usize, channel: usize, frames: usize, mut put: impl FnMut(usize, i16)) {
+    let weights = MS_PREDICTORS[usize::from(block[channel]).min(6)];
+    let [mut step, mut last, mut older] = [1, 3, 5].map(|field| word(block, field * channels + 2 * channel));
+    put(0, older as i16);
+    if frames > 1 {
+        put(1, last as i16);
+    }
+    let codes = &block[7 * channels..];
+    for frame in 2..frames {
+        let at = (frame - 2) * channels + channel;
+        let code = i32::from((codes[at / 2] << (at % 2 * 4)) as i8 >> 4);
+        let guess = (last * weights[0] + older * weights[1]) / 256;
+        (older, last) = (last, (guess + code * step).clamp(-32768, 32767));
+        // Damaged data would otherwise triple the step until it overflowed.
+        step = (step * MS_STEP_CHANGES[(code & 15) as usize] / 256).clamp(16, 1 << 21);
+        put(frame, last as i16);
+    }
+}

@@ -1,0 +1,103 @@
+//! The interleaved samples that a clip owns, converted from a program's bytes in one pass. Allocates.
+
+use super::sample::{from_i32, tamed};
+use super::{Encoding, Format, decode};
+use crate::dsp;
+use fearless_simd::dispatch;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutOfMemory;
+
+pub(super) enum Samples {
+    /// Any of the 8-bit encodings, as given.
+    Codes(Vec<u8>),
+    Short(Vec<i16>),
+    /// Finite and bounded.
+    Float(Vec<f32>),
+}
+
+/// The encoding in which samples are kept.
+pub(super) const fn stored(encoding: Encoding) -> Encoding {
+    match encoding {
+        Encoding::Ima4 | Encoding::MsAdpcm => Encoding::I16,
+        Encoding::I32 | Encoding::F64 => Encoding::F32,
+        same => same,
+    }
+}
+
+/// The byte of which silence is made.
+pub(super) const fn silence(encoding: Encoding) -> u8 {
+    match encoding {
+        Encoding::U8 => 0x80,
+        Encoding::MuLaw => 0xFF,
+        Encoding::ALaw => 0xD5,
+        _ => 0,
+    }
+}
+
+impl Samples {
+    pub const fn empty(encoding: Encoding) -> Self {
+        match stored(encoding) {
+            Encoding::I16 => Self::Short(Vec::new()),
+            Encoding::F32 => Self::Float(Vec::new()),
+            _ => Self::Codes(Vec::new()),
+        }
+    }
+
+    /// Replaces the samples with `frames` of `data`, or of silence. They must already be of the kind that `format`
+    /// is kept in, and are unchanged after an error.
+    pub fn fill(&mut self, format: &Format, frames: usize, data: Option<&[u8]>) -> Result<(), OutOfMemory> {
+        let count = frames.checked_mul(format.channels.count()).ok_or(OutOfMemory)?;
+        match (self, data) {
+            (Self::Codes(codes), None) => emptied(codes, count)?.resize(count, silence(format.encoding)),
+            (Self::Codes(codes), Some(data)) => emptied(codes, count)?.extend_from_slice(data),
+            (Self::Short(shorts), None) => *shorts = bytemuck::try_zeroed_vec(count).map_err(|()| OutOfMemory)?,
+            (Self::Float(floats), None) => *floats = bytemuck::try_zeroed_vec(count).map_err(|()| OutOfMemory)?,
+            (Self::Short(shorts), Some(data)) => match bytemuck::try_cast_slice(data) {
+                Ok(aligned) if format.encoding == Encoding::I16 => emptied(shorts, count)?.extend_from_slice(aligned),
+                _ => {
+                    emptied(shorts, count)?.resize(count, 0);
+                    decode(format, data, shorts);
+                }
+            },
+            (Self::Float(floats), Some(data)) => {
+                let floats = emptied(floats, count)?;
+                let (words, doubles) = (data.as_chunks().0.iter(), data.as_chunks().0.iter());
+                dispatch!(dsp::level(), _simd => match format.encoding {
+                    Encoding::I32 => floats.extend(words.map(|code| from_i32(i32::from_le_bytes(*code)))),
+                    Encoding::F64 => floats.extend(doubles.map(|code| tamed(f64::from_le_bytes(*code) as f32))),
+                    _ => floats.extend(words.map(|code| tamed(f32::from_le_bytes(*code)))),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Codes(codes) => codes,
+            Self::Short(shorts) => bytemuck::cast_slice(shorts),
+            Self::Float(floats) => bytemuck::cast_slice(floats),
+        }
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        match self {
+            Self::Codes(codes) => codes,
+            Self::Short(shorts) => bytemuck::cast_slice_mut(shorts),
+            Self::Float(floats) => bytemuck::cast_slice_mut(floats),
+        }
+    }
+}
+
+/// Clears a vector and gives it room for `count` items, keeping its allocation unless over half would be wasted.
+fn emptied<T>(items: &mut Vec<T>, count: usize) -> Result<&mut Vec<T>, OutOfMemory> {
+    if !(items.capacity() / 2..=items.capacity()).contains(&count) {
+        let mut fresh = Vec::new();
+        fresh.try_reserve_exact(count).map_err(|_| OutOfMemory)?;
+        *items = fresh;
+    }
+    items.clear();
+    Ok(items)
+}
