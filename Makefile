@@ -1,0 +1,85 @@
+# `make help` lists the tasks and the variables below.
+
+## PROFILE: the Cargo profile; `quick` rebuilds in seconds
+PROFILE ?= release
+## TARGET: a Rust target to build for, with CC set to its C compiler
+TARGET ?=
+## ONLY: words that pick the C tests (file.test) or benchmark scenes whose names hold them
+ONLY ?=
+## OPENAL: the path of another OpenAL, to run the C tests on or to time Ferral against
+OPENAL ?=
+## RUNNER: a command to run each C test under, such as valgrind, qemu-aarch64 or wine
+RUNNER ?=
+## INCLUDE: the folder that holds AL/al.h
+INCLUDE ?= include
+
+OUT := target/$(if $(TARGET),$(TARGET)/)$(PROFILE)
+CARGO_FLAGS := --profile $(PROFILE) $(if $(TARGET),--target $(TARGET))
+EXE := $(if $(findstring windows,$(TARGET)),.exe)
+FERRAL := $(OUT)/$(if $(EXE),openal.dll,libopenal.$(if $(filter Darwin,$(shell uname)),dylib,so))
+CFLAGS ?= -O2 -g
+COMPILE = $(CC) -std=gnu11 -Wall -Wextra -Werror $(CFLAGS) -I$(INCLUDE)
+link_to = $(abspath $1) -Wl,-rpath,$(abspath $(dir $1)) -lm -pthread $(if $(EXE),,-ldl) $(LDFLAGS)
+HEADERS := $(wildcard $(INCLUDE)/AL/*.h)
+
+BUILD_PACKAGES := build-essential pkg-config libasound2-dev
+TEST_PACKAGES := pulseaudio pulseaudio-utils libasound2-plugins libmysofa1 sox vorbis-tools
+# Where scripts/install-missing puts a toolchain if the one at hand has no clippy or rustfmt.
+export PATH := $(CURDIR)/target/toolchain/bin:$(PATH)
+
+.PHONY: all library help test lint rust-tests ctests demo examples clean
+MAKEFLAGS += --no-print-directory
+
+all: library ## Build the library and the command
+	cargo build $(CARGO_FLAGS)
+
+library: ## Build the library alone
+	cargo build $(CARGO_FLAGS) --lib
+	@[ ! -e $(OUT)/libopenal.so ] || ln -sf libopenal.so $(OUT)/libopenal.so.1
+
+help: ## List the tasks and variables
+	@sed -n 's/^\([a-z-]*\):.*## /make \1|/p; s/^## \([A-Z_]*\): /\1=|/p' Makefile | awk -F'|' '{ printf "%-18s%s\n", $$1, $$2 }'
+
+demo: ## Install what is missing, then play a fly-by
+	@scripts/install-missing $(BUILD_PACKAGES)
+	@$(MAKE) $(OUT)/examples/demo$(EXE) && $(RUNNER) $(OUT)/examples/demo$(EXE)
+
+examples: $(patsubst %.c,$(OUT)/%$(EXE),$(wildcard examples/*.c)) ## Build the programs of examples/
+
+$(OUT)/examples/%$(EXE): examples/%.c $(HEADERS) | library
+	@mkdir -p $(@D) && $(COMPILE) -o $@ $< $(call link_to,$(FERRAL))
+
+test: ## Install what is missing, then run every check below
+	@scripts/install-missing --lints $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@scripts/tally $(MAKE) --keep-going lint rust-tests ctests
+
+lint: ## Check formatting, and run clippy
+	cargo fmt --check
+	cargo clippy --all-targets -- -D warnings
+
+rust-tests: ## Run the Rust tests
+	cargo test --profile quick --no-fail-fast
+
+# Files named ferral_*.c call functions that no other OpenAL has.
+CTESTS_OUT := $(if $(OPENAL),target/other/$(firstword $(shell echo $(abspath $(OPENAL)) | cksum)),$(OUT))/ctests
+CTESTS_LIBRARY := $(or $(OPENAL),$(FERRAL))
+CTEST_FILES := $(filter-out $(if $(OPENAL),ctests/ferral_%),$(wildcard ctests/*.c))
+# If each word of ONLY starts with a file's name and a dot, no other file is built.
+CTEST_PICKED := $(foreach word,$(ONLY),$(if $(findstring .,$(word)),ctests/$(basename $(word)).c,%))
+CTESTS := $(patsubst ctests/%.c,$(CTESTS_OUT)/%$(EXE),$(filter $(or $(CTEST_PICKED),%),$(CTEST_FILES)))
+HARNESS := $(patsubst ctests/%.c,$(CTESTS_OUT)/%.o,$(wildcard ctests/harness/*.c))
+CTEST_HEADERS := $(HEADERS) $(wildcard ctests/*.h ctests/harness/*.h)
+
+ctests: $(CTESTS) ## Run the C tests, each in its own process
+	@CTEST_LIBRARY=$(abspath $(CTESTS_LIBRARY)) RUNNER='$(RUNNER)' ONLY='$(ONLY)' ctests/run $(abspath $(CTESTS))
+
+$(HARNESS): $(CTESTS_OUT)/%.o: ctests/%.c $(CTEST_HEADERS)
+	@mkdir -p $(@D) && $(COMPILE) -c -o $@ $<
+
+# Another OpenAL may find its own dependencies by a path that the linker does not search.
+$(CTESTS): LDFLAGS += $(if $(OPENAL),-Xlinker --allow-shlib-undefined)
+$(CTESTS): $(CTESTS_OUT)/%$(EXE): ctests/%.c $(HARNESS) $(CTEST_HEADERS) | $(if $(OPENAL),,library)
+	@$(COMPILE) -o $@ $< $(HARNESS) $(call link_to,$(CTESTS_LIBRARY))
+
+clean: ## Remove all that was built
+	cargo clean
