@@ -25,3 +25,5 @@ pub mod os;
 
 #[allow(unsafe_code)]
 pub mod abi;
+
+pub mod config;

@@ -1,0 +1,54 @@
+//! Setting up a thread that talks to sound hardware. Each function acts on the thread that calls it.
+
+/// Asks for real-time scheduling, or failing that for a larger share of the processor. Returns whether the first
+/// was granted.
+#[cfg(target_os = "linux")]
+pub fn raise_priority() -> bool {
+    // The lowest real-time level beats every ordinary thread and yields to the sound server.
+    // SAFETY: all zeros is a valid `sched_param`, and the calls only read it. On Linux, 0 names the calling thread.
+    unsafe {
+        let mut level: libc::sched_param = std::mem::zeroed();
+        level.sched_priority = 1;
+        libc::pthread_setschedparam(libc::pthread_self(), libc::SCHED_RR | libc::SCHED_RESET_ON_FORK, &level) == 0 || {
+            libc::setpriority(libc::PRIO_PROCESS, 0, -11);
+            false
+        }
+    }
+}
+
+/// Asks for the highest priority that needs no privilege. Returns whether it was granted.
+#[cfg(windows)]
+pub fn raise_priority() -> bool {
+    const TIME_CRITICAL: i32 = 15;
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn GetCurrentThread() -> isize;
+        fn SetThreadPriority(thread: isize, priority: i32) -> i32;
+    }
+    // SAFETY: the handle of the current thread is always valid.
+    unsafe { SetThreadPriority(GetCurrentThread(), TIME_CRITICAL) != 0 }
+}
+
+/// CoreAudio calls back on threads that are real-time already.
+#[cfg(not(any(target_os = "linux", windows)))]
+pub fn raise_priority() -> bool {
+    cfg!(target_vendor = "apple")
+}
+
+/// Keeps ALSA's library from printing to the program's standard error. Its failures also come back as codes.
+pub fn silence_alsa() {
+    #[cfg(target_os = "linux")]
+    {
+        use std::ffi::{c_char, c_int, c_void};
+
+        type Handler = extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char, *mut c_void);
+        #[link(name = "asound")]
+        unsafe extern "C" {
+            fn snd_lib_error_set_local(handler: Handler) -> Option<Handler>;
+        }
+        extern "C" fn ignore(_: *const c_char, _: c_int, _: *const c_char, _: c_int, _: *const c_char, _: *mut c_void) {
+        }
+        // SAFETY: the handler reads none of its arguments, and stays mapped.
+        unsafe { snd_lib_error_set_local(ignore) };
+    }
+}
