@@ -10,6 +10,8 @@ ONLY ?=
 OPENAL ?=
 ## RUNNER: a command to run each C test under, such as valgrind, qemu-aarch64 or wine
 RUNNER ?=
+## RUNS: how often the benchmark runs each scene, keeping the best
+RUNS ?= 5
 ## INCLUDE: the folder that holds AL/al.h
 INCLUDE ?= include
 
@@ -27,7 +29,7 @@ TEST_PACKAGES := pulseaudio pulseaudio-utils libasound2-plugins libmysofa1 sox v
 # Where scripts/install-missing puts a toolchain if the one at hand has no clippy or rustfmt.
 export PATH := $(CURDIR)/target/toolchain/bin:$(PATH)
 
-.PHONY: all library help test lint rust-tests ctests demo examples clean
+.PHONY: all library help test lint rust-tests ctests demo examples bench bench-docs clean
 MAKEFLAGS += --no-print-directory
 
 all: library ## Build the library and the command
@@ -80,6 +82,17 @@ $(HARNESS): $(CTESTS_OUT)/%.o: ctests/%.c $(CTEST_HEADERS)
 $(CTESTS): LDFLAGS += $(if $(OPENAL),-Xlinker --allow-shlib-undefined)
 $(CTESTS): $(CTESTS_OUT)/%$(EXE): ctests/%.c $(HARNESS) $(CTEST_HEADERS) | $(if $(OPENAL),,library)
 	@$(COMPILE) -o $@ $< $(HARNESS) $(call link_to,$(CTESTS_LIBRARY))
+
+bench: library $(OUT)/bench ## Time Ferral beside another OpenAL: the system's, or OPENAL
+	@$(if $(OPENAL),,scripts/install-missing libopenal1 libmysofa1)
+	@$(OUT)/bench -r $(RUNS) -t $(OUT)/bench.md -c $(OUT)/bench.svg $(FERRAL) $(or $(OPENAL),libopenal.so.1) $(ONLY)
+
+bench-docs: bench ## Run the benchmark, and put its table and chart into docs/
+	sed -i -e '/^<!-- make bench-docs/r $(OUT)/bench.md' -e '/^<!-- make bench-docs/q' docs/performance.md
+	cp $(OUT)/bench.svg docs/performance.svg
+
+$(OUT)/bench: $(wildcard benches/*) $(HEADERS)
+	@mkdir -p $(@D) && $(COMPILE) -o $@ $(filter %.c,$^) -lm -ldl -pthread
 
 clean: ## Remove all that was built
 	cargo clean

@@ -1,0 +1,137 @@
+// The benchmark: each scene is run on Ferral and on another OpenAL, in a fresh process each time.
+#pragma once
+
+#define _GNU_SOURCE
+#define AL_ALEXT_PROTOTYPES
+#include <AL/al.h>
+#include <AL/alc.h>
+#include <AL/alext.h>
+#include <AL/efx.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum { I16, U8, I32, F32, F64, MULAW, ALAW, IMA4, MSADPCM } Encoding;
+
+// How sounds reach the sources.
+typedef enum { LOOPS, ONE_SHOTS, QUEUES, STREAMS, CALLBACKS, STATIC_MEMORY } Supply;
+
+// What is measured.
+typedef enum {
+    MIXING,
+    WORST_BLOCK,
+    SETTER,
+    GETTER,
+    THREADS,
+    SOURCE_LIFE,
+    UPLOAD,
+    FIRST_SOUND,
+    SOURCE_MEMORY,
+    BUFFER_MEMORY,
+    SLOT_MEMORY,
+} Job;
+
+// A field left at zero has the value in brackets.
+typedef struct {
+    const char *group, *name;
+    Job job;
+    int voices;           // [256], or NONE
+    bool still;           // or else positions and velocities are set before every block
+    double pitch;         // [1], around which moving voices are spread by a major third each way
+    const char *resampler;  // how its name starts [the default]
+    bool filtered, deferred, direct;
+
+    Supply supply;
+    const char *format;   // after AL_FORMAT_ [MONO16]
+    Encoding encoding;
+    int channels;         // [1]
+    int data_rate;        // [44100]
+    int buffer_frames;    // [about a second]
+    int sounds;           // distinct buffers [24]
+
+    int rate, block;      // [48000], [512]
+    ALCenum layout;       // [stereo]
+    ALCenum output_mode;
+    bool shorts;          // 16-bit output through the limiter, or else float
+    bool hrtf;
+
+    int slots;
+    ALenum effect;        // [EAX reverb]
+    bool wet_only;        // so that the level that is checked is the effect's
+    bool retuned;         // the reverb's parameters are set before every block
+
+    const char *variable, *value;  // of the environment
+    bool ferral_only;
+    bool charted;
+} Scene;
+
+enum { NONE = -1, EFFECT_CONVOLUTION = 0xA000 };
+
+extern const Scene SCENES[];
+extern const int SCENE_COUNT;
+
+// The figure is in the job's unit, and is 0 if the scene could not be run. The level is in dB.
+typedef struct {
+    double figure, level;
+} Measurement;
+
+typedef struct {
+    const Scene *scene;
+    Measurement ours, theirs;
+} Row;
+
+// ---- jobs.c
+
+const char *unit_of(Job job);
+// Loads the library into this process, which is good for nothing else afterwards.
+Measurement measure(Scene scene, const char *library);
+
+// ---- stage.c
+
+#define EACH_FUNCTION(F) \
+    F(alcLoopbackOpenDeviceSOFT) F(alcCreateContext) F(alcMakeContextCurrent) F(alcGetIntegerv) \
+    F(alcRenderSamplesSOFT) F(alGetError) F(alGetEnumValue) F(alGetInteger) F(alGetStringiSOFT) \
+    F(alDeferUpdatesSOFT) F(alProcessUpdatesSOFT) F(alGenBuffers) F(alBufferData) F(alBufferDataStatic) \
+    F(alBufferCallbackSOFT) F(alGenSources) F(alDeleteSources) F(alSourcei) F(alSourcef) F(alSource3i) \
+    F(alSource3f) F(alSource3fDirect) F(alGetSourcei) F(alSourcePlay) F(alSourceQueueBuffers) \
+    F(alSourceUnqueueBuffers) F(alGenFilters) F(alFilteri) F(alFilterf) F(alGenEffects) F(alEffecti) F(alEffectf) \
+    F(alGenAuxiliaryEffectSlots) F(alAuxiliaryEffectSloti)
+#define POINTER_TO(name) __typeof__(name) *name;
+extern struct Api { EACH_FUNCTION(POINTER_TO) } api;
+
+// Ends the process with a message.
+__attribute__((noreturn)) void give_up(const char *reason);
+// Makes all that the scene needs outside the library, so that none of it is measured.
+void prepare(const Scene *scene, int blocks);
+void open_library(const char *path);
+// Creates the buffers, slots and playing sources.
+void populate(void);
+void upload(int sound);
+void replace_voice(int voice);
+void move_voice(int voice, int block);
+ALint voice_state(int voice);
+// Does what a game does in a frame, and renders a block.
+void play_block(int block);
+// Of the last rendering of every block.
+double output_level(void);
+
+// ---- sounds.c
+
+// From 0 to 1, in the same sequence in each process.
+double uniform(void);
+// The size of so many frames, rounded down to whole blocks.
+int bytes_of(const Scene *scene, int frames);
+// Noise, dull enough that its level does not depend on the resampler.
+uint8_t *synthesize(const Scene *scene, int frames);
+
+// ---- report.c
+
+// Whether each library that should run the scene did, and at the same level.
+bool is_sound(const Row *row);
+void print_heading(FILE *file);
+void print_row(FILE *file, const Row *row);
+void print_summary(FILE *file, const Row *rows, int count);
+void draw_chart(FILE *file, const Row *rows, int count);

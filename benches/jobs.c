@@ -1,0 +1,161 @@
+// What is timed or counted in a scene.
+#include "bench.h"
+#include <pthread.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { THREAD_COUNT = 4 };
+
+static Scene scene;
+static const char *library;
+static int blocks;
+
+static double microseconds(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
+}
+
+// Of every thread, so that work which is handed off still counts.
+static double cpu_time(void) { return microseconds(CLOCK_PROCESS_CPUTIME_ID); }
+
+static void start(void) {
+    open_library(library);
+    populate();
+    play_block(0);
+}
+
+static double mixing(void) {
+    start();
+    double began = cpu_time();
+    for (int block = 1; block < blocks; block++) play_block(block);
+    return (cpu_time() - began) / (blocks - 1);
+}
+
+static double worst_block(void) {
+    start();
+    double worst = 0;
+    for (int block = 1; block < blocks; block++) {
+        double began = cpu_time();
+        play_block(block);
+        worst = fmax(worst, cpu_time() - began);
+    }
+    return worst;
+}
+
+// Nanoseconds for one of `count` calls, which go round the voices.
+static double time_calls(void (*call)(int voice, int round), int count) {
+    start();
+    double began = cpu_time();
+    int rounds = count / scene.voices;
+    for (int round = 0; round < rounds; round++)
+        for (int voice = 0; voice < scene.voices; voice++) call(voice, round);
+    return 1e3 * (cpu_time() - began) / (rounds * scene.voices);
+}
+
+static void get_state(int voice, __attribute__((unused)) int round) { voice_state(voice); }
+static void replace(int voice, __attribute__((unused)) int round) { replace_voice(voice); }
+// The first sounds are playing, and cannot be refilled.
+static void refill_spare(int voice, __attribute__((unused)) int round) { upload(scene.voices + voice); }
+
+static double setter(void) { return time_calls(move_voice, 500000); }
+static double getter(void) { return time_calls(get_state, 500000); }
+static double source_life(void) { return time_calls(replace, 2560); }
+static double uploading(void) { return time_calls(refill_spare, 400) / 1e3; }
+
+enum { THREAD_ROUNDS = 400 };
+
+static void *call_flat_out(void *first) {
+    for (int round = 0; round < THREAD_ROUNDS; round++) {
+        for (int voice = (int)(intptr_t)first; voice < scene.voices; voice += THREAD_COUNT) {
+            move_voice(voice, round);
+            voice_state(voice);
+        }
+    }
+    return NULL;
+}
+
+// By the wall clock, since waiting for a lock uses no CPU.
+static double threads(void) {
+    start();
+    pthread_t callers[THREAD_COUNT];
+    double began = microseconds(CLOCK_MONOTONIC);
+    for (intptr_t i = 0; i < THREAD_COUNT; i++) pthread_create(&callers[i], NULL, call_flat_out, (void *)i);
+    for (int i = 0; i < THREAD_COUNT; i++) pthread_join(callers[i], NULL);
+    return 1e3 * (microseconds(CLOCK_MONOTONIC) - began) / (2 * THREAD_ROUNDS * scene.voices);
+}
+
+static double first_sound(void) {
+    double began = microseconds(CLOCK_MONOTONIC);
+    start();
+    return microseconds(CLOCK_MONOTONIC) - began;
+}
+
+// Resident, and not backed by a file.
+static double private_bytes(void) {
+    long resident = 0, shared = 0;
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (!file || fscanf(file, "%*s %ld %ld", &resident, &shared) != 2) give_up("cannot read /proc/self/statm");
+    fclose(file);
+    return (double)(resident - shared) * (double)sysconf(_SC_PAGESIZE);
+}
+
+// From before the library is loaded, so that what it sets aside in advance counts too.
+static double memory_for_each_of(int count) {
+    double before = private_bytes();
+    mixing();
+    return (private_bytes() - before) / count;
+}
+
+static double source_memory(void) { return memory_for_each_of(scene.voices); }
+static double buffer_memory(void) { return memory_for_each_of(scene.sounds); }
+static double slot_memory(void) { return memory_for_each_of(scene.slots); }
+
+static const struct {
+    double (*run)(void);
+    const char *unit;
+    bool plays_every_block;
+} JOBS[] = {
+    [MIXING] = {mixing, "µs a block", true},
+    [WORST_BLOCK] = {worst_block, "µs", true},
+    [SETTER] = {setter, "ns", false},
+    [GETTER] = {getter, "ns", false},
+    [THREADS] = {threads, "ns", false},
+    [SOURCE_LIFE] = {source_life, "ns", false},
+    [UPLOAD] = {uploading, "µs", false},
+    [FIRST_SOUND] = {first_sound, "µs", false},
+    [SOURCE_MEMORY] = {source_memory, "bytes", true},
+    [BUFFER_MEMORY] = {buffer_memory, "bytes", true},
+    [SLOT_MEMORY] = {slot_memory, "bytes", true},
+};
+
+const char *unit_of(Job job) { return JOBS[job].unit; }
+
+Measurement measure(Scene chosen, const char *path) {
+#define DEFAULT(field, value) scene.field = chosen.field ? chosen.field : (value)
+    scene = chosen;
+    library = path;
+    DEFAULT(voices, 256);
+    DEFAULT(pitch, 1);
+    DEFAULT(format, "MONO16");
+    DEFAULT(channels, 1);
+    DEFAULT(data_rate, 44100);
+    DEFAULT(buffer_frames, scene.data_rate);
+    DEFAULT(sounds, 24);
+    DEFAULT(rate, 48000);
+    DEFAULT(block, 512);
+    DEFAULT(layout, ALC_STEREO_SOFT);
+    DEFAULT(effect, AL_EFFECT_EAXREVERB);
+    if (scene.voices == NONE) scene.voices = 0;
+    if (scene.variable) setenv(scene.variable, scene.value, true);
+
+    // Enough sound to time well, and about as much work in every scene.
+    double seconds = fmin(2, 256.0 / (scene.voices * scene.channels));
+    blocks = (int)fmax(8, seconds * scene.rate / scene.block);
+    prepare(&scene, blocks);
+    double figure = JOBS[scene.job].run();
+    if (!JOBS[scene.job].plays_every_block)
+        for (int block = 0; block < blocks; block++) play_block(block);
+    if (api.alGetError()) give_up("an AL error was raised");
+    return (Measurement){figure, output_level()};
+}

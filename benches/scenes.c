@@ -1,0 +1,143 @@
+// The table of scenes. Unless a row says otherwise: 256 moving voices of 44.1 kHz 16-bit mono, into 48 kHz stereo.
+#include "bench.h"
+
+#define FORMAT(label, constant, count, kind) \
+    {"formats", label, .voices = 64, .format = constant, .channels = count, .encoding = kind}
+#define EFFECT(label, type) {"effects", label, .voices = 1, .slots = 4, .effect = type, .wet_only = true}
+#define STEREO .format = "STEREO16", .channels = 2
+#define BFORMAT .format = "BFORMAT3D_16", .channels = 4
+#define BASELINE .variable = "FERRAL_SIMD", .value = "baseline"
+
+const Scene SCENES[] = {
+    {"voices", "none", .voices = NONE},
+    {"voices", "none, 16-bit output", .voices = NONE, .shorts = true},
+    {"voices", "1", .voices = 1},
+    {"voices", "8", .voices = 8},
+    {"voices", "64", .voices = 64},
+    {"voices", "256 moving", .charted = true},
+    {"voices", "256 still", .still = true},
+    {"voices", "256 still at the device's rate", .still = true, .data_rate = 48000},
+    {"voices", "256 filtered", .filtered = true, .charted = true},
+    {"voices", "1,000", .voices = 1000},
+    {"voices", "16,000", .voices = 16000, .charted = true},
+    {"voices", "4,096 on 512 MB of sounds", .voices = 4096, .sounds = 4096, .buffer_frames = 65536},
+    {"voices", "worst block", .job = WORST_BLOCK, .supply = ONE_SHOTS, .filtered = true, .slots = 2},
+
+    {"blocks", "32 frames", .block = 32},
+    {"blocks", "100 frames", .block = 100},
+    {"blocks", "441 frames", .block = 441},
+    {"blocks", "4,096 frames", .block = 4096},
+
+    {"rates", "44.1 kHz device", .rate = 44100},
+    {"rates", "96 kHz device", .rate = 96000},
+    {"rates", "8 kHz data", .data_rate = 8000},
+    {"rates", "22 kHz data", .data_rate = 22050},
+    {"rates", "96 kHz data", .data_rate = 96000},
+    {"rates", "192 kHz data", .data_rate = 192000},
+    {"rates", "pitch 0.1", .pitch = 0.1},
+    {"rates", "pitch 2", .pitch = 2},
+    {"rates", "pitch 8", .pitch = 8},
+
+    {"resamplers", "nearest", .resampler = "Nearest"},
+    {"resamplers", "linear", .resampler = "Linear"},
+    {"resamplers", "cubic", .resampler = "Cubic"},
+    {"resamplers", "11th order sinc", .resampler = "11th order Sinc"},
+    {"resamplers", "23rd order sinc", .resampler = "23rd order Sinc"},
+    {"resamplers", "47th order sinc", .resampler = "47th order Sinc", .voices = 64},
+
+    {"supply", "one-shots, 16-bit output", .supply = ONE_SHOTS, .buffer_frames = 12000, .shorts = true},
+    {"supply", "loops of 30 frames", .buffer_frames = 30},
+    {"supply", "queues of 32-frame buffers", .supply = QUEUES, .voices = 64, .buffer_frames = 32},
+    {"supply", "32 stereo streams", .supply = STREAMS, .voices = 32, .buffer_frames = 1024, .still = true, STEREO,
+     .charted = true},
+    {"supply", "callback buffers", .supply = CALLBACKS, .voices = 64},
+    {"supply", "static buffers", .supply = STATIC_MEMORY, .voices = 64},
+    {"supply", "deferred updates", .deferred = true},
+    {"supply", "Direct functions", .direct = true},
+
+    FORMAT("8-bit", "MONO8", 1, U8),
+    FORMAT("32-bit", "MONO_I32", 1, I32),
+    FORMAT("float", "MONO_FLOAT32", 1, F32),
+    FORMAT("double", "MONO_DOUBLE_EXT", 1, F64),
+    FORMAT("mu-law", "MONO_MULAW_EXT", 1, MULAW),
+    FORMAT("A-law", "MONO_ALAW_EXT", 1, ALAW),
+    FORMAT("IMA4", "MONO_IMA4", 1, IMA4),
+    FORMAT("MS ADPCM", "MONO_MSADPCM_SOFT", 1, MSADPCM),
+    FORMAT("stereo 8-bit", "STEREO8", 2, U8),
+    FORMAT("stereo 16-bit", "STEREO16", 2, I16),
+    FORMAT("stereo float", "STEREO_FLOAT32", 2, F32),
+    FORMAT("stereo IMA4", "STEREO_IMA4", 2, IMA4),
+    FORMAT("rear", "REAR16", 2, I16),
+    FORMAT("quad", "QUAD16", 4, I16),
+    FORMAT("5.1", "51CHN16", 6, I16),
+    FORMAT("6.1 mu-law", "61CHN_MULAW", 7, MULAW),
+    FORMAT("7.1 float", "71CHN32", 8, F32),
+    FORMAT("B-format 2D", "BFORMAT2D_16", 3, I16),
+    FORMAT("B-format 3D", "BFORMAT3D_16", 4, I16),
+    FORMAT("UHJ, 2 channels", "UHJ2CHN16_SOFT", 2, I16),
+    FORMAT("UHJ, 4 channels", "UHJ4CHN16_SOFT", 4, I16),
+
+    {"outputs", "mono", .layout = ALC_MONO_SOFT},
+    {"outputs", "quad", .layout = ALC_QUAD_SOFT},
+    {"outputs", "5.1", .layout = ALC_5POINT1_SOFT},
+    {"outputs", "6.1", .layout = ALC_6POINT1_SOFT},
+    {"outputs", "7.1", .layout = ALC_7POINT1_SOFT, .charted = true},
+    {"outputs", "B-format, third order", .layout = ALC_BFORMAT3D_SOFT},
+    {"outputs", "UHJ", .output_mode = ALC_STEREO_UHJ_SOFT},
+
+    {"HRTF", "1 voice", .hrtf = true, .voices = 1},
+    {"HRTF", "8 voices", .hrtf = true, .voices = 8},
+    {"HRTF", "256 moving", .hrtf = true, .charted = true},
+    {"HRTF", "256 still", .hrtf = true, .still = true},
+    {"HRTF", "blocks of 100 frames", .hrtf = true, .block = 100},
+    {"HRTF", "B-format voices", .hrtf = true, .voices = 16, BFORMAT},
+    {"HRTF", "128 filtered, 4 reverbs", .hrtf = true, .voices = 128, .filtered = true, .slots = 4, .charted = true},
+
+    {"effects", "256 filtered, 2 reverbs", .filtered = true, .slots = 2, .charted = true},
+    {"effects", "16 filtered, 4 reverbs, 5.1", .voices = 16, .filtered = true, .slots = 4, .layout = ALC_5POINT1_SOFT},
+    {"effects", "reverb set every frame", .voices = 1, .slots = 4, .wet_only = true, .retuned = true},
+    EFFECT("EAX reverb", AL_EFFECT_EAXREVERB),
+    EFFECT("reverb", AL_EFFECT_REVERB),
+    EFFECT("convolution, 1 s", EFFECT_CONVOLUTION),
+    EFFECT("chorus", AL_EFFECT_CHORUS),
+    EFFECT("distortion", AL_EFFECT_DISTORTION),
+    EFFECT("echo", AL_EFFECT_ECHO),
+    EFFECT("flanger", AL_EFFECT_FLANGER),
+    EFFECT("frequency shifter", AL_EFFECT_FREQUENCY_SHIFTER),
+    EFFECT("vocal morpher", AL_EFFECT_VOCAL_MORPHER),
+    EFFECT("pitch shifter", AL_EFFECT_PITCH_SHIFTER),
+    EFFECT("ring modulator", AL_EFFECT_RING_MODULATOR),
+    EFFECT("autowah", AL_EFFECT_AUTOWAH),
+    EFFECT("equalizer", AL_EFFECT_EQUALIZER),
+    // OpenAL Soft 1.25.2's is silent.
+    {"effects", "compressor", .voices = 1, .slots = 4, .effect = AL_EFFECT_COMPRESSOR, .wet_only = true,
+     .ferral_only = true},
+
+    {"calls", "set a position", .job = SETTER, .charted = true},
+    {"calls", "set a position, Direct", .job = SETTER, .direct = true},
+    {"calls", "get a state", .job = GETTER},
+    {"calls", "set and get from four threads", .job = THREADS},
+    {"calls", "create, play and delete a source", .job = SOURCE_LIFE},
+    {"calls", "upload 1 s of 16-bit", .job = UPLOAD, .voices = 8},
+    {"calls", "upload 1 s of float", .job = UPLOAD, .voices = 8, .format = "MONO_FLOAT32", .encoding = F32},
+    {"calls", "upload 1 s of IMA4", .job = UPLOAD, .voices = 8, .format = "MONO_IMA4", .encoding = IMA4},
+
+    {"start", "dlopen to first sound", .job = FIRST_SOUND, .voices = 1, .sounds = 1},
+    {"start", "with HRTF", .job = FIRST_SOUND, .voices = 1, .sounds = 1, .hrtf = true},
+    {"start", "with a reverb", .job = FIRST_SOUND, .voices = 1, .sounds = 1, .slots = 1},
+    {"start", "with HRTF from a SOFA file", .job = FIRST_SOUND, .voices = 1, .sounds = 1, .hrtf = true,
+     .variable = "FERRAL_HRTF_PATHS", .value = "/usr/share/libmysofa", .ferral_only = true},
+
+    {"memory", "a playing source", .job = SOURCE_MEMORY, .voices = 4000, .sounds = 1},
+    {"memory", "a buffer of 100 frames", .job = BUFFER_MEMORY, .voices = 8, .sounds = 50000, .buffer_frames = 100},
+    {"memory", "a buffer of 1 s", .job = BUFFER_MEMORY, .voices = 8, .sounds = 500},
+    {"memory", "a slot with a reverb", .job = SLOT_MEMORY, .voices = 32, .sounds = 1, .slots = 32},
+
+    {"without AVX2", "256 moving", BASELINE},
+    {"without AVX2", "256 filtered, 2 reverbs", .filtered = true, .slots = 2, BASELINE},
+    {"without AVX2", "float", .format = "MONO_FLOAT32", .encoding = F32, BASELINE},
+    {"without AVX2", "stereo", STEREO, BASELINE},
+    {"without AVX2", "HRTF", .hrtf = true, BASELINE},
+};
+
+const int SCENE_COUNT = sizeof SCENES / sizeof *SCENES;
