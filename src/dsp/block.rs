@@ -1,5 +1,6 @@
 //! Blocks of samples, and sets of them that sounds are added into.
 
+use fearless_simd::{f32x8, prelude::*};
 use std::ops::{Deref, DerefMut};
 
 /// The samples in a vector.
@@ -21,6 +22,23 @@ pub struct Block(pub [f32; PADDED]);
 
 impl Block {
     pub const SILENT: Self = Self([0.0; PADDED]);
+
+    /// The vector of samples from frame `at` on.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, at: usize) -> f32x8<S> {
+        f32x8::from_slice(simd, &self.0[at..at + LANES])
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, at: usize, samples: f32x8<S>) {
+        samples.store_slice(&mut self.0[at..at + LANES]);
+    }
+}
+
+/// The first frame of each vector of a block of `frames`. The compiler can tell that all of them fit a `Block`.
+#[inline(always)]
+pub fn vectors(frames: usize) -> impl Iterator<Item = usize> {
+    (0..frames.min(BLOCK).div_ceil(LANES)).map(|vector| vector * LANES)
 }
 
 impl Deref for Block {

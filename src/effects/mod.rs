@@ -1,7 +1,22 @@
 //! One file an effect: its parameter table and its processing, side by side.
 
+mod autowah;
+mod change;
+mod chorus;
+mod compressor;
+mod dedicated;
+mod distortion;
+mod echo;
+mod equalizer;
+mod field;
+mod frequency_shifter;
+mod pitch_shifter;
 mod reverb;
+mod ring_modulator;
 mod settings;
+#[cfg(test)]
+mod tests;
+mod vocal_morpher;
 
 pub use settings::{Parameter, Settings, Shape};
 
@@ -13,8 +28,30 @@ use crate::spatial::{FIELD_CHANNELS, Place};
 /// The most channels that an effect returns.
 pub const MAX_RETURNS: usize = 8;
 
+/// The gain of a feedback loop that is asked for 1: even then the sound dies away.
+const MOST_FEEDBACK: f32 = 0.99;
+/// The fewest frames in a feedback loop: more than a vector, with the taps that interpolate it.
+const SHORTEST_LOOP: usize = 24;
+
 /// Every type of effect.
-pub const KINDS: &[&Kind] = &[&NULL, &reverb::STANDARD, &reverb::EAX];
+pub const KINDS: &[&Kind] = &[
+    &NULL,
+    &reverb::STANDARD,
+    &reverb::EAX,
+    &chorus::CHORUS,
+    &chorus::FLANGER,
+    &distortion::KIND,
+    &echo::KIND,
+    &frequency_shifter::KIND,
+    &vocal_morpher::KIND,
+    &pitch_shifter::KIND,
+    &ring_modulator::KIND,
+    &autowah::KIND,
+    &compressor::KIND,
+    &equalizer::KIND,
+    &dedicated::DIALOGUE,
+    &dedicated::LOW_FREQUENCY,
+];
 
 /// The effect of a new object, which returns nothing.
 pub static NULL: Kind = Kind { name: AL_EFFECT_NULL, parameters: &[], build: |_| None };

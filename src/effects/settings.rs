@@ -48,6 +48,12 @@ pub struct Settings {
     values: [f32; 28],
 }
 
+impl PartialEq for Settings {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind.name == other.kind.name && self.values == other.values
+    }
+}
+
 impl Settings {
     /// The defaults.
     pub fn new(kind: &'static Kind) -> Self {

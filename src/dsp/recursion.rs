@@ -1,0 +1,147 @@
+//! A second-order filter that vectorises along time, for the few channels of an effect. Run by the mixer.
+//!
+//! Six samples and two states make one vector, and so do the six outputs and the next states: a step is one 8 × 8
+//! matrix. The states are those of a state-variable filter, which keep their meaning when the design changes.
+
+use super::{BLOCK, Block, Corner, LANES, Section, level};
+use fearless_simd::{dispatch, f32x8, prelude::*};
+use std::ops::Range;
+
+/// The samples in a step.
+const STEP: usize = LANES - 2;
+
+/// One design, run on `CHANNELS` channels.
+#[derive(Clone)]
+#[repr(C, align(32))]
+pub struct Recursion<const CHANNELS: usize> {
+    /// What each of a step's samples and states adds to its outputs and next states.
+    columns: [[f32; LANES]; LANES],
+    /// The same for a single sample, by row.
+    rows: [[f32; 3]; 3],
+    states: [[f32; 2]; CHANNELS],
+}
+
+impl<const CHANNELS: usize> Default for Recursion<CHANNELS> {
+    /// Silent until it is tuned.
+    fn default() -> Self {
+        Self { columns: [[0.0; LANES]; LANES], rows: [[0.0; 3]; 3], states: [[0.0; 2]; CHANNELS] }
+    }
+}
+
+impl<const CHANNELS: usize> Recursion<CHANNELS> {
+    /// Takes a new design, and keeps the states.
+    pub fn tune(&mut self, section: Section) {
+        self.rows = rows(section);
+        self.columns = columns(&self.rows);
+    }
+
+    /// Filters a run of frames. The vector of `output` after it is silenced.
+    #[inline(never)]
+    pub fn run(&mut self, input: &[Block; CHANNELS], output: &mut [Block; CHANNELS], frames: Range<usize>) {
+        dispatch!(level(), simd => self.run_with(simd, input, output, frames));
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(
+        &mut self,
+        simd: S,
+        input: &[Block; CHANNELS],
+        output: &mut [Block; CHANNELS],
+        frames: Range<usize>,
+    ) {
+        let (mut at, end) = (frames.start.min(BLOCK), frames.end.min(BLOCK));
+        let (columns, mut states) = (self.columns, self.states);
+        while at + STEP <= end {
+            for channel in 0..CHANNELS {
+                let (samples, state) = (&input[channel][at..at + STEP], &mut states[channel]);
+                let mut sum = f32x8::load_array(simd, columns[0]) * samples[0];
+                for lane in 1..LANES {
+                    let value = if lane < STEP { samples[lane] } else { state[lane - STEP] };
+                    sum = f32x8::load_array(simd, columns[lane]).mul_add(value, sum);
+                }
+                output[channel].store(at, sum);
+                *state = [sum[STEP], sum[STEP + 1]];
+            }
+            at += STEP;
+        }
+        for at in at..end {
+            for channel in 0..CHANNELS {
+                (output[channel][at], states[channel]) = tick(&self.rows, input[channel][at], states[channel]);
+            }
+        }
+        for channel in output {
+            channel.store(end, f32x8::splat(simd, 0.0));
+        }
+        self.states = states;
+    }
+}
+
+/// The output and the next states, for one sample.
+#[inline(always)]
+fn tick(rows: &[[f32; 3]; 3], sample: f32, [first, second]: [f32; 2]) -> (f32, [f32; 2]) {
+    let row = |n: usize| rows[n][0] * sample + rows[n][1] * first + rows[n][2] * second;
+    (row(0), [row(1), row(2)])
+}
+
+/// Two trapezoidal integrators in a loop. Each signal in it is a weighting of the sample and the two states.
+#[inline]
+fn rows(Section { centre: Corner(gain), damping, mix }: Section) -> [[f32; 3]; 3] {
+    let scale = (1.0 + gain * (damping + gain)).recip();
+    let mut rows = [[0.0; 3]; 3];
+    for (n, [sample, first, second]) in [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].into_iter().enumerate() {
+        let high = scale * (sample - (damping + gain) * first - second);
+        let band = gain * high + first;
+        let low = gain * band + second;
+        rows[0][n] = (mix[0] * high + mix[1] * band + mix[2] * low) as f32;
+        rows[1][n] = (gain * high + band) as f32;
+        rows[2][n] = (gain * band + low) as f32;
+    }
+    rows
+}
+
+/// The responses over a step to an impulse at each sample, and to each state.
+#[inline]
+fn columns(rows: &[[f32; 3]; 3]) -> [[f32; LANES]; LANES] {
+    let mut columns = [[0.0; LANES]; LANES];
+    let mut states = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+    for age in 0..STEP {
+        let response;
+        (response, states[0]) = tick(rows, f32::from(age == 0), states[0]);
+        for start in 0..STEP - age {
+            columns[start][start + age] = response;
+        }
+        columns[STEP - 1 - age][STEP..].copy_from_slice(&states[0]);
+        for state in 0..2 {
+            (columns[STEP + state][age], states[1 + state]) = tick(rows, 0.0, states[1 + state]);
+        }
+    }
+    for state in 0..2 {
+        columns[STEP + state][STEP..].copy_from_slice(&states[1 + state]);
+    }
+    columns
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dsp::Biquad;
+
+    #[test]
+    fn it_is_the_direct_form_however_the_block_is_cut() {
+        let section = Section::peak(2.0, 0.03.into(), 0.4);
+        let input = [Block(std::array::from_fn(|n| (n as f32).powi(2).sin()))];
+        let (mut filter, mut output) = (Recursion::default(), [Block::SILENT]);
+        filter.tune(section);
+        for frames in [0..1, 1..7, 7..30, 30..BLOCK] {
+            filter.run(&input, &mut output, frames);
+        }
+
+        let Biquad { b0, b1, b2, a1, a2 } = section.into();
+        let [mut x1, mut x2, mut y1, mut y2] = [0.0; 4];
+        for (&x, &heard) in input[0].iter().zip(&output[0][..BLOCK]) {
+            let y = b0 * x + b1 * x1 + b2 * x2 - a1 * y1 - a2 * y2;
+            assert!((heard - y).abs() < 1e-4, "{heard} is not {y}");
+            [x1, x2, y1, y2] = [x, x1, y, y1];
+        }
+    }
+}

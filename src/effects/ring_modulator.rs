@@ -1,0 +1,57 @@
+//! The ring modulator: a high-pass filter, then multiplication by a carrier. Run by the mixer.
+
+use super::change::Tunable;
+use super::field::{self, Field, FieldEffect, Scratch};
+use super::{Kind, Parameter, Settings};
+use crate::abi::*;
+use crate::dsp::{Corner, Oscillator, Recursion, Section, Wave};
+use crate::spatial::FIELD_CHANNELS;
+
+pub static KIND: Kind = Kind {
+    name: AL_EFFECT_RING_MODULATOR,
+    parameters: &[
+        Parameter::float(AL_RING_MODULATOR_FREQUENCY, 0.0, 8000.0, 440.0),
+        Parameter::float(AL_RING_MODULATOR_HIGHPASS_CUTOFF, 0.0, 24000.0, 800.0),
+        Parameter::integer(AL_RING_MODULATOR_WAVEFORM, 0, 2, AL_RING_MODULATOR_SINUSOID),
+    ],
+    build: |setup| RingModulator::default().build(setup),
+};
+
+/// Hertz. Lower cutoffs are raised to this, as in OpenAL Soft at 48 kHz.
+const LOWEST_CUTOFF: f32 = 93.75;
+/// The width of the filter's resonance.
+const OCTAVES: f32 = 0.75;
+
+#[derive(Clone, Default)]
+struct RingModulator {
+    high_pass: Recursion<FIELD_CHANNELS>,
+    /// At 0 Hz there is none, and the sound is only filtered.
+    carrier: Option<Oscillator>,
+}
+
+impl Tunable for RingModulator {
+    fn tune(&mut self, settings: &Settings, rate: f32) {
+        let cutoff = Corner::from(settings.float(AL_RING_MODULATOR_HIGHPASS_CUTOFF).max(LOWEST_CUTOFF) / rate);
+        self.high_pass.tune(Section::high_pass(cutoff, cutoff.damping(OCTAVES)));
+        let wave = match settings.integer(AL_RING_MODULATOR_WAVEFORM) {
+            AL_RING_MODULATOR_SINUSOID => Wave::Sine,
+            AL_RING_MODULATOR_SAWTOOTH => Wave::Sawtooth,
+            _ => Wave::Square,
+        };
+        match settings.float(AL_RING_MODULATOR_FREQUENCY) {
+            0.0 => self.carrier = None,
+            hertz => self.carrier.get_or_insert_default().tune(wave, hertz / rate, 1.0),
+        }
+    }
+}
+
+impl FieldEffect for RingModulator {
+    fn process(&mut self, input: &Field, output: &mut Field, [[wave, ..], _]: &mut Scratch, frames: usize) {
+        self.high_pass.run(input, output, 0..frames);
+        if let Some(carrier) = &mut self.carrier {
+            carrier.fill(0.0, wave, frames);
+            carrier.advance(frames);
+            field::modulate(output, wave, frames);
+        }
+    }
+}
