@@ -50,20 +50,28 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
         frames: Range<usize>,
     ) {
         let (mut at, end) = (frames.start.min(BLOCK), frames.end.min(BLOCK));
-        let (columns, mut states) = (self.columns, self.states);
+        // A step leaves its states where the next step's output will go. Spreading them from there over a vector is
+        // quicker than from a register.
+        for (output, state) in output.iter_mut().zip(&self.states) {
+            output[at..at + 2].copy_from_slice(state);
+        }
+        let columns = self.columns;
         while at + STEP <= end {
             for channel in 0..CHANNELS {
-                let (samples, state) = (&input[channel][at..at + STEP], &mut states[channel]);
-                let mut sum = f32x8::load_array(simd, columns[0]) * samples[0];
-                for lane in 1..LANES {
-                    let value = if lane < STEP { samples[lane] } else { state[lane - STEP] };
-                    sum = f32x8::load_array(simd, columns[lane]).mul_add(value, sum);
+                let (input, output) = (&input[channel], &mut output[channel]);
+                let mut halves = [f32x8::splat(simd, 0.0); 2];
+                for (half, sum) in halves.iter_mut().enumerate() {
+                    *sum = f32x8::load_array(simd, columns[half]) * input[at + half];
+                    for lane in [half + 2, half + 4] {
+                        *sum = f32x8::load_array(simd, columns[lane]).mul_add(input[at + lane], *sum);
+                    }
+                    *sum = f32x8::load_array(simd, columns[STEP + half]).mul_add(output[at + half], *sum);
                 }
-                output[channel].store(at, sum);
-                *state = [sum[STEP], sum[STEP + 1]];
+                output.store(at, halves[0] + halves[1]);
             }
             at += STEP;
         }
+        let mut states: [_; CHANNELS] = std::array::from_fn(|channel| [output[channel][at], output[channel][at + 1]]);
         for at in at..end {
             for channel in 0..CHANNELS {
                 (output[channel][at], states[channel]) = tick(&self.rows, input[channel][at], states[channel]);
