@@ -1,5 +1,6 @@
 //! Living through `fork`, which copies our memory and locks but none of our threads. Any thread may call this.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
 
@@ -27,6 +28,20 @@ impl Process {
     /// False in a forked child.
     pub fn is_current(self) -> bool {
         self.0 == GENERATION.load(SeqCst)
+    }
+}
+
+/// A value that a forked child makes anew, because its parent's depends on threads that the child lacks.
+pub struct PerProcess<T>(OnceLock<Box<(Process, T, PerProcess<T>)>>);
+
+impl<T> PerProcess<T> {
+    pub const fn empty() -> Self {
+        Self(OnceLock::new())
+    }
+
+    pub fn get(&self, make: fn() -> T) -> &T {
+        let (owner, value, heir) = &**self.0.get_or_init(|| Box::new((Process::current(), make(), Self::empty())));
+        if owner.is_current() { value } else { heir.get(make) }
     }
 }
 

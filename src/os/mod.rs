@@ -3,9 +3,8 @@
 mod audio_thread;
 mod float_mode;
 mod fork;
-
-pub use audio_thread::{raise_priority, silence_alsa};
-pub use float_mode::FlushToZero;
-
 pub mod memory;
-pub use fork::{ForkBarrier, Process};
+
+pub use audio_thread::{block_write_signals, raise_priority, silence_alsa};
+pub use float_mode::FlushToZero;
+pub use fork::{ForkBarrier, PerProcess, Process};

@@ -1,0 +1,146 @@
+//! Listing devices and choosing one, on a calling thread, within a bounded time.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use cpal::DeviceType;
+use cpal::traits::DeviceTrait;
+use parking_lot::Mutex;
+
+use super::census::{Census, Direction, Endpoint};
+use super::watcher::{self, Subscription};
+use super::{threads, wave};
+use crate::config::{self, Driver};
+use crate::pcm::Channels;
+
+/// The longest that a call waits for all drivers together.
+const PATIENCE: Duration = Duration::from_millis(2400);
+
+/// Which of a driver's devices is played on, as they come and go.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// Whichever is the default.
+    Default,
+    /// The one of this id while it is there, and otherwise the default.
+    Preferred(String),
+    /// The one of this id, or none.
+    Only(String),
+}
+
+impl Route {
+    pub fn pick<'a>(&self, endpoints: &'a [Endpoint]) -> Option<&'a Endpoint> {
+        let with = |id: &str| endpoints.iter().find(|endpoint| endpoint.id == id);
+        match self {
+            Self::Default => endpoints.first(),
+            Self::Preferred(id) => with(id).or(endpoints.first()),
+            Self::Only(id) => with(id),
+        }
+    }
+}
+
+/// What a device is best fed with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Native {
+    pub rate: u32,
+    pub channels: Channels,
+    pub headphones: bool,
+}
+
+/// A device that was asked for and found.
+#[derive(Clone)]
+pub struct Choice {
+    pub(super) direction: Direction,
+    pub(super) route: Route,
+    pub(super) endpoint: Endpoint,
+    pub native: Native,
+}
+
+impl Choice {
+    pub fn name(&self) -> &str {
+        &self.endpoint.name
+    }
+
+    pub(super) fn is_at(&self, endpoint: &Endpoint) -> bool {
+        (self.endpoint.driver, &self.endpoint.id) == (endpoint.driver, &endpoint.id)
+    }
+}
+
+/// The devices of the first driver that has any, or what was wrong with each.
+fn first_census(direction: Direction, deadline: Instant) -> Result<Arc<Census>, String> {
+    let mut faults = Vec::new();
+    for &driver in config::settings().driver_order() {
+        let survey = match driver {
+            Driver::Null => Ok(Census::only(driver, "No Output").into()),
+            Driver::Wave => wave::path().map(|_| Census::only(driver, "Wave File Writer").into()),
+            _ => watcher::survey(driver, deadline),
+        };
+        match survey {
+            Ok(census) if !census.of(direction).is_empty() => return Ok(census),
+            Ok(_) => faults.push(format!("{driver:?}: no devices")),
+            Err(fault) => faults.push(format!("{driver:?}: {fault}")),
+        }
+    }
+    Err(if faults.is_empty() { "the `drivers` setting leaves no driver".into() } else { faults.join("; ") })
+}
+
+/// The devices that `choose` would choose from.
+pub fn list(direction: Direction) -> Arc<Census> {
+    first_census(direction, Instant::now() + PATIENCE).unwrap_or_default()
+}
+
+/// Finds a device by its name, or else the default. `held` is one that the caller has open, and that may refuse to be
+/// opened twice.
+pub fn choose(direction: Direction, name: Option<&str>, held: Option<&Choice>) -> Result<Choice, String> {
+    let deadline = Instant::now() + PATIENCE;
+    let census = first_census(direction, deadline)?;
+    let endpoints = census.of(direction);
+    let place = name.map_or(Some(0), |name| endpoints.iter().position(|endpoint| endpoint.name == name));
+    let place = place.ok_or_else(|| format!("the devices are {:?}", census.names(direction)))?;
+    let endpoint = endpoints[place].clone();
+    let route = match (name, place) {
+        (None, _) => Route::Default,
+        (Some(_), 0) => Route::Preferred(endpoint.id.clone()),
+        (Some(_), _) => Route::Only(endpoint.id.clone()),
+    };
+    let held = held.filter(|held| held.is_at(&endpoint)).map(|held| held.native);
+    let native = match (endpoint.device.clone(), held) {
+        (Some(_), Some(native)) if endpoint.driver == Driver::Alsa => native,
+        (Some(device), _) => threads::by(deadline, move || probe(&device, direction))??,
+        (None, _) => Native { rate: 48_000, channels: Channels::Stereo, headphones: false },
+    };
+    if endpoint.driver == Driver::Wave {
+        wave::check_access()?;
+    }
+    Ok(Choice { direction, route, endpoint, native })
+}
+
+fn probe(device: &cpal::Device, direction: Direction) -> Result<Native, String> {
+    let config = direction.native(device).map_err(|error| error.to_string())?;
+    let channels = match config.channels() {
+        1 => Channels::Mono,
+        4 | 5 => Channels::Quad,
+        6 => Channels::Surround51,
+        7 => Channels::Surround61,
+        8 => Channels::Surround71,
+        // More than eight are an interface's sockets rather than a ring of speakers.
+        _ => Channels::Stereo,
+    };
+    let kind = device.description().map(|description| description.device_type());
+    let headphones = matches!(kind, Ok(DeviceType::Headphones | DeviceType::Headset));
+    Ok(Native { rate: config.sample_rate(), channels, headphones })
+}
+
+/// Calls `report` with the devices before and after each survey of the driver in use, on the watcher's thread.
+/// `None` if that driver's devices never change.
+pub fn changes(report: impl Fn(&Census, &Census) + Send + Sync + 'static) -> Option<Subscription> {
+    let census = list(Direction::Output);
+    let in_use = census.of(Direction::Output).first().map(|endpoint| endpoint.driver);
+    let driver = in_use.or(config::settings().driver_order().first().copied())?;
+    let known = Mutex::new(census);
+    let listener = move |survey: &watcher::Survey| {
+        let now = survey.clone().unwrap_or_default();
+        let before = std::mem::replace(&mut *known.lock(), Arc::clone(&now));
+        report(&before, &now);
+    };
+    Driver::USUAL.contains(&driver).then(|| Subscription::new(driver, listener).ok())?
+}

@@ -1,0 +1,94 @@
+//! Agreeing on a stream's format with a device. This can block, so it runs on the stream's holder.
+
+use std::time::Duration;
+
+use cpal::traits::DeviceTrait;
+use cpal::{BufferSize, SampleFormat, StreamConfig, SupportedBufferSize, SupportedStreamConfigRange};
+
+use super::census::Direction;
+use super::convert::Shape;
+use crate::config::Driver;
+use crate::pcm::{Channels, SampleType, Speaker};
+
+/// The samples that can be exchanged, best first.
+const SAMPLES: [(SampleType, SampleFormat); 7] = [
+    (SampleType::F32, SampleFormat::F32),
+    (SampleType::I32, SampleFormat::I32),
+    (SampleType::I16, SampleFormat::I16),
+    (SampleType::U8, SampleFormat::U8),
+    (SampleType::U32, SampleFormat::U32),
+    (SampleType::U16, SampleFormat::U16),
+    (SampleType::I8, SampleFormat::I8),
+];
+
+/// What a stream should be like, if the device allows.
+pub struct Wish {
+    pub direction: Direction,
+    /// `None` for the device's own.
+    pub rate: Option<u32>,
+    pub channels: Channels,
+    pub sample: SampleType,
+    /// The length of the whole buffer.
+    pub buffer: Duration,
+}
+
+/// What it can be like.
+pub struct Terms {
+    pub config: StreamConfig,
+    pub format: SampleFormat,
+    pub sample: SampleType,
+    pub shape: Shape,
+}
+
+/// The speaker of each channel of a driver's stream, or none if the driver gives that many channels no meaning.
+pub fn speaker_order(driver: Driver, count: usize) -> &'static [Speaker] {
+    use Speaker::*;
+    match (driver, count) {
+        (_, 1) => Channels::Mono.speakers(),
+        (_, 2) => Channels::Stereo.speakers(),
+        (_, 4) => Channels::Quad.speakers(),
+        (Driver::Alsa, 6) => &[FrontLeft, FrontRight, BackLeft, BackRight, FrontCenter, Lfe],
+        (Driver::Alsa, 7) => &[],
+        (Driver::Alsa, 8) => &[FrontLeft, FrontRight, BackLeft, BackRight, FrontCenter, Lfe, SideLeft, SideRight],
+        (Driver::Pulse, 7) => &[FrontLeft, FrontRight, FrontCenter, Lfe, BackLeft, BackRight, BackCenter],
+        (Driver::CoreAudio, 8) => &[FrontLeft, FrontRight, FrontCenter, Lfe, SideLeft, SideRight, BackLeft, BackRight],
+        (_, 6) => &[FrontLeft, FrontRight, FrontCenter, Lfe, BackLeft, BackRight],
+        (_, 7) => Channels::Surround61.speakers(),
+        (_, 8) => Channels::Surround71.speakers(),
+        _ => &[],
+    }
+}
+
+pub fn negotiate(driver: Driver, device: &cpal::Device, wish: &Wish) -> Result<Terms, cpal::Error> {
+    let rate = wish.rate.map_or_else(|| wish.direction.native(device).map(|native| native.sample_rate()), Ok)?;
+    let offers: Vec<_> = match wish.direction {
+        Direction::Output => device.supported_output_configs()?.collect(),
+        Direction::Input => device.supported_input_configs()?.collect(),
+    };
+    let nearest_rate =
+        |offer: &SupportedStreamConfigRange| rate.max(offer.min_sample_rate()).min(offer.max_sample_rate());
+    let (wanted, for_speakers) = (wish.channels.count(), !wish.channels.speakers().is_empty());
+    let (offer, rank) = offers
+        .iter()
+        .filter_map(|offer| Some((offer, SAMPLES.iter().position(|&(_, format)| format == offer.sample_format())?)))
+        .min_by_key(|&(offer, rank)| {
+            let count = usize::from(offer.channels());
+            let meaningless = for_speakers && speaker_order(driver, count).is_empty();
+            let channels = (meaningless, count < wanted, count.abs_diff(wanted));
+            (channels, nearest_rate(offer).abs_diff(rate), SAMPLES[rank].0 != wish.sample, rank)
+        })
+        .ok_or(cpal::ErrorKind::UnsupportedConfig)?;
+
+    let (rate, count) = (nearest_rate(offer), usize::from(offer.channels()));
+    // cpal's size is that of the whole buffer for WASAPI and for PulseAudio's input, and otherwise of half.
+    let whole = driver == Driver::Wasapi || driver == Driver::Pulse && wish.direction == Direction::Input;
+    let mut frames = (wish.buffer.as_secs_f64() * f64::from(rate) / if whole { 1.0 } else { 2.0 }).round() as u32;
+    if let SupportedBufferSize::Range { min, max } = *offer.buffer_size()
+        && driver != Driver::Wasapi
+    {
+        frames = frames.max(min).min(max);
+    }
+    let config = StreamConfig { channels: offer.channels(), sample_rate: rate, buffer_size: BufferSize::Fixed(frames) };
+    let (sample, format) = SAMPLES[rank];
+    Ok(Terms { config, format, sample, shape: Shape { rate, count, speakers: speaker_order(driver, count) } })
+}

@@ -1,0 +1,269 @@
+//! Playing: calls the render closure from a device's callback, or from the supervisor while there is none.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use cpal::traits::DeviceTrait;
+use parking_lot::Mutex;
+
+use super::census::Direction;
+use super::convert::{Converter, Shape};
+use super::endpoint::Choice;
+use super::line::Vitals;
+use super::negotiate::{Wish, negotiate};
+use super::supervisor::{Duty, Supervisor};
+use super::wave::WaveFile;
+use crate::config::Driver;
+use crate::os::FlushToZero;
+use crate::pcm::{self, Channels, SampleType};
+
+/// A paused device keeps its stream for this long, then lets the hardware sleep.
+const LINGER: Duration = Duration::from_secs(1);
+/// The time constant, in seconds, with which the step at a pause or a resume dies away.
+const STEP_DECAY: f32 = 0.002;
+
+/// What is rendered. It stays the same on whatever device it comes to be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutputFormat {
+    pub rate: u32,
+    pub channels: Channels,
+    /// What the device is sent, if it takes that.
+    pub sample: SampleType,
+    /// The most frames that are rendered at a time.
+    pub period: u32,
+    /// The periods in the device's buffer.
+    pub periods: u32,
+    pub buffer_may_grow: bool,
+}
+
+impl OutputFormat {
+    fn period_time(&self) -> Duration {
+        duration_of(self.period as usize, self.rate)
+    }
+
+    fn block(&self) -> Vec<f32> {
+        vec![0.0; self.period as usize * self.channels.count()]
+    }
+}
+
+pub(super) fn duration_of(frames: usize, rate: u32) -> Duration {
+    Duration::from_secs(frames as u64) / rate
+}
+
+/// Fills interleaved frames. It must not block, allocate or panic.
+type Render = Box<dyn FnMut(&mut [f32]) + Send>;
+
+/// What the streams, the stand-in and the handle share.
+struct Feed {
+    format: OutputFormat,
+    /// Empty once the output is closed. Whoever renders only tries this lock.
+    render: Mutex<Option<Render>>,
+    playing: AtomicBool,
+    born: Instant,
+    /// When the last frame that was rendered will be heard, in nanoseconds since `born`.
+    heard_at: AtomicU64,
+}
+
+impl Feed {
+    /// Renders a block; or silences it, and returns false.
+    fn fill(&self, block: &mut [f32]) -> bool {
+        let mut render = self.render.try_lock();
+        let render = render.as_deref_mut().and_then(Option::as_mut).filter(|_| self.playing.load(Relaxed));
+        let rendered = render.map(|render| render(block)).is_some();
+        if !rendered {
+            block.fill(0.0);
+        }
+        rendered
+    }
+
+    fn note_latency(&self, from: Instant, latency: Duration) {
+        self.heard_at.store((from.duration_since(self.born) + latency).as_nanos() as u64, Relaxed);
+    }
+}
+
+/// A running output. Once it is dropped, the render closure is gone.
+pub struct Output {
+    feed: Arc<Feed>,
+    supervisor: Supervisor,
+}
+
+impl Output {
+    /// Starts without waiting for the device. `lost` is told why, on another thread, if a named device goes away.
+    pub fn start(
+        choice: Choice,
+        format: OutputFormat,
+        playing: bool,
+        render: impl FnMut(&mut [f32]) + Send + 'static,
+        lost: impl FnOnce(&str) + Send + 'static,
+    ) -> Result<Self, String> {
+        let buffer = format.period_time() * format.periods;
+        let feed = Arc::new(Feed {
+            format,
+            render: Mutex::new(Some(Box::new(render))),
+            playing: playing.into(),
+            born: Instant::now(),
+            heard_at: (buffer.as_nanos() as u64).into(),
+        });
+        let mut file = (choice.endpoint.driver == Driver::Wave).then(|| WaveFile::create(&format)).transpose()?;
+        let (timed, streamed, mut block) = (Arc::clone(&feed), Arc::clone(&feed), format.block());
+        let stand_in = move || {
+            let _mode = FlushToZero::enter();
+            if timed.fill(&mut block) {
+                timed.note_latency(Instant::now(), format.period_time());
+                file.iter_mut().for_each(|file| file.append(&block));
+            }
+            format.period_time()
+        };
+        let duty = Duty {
+            connect: Arc::new(move |driver, device, vitals| connect(&streamed, driver, device, vitals)),
+            buffer,
+            buffer_may_grow: format.buffer_may_grow,
+            linger: LINGER,
+            stand_in: Some(Box::new(stand_in)),
+            lost: Box::new(lost),
+        };
+        Ok(Self { feed, supervisor: Supervisor::start(choice, duty, playing)? })
+    }
+
+    pub fn format(&self) -> &OutputFormat {
+        &self.feed.format
+    }
+
+    /// The choice, at the device that is in use now. `None` in a forked child.
+    pub fn choice(&self) -> Option<Choice> {
+        self.supervisor.choice()
+    }
+
+    /// Takes over a new choice without a gap, if that is of the device in use.
+    pub fn adopt(&self, choice: &Choice) -> bool {
+        self.supervisor.adopt(choice)
+    }
+
+    /// Resumes, or pauses. Once a pause returns, nothing is being rendered; what was still plays out.
+    pub fn set_playing(&self, playing: bool) {
+        if self.feed.playing.swap(playing, Relaxed) != playing && self.supervisor.is_here() {
+            self.supervisor.want(playing);
+            if !playing {
+                drop(self.feed.render.lock());
+            }
+        }
+    }
+
+    /// The time until the last frame that was rendered is heard.
+    pub fn latency(&self) -> Duration {
+        Duration::from_nanos(self.feed.heard_at.load(Relaxed)).saturating_sub(self.feed.born.elapsed())
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        if self.supervisor.is_here() {
+            self.feed.render.lock().take();
+        }
+    }
+}
+
+fn connect(
+    feed: &Arc<Feed>,
+    driver: Driver,
+    device: &cpal::Device,
+    vitals: &Arc<Vitals>,
+) -> Result<cpal::Stream, String> {
+    let OutputFormat { rate, channels, sample, .. } = feed.format;
+    let wish = Wish { direction: Direction::Output, rate: Some(rate), channels, sample, buffer: vitals.buffer };
+    let terms = negotiate(driver, device, &wish).map_err(|error| error.to_string())?;
+    log::info!("playing {channels:?} at {rate} Hz by {driver:?}, as {:?} in {:?}", terms.sample, terms.config);
+    let converter = Converter::new(Shape::new(rate, channels), terms.shape)?;
+    let mut outlet = Outlet {
+        feed: Arc::clone(feed),
+        shape: terms.shape,
+        sample: terms.sample,
+        block: vec![0.0; converter.input_for(feed.format.period as usize) * channels.count()],
+        ready: Vec::with_capacity(feed.format.period as usize * terms.shape.count + converter.surplus()),
+        converter,
+        seam: Seam::new(rate, channels.count()),
+    };
+    let beating = Arc::clone(vitals);
+    let callback = move |data: &mut cpal::Data, info: &cpal::OutputCallbackInfo| {
+        let (called, length) = (Instant::now(), duration_of(data.len() / terms.shape.count, terms.shape.rate));
+        // cpal hands over silence.
+        if beating.beat(length) {
+            let _mode = FlushToZero::enter();
+            let ahead = info.timestamp().playback.saturating_duration_since(info.timestamp().callback);
+            outlet.fill(data.bytes_mut(), called, ahead + length);
+        }
+    };
+    let stream = device.build_output_stream_raw(terms.config, terms.format, callback, vitals.on_error(), None);
+    stream.map_err(|error| error.to_string())
+}
+
+/// The way from the feed to one stream's buffers.
+struct Outlet {
+    feed: Arc<Feed>,
+    /// The device's frames.
+    shape: Shape,
+    sample: SampleType,
+    block: Vec<f32>,
+    converter: Converter,
+    /// Converted samples that the device has not yet taken.
+    ready: Vec<f32>,
+    seam: Seam,
+}
+
+impl Outlet {
+    /// Fills a buffer whose end is heard `latency` after `called`.
+    fn fill(&mut self, mut bytes: &mut [u8], called: Instant, latency: Duration) {
+        let (width, format) = (self.sample.bytes(), self.feed.format);
+        while bytes.len() >= width {
+            if self.ready.is_empty() {
+                let wanted = bytes.len().div_ceil(width * self.shape.count).min(format.period as usize);
+                let block = &mut self.block[..self.converter.input_for(wanted) * format.channels.count()];
+                let rendered = self.feed.fill(block);
+                self.seam.smooth(block, rendered);
+                self.converter.push(block, |ready| self.ready.extend_from_slice(ready));
+            }
+            let count = self.ready.len().min(bytes.len() / width);
+            let (now, later) = bytes.split_at_mut(count * width);
+            pcm::encode(self.sample, &self.ready[..count], now);
+            self.ready.drain(..count);
+            bytes = later;
+        }
+        if self.seam.sounding {
+            let held = self.ready.len() / self.shape.count + self.converter.delay();
+            self.feed.note_latency(called, latency + duration_of(held, self.shape.rate));
+        }
+    }
+}
+
+/// Takes the click out of a change between sound and silence, by adding the step's opposite and letting it die away.
+struct Seam {
+    sounding: bool,
+    last: Vec<f32>,
+    step: Vec<f32>,
+    decay: f32,
+}
+
+impl Seam {
+    fn new(rate: u32, channels: usize) -> Self {
+        let decay = 1.0 - (STEP_DECAY * rate as f32).recip();
+        Self { sounding: true, last: vec![0.0; channels], step: vec![0.0; channels], decay }
+    }
+
+    fn smooth(&mut self, block: &mut [f32], sounding: bool) {
+        if std::mem::replace(&mut self.sounding, sounding) != sounding {
+            for ((step, last), first) in self.step.iter_mut().zip(&self.last).zip(&*block) {
+                *step = last - first;
+            }
+        }
+        if self.step.iter().any(|step| step.abs() > 1e-6) {
+            for frame in block.chunks_exact_mut(self.step.len()) {
+                for (sample, step) in frame.iter_mut().zip(&mut self.step) {
+                    *sample += *step;
+                    *step *= self.decay;
+                }
+            }
+        }
+        self.last.copy_from_slice(&block[block.len() - self.step.len()..]);
+    }
+}

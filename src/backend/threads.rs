@@ -1,0 +1,24 @@
+//! Starting the backend's threads.
+
+use std::sync::mpsc;
+use std::thread;
+use std::time::Instant;
+
+use crate::os;
+
+/// Runs `work` on a thread that is never joined, and on which drivers neither print nor raise signals.
+pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<(), String> {
+    let thread = thread::Builder::new().name(format!("ferral-{name}")).spawn(|| {
+        os::block_write_signals();
+        os::silence_alsa();
+        work();
+    });
+    thread.map(drop).map_err(|error| format!("cannot start a thread: {error}"))
+}
+
+/// The result of `work`, which may block for ever, if it comes by the deadline.
+pub fn by<T: Send + 'static>(deadline: Instant, work: impl FnOnce() -> T + Send + 'static) -> Result<T, String> {
+    let (answer, answered) = mpsc::channel();
+    spawn("probe", move || _ = answer.send(work()))?;
+    answered.recv_timeout(deadline.saturating_duration_since(Instant::now())).map_err(|_| "no answer".into())
+}

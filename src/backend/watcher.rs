@@ -1,0 +1,116 @@
+//! One thread a driver that lists its devices over and over, for as long as anyone listens. cpal reports no changes.
+
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+
+use super::census::{Census, Connection};
+use super::threads;
+use crate::config::Driver;
+use crate::os::{PerProcess, Process};
+
+/// What a driver has, or why it cannot be reached.
+pub type Survey = Result<Arc<Census>, String>;
+
+type Listener = Arc<dyn Fn(&Survey) + Send + Sync>;
+
+/// How long a call waits for one driver.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+struct Watcher {
+    driver: Driver,
+    state: Mutex<State>,
+    wake: Condvar,
+    /// Only the watcher's thread locks this. It outlives that thread.
+    connection: Mutex<Connection>,
+}
+
+#[derive(Default)]
+struct State {
+    listeners: Vec<Listener>,
+    running: bool,
+    /// Whether someone wants a survey that starts after now.
+    hurried: bool,
+    /// When the survey that is under way began.
+    asking_since: Option<Instant>,
+    latest: Option<Arc<Census>>,
+}
+
+impl Watcher {
+    fn of(driver: Driver) -> &'static Self {
+        static WATCHERS: PerProcess<Vec<Watcher>> = PerProcess::empty();
+        let watchers = WATCHERS.get(|| Driver::USUAL.iter().map(|&driver| Self::new(driver)).collect());
+        watchers.iter().find(|watcher| watcher.driver == driver).expect("only this system's drivers can be chosen")
+    }
+
+    fn new(driver: Driver) -> Self {
+        Self { driver, state: Mutex::default(), wake: Condvar::new(), connection: Mutex::new(Connection::new(driver)) }
+    }
+
+    fn run(&self) {
+        // ALSA reads its files anew for each list, and has no default to follow.
+        let interval = Duration::from_secs(if self.driver == Driver::Alsa { 3 } else { 1 });
+        let mut state = self.state.lock();
+        while !state.listeners.is_empty() {
+            (state.hurried, state.asking_since) = (false, Some(Instant::now()));
+            let listeners = state.listeners.clone();
+            let survey = MutexGuard::unlocked(&mut state, || self.connection.lock().census().map(Arc::new));
+            (state.latest, state.asking_since) = (survey.clone().ok(), None);
+            MutexGuard::unlocked(&mut state, || listeners.into_iter().for_each(|listener| listener(&survey)));
+            self.wake.wait_while_for(&mut state, |state| !state.hurried && !state.listeners.is_empty(), interval);
+        }
+        state.running = false;
+    }
+}
+
+/// While this lives, a listener hears each survey of a driver, on the watcher's thread. It must not block.
+pub struct Subscription {
+    watcher: &'static Watcher,
+    listener: Listener,
+    process: Process,
+}
+
+impl Subscription {
+    /// The first survey starts at once.
+    pub(super) fn new(driver: Driver, listener: impl Fn(&Survey) + Send + Sync + 'static) -> Result<Self, String> {
+        let watcher = Watcher::of(driver);
+        let subscription = Self { watcher, listener: Arc::new(listener), process: Process::current() };
+        {
+            let mut state = watcher.state.lock();
+            if !state.running {
+                threads::spawn("watcher", || watcher.run())?;
+                state.running = true;
+            }
+            state.listeners.push(Arc::clone(&subscription.listener));
+        }
+        subscription.hurry();
+        Ok(subscription)
+    }
+
+    /// Brings the next survey forward.
+    pub(super) fn hurry(&self) {
+        self.watcher.state.lock().hurried = true;
+        self.watcher.wake.notify_one();
+    }
+}
+
+impl Drop for Subscription {
+    fn drop(&mut self) {
+        if self.process.is_current() {
+            self.watcher.state.lock().listeners.retain(|listener| !Arc::ptr_eq(listener, &self.listener));
+            self.watcher.wake.notify_one();
+        }
+    }
+}
+
+/// A fresh survey; or, if the driver does not answer in time, what it said last.
+pub fn survey(driver: Driver, deadline: Instant) -> Survey {
+    let watcher = Watcher::of(driver);
+    let (answer, answered) = mpsc::channel();
+    let _subscription = Subscription::new(driver, move |survey| _ = answer.send(survey.clone()))?;
+    // Programs poll the list, and need not each time wait for a server that is known to be frozen.
+    let asked = watcher.state.lock().asking_since.unwrap_or_else(Instant::now);
+    let wait = deadline.min(asked + PATIENCE).saturating_duration_since(Instant::now());
+    answered.recv_timeout(wait).unwrap_or_else(|_| watcher.state.lock().latest.clone().ok_or("no answer".into()))
+}

@@ -1,0 +1,138 @@
+//! The `wave` driver's file, written on the supervisor's thread.
+//!
+//! The header is put right after each block, so the file plays however the program ends. It is written here because
+//! hound cannot name the speakers of quad, 6.1 or 7.1.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::Path;
+
+use super::output::OutputFormat;
+use crate::config;
+use crate::pcm::{self, Channels, SampleType, Speaker};
+
+/// The sizes in a header have 32 bits. This one also stands for "to the end", where the file is a pipe.
+const MOST_BYTES: u32 = u32::MAX - 255;
+
+/// The file that the settings name.
+pub fn path() -> Result<&'static Path, String> {
+    config::settings().wave_file.as_deref().ok_or("FERRAL_WAVE_FILE is not set".into())
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> String {
+    format!("cannot write {}: {error}", path.display())
+}
+
+/// Whether the file can be written, without harm to what it holds.
+pub fn check_access() -> Result<(), String> {
+    let path = path()?;
+    // A pipe's reader would take this for the end of the sound.
+    if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+        return Ok(());
+    }
+    File::options().create(true).append(true).open(path).map(drop).map_err(|error| cannot_write(path, &error))
+}
+
+pub struct WaveFile {
+    path: &'static Path,
+    /// `None` once a write has failed.
+    file: Option<File>,
+    seekable: bool,
+    format: OutputFormat,
+    /// The bytes of sound so far.
+    length: u32,
+    bytes: Vec<u8>,
+}
+
+impl WaveFile {
+    pub fn create(format: &OutputFormat) -> Result<Self, String> {
+        let sample = match format.sample {
+            SampleType::I8 => SampleType::U8,
+            SampleType::U16 => SampleType::I16,
+            SampleType::U32 => SampleType::I32,
+            storable => storable,
+        };
+        let (path, format) = (path()?, OutputFormat { sample, ..*format });
+        let begin = || {
+            let mut file = File::create(path)?;
+            let seekable = file.rewind().is_ok();
+            file.write_all(&header(&format, if seekable { 0 } else { MOST_BYTES }))?;
+            Ok(Self { path, file: Some(file), seekable, format, length: 0, bytes: Vec::new() })
+        };
+        begin().map_err(|error| cannot_write(path, &error))
+    }
+
+    /// Adds a block. After a failure the file keeps what it has, and time goes on.
+    pub fn append(&mut self, block: &[f32]) {
+        if let Err(error) = self.write(block) {
+            log::error!("{}; it ends after {} bytes of sound", cannot_write(self.path, &error), self.length);
+            let whole = header(&self.format, 0).len() as u64 + u64::from(self.length);
+            _ = self.file.take().map(|file| file.set_len(whole));
+        }
+    }
+
+    fn write(&mut self, block: &[f32]) -> io::Result<()> {
+        let Some(file) = &mut self.file else { return Ok(()) };
+        self.bytes.resize(block.len() * self.format.sample.bytes(), 0);
+        pcm::encode(self.format.sample, block, &mut self.bytes);
+        let length = self.length.saturating_add(self.bytes.len() as u32);
+        if self.seekable && length > MOST_BYTES {
+            return Err(io::Error::other("a WAV file holds 4 GiB at most"));
+        }
+        file.write_all(&self.bytes)?;
+        if self.seekable {
+            file.rewind()?;
+            file.write_all(&header(&self.format, length))?;
+            file.seek(io::SeekFrom::End(0))?;
+        }
+        self.length = length;
+        Ok(())
+    }
+}
+
+fn speaker_mask(channels: Channels) -> u32 {
+    let bit = |speaker: &Speaker| match speaker {
+        Speaker::FrontLeft => 0x1,
+        Speaker::FrontRight => 0x2,
+        Speaker::FrontCenter => 0x4,
+        Speaker::Lfe => 0x8,
+        Speaker::BackLeft => 0x10,
+        Speaker::BackRight => 0x20,
+        Speaker::BackCenter => 0x100,
+        Speaker::SideLeft => 0x200,
+        Speaker::SideRight => 0x400,
+    };
+    channels.speakers().iter().map(bit).sum()
+}
+
+/// The plain form for one or two channels, which every reader knows, and the extensible form for more.
+fn header(format: &OutputFormat, length: u32) -> Vec<u8> {
+    const GUID_TAIL: &[u8] = b"\x00\x00\x00\x00\x10\x00\x80\x00\x00\xaa\x00\x38\x9b\x71";
+    let (count, width) = (format.channels.count() as u16, format.sample.bytes() as u16);
+    let (tag, bits) =
+        (if format.sample == SampleType::F32 { 3u16 } else { 1 }.to_le_bytes(), (8 * width).to_le_bytes());
+    let (first_tag, extension) = match count {
+        ..=2 => (tag, Vec::new()),
+        _ => (
+            [0xfe, 0xff],
+            [&[22, 0][..], &bits, &speaker_mask(format.channels).to_le_bytes(), &tag, GUID_TAIL].concat(),
+        ),
+    };
+    let form = 16 + extension.len() as u32;
+    let parts: [&[u8]; _] = [
+        b"RIFF",
+        &(20 + form + length).to_le_bytes(),
+        b"WAVEfmt ",
+        &form.to_le_bytes(),
+        &first_tag,
+        &count.to_le_bytes(),
+        &format.rate.to_le_bytes(),
+        &(format.rate * u32::from(count * width)).to_le_bytes(),
+        &(count * width).to_le_bytes(),
+        &bits,
+        &extension,
+        b"data",
+        &length.to_le_bytes(),
+    ];
+    parts.concat()
+}
