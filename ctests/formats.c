@@ -48,20 +48,23 @@ static double append_sample(Data *data, Encoding encoding) {
     return (code - 128) * 256;
 }
 
-// The step index is kept among the first few steps.
+// The step index is kept from 60 to 79.
 static void append_ima_block(Data *data, Sound block) {
-    static const int steps[] = {7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 19, 21, 23, 25, 28, 31, 34, 37, 41, 45, 50};
+    static const int steps[] = {2272, 2499, 2749, 3024, 3327, 3660, 4026, 4428, 4871, 5358,
+                                5894, 6484, 7132, 7845, 8630, 9493, 10442, 11487, 12635, 13899};
     int channels = block.channels, size = channels * (4 + (block.frames - 1) / 2);
     uint8_t *bytes = data->bytes + data->size;
     for (int c = 0; c < channels; c++) {
-        int sample = random_below(400) - 200, index = random_below(12);
+        int sample = random_below(400) - 200, index = 60 + random_below(12);
         memcpy(bytes + 4 * c, (int16_t[]){(int16_t)sample, (int16_t)index}, 4);
         block.samples[c] = (float)sample;
         for (int i = 0; i < block.frames - 1; i++) {
-            int magnitude = random_below(index < 12 ? 8 : 4), negative = random_below(2);
+            int magnitude = index == 60 ? 4 : random_below(index < 72 ? 8 : 4), negative = sample > 0;
             bytes[4 * (channels * (1 + i / 8) + c) + i % 8 / 2] |= (magnitude + 8 * negative) << 4 * (i % 2);
-            sample += (negative ? -1 : 1) * ((2 * magnitude + 1) * steps[index] / 8);
-            index = clamp(index + (magnitude < 4 ? -1 : 2 * magnitude - 6), 0, 88);
+            int step = steps[index - 60], change = step / 8;
+            for (int bit = 0; bit < 3; bit++) change += (magnitude >> bit & 1) * (step >> (2 - bit));
+            sample += negative ? -change : change;
+            index += magnitude < 4 ? -1 : 2 * magnitude - 6;
             block.samples[(i + 1) * channels + c] = (float)sample;
         }
     }
@@ -142,8 +145,9 @@ static void expect_every_format(Load *load) {
                 in_case("%s, pass %d", LAYOUTS[layout].names[encoding], pass);
                 Data data = random_data(layout, encoding, pass * other_alignment[encoding]);
                 float pitch = pass ? 1.3f : 1;
-                // Floats and integers go through filters that are rounded differently.
-                EXPECT_BELOW(difference_db(hear(load, &data, pitch), hear(as_floats, &data, pitch)), -70);
+                // The filters for floats and for integers round differently, and so do decoders of IMA4.
+                double limit = encoding == IMA4 ? -40 : -70;
+                EXPECT_BELOW(difference_db(hear(load, &data, pitch), hear(as_floats, &data, pitch)), limit);
             }
         }
     }

@@ -9,6 +9,20 @@ const IMA_STEPS: [i16; 89] = [
     6484, 7132, 7845, 8630, 9493, 10442, 11487, 12635, 13899, 15289, 16818, 18500, 20350, 22385, 24623, 27086, 29794,
     32767,
 ];
+
+/// The change of the sample for each step and code. The standard truncates each part of the sum, and encoders count
+/// on it: a product, though it looks the same, drifts.
+static IMA_CHANGES: [[i32; 16]; 89] = {
+    let mut table = [[0; 16]; 89];
+    let mut at = 0;
+    while at < 89 * 16 {
+        let (step, code) = (IMA_STEPS[at / 16] as i32, (at % 16) as i32);
+        let size = step / 8 + (code & 1) * (step / 4) + (code >> 1 & 1) * (step / 2) + (code >> 2 & 1) * step;
+        table[at / 16][at % 16] = if code < 8 { size } else { -size };
+        at += 1;
+    }
+    table
+};
 const IMA_INDEX_CHANGES: [i32; 8] = [-1, -1, -1, -1, 2, 4, 6, 8];
 
 /// In 256ths, as are the predictors.
@@ -39,8 +53,7 @@ fn ima(block: &[u8], channels: usize, channel: usize, frames: usize, mut put: im
         let mut codes = u32::from_le_bytes(*group);
         for frame in first..frames.min(first + 8) {
             index = index.clamp(0, 88);
-            let change = (2 * (codes & 7) as i32 + 1) * i32::from(IMA_STEPS[index as usize]) / 8;
-            sample = (sample + if codes & 8 == 0 { change } else { -change }).clamp(-32768, 32767);
+            sample = (sample + IMA_CHANGES[index as usize][(codes & 15) as usize]).clamp(-32768, 32767);
             index += IMA_INDEX_CHANGES[(codes & 7) as usize];
             codes >>= 4;
             put(frame, sample as i16);

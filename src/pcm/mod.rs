@@ -5,6 +5,7 @@ mod channels;
 mod clip;
 mod decode;
 mod encode;
+mod file;
 mod format;
 mod sample;
 mod samples;
@@ -14,6 +15,7 @@ pub use channels::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Sp
 pub use clip::Clip;
 pub use decode::decode;
 pub use encode::encode;
+pub use file::{FileError, FileInfo, Input, SoundFile};
 pub use format::{Encoding, Format, SampleType};
 pub use sample::{Sample, tamed};
 pub use samples::OutOfMemory;
