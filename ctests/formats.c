@@ -86,7 +86,7 @@ static void append_ms_block(Data *data, Sound block) {
         for (int i = 0, at = c; i < block.frames - 2; i++, at += channels) {
             int code = step < 500 ? random_below(16) - 8 : random_below(7) - 3;
             bytes[7 * channels + at / 2] |= (code & 15) << (at % 2 ? 0 : 4);
-            int sample = clamp((last * weights[0] + older * weights[1]) / 256 + code * step, -32768, 32767);
+            int sample = clamp(((last * weights[0] + older * weights[1]) >> 8) + code * step, -32768, 32767);
             older = last;
             block.samples[2 * channels + at] = (float)(last = sample);
             step = clamp(step * growth[abs(code)] / 256, 16, INT32_MAX);
@@ -145,8 +145,8 @@ static void expect_every_format(Load *load) {
                 in_case("%s, pass %d", LAYOUTS[layout].names[encoding], pass);
                 Data data = random_data(layout, encoding, pass * other_alignment[encoding]);
                 float pitch = pass ? 1.3f : 1;
-                // The filters for floats and for integers round differently, and so do decoders of IMA4.
-                double limit = encoding == IMA4 ? -40 : -70;
+                // The filters for floats and for integers round differently, and so do ADPCM decoders.
+                double limit = encoding >= IMA4 ? -40 : -70;
                 EXPECT_BELOW(difference_db(hear(load, &data, pitch), hear(as_floats, &data, pitch)), limit);
             }
         }

@@ -74,7 +74,8 @@ fn microsoft(block: &[u8], channels: usize, channel: usize, frames: usize, mut p
     for frame in 2..frames {
         let at = (frame - 2) * channels + channel;
         let code = i32::from((codes[at / 2] << (at % 2 * 4)) as i8 >> 4);
-        let guess = (last * weights[0] + older * weights[1]) / 256;
+        // Rounded down, as encoders expect: rounding toward zero drifts.
+        let guess = (last * weights[0] + older * weights[1]) >> 8;
         (older, last) = (last, (guess + code * step).clamp(-32768, 32767));
         // Damaged data would otherwise triple the step until it overflowed.
         step = (step * MS_STEP_CHANGES[(code & 15) as usize] / 256).clamp(16, 1 << 21);
