@@ -64,8 +64,9 @@ fn decoded(file: &[u8]) -> Vec<f32> {
     let (frames, width) = (file.info().frames as usize, file.info().channels.count());
     let all = read(&mut file, frames + 1);
     assert_eq!(all.len(), frames * width);
+    let mut file = file.fork();
     for target in (0..30).map(|turn| turn * 77_773 % (frames + 1)).chain([frames.saturating_sub(1), frames, 0]) {
-        file.seek(target as u64).unwrap();
+        file.seek(target as u64);
         assert!(read(&mut file, 700) == all[target * width..all.len().min((target + 700) * width)], "at {target}");
     }
     all
@@ -268,7 +269,7 @@ fn any_damage_is_played_or_refused() {
         let played = open(&if turn % 2 == 0 { sealed(parts) } else { parts.concat() }).and_then(|mut file| {
             let mut samples = vec![0.0f32; 30_000];
             file.read(&mut samples)?;
-            file.seek(file.info().frames / 2)?;
+            file.seek(file.info().frames / 2);
             file.read(&mut samples[..5000]).map(|_| samples)
         });
         refused += usize::from(played.is_err());

@@ -3,6 +3,7 @@
 mod chain;
 mod comments;
 mod error;
+mod input;
 mod ogg;
 mod packets;
 mod speakers;
@@ -10,18 +11,13 @@ mod vorbis;
 mod wav;
 
 pub use error::FileError;
+pub use input::Input;
 
 use super::{Channels, Clip, Encoding, Format, Sample};
+use input::{Reader, another, go_to, number, read_at};
 use speakers::Arrangement;
-use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::Arc;
-
-/// The bytes of a file.
-pub trait Input: Read + Seek + Send {}
-impl<T: Read + Seek + Send> Input for T {}
-
-type Reader = BufReader<Box<dyn Input>>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileInfo {
@@ -45,13 +41,19 @@ struct Contents {
     is_float: bool,
 }
 
-trait Codec: Send {
-    /// Replaces `out` with the next few frames, interleaved and finite. Only called before the end.
+trait Codec: Send + Sync {
+    /// Replaces `out` with the next few frames, interleaved and finite. Only called after a seek, and before the end.
     fn decode(&mut self, out: &mut Vec<f32>) -> Result<(), FileError>;
 
     /// Moves to `frame` or a little before it, and says where.
     fn seek(&mut self, frame: u64) -> Result<u64, FileError>;
+
+    /// Another reader of the same file, which must seek before it decodes.
+    fn fork(&self) -> Box<dyn Codec>;
 }
+
+/// What a file holds while the place of its codec is unknown: before the first read, and after an error.
+const NOWHERE: Range<u64> = u64::MAX..u64::MAX;
 
 pub struct SoundFile {
     info: FileInfo,
@@ -71,8 +73,7 @@ impl SoundFile {
 
     /// Knows the kind of file by its contents.
     pub fn open(input: impl Input + 'static) -> Result<Self, FileError> {
-        let mut reader: Reader = BufReader::with_capacity(1 << 15, Box::new(input));
-        let size = reader.seek(SeekFrom::End(0))?;
+        let (mut reader, size) = input::first_reader(input)?;
         let (start, magic) = find_start(&mut reader)?;
         let contents = match &magic[..] {
             [b'R', b'I', b'F', b'F', ..] | [b'R', b'F', b'6', b'4', ..] => wav::open(reader, start..size)?,
@@ -89,42 +90,32 @@ impl SoundFile {
         }
         let loop_points = loop_points.filter(|points| !points.is_empty());
         let info = FileInfo { channels: arrangement.layout(), rate, frames, loop_points, is_float };
-        Ok(Self { info, codec, arrangement, piece: Vec::new(), held: 0..0, position: 0 })
+        Ok(Self { info, codec, arrangement, piece: Vec::new(), held: NOWHERE, position: 0 })
+    }
+
+    /// Another reader of the same file, at its start. It reads nothing until it is used.
+    pub fn fork(&self) -> Self {
+        let (info, codec, arrangement) = (self.info.clone(), self.codec.fork(), self.arrangement.clone());
+        Self { info, codec, arrangement, piece: Vec::new(), held: NOWHERE, position: 0 }
     }
 
     pub fn info(&self) -> &FileInfo {
         &self.info
     }
 
-    /// The frame that is read next.
-    pub fn position(&self) -> u64 {
-        self.position
-    }
-
     /// The next read starts exactly at `frame`, or at the end if that is sooner.
-    pub fn seek(&mut self, frame: u64) -> Result<(), FileError> {
+    pub fn seek(&mut self, frame: u64) {
         self.position = frame.min(self.info.frames);
-        if self.position < self.info.frames && !(self.held.start..=self.held.end).contains(&self.position) {
-            // Until the codec has moved, nothing is known of where it is.
-            self.held = u64::MAX..u64::MAX;
-            let landed = self.codec.seek(self.position)?;
-            self.held = landed..landed;
-        }
-        Ok(())
     }
 
     /// Writes interleaved frames and returns how many, which is fewer than `out` has room for only at the end.
-    /// After an error, seek before reading again.
     pub fn read<T: Sample>(&mut self, out: &mut [T]) -> Result<usize, FileError> {
         let (width, stride) = (self.info.channels.count(), self.arrangement.file_channels());
         let wanted = ((out.len() / width) as u64).min(self.info.frames - self.position) as usize;
         let mut done = 0;
         while done < wanted {
-            while self.held.end <= self.position {
-                let start = self.held.end;
-                self.held = u64::MAX..u64::MAX;
-                self.codec.decode(&mut self.piece)?;
-                self.held = start..start + (self.piece.len() / stride) as u64;
+            if !self.held.contains(&self.position) {
+                self.decode_to_position()?;
             }
             let ready = &self.piece[(self.position - self.held.start) as usize * stride..];
             let count = (ready.len() / stride).min(wanted - done);
@@ -133,6 +124,20 @@ impl SoundFile {
             done += count;
         }
         Ok(done)
+    }
+
+    fn decode_to_position(&mut self) -> Result<(), FileError> {
+        let mut end = std::mem::replace(&mut self.held, NOWHERE).end;
+        if end != self.position {
+            end = self.codec.seek(self.position)?;
+        }
+        let mut start = end;
+        while end <= self.position {
+            self.codec.decode(&mut self.piece)?;
+            (start, end) = (end, end + (self.piece.len() / self.arrangement.file_channels()) as u64);
+        }
+        self.held = start..end;
+        Ok(())
     }
 
     /// Decodes all of it.
@@ -148,7 +153,7 @@ impl SoundFile {
         }
         let mut clip = Arc::new(Clip::new(format, frames as usize, None)?);
         let mut piece = vec![T::default(); 2048 * channels.count()];
-        self.seek(0)?;
+        self.seek(0);
         while self.position < frames {
             let first = self.position as usize;
             let count = self.read(&mut piece)?;
@@ -173,23 +178,4 @@ fn find_start(reader: &mut Reader) -> Result<(u64, Vec<u8>), FileError> {
     let size = [a, b, c, d].into_iter().fold(0, |size, byte| size << 7 | u64::from(byte & 0x7F));
     let start = size + if flags & 0x10 == 0 { 10 } else { 20 };
     Ok((start, read_at(reader, start, 12)?))
-}
-
-/// Up to `count` bytes: fewer at the end of the file.
-fn read_at(reader: &mut Reader, offset: u64, count: u64) -> Result<Vec<u8>, FileError> {
-    go_to(reader, offset)?;
-    let mut bytes = Vec::new();
-    reader.take(count).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// Keeps what is buffered, which a plain seek throws away.
-fn go_to(reader: &mut Reader, offset: u64) -> Result<(), FileError> {
-    let here = reader.stream_position()?;
-    Ok(reader.seek_relative(offset.wrapping_sub(here) as i64)?)
-}
-
-/// The little-endian number in `width` bytes from `at` on. Bytes past the end count as 0.
-fn number(bytes: &[u8], at: usize, width: usize) -> u64 {
-    bytes.iter().skip(at).take(width).rfold(0, |value, &byte| value << 8 | u64::from(byte))
 }

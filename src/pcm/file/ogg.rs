@@ -1,6 +1,6 @@
 //! The pages of an Ogg file, and the packets of one of its streams.
 
-use super::{FileError, Reader, go_to, number};
+use super::{FileError, Reader, another, go_to, number};
 use std::io::{BufRead, ErrorKind, Read};
 use symphonia_core::checksum::Crc32;
 use symphonia_core::io::Monitor;
@@ -30,6 +30,11 @@ impl Pages {
     pub fn new(mut reader: Reader, offset: u64) -> Result<Self, FileError> {
         go_to(&mut reader, offset)?;
         Ok(Self { reader, offset, bytes: Vec::new(), segment: 0 })
+    }
+
+    /// Another reader of the same file, which must first go to a place.
+    pub fn fork(&self) -> Self {
+        Self { reader: another(&self.reader), offset: 0, bytes: Vec::new(), segment: 0 }
     }
 
     /// Reads the next page, past anything that is not one, such as a tag. False if the file has no other whole page.

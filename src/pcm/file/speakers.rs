@@ -19,6 +19,7 @@ const MASK_BITS: [(u32, Speaker); 9] = [
     (0x400, SideRight),
 ];
 
+#[derive(Clone)]
 pub(super) enum Arrangement {
     /// The file's channels are the layout's.
     Same(Channels),

@@ -5,6 +5,7 @@ use super::ogg::{Pages, Place};
 use super::packets::PacketDecoder;
 use super::{Arrangement, Codec, Contents, FileError, Reader, comments, number};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A stream that lacks no more frames than this, of those that it claims, is filled with silence: encoders have
 /// been that far out.
@@ -62,10 +63,6 @@ impl Link {
     fn origin(&self) -> i64 {
         self.first_granule.max(0)
     }
-
-    fn decoder(&self) -> Result<PacketDecoder, FileError> {
-        PacketDecoder::new(&self.identification, &self.setup)
-    }
 }
 
 pub(super) fn open(reader: Reader, file: Range<u64>) -> Result<Contents, FileError> {
@@ -81,21 +78,26 @@ pub(super) fn open(reader: Reader, file: Range<u64>) -> Result<Contents, FileErr
         links.push(link);
     }
     let ((channels, rate), frames) = (links[0].form(), links[links.len() - 1].frames.end);
-    pages.go_to(links[0].audio)?;
-    let (decoder, granule) = (links[0].decoder()?, links[0].first_granule);
-    let codec = Box::new(Vorbis { pages, links, at: 0, decoder, granule, packet: Vec::new() });
+    let codec = Vorbis::boxed(pages, links.into());
     Ok(Contents { codec, arrangement: Arrangement::of(channels, 0)?, rate, frames, loop_points, is_float: false })
 }
 
 struct Vorbis {
     pages: Pages,
-    links: Vec<Link>,
+    links: Arc<[Link]>,
     /// The link that `pages` and `decoder` are in.
     at: usize,
-    decoder: PacketDecoder,
+    /// Made by the first seek.
+    decoder: Option<PacketDecoder>,
     /// Of the next frame that the decoder gives.
     granule: i64,
     packet: Vec<u8>,
+}
+
+impl Vorbis {
+    fn boxed(pages: Pages, links: Arc<[Link]>) -> Box<dyn Codec> {
+        Box::new(Self { pages, links, at: 0, decoder: None, granule: 0, packet: Vec::new() })
+    }
 }
 
 impl Codec for Vorbis {
@@ -105,8 +107,10 @@ impl Codec for Vorbis {
         }
         let link = &self.links[self.at];
         let (channels, left) = (link.form().0, link.stream.last_granule.saturating_sub(self.granule));
-        if self.pages.read_packet(&mut self.packet)? {
-            self.decoder.decode(&self.packet, out)?;
+        if let Some(decoder) = &mut self.decoder
+            && self.pages.read_packet(&mut self.packet)?
+        {
+            decoder.decode(&self.packet, out)?;
         } else if left <= LONGEST_BLOCK {
             *out = vec![0.0; left as usize * channels];
         } else {
@@ -122,15 +126,19 @@ impl Codec for Vorbis {
     fn seek(&mut self, frame: u64) -> Result<u64, FileError> {
         let at = self.links.partition_point(|link| link.frames.end <= frame);
         let link = &self.links[at];
-        if at != self.at {
-            (self.decoder, self.at) = (link.decoder()?, at);
+        match &mut self.decoder {
+            Some(decoder) if at == self.at => decoder.reset(),
+            decoder => (*decoder, self.at) = (Some(PacketDecoder::new(&link.identification, &link.setup)?), at),
         }
-        self.decoder.reset();
         let (marks, target) = (&link.stream.marks, link.origin() + (frame - link.frames.start) as i64);
         let before = marks[..marks.partition_point(|mark| mark.granule <= target)].last();
         let mark = before.filter(|mark| mark.granule > link.origin());
         self.pages.go_to(mark.map_or(link.audio, |mark| mark.place))?;
         self.granule = mark.map_or(link.first_granule, |mark| mark.granule);
         Ok(link.frames.start + (self.granule.max(0) - link.origin()) as u64)
+    }
+
+    fn fork(&self) -> Box<dyn Codec> {
+        Self::boxed(self.pages.fork(), Arc::clone(&self.links))
     }
 }

@@ -1,6 +1,6 @@
 //! WAV and RF64 files: their chunks, and the samples in them.
 
-use super::{Arrangement, Codec, Contents, FileError, Reader, go_to, number, read_at};
+use super::{Arrangement, Codec, Contents, FileError, Reader, another, go_to, number, read_at};
 use crate::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Encoding, Format, decode};
 use std::io::Read;
 use std::ops::Range;
@@ -83,8 +83,7 @@ pub(super) fn open(mut reader: Reader, file: Range<u64>) -> Result<Contents, Fil
     let has_loop = smpl.len() >= 52 && number(&smpl, 28, 4) > 0;
     let loop_points = has_loop.then(|| number(&smpl, 44, 4)..number(&smpl, 48, 4) + 1);
     let is_float = blocks.encoding.is_float();
-    go_to(&mut reader, data.start)?;
-    let codec = Box::new(Wav { reader, blocks, left: data.end - data.start, data, raw: Vec::new() });
+    let codec = Box::new(Wav { reader, blocks, data, left: 0, raw: Vec::new() });
     Ok(Contents { codec, arrangement, rate, frames, loop_points, is_float })
 }
 
@@ -97,6 +96,7 @@ fn b_format(count: usize) -> Result<Channels, FileError> {
 }
 
 /// The unit in which samples are stored: a frame, or a block of ADPCM.
+#[derive(Clone, Copy)]
 struct Blocks {
     encoding: Encoding,
     /// Whether the samples have only the upper three bytes of `encoding`.
@@ -189,5 +189,9 @@ impl Codec for Wav {
         go_to(&mut self.reader, offset)?;
         self.left = self.data.end - offset;
         Ok(block * self.blocks.frames)
+    }
+
+    fn fork(&self) -> Box<dyn Codec> {
+        Box::new(Self { reader: another(&self.reader), data: self.data.clone(), raw: Vec::new(), ..*self })
     }
 }
