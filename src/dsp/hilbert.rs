@@ -7,9 +7,11 @@ const SECTIONS: usize = 5;
 /// The band that is served, in hertz.
 const BAND: [f32; 2] = [20.0, 20_000.0];
 
+type Chain<const CHANNELS: usize> = [Recursion<CHANNELS>; SECTIONS];
+
 #[derive(Clone)]
 pub struct Hilbert<const CHANNELS: usize> {
-    chains: [[Recursion<CHANNELS>; SECTIONS]; 2],
+    chains: [Chain<CHANNELS>; 2],
 }
 
 impl<const CHANNELS: usize> Hilbert<CHANNELS> {
@@ -37,15 +39,41 @@ impl<const CHANNELS: usize> Hilbert<CHANNELS> {
         spare: &mut [Block; CHANNELS],
         frames: usize,
     ) {
-        let [[first_leading, rest_leading @ ..], [first_lagging, rest_lagging @ ..]] = &mut self.chains;
-        first_lagging.run(sound, lagging, 0..frames);
-        first_leading.run(sound, spare, 0..frames);
+        let [leading_chain, lagging_chain] = &mut self.chains;
+        lagging_chain[0].run(sound, lagging, 0..frames);
+        Self::finish(lagging_chain, lagging, spare, frames);
+        Self::run(leading_chain, sound, spare, frames);
+    }
+
+    /// The same for two different sounds: `lagging` falls a quarter turn behind `sound`.
+    pub fn skew(
+        &mut self,
+        sound: &mut [Block; CHANNELS],
+        lagging: &mut [Block; CHANNELS],
+        spare: &mut [Block; CHANNELS],
+        frames: usize,
+    ) {
+        for (chain, sound) in self.chains.iter_mut().zip([sound, lagging]) {
+            Self::run(chain, sound, spare, frames);
+        }
+    }
+
+    fn run(chain: &mut Chain<CHANNELS>, sound: &mut [Block; CHANNELS], spare: &mut [Block; CHANNELS], frames: usize) {
+        chain[0].run(sound, spare, 0..frames);
         sound.swap_with_slice(spare);
-        for (chain, sound) in [(rest_leading, sound), (rest_lagging, lagging)] {
-            for [there, back] in chain.as_chunks_mut().0 {
-                there.run(sound, spare, 0..frames);
-                back.run(spare, sound, 0..frames);
-            }
+        Self::finish(chain, sound, spare, frames);
+    }
+
+    /// Runs all but the first section, in place.
+    fn finish(
+        chain: &mut Chain<CHANNELS>,
+        sound: &mut [Block; CHANNELS],
+        spare: &mut [Block; CHANNELS],
+        frames: usize,
+    ) {
+        for [there, back] in chain[1..].as_chunks_mut().0 {
+            there.run(sound, spare, 0..frames);
+            back.run(spare, sound, 0..frames);
         }
     }
 }

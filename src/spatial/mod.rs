@@ -3,9 +3,17 @@
 //! Directions are in the listener's frame, as in OpenAL: +x right, +y up, -z ahead.
 
 mod aim;
+mod ambisonics;
+mod head;
 mod panner;
+mod place;
+mod ring;
+mod speakers;
+mod uhj;
 mod vector;
 
 pub use aim::{Aim, DirectChannels, Spread};
-pub use panner::{FIELD_CHANNELS, Gains, Layout, Panner, Place};
+pub use head::{BadHead, Convolution, Head, Headphones};
+pub use panner::{Layout, Panner};
+pub use place::{FIELD_CHANNELS, Gains, Place};
 pub use vector::{Orientation, Vec3};

@@ -1,92 +1,225 @@
 //! The one way of placing a sound: from a `Place` to a gain for each bus of an output.
+//!
+//! The buses are the output's channels, then `SHIFTED_BUSES` for UHJ, then on headphones those of the head. A panner
+//! is built on a calling thread and used on the mixer's.
 
-use super::Vec3;
-use crate::dsp::MAX_BUSES;
+use super::ambisonics::{self, Harmonics, MAX_BUFFER_ORDER, MAX_ORDER, SILENCE};
+use super::head::{self, Head, Headphones};
+use super::ring::Ring;
+use super::uhj::{self, Phased};
+use super::{FIELD_CHANNELS, Gains, Place, Vec3, place, speakers};
 use crate::pcm::{Channels, Speaker};
+use std::f32::consts::{FRAC_1_SQRT_2, TAU};
+use std::sync::Arc;
 
-/// The channels of the sound field that effects take in: first order, as ACN (W, Y, Z, X) with N3D scaling.
-pub const FIELD_CHANNELS: usize = 4;
+/// Four signals as they are, then the same four to be shifted by 90° and added to them.
+const SHIFTED_BUSES: usize = 2 * FIELD_CHANNELS;
 
 /// What an output's channels are for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Layout {
-    /// Loudspeakers, B-format, or `Channels::Uhj(2)`.
+    /// Loudspeakers, B-format up to the fourth order, or `Channels::Uhj(2)`.
     Channels(Channels),
+    Headphones(Arc<Head>),
 }
 
 impl Layout {
     pub fn channels(&self) -> Channels {
         match self {
             Self::Channels(channels) => *channels,
+            Self::Headphones(_) => Channels::Stereo,
         }
     }
 }
 
-/// Where one channel of sound is to be heard.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Place {
-    /// From a direction, a unit vector. `spread` is the angle that the sound covers, 0 to 2π radians.
-    Toward { direction: Vec3, spread: f32 },
-    /// From this speaker if the output has it; otherwise from where it would stand. A missing LFE is dropped.
-    Speaker(Speaker),
-    /// As one channel of a first-order sound field: see `FIELD_CHANNELS`.
-    Field(u8),
-}
-
-/// A gain for each bus. Only the buses in `mask` count: the other values are stale.
-#[derive(Clone, Debug)]
-#[repr(C)]
-pub struct Gains<const BUSES: usize = MAX_BUSES> {
-    pub mask: u64,
-    /// On headphones, the frames by which the sound reaches the left and the right ear's buses late.
-    pub delays: [f32; 2],
-    pub values: [f32; BUSES],
-}
-
-impl<const BUSES: usize> Gains<BUSES> {
-    pub const SILENT: Self = Self { mask: 0, delays: [0.0; 2], values: [0.0; BUSES] };
+enum Law {
+    Mono,
+    Stereo,
+    Surround(Ring),
+    Headphones(Headphones),
+    /// Each channel's component, and its gain from N3D.
+    Ambisonic(Vec<(usize, f32)>),
+    Uhj,
 }
 
 /// Places sounds on the buses of one output. The output's own channels are the first buses.
 pub struct Panner {
-    layout: Layout,
+    channels: Channels,
+    law: Law,
 }
 
 impl Panner {
-    pub fn new(layout: Layout, _rate: u32) -> Self {
-        Self { layout }
+    pub fn new(layout: Layout, rate: u32) -> Self {
+        let channels = layout.channels();
+        let law = match (layout, channels) {
+            (Layout::Headphones(head), _) => {
+                Law::Headphones(Headphones::new(head, rate, channels.count() + SHIFTED_BUSES))
+            }
+            (_, Channels::Mono) => Law::Mono,
+            (_, Channels::Stereo | Channels::Rear) => Law::Stereo,
+            (_, Channels::Uhj(_)) => Law::Uhj,
+            (_, Channels::Ambisonic(form)) => {
+                let components = (0..channels.count()).map(|channel| ambisonics::component_of(form, channel));
+                let known = components.take_while(|(component, _)| *component < SILENCE.len());
+                Law::Ambisonic(known.map(|(component, scale)| (component, scale.recip())).collect())
+            }
+            _ => Law::Surround(Ring::new(channels)),
+        };
+        Self { channels, law }
     }
 
     /// The number of buses.
     pub fn buses(&self) -> usize {
-        self.layout.channels().count()
+        self.first_shifted_bus() + SHIFTED_BUSES + self.headphones().map_or(0, |_| head::BUSES)
     }
 
     /// The buses that take the left and the right ear's delayed signal, as masks.
     pub fn ears(&self) -> [u64; 2] {
-        [0; 2]
+        self.headphones().map_or([0; 2], Headphones::ears)
+    }
+
+    #[inline]
+    pub fn headphones(&self) -> Option<&Headphones> {
+        if let Law::Headphones(headphones) = &self.law { Some(headphones) } else { None }
+    }
+
+    pub fn first_shifted_bus(&self) -> usize {
+        self.channels.count()
+    }
+
+    /// Where one of the four signals of the shifted buses goes, once its two parts are added.
+    pub fn after_shift(&self, signal: u8) -> Gains {
+        let mut gains = Gains::SILENT;
+        match (&self.law, signal) {
+            (Law::Uhj, 0) => gains.add_from(0, &[1.0, 1.0], 1.0),
+            (Law::Uhj, 1) => gains.add_from(0, &[1.0, -1.0], 1.0),
+            (Law::Uhj, _) => {}
+            _ => self.place(&Place::Field(signal), 1.0, &mut gains),
+        }
+        gains
     }
 
     /// The gains of `place` on this output, times `gain`.
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, place: &Place, gain: f32, gains: &mut Gains) {
-        let (side, front) = match *place {
-            Place::Toward { direction, .. } => (direction.x, -direction.z),
-            _ => (0.0, 1.0),
-        };
-        gains.mask = 3;
-        gains.values[0] = gain * (0.5 - 0.5 * side + 0.0957 * front);
-        gains.values[1] = gain * (0.5 + 0.5 * side + 0.0957 * front);
+        gains.clear();
+        match *place {
+            Place::Toward { direction, spread } => self.toward(direction, spread, gain, gains),
+            _ => self.fixed(place, gain, gains),
+        }
     }
-}
 
-impl Place {
-    /// The gains of this place in an effect's input field, times `gain`.
-    #[inline]
-    pub fn encode(&self, gain: f32, gains: &mut Gains<FIELD_CHANNELS>) {
-        let direction = if let Self::Toward { direction, .. } = *self { direction } else { Vec3::AHEAD };
-        let first = gain * 3f32.sqrt();
-        gains.mask = 15;
-        gains.values = [gain, -first * direction.x, first * direction.y, -first * direction.z];
+    #[inline(always)]
+    fn toward(&self, direction: Vec3, spread: f32, gain: f32, gains: &mut Gains) {
+        match &self.law {
+            Law::Stereo => {
+                let [omni, sharp, ..] = place::blur(spread);
+                gains.mask = 3;
+                let pair = speakers::stereo_pair(gain * omni, speakers::widen(direction) * (gain * sharp));
+                gains.values[..2].copy_from_slice(&pair);
+            }
+            Law::Surround(ring) => ring.pan(direction, spread, gain, gains),
+            Law::Headphones(headphones) => {
+                headphones.pan(direction, 1.0 - spread * (1.0 / TAU), head::CENTRED, gain, gains);
+            }
+            Law::Mono | Law::Ambisonic(_) | Law::Uhj => self.encoded(direction, spread, gain, gains),
+        }
+    }
+
+    fn encoded(&self, direction: Vec3, spread: f32, gain: f32, gains: &mut Gains) {
+        let mut field = SILENCE;
+        if self.field_order() > 1 {
+            field = ambisonics::harmonics(direction);
+        } else {
+            field[..FIELD_CHANNELS].copy_from_slice(&ambisonics::first_order(direction));
+        }
+        if spread > 0.0 {
+            for (order, left) in place::blur(spread).into_iter().enumerate() {
+                field[order * order..ambisonics::components(order)].iter_mut().for_each(|value| *value *= left);
+            }
+        }
+        self.field(&field, 1, gain, gains);
+    }
+
+    /// Every place but `Place::Toward`.
+    fn fixed(&self, place: &Place, gain: f32, gains: &mut Gains) {
+        let (speaker, direction) = match (*place, &self.law) {
+            (Place::Field(channel), _) => {
+                let mut field = SILENCE;
+                field[usize::from(channel)] = 1.0;
+                return self.field(&field, 1, gain, gains);
+            }
+            (Place::Inside | Place::Speaker(Speaker::FrontCenter), Law::Headphones(_)) => {
+                return gains.add_from(0, &head::CENTRED, gain);
+            }
+            // The centre speaker alone is no place for music or for the listener's own sounds.
+            (Place::Inside, Law::Surround(ring)) => return gains.add_from(0, &[FRAC_1_SQRT_2; 2], gain * ring.level()),
+            (Place::Channel { direction, .. }, Law::Headphones(_)) => (None, direction),
+            (Place::Channel { speaker, direction }, _) => (speaker, direction),
+            (Place::Speaker(speaker), _) => (Some(speaker), speakers::direction(speaker)),
+            (Place::Inside | Place::Toward { .. }, _) => (None, Vec3::AHEAD),
+        };
+        match (speaker.and_then(|speaker| self.bus_of(speaker)), &self.law) {
+            (Some(bus), Law::Surround(ring)) => gains.add(bus, gain * ring.level()),
+            (Some(bus), _) => gains.add(bus, gain),
+            (None, _) if speaker == Some(Speaker::Lfe) => {}
+            (None, Law::Stereo) => gains.add_from(0, &speakers::stereo_pair(1.0, self.staged(direction)), gain),
+            (None, _) => self.toward(direction, 0.0, gain, gains),
+        }
+    }
+
+    fn bus_of(&self, speaker: Speaker) -> Option<usize> {
+        self.channels.speakers().iter().position(|own| *own == speaker)
+    }
+
+    /// Where a channel that was mixed for a speaker in `direction` is put, to sound as it was meant to.
+    pub(super) fn staged(&self, direction: Vec3) -> Vec3 {
+        if matches!(self.law, Law::Stereo) { speakers::widen_channel(direction) } else { direction }
+    }
+
+    /// Whether the output has speakers that a buffer's channels can go straight to.
+    pub(super) fn takes_direct_channels(&self) -> bool {
+        matches!(self.law, Law::Stereo | Law::Surround(_) | Law::Headphones(_))
+    }
+
+    /// Adds a channel to its own speaker. If that is missing, `remix` shares it among others.
+    pub(super) fn direct(&self, speaker: Speaker, remix: bool, gain: f32, gains: &mut Gains) {
+        let own = [(std::slice::from_ref(&speaker), 1.0)];
+        let mut choices = own.iter().chain(if remix { speakers::stand_ins(speaker) } else { &[] });
+        if let Some((set, share)) = choices.find(|(set, _)| set.iter().all(|one| self.bus_of(*one).is_some())) {
+            set.iter().filter_map(|one| self.bus_of(*one)).for_each(|bus| gains.add(bus, gain * share));
+        }
+    }
+
+    /// The highest order of a field that makes a difference.
+    pub(super) fn field_order(&self) -> usize {
+        match (&self.law, self.channels) {
+            (Law::Surround(_) | Law::Headphones(_), _) => MAX_BUFFER_ORDER,
+            (_, Channels::Ambisonic(form)) => MAX_ORDER.min(form.order.into()),
+            _ => 1,
+        }
+    }
+
+    /// Adds part of a field that was recorded at `order`, 1 to `MAX_BUFFER_ORDER`.
+    pub(super) fn field(&self, field: &Harmonics, order: usize, gain: f32, gains: &mut Gains) {
+        match &self.law {
+            Law::Mono => gains.add(0, gain * field[0]),
+            Law::Stereo => gains.add_from(0, &speakers::stereo_pair(field[0], ambisonics::heading(field)), gain),
+            Law::Surround(ring) => ring.decode(field, order, gain, gains),
+            Law::Headphones(headphones) => headphones.decode(field, order, gain, gains),
+            Law::Ambisonic(channels) => {
+                for (bus, (component, scale)) in channels.iter().enumerate() {
+                    gains.add(bus, gain * scale * field[*component]);
+                }
+            }
+            Law::Uhj => self.phased(&Phased { plain: ambisonics::lowest(field), ..Phased::default() }, gain, gains),
+        }
+    }
+
+    /// Adds a first-order field that has a part shifted by 90°.
+    pub(super) fn phased(&self, field: &Phased, gain: f32, gains: &mut Gains) {
+        let signals = if matches!(self.law, Law::Uhj) { uhj::encode(field) } else { *field };
+        gains.add_from(self.first_shifted_bus(), &signals.plain, gain);
+        gains.add_from(self.first_shifted_bus() + FIELD_CHANNELS, &signals.shifted, gain);
     }
 }

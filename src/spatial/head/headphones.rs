@@ -1,0 +1,110 @@
+//! A head on the buses of one output. Built on a calling thread and used on the mixer's.
+//!
+//! The buses are one for each filter of the left ear, the same for the right, and then one for each field filter.
+
+use super::grid::Cell;
+use super::{FIELD_FILTERS, FIELD_ORDERS, FILTERS, Head, LEVEL, RATE};
+use crate::spatial::ambisonics::{self, Harmonics};
+use crate::spatial::{Gains, Vec3};
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+pub const BUSES: usize = 2 * FILTERS + FIELD_FILTERS;
+/// The gains at the ears of a sound in the middle of the head.
+pub const CENTRED: [f32; 2] = [LEVEL; 2];
+
+/// The longest delay that a voice can hold, in frames.
+const LONGEST_DELAY: f32 = 196.0;
+/// How far the filter that changes the rate of a head reaches each way, in frames of the lower rate.
+const REACH: f32 = 8.0;
+
+pub struct Headphones {
+    head: Arc<Head>,
+    rate: f32,
+    first_bus: usize,
+}
+
+/// How one bus reaches the left and the right ear. An ear that it does not reach has no taps.
+pub struct Convolution {
+    pub bus: usize,
+    pub taps: [Vec<f32>; 2],
+}
+
+impl Headphones {
+    pub(in crate::spatial) fn new(head: Arc<Head>, rate: u32, first_bus: usize) -> Self {
+        Self { head, rate: rate as f32, first_bus }
+    }
+
+    pub(in crate::spatial) fn ears(&self) -> [u64; 2] {
+        [0, FILTERS].map(|ear| ((1 << FILTERS) - 1) << (self.first_bus + ear))
+    }
+
+    /// Pans a sound into `gains`, which must be clear. As `focus` falls from 1 to 0, it turns into the plain sound
+    /// with the gains `plain` at the ears.
+    #[inline]
+    pub(in crate::spatial) fn pan(&self, direction: Vec3, focus: f32, plain: [f32; 2], gain: f32, gains: &mut Gains) {
+        let cell = Cell::around(direction);
+        let shares = cell.shares.map(|share| share * (focus * gain));
+        let buses = gains.values[self.first_bus..][..2 * FILTERS].as_chunks_mut::<FILTERS>().0;
+        for (ear, cell) in [cell.mirrored(), cell].into_iter().enumerate() {
+            let [a, b, c, d] = cell.corners(&self.head.ears[ear].weights).map(|weights| &weights.0);
+            let blend = |k: usize| (a[k] * shares[0] + b[k] * shares[1]) + (c[k] * shares[2] + d[k] * shares[3]);
+            buses[ear] = std::array::from_fn(blend);
+            buses[ear][0] += plain[ear] * (1.0 - focus) * gain;
+        }
+        gains.mask = ((1 << (2 * FILTERS)) - 1) << self.first_bus;
+        let lag: f32 = cell.corners(&self.head.lags).into_iter().zip(cell.shares).map(|(lag, share)| lag * share).sum();
+        let lag = (lag * focus * self.rate).clamp(-LONGEST_DELAY, LONGEST_DELAY);
+        gains.delays = [lag.max(0.0), (-lag).max(0.0)];
+    }
+
+    /// Adds part of a field that was recorded at `order`.
+    pub(in crate::spatial) fn decode(&self, field: &Harmonics, order: usize, gain: f32, gains: &mut Gains) {
+        let skipped = if order > FIELD_ORDERS[0] { ambisonics::components(FIELD_ORDERS[0]) } else { 0 };
+        gains.add_from(self.first_bus + 2 * FILTERS + skipped, &field[..ambisonics::components(order)], gain);
+    }
+
+    /// The frames by which the filters are late at this rate.
+    pub fn latency(&self) -> usize {
+        if self.rate == RATE { 0 } else { (REACH * (self.rate / RATE).max(1.0)).ceil() as usize }
+    }
+
+    /// What is to be done with each bus, at this output's rate.
+    pub fn convolutions(&self) -> Vec<Convolution> {
+        let [left, right] = &self.head.ears;
+        let kernel = self.resampling(right.fields[0].len());
+        let at_rate = |taps: &[f32]| {
+            let taps = &taps[..taps.iter().rposition(|tap| *tap != 0.0).map_or(0, |last| last + 1)];
+            let Some(kernel) = &kernel else { return taps.to_vec() };
+            let rows = kernel.iter().take_while(|(first, _)| *first < taps.len());
+            rows.map(|(first, row)| row.iter().zip(&taps[*first..]).map(|(a, b)| a * b).sum()).collect()
+        };
+        let mut taps: Vec<[Vec<f32>; 2]> = Vec::with_capacity(BUSES);
+        taps.extend(left.filters.iter().map(|filter| [at_rate(filter), Vec::new()]));
+        taps.extend(right.filters.iter().map(|filter| [Vec::new(), at_rate(filter)]));
+        let components = FIELD_ORDERS.into_iter().flat_map(|order| 0..ambisonics::components(order));
+        for (index, component) in components.enumerate() {
+            // The left ear is kept as its mirror image.
+            let sign = if ambisonics::is_lateral(component) { -1.0 } else { 1.0 };
+            taps.push([at_rate(&left.fields[index].map(|tap| tap * sign)), at_rate(&right.fields[index])]);
+        }
+        (self.first_bus..).zip(taps).map(|(bus, taps)| Convolution { bus, taps }).collect()
+    }
+
+    /// For each tap at this rate, the first of `length` taps at the head's rate that it draws on, and by how much.
+    fn resampling(&self, length: usize) -> Option<Vec<(usize, Vec<f32>)>> {
+        let (ratio, lead) = (self.rate / RATE, self.latency());
+        let band = ratio.min(1.0);
+        let row = |tap: usize| {
+            let time = (tap as f32 - lead as f32) / ratio;
+            let first = (time - REACH / band).ceil().max(0.0) as usize;
+            let weight = |source: usize| {
+                let angle = PI * band * (time - source as f32);
+                let sinc = if angle.abs() < 1e-4 { 1.0 } else { angle.sin() / angle };
+                sinc * (0.5 + 0.5 * (angle / REACH).cos()) * band / ratio
+            };
+            (first, (first..=(time + REACH / band) as usize).map(weight).collect())
+        };
+        (lead > 0).then(|| (0..).map(row).take_while(|(first, _)| *first < length).collect())
+    }
+}

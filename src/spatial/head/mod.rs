@@ -1,0 +1,122 @@
+//! A listener's head, in the form that makes HRTF cheap. Heads are loaded on calling threads and never change.
+//!
+//! Each ear's response in each direction is a delay and a weighted sum of `FILTERS` short minimum-phase filters. A
+//! voice then costs only gains, and the convolution is paid once for the whole output.
+
+mod field;
+mod fit;
+mod grid;
+mod headphones;
+mod mhr;
+mod packed;
+mod sofa;
+mod spectrum;
+mod survey;
+
+pub(super) use headphones::{BUSES, CENTRED};
+pub use headphones::{Convolution, Headphones};
+
+use super::ambisonics::{self, MAX_BUFFER_ORDER};
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+use survey::Survey;
+
+/// The filters of an ear. The first passes sound unchanged, so that a source can lose its direction without a comb.
+const FILTERS: usize = 16;
+/// The rate of a head's filters, and their length at it.
+const RATE: f32 = 48_000.0;
+const TAPS: usize = 48;
+/// The orders of sound field that have their own filters. The second order borrows from the third.
+const FIELD_ORDERS: [usize; 2] = [1, MAX_BUFFER_ORDER];
+const FIELD_FILTERS: usize = ambisonics::components(FIELD_ORDERS[0]) + ambisonics::components(FIELD_ORDERS[1]);
+/// Field filters hold the delay between the ears too, and so are longer.
+const FIELD_TAPS: usize = 2 * TAPS;
+/// Each ear's gain, averaged over all directions.
+const LEVEL: f32 = 0.73;
+
+/// The weights of an ear's filters in one direction: a cache line.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(align(64))]
+struct Weights([f32; FILTERS]);
+
+/// A right ear, or a left ear seen in a mirror.
+#[derive(PartialEq)]
+struct Ear {
+    filters: Vec<[f32; TAPS]>,
+    weights: Box<[Weights; grid::NODES]>,
+    /// One for each component of each of `FIELD_ORDERS`.
+    fields: Vec<[f32; FIELD_TAPS]>,
+}
+
+#[derive(PartialEq)]
+pub struct Head {
+    /// Left and right. A symmetric head has one ear twice.
+    ears: [Arc<Ear>; 2],
+    /// At each node of the grid, the seconds by which sound reaches the left ear after the right.
+    lags: Box<[f32; grid::NODES]>,
+}
+
+/// Why a file is not a usable head, as words that can follow its name.
+#[derive(Debug, PartialEq, Eq)]
+pub struct BadHead(String);
+
+impl fmt::Display for BadHead {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BadHead {}
+
+impl fmt::Debug for Head {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Head").finish_non_exhaustive()
+    }
+}
+
+impl Head {
+    /// The largest file that is read. Public sets with 16,000 directions are about 50 MB.
+    pub const MAX_FILE_BYTES: u64 = 256 << 20;
+
+    /// The head made from the MIT KEMAR measurements: see `data/README.md`.
+    pub fn built_in() -> Arc<Self> {
+        static HEAD: OnceLock<Arc<Head>> = OnceLock::new();
+        HEAD.get_or_init(|| Arc::new(packed::unpack(include_bytes!("../../../data/kemar.head")))).clone()
+    }
+
+    /// Makes a head from the contents of a SOFA or `.mhr` file.
+    pub fn parse(bytes: &[u8]) -> Result<Self, BadHead> {
+        let survey = match bytes {
+            _ if bytes.starts_with(mhr::MAGIC) => mhr::parse(bytes)?,
+            _ if bytes.starts_with(sofa::MAGIC) => sofa::parse(bytes)?,
+            [] => return Err(BadHead("it is empty".into())),
+            _ => return Err(BadHead("it starts like neither a SOFA nor an .mhr file".into())),
+        };
+        Self::fitted(survey)
+    }
+
+    fn fitted(survey: Survey) -> Result<Self, BadHead> {
+        let survey::Nodes { levels: [left, right], lags } = survey.at_nodes()?;
+        let symmetric = left.iter().flatten().zip(right.iter().flatten()).all(|(a, b)| (a - b).abs() < 0.01);
+        let right = spectrum::minimum_phase(&right);
+        let left = if symmetric { right.clone() } else { spectrum::minimum_phase(&left) };
+
+        // A minimum-phase filter delays the bass a little by itself, and most at the shadowed ear.
+        let lags = grid::table(|node| lags[node] - spectrum::lag_of_pair(&left[grid::mirrored(node)], &right[node]));
+        let ear = |responses: &[spectrum::Response], delay: &dyn Fn(usize) -> f32| {
+            let (filters, weights) = fit::basis(responses);
+            Arc::new(Ear { filters, weights, fields: field::filters(responses, delay) })
+        };
+        let right = ear(&right, &|node| -0.5 * lags[node]);
+        let left = if symmetric { right.clone() } else { ear(&left, &|node| 0.5 * lags[grid::mirrored(node)]) };
+        Ok(Self { ears: [left, right], lags })
+    }
+
+    /// The compact form that the built-in head is kept in. Only a symmetric head has one.
+    pub fn packed(&self) -> Option<Vec<u8>> {
+        Arc::ptr_eq(&self.ears[0], &self.ears[1]).then(|| packed::pack(self))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,40 @@
+//! The compact form of the built-in head. Runs on the first thread that wants it.
+//!
+//! Four tables follow one another: filters, weights, field filters and lags. Each is a 32-bit float, and then 16-bit
+//! integers that it is the unit of, all little-endian.
+
+use super::{Ear, FIELD_FILTERS, FIELD_TAPS, FILTERS, Head, TAPS, Weights, grid};
+use std::sync::Arc;
+
+/// The right ear and the lags.
+pub fn pack(head: &Head) -> Vec<u8> {
+    let ear = &head.ears[1];
+    let weights: Vec<f32> = ear.weights.iter().flat_map(|weights| weights.0).collect();
+    let mut bytes = Vec::new();
+    for table in [ear.filters.as_flattened(), &weights, ear.fields.as_flattened(), &head.lags[..]] {
+        // A power of two keeps the first filter exactly one.
+        let peak = table.iter().fold(f32::MIN_POSITIVE, |peak, value| peak.max(value.abs()));
+        let unit = (peak / f32::from(i16::MAX)).log2().ceil().exp2();
+        bytes.extend(unit.to_le_bytes());
+        bytes.extend(table.iter().flat_map(|value| ((value / unit).round() as i16).to_le_bytes()));
+    }
+    bytes
+}
+
+/// Takes a table off the front of `bytes`, and gives the way to read its rows.
+fn table<'a, const N: usize>(bytes: &mut &'a [u8], rows: usize) -> impl Fn(usize) -> [f32; N] + use<'a, N> {
+    let (unit, rest) = bytes.split_first_chunk().expect("the built-in head is whole");
+    let (values, rest) = rest.split_at(2 * N * rows);
+    *bytes = rest;
+    let (unit, rows) = (f32::from_le_bytes(*unit), values.as_chunks().0.as_chunks::<N>().0);
+    move |row| rows[row].map(|value| unit * f32::from(i16::from_le_bytes(value)))
+}
+
+pub fn unpack(mut bytes: &[u8]) -> Head {
+    let filters = (0..FILTERS).map(table::<TAPS>(&mut bytes, FILTERS)).collect();
+    let weights = table::<FILTERS>(&mut bytes, grid::NODES);
+    let fields = (0..FIELD_FILTERS).map(table::<FIELD_TAPS>(&mut bytes, FIELD_FILTERS)).collect();
+    let lags = table::<1>(&mut bytes, grid::NODES);
+    let ear = Arc::new(Ear { filters, weights: grid::table(|node| Weights(weights(node))), fields });
+    Head { ears: [ear.clone(), ear], lags: grid::table(|node| lags(node)[0]) }
+}
