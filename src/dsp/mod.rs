@@ -3,24 +3,35 @@
 //! A kernel is written once, generic over `fearless_simd::Simd` and `#[inline(always)]`, and is entered through
 //! `dispatch!(dsp::level(), simd => ...)`.
 
+mod bank;
 mod biquad;
 mod block;
 mod delay;
 mod envelope;
 mod fir;
 mod hilbert;
+mod lag;
 mod level;
+mod limiter;
+mod mix;
 mod oscillator;
 mod recursion;
+mod resample;
 mod section;
+mod shuffle;
 
+pub use bank::{Bank, FilterMemory};
 pub use biquad::Biquad;
 pub use block::{BLOCK, Block, Buses, LANES, MAX_BUSES, vectors};
 pub use delay::{Delay, Delays};
 pub use envelope::Envelope;
 pub use fir::Fir;
 pub use hilbert::Hilbert;
+pub use lag::{Lag, MAX_LAG};
 pub use level::{level, level_name, limit_to_baseline};
+pub use limiter::Limiter;
+pub use mix::{Fan, Glide, Levels, Sink, Slope, mix, peak};
 pub use oscillator::{Oscillator, Wave, sine};
 pub use recursion::Recursion;
+pub use resample::{Filter, MAX_TAPS, Resampler, Step, Tap, convert_rate, resample};
 pub use section::{Corner, Section};

@@ -1,3 +1,37 @@
 //! The real-time side: the desk, voices, buses, the clock and the output stage.
+//!
+//! Nothing that a `Mixer` does sleeps on a lock, allocates or frees. What it needs is made by the `Desk`, on calling
+//! threads, and what it has finished with goes back there.
 
-pub mod decoder;
+mod budget;
+mod clock;
+mod cursor;
+mod decoder;
+mod desk;
+mod engine;
+mod fader;
+mod feed;
+mod pipeline;
+mod progress;
+mod props;
+mod queue;
+mod rack;
+mod route;
+mod scene;
+mod sheet;
+mod stage;
+mod strand;
+mod tone;
+mod voice;
+
+pub use clock::{Curve, Ramp};
+pub use desk::{Cue, Desk, Litter};
+pub use engine::Mixer;
+pub use feed::{Feed, Producer};
+pub use progress::{Position, Progress, Status};
+pub use props::{
+    AuxSend, Filter, GAIN_LIMIT, Listener, MAX_SENDS, Motion, Props, Row, SceneId, Schedule, SlotId, SlotProps,
+    Spatialize,
+};
+pub use queue::{Link, Sound};
+pub use stage::Output;

@@ -1,26 +1,47 @@
 //! Floats as the samples that a device takes. Any thread may call this.
 
-use super::{Sample, SampleType};
+use super::SampleType;
 
-/// Writes `samples`, whose full scale is 1, into `out` at any alignment. Integers are rounded and saturate.
-pub fn encode(sample: SampleType, samples: &[f32], out: &mut [u8]) {
-    let narrow = |value: f32| (value * 128.0).round() as i8;
-    let wide = |value: f32| (value * 2_147_483_648.0).round() as i32;
-    match sample {
-        SampleType::I8 => each(samples, out, |value| narrow(value).to_ne_bytes()),
-        SampleType::U8 => each(samples, out, |value| (narrow(value) ^ i8::MIN).to_ne_bytes()),
-        SampleType::I16 => each(samples, out, |value| i16::from_f32(value).to_ne_bytes()),
-        SampleType::U16 => each(samples, out, |value| (i16::from_f32(value) ^ i16::MIN).to_ne_bytes()),
-        SampleType::I32 => each(samples, out, |value| wide(value).to_ne_bytes()),
-        SampleType::U32 => each(samples, out, |value| (wide(value) ^ i32::MIN).to_ne_bytes()),
-        SampleType::F32 => each(samples, out, f32::to_ne_bytes),
-    }
+/// Adding this to a float within ±2²² leaves it, rounded, in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
+
+/// The low `bits` of the result are `sample` as a signed integer.
+#[inline(always)]
+fn rounded(sample: f32, bits: u32) -> u32 {
+    let full = (1 << (bits - 1)) as f32;
+    ((sample * full).clamp(-full, full - 1.0) + ROUNDER).to_bits()
 }
 
 #[inline(always)]
-fn each<const BYTES: usize>(samples: &[f32], out: &mut [u8], bytes_of: impl Fn(f32) -> [u8; BYTES]) {
-    for (bytes, &value) in out.as_chunks_mut().0.iter_mut().zip(samples) {
-        *bytes = bytes_of(value);
+fn each<const BYTES: usize>(samples: &[f32], out: &mut [u8], convert: impl Fn(f32) -> [u8; BYTES]) {
+    for (out, sample) in out.as_chunks_mut().0.iter_mut().zip(samples) {
+        *out = convert(*sample);
+    }
+}
+
+/// Writes finite `samples`, whose full scale is 1, into `out` at any alignment. Integers are rounded and saturate.
+/// It vectorises at its caller's level.
+#[inline(always)]
+pub fn encode(sample: SampleType, samples: &[f32], out: &mut [u8]) {
+    use SampleType::*;
+    // An unsigned sample is the signed one with its top bit turned over.
+    let top = u32::from(matches!(sample, U8 | U16 | U32)) << (8 * sample.bytes() - 1);
+    match sample {
+        I8 | U8 => each(samples, out, |value| [(rounded(value, 8) ^ top) as u8]),
+        I16 | U16 => each(samples, out, |value| ((rounded(value, 16) ^ top) as u16).to_ne_bytes()),
+        I32 | U32 => {
+            each(samples, out, |value| ((value * 2_147_483_648.0).round_ties_even() as i32 as u32 ^ top).to_ne_bytes())
+        }
+        F32 => each(samples, out, f32::to_ne_bytes),
+    }
+}
+
+pub fn encode_silence(sample: SampleType, out: &mut [u8]) {
+    match sample {
+        SampleType::U8 | SampleType::U16 | SampleType::U32 => {
+            out.chunks_mut(64 * sample.bytes()).for_each(|out| encode(sample, &[0.0; 64], out))
+        }
+        _ => out.fill(0),
     }
 }
 

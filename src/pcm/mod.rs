@@ -14,7 +14,7 @@ mod table;
 pub use channels::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Speaker};
 pub use clip::Clip;
 pub use decode::decode;
-pub use encode::encode;
+pub use encode::{encode, encode_silence};
 pub use file::{FileError, FileInfo, Input, SoundFile};
 pub use format::{Encoding, Format, SampleType};
 pub use sample::{Sample, tamed};

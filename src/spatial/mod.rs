@@ -4,6 +4,9 @@
 
 mod aim;
 mod ambisonics;
+mod cone;
+mod distance;
+mod doppler;
 mod head;
 mod panner;
 mod place;
@@ -13,6 +16,9 @@ mod uhj;
 mod vector;
 
 pub use aim::{Aim, DirectChannels, Spread};
+pub use cone::Cone;
+pub use distance::{Distance, DistanceModel};
+pub use doppler::{Medium, doppler_shift};
 pub use head::{BadHead, Convolution, Head, Headphones};
 pub use panner::{Layout, Panner};
 pub use place::{FIELD_CHANNELS, Gains, Place};

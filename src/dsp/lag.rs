@@ -1,0 +1,92 @@
+//! Reading a block a little late, by a fraction of a frame that changes smoothly: the time between two ears.
+
+use super::mix::Slope;
+use super::{BLOCK, Block, LANES};
+use fearless_simd::{Simd, f32x8, prelude::*};
+use std::ops::Range;
+
+/// The most frames of a signal's past that are kept.
+pub const MAX_LAG: usize = 208;
+
+/// One block of a signal, with its recent past before it.
+#[repr(align(64))]
+pub struct Lag {
+    line: [f32; MAX_LAG + BLOCK + LANES],
+    /// The frames of the past that are in use.
+    kept: usize,
+}
+
+/// The least lag of four neighbouring taps, and their weights: Lagrange's cubic.
+#[inline(always)]
+fn taps(lag: f32) -> (usize, [f32; 4]) {
+    let first = (lag as i32 - 1).max(0);
+    let x = lag - first as f32;
+    let (near, far) = (x * (x - 1.0), (x - 2.0) * (x - 3.0));
+    (
+        first as usize,
+        [far * (1.0 - x) * (1.0 / 6.0), far * x * 0.5, near * (3.0 - x) * 0.5, near * (x - 2.0) * (1.0 / 6.0)],
+    )
+}
+
+impl Lag {
+    /// For lags of up to `longest` frames, within `MAX_LAG`.
+    pub fn new(longest: usize) -> Self {
+        Self { line: [0.0; _], kept: (longest + 3).next_multiple_of(LANES).min(MAX_LAG) }
+    }
+
+    /// Takes a block of the signal whose past is in `past`, and brings that up to date.
+    #[inline(always)]
+    pub fn load(&mut self, signal: &Block, frames: usize, past: &mut [f32; MAX_LAG]) {
+        let (past, start) = (&mut past[..self.kept], MAX_LAG - self.kept);
+        self.line[start..MAX_LAG].copy_from_slice(past);
+        self.line[MAX_LAG..][..frames + LANES].copy_from_slice(&signal[..frames + LANES]);
+        past.copy_from_slice(&self.line[start + frames..][..self.kept]);
+    }
+
+    /// The block, with a lag that moves from `from` to `to` frames.
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, simd: S, from: f32, to: f32, vectors: usize, out: &mut Block) {
+        let longest = (self.kept - 3) as f32;
+        let (from, to) = (from.min(longest), to.min(longest));
+        // Two filters that are less than a frame apart can be crossfaded without combing.
+        let spans = ((to - from).abs() as usize + 1).min(vectors);
+        let (mut start, mut before) = (0, taps(from));
+        for span in 1..=spans {
+            let (end, after) = if span == spans {
+                (vectors, taps(to))
+            } else {
+                (vectors * span / spans, taps(from + (to - from) * span as f32 / spans as f32))
+            };
+            let same = before.0 == after.0;
+            self.filter::<S, false>(simd, before, if same { after.1 } else { [0.0; 4] }, start..end, out);
+            if !same {
+                self.filter::<S, true>(simd, (after.0, [0.0; 4]), after.1, start..end, out);
+            }
+            (start, before) = (end, after);
+        }
+    }
+
+    #[inline(always)]
+    fn filter<S: Simd, const ADD: bool>(
+        &self,
+        simd: S,
+        (first, from): (usize, [f32; 4]),
+        to: [f32; 4],
+        vectors: Range<usize>,
+        out: &mut Block,
+    ) {
+        let per_frame = ((vectors.len() * LANES) as f32).recip();
+        let mut slopes = [Slope::new(simd, 0.0, 0.0); 4];
+        for tap in 0..4 {
+            slopes[tap] = Slope::new(simd, from[tap], (to[tap] - from[tap]) * per_frame);
+        }
+        let windows = self.line[MAX_LAG - first - 3 + vectors.start * LANES..].windows(LANES + 3).step_by(LANES);
+        for (out, window) in out.as_chunks_mut().0[vectors].iter_mut().zip(windows) {
+            let mut sum = if ADD { f32x8::load_array_ref(simd, out) } else { f32x8::splat(simd, 0.0) };
+            for (tap, slope) in slopes.iter_mut().enumerate() {
+                sum = f32x8::from_slice(simd, &window[3 - tap..][..LANES]).mul_add(slope.step(), sum);
+            }
+            sum.store_array(out);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Adding a signal into buses, with gains that move in a straight line. Runs on the mixer's thread.
+
+use super::{BLOCK, Block, LANES};
+use fearless_simd::{Simd, f32x8, prelude::*};
+
+/// Where a kernel writes a block. It puts the vectors in order, so a reader can mix without a pass through memory.
+pub trait Sink<S: Simd> {
+    fn put(&mut self, vector: usize, samples: f32x8<S>);
+}
+
+impl<S: Simd> Sink<S> for Block {
+    #[inline(always)]
+    fn put(&mut self, vector: usize, samples: f32x8<S>) {
+        samples.store_array(&mut self.as_chunks_mut().0[vector]);
+    }
+}
+
+/// The part of a ramp that one block covers.
+#[derive(Clone, Copy, Debug)]
+pub struct Glide {
+    pub frames: usize,
+    /// The share of the remaining way that is gone in this block: 1 arrives.
+    pub share: f32,
+    /// The same for one frame.
+    pub slope: f32,
+}
+
+impl Glide {
+    /// A block of a ramp with `left` frames to go, which are counted down. A ramp ends with a block.
+    #[inline(always)]
+    pub fn take(left: &mut u32, frames: usize) -> Self {
+        let span = (*left).max(frames as u32);
+        *left = span - frames as u32;
+        let slope = (span as f32).recip();
+        Self { frames, share: if *left == 0 { 1.0 } else { frames as f32 * slope }, slope }
+    }
+
+    #[inline(always)]
+    pub fn arrives(self) -> bool {
+        self.share == 1.0
+    }
+
+    /// Moves `value` over this block.
+    #[inline(always)]
+    pub fn advance(self, value: &mut f32, target: f32) {
+        *value = if self.arrives() { target } else { *value + (target - *value) * self.share };
+    }
+
+    /// The vectors that hold the block.
+    #[inline(always)]
+    pub fn vectors(self) -> usize {
+        self.frames.div_ceil(LANES).min(BLOCK / LANES)
+    }
+}
+
+/// A gain for each frame of one vector after another.
+#[derive(Clone, Copy)]
+pub struct Slope<S: Simd> {
+    gains: f32x8<S>,
+    stride: f32x8<S>,
+}
+
+impl<S: Simd> Slope<S> {
+    /// The first frame has already moved from `from`, by `per_frame`.
+    #[inline(always)]
+    pub fn new(simd: S, from: f32, per_frame: f32) -> Self {
+        let (frames, per_frame) =
+            (f32x8::load_array(simd, [1., 2., 3., 4., 5., 6., 7., 8.]), f32x8::splat(simd, per_frame));
+        Self { gains: frames.mul_add(per_frame, from), stride: per_frame * LANES as f32 }
+    }
+
+    /// This block's part of the way from `gain` to `target`. `gain` is left at its end.
+    #[inline(always)]
+    pub fn toward(simd: S, gain: &mut f32, target: f32, glide: Glide) -> Self {
+        let slope = Self::new(simd, *gain, (target - *gain) * glide.slope);
+        glide.advance(gain, target);
+        slope
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self) -> f32x8<S> {
+        let gains = self.gains;
+        self.gains += self.stride;
+        gains
+    }
+}
+
+/// Adds what it is given into `N` buses.
+pub struct Fan<'a, S: Simd, const N: usize> {
+    buses: [&'a mut Block; N],
+    slopes: [Slope<S>; N],
+}
+
+/// The gains of a signal in a set of buses, and where they are going.
+pub struct Levels<'a> {
+    pub gains: &'a mut [f32],
+    pub targets: &'a [f32],
+}
+
+impl<'a, S: Simd, const N: usize> Fan<'a, S, N> {
+    /// Takes the lowest `N` buses out of `mask`, and moves their gains on by one block.
+    #[inline(always)]
+    pub fn new(simd: S, buses: &'a mut [Block], mask: &mut u64, levels: &mut Levels, glide: Glide) -> Self {
+        let (mut indices, mut slopes) = ([0; N], [Slope::new(simd, 0.0, 0.0); N]);
+        for (index, slope) in indices.iter_mut().zip(&mut slopes) {
+            *index = mask.trailing_zeros() as usize;
+            *mask &= mask.wrapping_sub(1);
+            *slope = Slope::toward(simd, &mut levels.gains[*index], levels.targets[*index], glide);
+        }
+        Self { buses: buses.get_disjoint_mut(indices).expect("a mask names buses that exist"), slopes }
+    }
+
+    #[inline(always)]
+    fn add(mut self, simd: S, signal: &Block, vectors: usize) {
+        for (vector, samples) in signal.as_chunks().0[..vectors].iter().enumerate() {
+            self.put(vector, f32x8::load_array_ref(simd, samples));
+        }
+    }
+}
+
+impl<S: Simd, const N: usize> Sink<S> for Fan<'_, S, N> {
+    #[inline(always)]
+    fn put(&mut self, vector: usize, samples: f32x8<S>) {
+        for (bus, slope) in self.buses.iter_mut().zip(&mut self.slopes) {
+            let sum = &mut bus.as_chunks_mut().0[vector];
+            samples.mul_add(slope.step(), f32x8::load_array_ref(samples.simd, sum)).store_array(sum);
+        }
+    }
+}
+
+/// Adds `signal` into each bus of `mask`, and moves those gains on by one block.
+#[inline(always)]
+pub fn mix<S: Simd>(simd: S, signal: &Block, buses: &mut [Block], mut mask: u64, mut levels: Levels, glide: Glide) {
+    let vectors = glide.vectors();
+    while mask != 0 {
+        match mask.count_ones() {
+            1 => Fan::<S, 1>::new(simd, buses, &mut mask, &mut levels, glide).add(simd, signal, vectors),
+            2 | 3 => Fan::<S, 2>::new(simd, buses, &mut mask, &mut levels, glide).add(simd, signal, vectors),
+            _ => Fan::<S, 4>::new(simd, buses, &mut mask, &mut levels, glide).add(simd, signal, vectors),
+        }
+    }
+}
+
+/// The greatest magnitude among finite samples.
+#[inline(always)]
+pub fn peak<S: Simd>(simd: S, samples: &[f32]) -> f32 {
+    let (pairs, rest) = samples.as_chunks::<{ 2 * LANES }>();
+    let mut most = [f32x8::splat(simd, 0.0); 2];
+    for pair in pairs {
+        for (most, samples) in most.iter_mut().zip(pair.as_chunks().0) {
+            *most = most.max(f32x8::load_array_ref(simd, samples).abs());
+        }
+    }
+    rest.iter().fold(most[0].max(most[1]).reduce_max(), |most, sample| most.max(sample.abs()))
+}

@@ -1,0 +1,189 @@
+//! A voice's place in its queue, and reading on from it across joins and loop seams. Runs on the mixer's thread.
+
+use super::feed::Staging;
+use super::{Link, Position, Sound};
+use crate::dsp::{Filter, LANES, MAX_TAPS, Sink, Step, Tap, resample};
+use crate::pcm::Sample;
+use fearless_simd::Simd;
+use std::sync::Arc;
+
+/// The frames before a position that a resampler may read.
+pub(super) const HISTORY: usize = MAX_TAPS / 2;
+/// The frames that are gathered at a time: enough for one vector at the greatest step.
+pub(super) const WINDOW: usize = (Step::MAX.0 >> 32) as usize * LANES + 2 * MAX_TAPS;
+
+/// What stays the same while a voice renders a block.
+pub(super) struct Track<'a> {
+    pub head: &'a Arc<Link>,
+    pub looping: bool,
+    /// Whether the voice may leave its link. One that has ended may not, whatever has been queued since.
+    pub open: bool,
+    pub staging: Option<&'a Staging>,
+    /// The frames over which the last sample of a sound dies away, so that an end in mid-wave does not click.
+    pub tail: i64,
+    pub filter: Filter,
+    pub step: Step,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    pub link: &'a Arc<Link>,
+    pub position: Position,
+    /// The frame at which the link was entered. What came before that is not what lies before it in the link.
+    pub entry: i64,
+}
+
+impl<'a> Cursor<'a> {
+    /// Moves on by `frames` of output. Returns whether that is past the end of the data.
+    #[inline(always)]
+    pub fn advance(&mut self, track: &Track<'a>, frames: usize) -> bool {
+        let (whole, fraction) = track.step.reach(self.position.fraction, frames);
+        let mut exit = self.link.exit(self.position.frame, track.looping);
+        self.position = Position { frame: self.position.frame + whole as i64, fraction };
+        while self.position.frame >= exit {
+            let Some(seam) = self.link.after(exit, track.looping, track.head).filter(|_| track.open) else {
+                return true;
+            };
+            let beyond = self.position.frame - exit;
+            self.position.frame = seam.frame + seam.lap.map_or(beyond, |lap| beyond % lap);
+            (self.link, self.entry, exit) = (seam.link, seam.frame, seam.link.exit(seam.frame, track.looping));
+        }
+        false
+    }
+
+    /// Resamples the next `frames` of one channel into `sink`. `history` holds the frames before the position
+    /// while that is close behind a seam.
+    #[inline(always)]
+    #[allow(clippy::too_many_arguments)]
+    pub fn read<S: Simd, T: Tap + Sample>(
+        mut self,
+        simd: S,
+        track: &Track<'a>,
+        channel: usize,
+        history: &mut [f32; HISTORY],
+        window: &mut [T; WINDOW],
+        frames: usize,
+        sink: &mut impl Sink<S>,
+    ) {
+        let Track { filter, step, .. } = *track;
+        let mut done = 0;
+        loop {
+            let (fraction, mut count) = (self.position.fraction, frames - done);
+            let samples = match self.in_place(track, count) {
+                Some(samples) => samples,
+                None => self.gather(track, channel, history, window, &mut count),
+            };
+            let vectors = done / LANES..(done + count).div_ceil(LANES);
+            resample(simd, filter, &samples[HISTORY - filter.behind()..], fraction, step, vectors, sink);
+            done += count;
+            if done == frames {
+                break;
+            }
+            self.advance(track, count);
+        }
+    }
+
+    /// The frames from the position on that `frames` of output, rounded up to whole vectors, are made from.
+    #[inline(always)]
+    pub fn span(&self, track: &Track, frames: usize) -> usize {
+        track.step.reach(self.position.fraction, frames.next_multiple_of(LANES)).0 + track.filter.ahead() + 1
+    }
+
+    /// The data from `HISTORY` frames back, if it can be read where it lies.
+    #[inline(always)]
+    fn in_place<T: Sample>(&self, track: &Track, frames: usize) -> Option<&'a [T]> {
+        let (Sound::Clip(clip), frame) = (&self.link.sound, self.position.frame) else { return None };
+        let (first, end) = (frame - HISTORY as i64, frame + self.span(track, frames) as i64);
+        if first < self.entry || end > self.link.exit(frame, track.looping) {
+            return None;
+        }
+        clip.mono()?.get((first - self.link.start()) as usize..)
+    }
+
+    /// Copies the same into `window`, for as many of `frames` as it holds.
+    #[inline(never)]
+    fn gather<'w, T: Sample>(
+        &self,
+        track: &Track<'a>,
+        channel: usize,
+        history: &mut [f32; HISTORY],
+        window: &'w mut [T; WINDOW],
+        frames: &mut usize,
+    ) -> &'w [T] {
+        if HISTORY + self.span(track, *frames) > WINDOW {
+            *frames = ((((WINDOW - 2 * MAX_TAPS) as u64) << 32) / track.step.0) as usize / LANES * LANES;
+        }
+        let window = &mut window[..HISTORY + self.span(track, *frames)];
+        let (mut link, mut frame, mut filled) = (self.link, self.position.frame, 0);
+        let mut exit = link.exit(frame, track.looping);
+        if frame - HISTORY as i64 >= self.entry {
+            frame -= HISTORY as i64;
+        } else {
+            window.iter_mut().zip(*history).for_each(|(sample, past)| *sample = T::from_f32(past));
+            filled = HISTORY;
+        }
+        let mut lap_start = None;
+        loop {
+            let within = (exit - frame).clamp(0, (window.len() - filled) as i64) as usize;
+            let seam = if filled + within < window.len() && track.open {
+                link.after(exit, track.looping, track.head)
+            } else {
+                None
+            };
+            let Some(seam) = seam else {
+                read_link(link, track, channel, frame, &mut window[filled..]);
+                break;
+            };
+            read_link(link, track, channel, frame, &mut window[filled..filled + within]);
+            (link, frame, filled) = (seam.link, seam.frame, filled + within);
+            exit = link.exit(frame, track.looping);
+            if seam.lap.is_some()
+                && let Some(start) = lap_start.replace(filled)
+            {
+                repeat(&mut window[start..], filled - start);
+                break;
+            }
+        }
+        let passed = track.step.reach(self.position.fraction, *frames).0;
+        history.iter_mut().zip(&window[passed..]).for_each(|(past, sample)| *past = sample.to_f32());
+        window
+    }
+}
+
+/// Fills `samples` with its first `period`, so that a tiny loop costs no more than a long one.
+fn repeat<T: Copy>(samples: &mut [T], mut period: usize) {
+    while period < samples.len() {
+        samples.copy_within(..period.min(samples.len() - period), period);
+        period *= 2;
+    }
+}
+
+/// One channel of a link from `frame` on. Before its data there is silence, and after it the tail.
+#[inline]
+fn read_link<T: Sample>(link: &Link, track: &Track, channel: usize, frame: i64, out: &mut [T]) {
+    let read = |first: i64, out: &mut [T]| match (&link.sound, track.staging) {
+        (Sound::Clip(clip), _) => clip.read(channel, first as usize, out),
+        (_, Some(staging)) => staging.read(channel, first, out),
+        _ => out.fill(T::default()),
+    };
+    let (frame, data) = (frame - link.start(), track.staging.map_or(0..link.end() - link.start(), Staging::range));
+    let [start, end] = [data.start, data.end].map(|edge| (edge - frame).clamp(0, out.len() as i64) as usize);
+    if start > 0 {
+        out[..start].fill(T::default());
+    }
+    if start < end {
+        read(frame + start as i64, &mut out[start..end]);
+    }
+    if end < out.len() {
+        let mut last = [T::default()];
+        if !data.is_empty() {
+            read(data.end - 1, &mut last);
+        }
+        let (per_frame, mut left) =
+            (last[0].to_f32() / track.tail as f32, (data.end + track.tail - frame - end as i64).max(0) as i32);
+        for sample in &mut out[end..] {
+            left = (left - 1).max(0);
+            *sample = T::from_f32(per_frame * left as f32);
+        }
+    }
+}

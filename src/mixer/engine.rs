@@ -1,0 +1,278 @@
+//! The mixer: take the changes, render the next frames, publish the progress. Devices and loopback run the same code.
+
+use super::clock::Clock;
+use super::pipeline::{Destination, Pipeline};
+use super::route::Setting;
+use super::scene::Scene;
+use super::sheet::{Bin, Sheet, SourceRow, Tables};
+use super::stage::Stage;
+use super::voice::Phase;
+use super::{Desk, Listener, Status, budget, rack};
+use crate::dsp::{self, BLOCK, Block};
+use crate::effects::MAX_RETURNS;
+use crate::pcm::SampleType;
+use fearless_simd::{Simd, dispatch};
+use ringbuf::HeapProd;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+pub struct Mixer {
+    state: State,
+    tray: Arc<Mutex<Sheet>>,
+}
+
+struct State {
+    tables: Tables,
+    stage: Box<Stage>,
+    /// Takes over when `stage` has faded out.
+    next_stage: Option<Box<Stage>>,
+    pipeline: Box<Pipeline>,
+    returns: Box<[Block; MAX_RETURNS]>,
+    clock: Clock,
+    status: Arc<Status>,
+    tap: Option<HeapProd<f32>>,
+    bin: Bin,
+    /// Some voice or scene is stale.
+    stale: bool,
+    /// Some voice is virtual.
+    rationed: bool,
+}
+
+impl Mixer {
+    pub(super) fn new(stage: Box<Stage>, status: Arc<Status>, tray: Arc<Mutex<Sheet>>) -> Self {
+        let state = State {
+            tables: Tables::default(),
+            clock: Clock::new(Duration::ZERO, stage.rate),
+            stage,
+            next_stage: None,
+            pipeline: Pipeline::new(),
+            returns: Box::new([Block::SILENT; _]),
+            status,
+            tap: None,
+            bin: Bin::default(),
+            stale: false,
+            rationed: false,
+        };
+        Self { state, tray }
+    }
+
+    pub fn rate(&self) -> u32 {
+        self.state.stage.rate
+    }
+
+    pub fn channels(&self) -> usize {
+        self.state.stage.channels
+    }
+
+    /// Whether nothing is playing or dying away.
+    pub fn is_idle(&self) -> bool {
+        let State { tables, stage, .. } = &self.state;
+        tables.voices.is_empty() && tables.slots.iter().all(rack::Slot::is_idle) && stage.is_silent()
+    }
+
+    /// Takes what has changed on the desk.
+    pub fn sync(&mut self, desk: &mut Desk) {
+        // Callers fill the tray only while they hold the desk, so it is free now, and older than the desk.
+        self.collect();
+        self.state.take(&mut desk.sheet);
+        self.state.status.missed.store(false, Ordering::Relaxed);
+    }
+
+    /// In place of `sync`, when a caller holds the desk: takes what was passed over since the last miss, and asks
+    /// the next caller to pass over more. So no change is more than two blocks late.
+    pub fn miss(&mut self) {
+        self.collect();
+        self.state.status.missed.store(true, Ordering::Relaxed);
+    }
+
+    fn collect(&mut self) {
+        if let Ok(mut tray) = self.tray.try_lock()
+            && tray.has_changes()
+        {
+            self.state.take(&mut tray);
+        }
+    }
+
+    /// Fills `out` with the next frames, interleaved. The caller has denormals flushed to zero.
+    pub fn render(&mut self, out: &mut [u8], sample: SampleType) {
+        let frame_bytes = self.channels() * sample.bytes();
+        let mut rest = out.len() / frame_bytes;
+        let mut out = out;
+        while rest > 0 {
+            // Equal blocks, so that a call for a little over one does not end in a sliver.
+            let frames =
+                if rest <= BLOCK { rest } else { rest.div_ceil(rest.div_ceil(BLOCK)).next_multiple_of(dsp::LANES) };
+            let block;
+            (block, out) = out.split_at_mut(frames * frame_bytes);
+            dispatch!(dsp::level(), simd => self.state.render(simd, frames, block, sample));
+            rest -= frames;
+        }
+        self.state.publish();
+    }
+}
+
+impl State {
+    fn take(&mut self, sheet: &mut Sheet) {
+        if sheet.has_changes() {
+            self.stale = true;
+            self.tables.adopt(&mut sheet.room);
+            if std::mem::take(&mut sheet.tap.pending) {
+                std::mem::swap(&mut self.tap, &mut sheet.tap.value);
+            }
+            if let Some(stage) = sheet.stage.take() {
+                self.take_stage(stage);
+            }
+            let scenes = &mut self.tables.scenes;
+            sheet.listeners.drain(|index, _, listener| {
+                scenes.resize_with(scenes.len().max(index + 1), || Scene::new(Listener::default()));
+                scenes[index] = Scene::new(*listener);
+            });
+            self.take_slots(sheet);
+            self.take_sources(sheet);
+        }
+        sheet.bin.take_from(&mut self.bin);
+    }
+
+    fn take_stage(&mut self, stage: Box<Stage>) {
+        let at_once = (stage.rate, stage.channels) != (self.stage.rate, self.stage.channels) || self.stage.is_silent();
+        if let Some(overtaken) = self.next_stage.replace(stage) {
+            self.bin.stages.push(overtaken);
+        }
+        if at_once {
+            self.restage();
+        } else {
+            self.stage.closing.get_or_insert(self.stage.ramp);
+        }
+    }
+
+    /// Moves to the next stage, on whose buses every sound fades in.
+    fn restage(&mut self) {
+        let Some(stage) = self.next_stage.take() else { return };
+        self.bin.stages.push(std::mem::replace(&mut self.stage, stage));
+        if self.clock.rate() != self.stage.rate {
+            self.clock = Clock::new(self.clock.time(0), self.stage.rate);
+        }
+        for voice in &mut self.tables.voices {
+            voice.strands.iter_mut().for_each(|strand| strand.restage());
+            voice.stale = true;
+        }
+        for slot in &mut self.tables.slots {
+            slot.restage(&self.stage.panner, self.stage.ramp, &mut self.bin.units);
+        }
+        self.stale = true;
+    }
+
+    fn take_slots(&mut self, sheet: &mut Sheet) {
+        let Tables { slots, order, scenes, .. } = &mut self.tables;
+        if !sheet.slots.changed.is_empty() {
+            let mut resort = false;
+            sheet.slots.drain(|index, marks, row| {
+                resort |= marks & super::sheet::SlotRow::PROPS != 0;
+                if slots[index].update(marks, row, &self.stage.panner, self.stage.ramp) {
+                    scenes.iter_mut().for_each(|scene| scene.stale = true);
+                }
+            });
+            if resort {
+                rack::sort(slots, order);
+            }
+        }
+    }
+
+    fn take_sources(&mut self, sheet: &mut Sheet) {
+        let Tables { voices, seats, scenes, .. } = &mut self.tables;
+        seats.resize(seats.len().max(sheet.sources.rows.len()), None);
+        sheet.sources.drain(|index, marks, row| {
+            if marks & SourceRow::VOICE != 0 {
+                if let Some(seat) = seats[index].take() {
+                    voices[seat as usize].release(self.stage.ramp);
+                }
+                if let Some(mut voice) = row.voice.take() {
+                    voice.begin(&row.props, scenes[voice.scene as usize].listener.voice_budget.is_some());
+                    seats[index] = Some(voices.len() as u32);
+                    voices.push(voice);
+                }
+            }
+            let Some(voice) = seats[index].map(|seat| &mut voices[seat as usize]) else { return };
+            if marks & SourceRow::PROPS != 0 {
+                (voice.props, voice.stale) = (row.props, true);
+            } else if marks & SourceRow::MOTION != 0 {
+                (voice.props.motion, voice.stale) = (row.props.motion, true);
+            }
+            if let Some(head) = row.head.as_mut().filter(|_| marks & SourceRow::HEAD != 0) {
+                voice.rehead(head);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn render<S: Simd>(&mut self, simd: S, frames: usize, out: &mut [u8], sample: SampleType) {
+        if self.stale {
+            self.stale = self.route();
+        }
+        let Tables { voices, slots, order, .. } = &mut self.tables;
+        let Stage { dry, corners, ramp, .. } = &mut *self.stage;
+        self.stale |= self.pipeline.run(
+            simd,
+            voices,
+            &mut Destination { dry, slots, corners, clock: &self.clock, ramp: *ramp, frames },
+        );
+        rack::run(simd, slots, order, &mut self.returns, dry, &mut self.bin.units, frames);
+        self.stage.finish(simd, frames, out, sample, &self.status, self.tap.as_mut());
+        self.clock.advance(frames);
+        if self.stage.closing == Some(0) {
+            self.restage();
+        }
+    }
+
+    /// Brings the voices' gains up to date. Returns whether some will need it again.
+    #[inline(always)]
+    fn route(&mut self) -> bool {
+        let Tables { voices, scenes, slots, ranks, .. } = &mut self.tables;
+        let Stage { panner, rate, ramp, .. } = &*self.stage;
+        let setting = Setting { scenes, slots, panner, rate: f64::from(*rate), ramp: *ramp, now: self.clock.time(0) };
+        let mut again = false;
+        for voice in voices.iter_mut() {
+            if voice.phase == Phase::Playing && (voice.stale || setting.scenes[voice.scene as usize].stale) {
+                voice.route(&setting);
+                again |= voice.stale;
+            }
+        }
+        for (index, scene) in setting.scenes.iter().enumerate() {
+            if let Some(budget) = scene.listener.voice_budget.or(self.rationed.then_some(u32::MAX)) {
+                again |= budget::enforce(index, budget as usize, voices, ranks, &setting);
+            }
+        }
+        scenes.iter_mut().for_each(|scene| scene.stale = false);
+        again
+    }
+
+    /// Reports on the voices, and retires those that are done.
+    fn publish(&mut self) {
+        let Tables { voices, seats, .. } = &mut self.tables;
+        let (mut counts, mut index, mut vacated) = ([0; 2], 0, false);
+        self.status.publish(self.clock.time(0), || {
+            while let Some(voice) = voices.get_mut(index) {
+                if voice.seated {
+                    voice.report();
+                    if voice.phase == Phase::Playing {
+                        counts[usize::from(voice.is_virtual)] += 1;
+                    } else {
+                        (seats[voice.row.0 as usize], voice.seated, vacated) = (None, false, true);
+                    }
+                }
+                if voice.phase != Phase::Done {
+                    index += 1;
+                    continue;
+                }
+                self.bin.voices.push(voices.swap_remove(index));
+                if let Some(moved) = voices.get(index).filter(|moved| moved.seated) {
+                    seats[moved.row.0 as usize] = Some(index as u32);
+                }
+            }
+            (counts[0], counts[1])
+        });
+        self.rationed = counts[1] > 0;
+        self.stale |= vacated && self.rationed;
+    }
+}

@@ -1,0 +1,154 @@
+//! The gains with which a signal goes into a set of buses, ramped toward their targets. Runs on the mixer's thread.
+
+use crate::dsp::{Block, Buses, Fan, Glide, Lag, Levels, MAX_BUSES, MAX_LAG, mix};
+use crate::spatial::Gains;
+use fearless_simd::Simd;
+
+/// The indices of the bits that are set.
+#[inline(always)]
+pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = mask.trailing_zeros() as usize;
+        mask &= mask.checked_sub(1)?;
+        Some(index)
+    })
+}
+
+#[derive(Clone)]
+pub(super) struct Fader<const BUSES: usize> {
+    /// Its mask includes the target's.
+    now: Gains<BUSES>,
+    /// Whoever writes this calls `retarget`.
+    pub target: Gains<BUSES>,
+}
+
+impl<const BUSES: usize> Fader<BUSES> {
+    pub const SILENT: Self = Self { now: Gains::SILENT, target: Gains::SILENT };
+
+    #[inline(always)]
+    pub fn mask(&self) -> u64 {
+        self.now.mask
+    }
+
+    /// Sets out toward a new target: buses that join start from silence, and those that leave end there.
+    #[inline(always)]
+    pub fn retarget(&mut self) {
+        if self.now.mask != self.target.mask {
+            bits(self.now.mask & !self.target.mask).for_each(|bus| self.target.values[bus] = 0.0);
+            bits(self.target.mask & !self.now.mask).for_each(|bus| self.now.values[bus] = 0.0);
+            if self.now.mask == 0 {
+                self.now.delays = self.target.delays;
+            }
+            self.now.mask |= self.target.mask;
+        }
+    }
+
+    #[inline(always)]
+    pub fn fade_out(&mut self) {
+        self.target.mask = 0;
+        self.retarget();
+    }
+
+    /// Falls silent at once.
+    pub fn cut(&mut self) {
+        (self.now.mask, self.target.mask) = (0, 0);
+    }
+
+    /// Arrives at once.
+    pub fn snap(&mut self) {
+        bits(self.target.mask).for_each(|bus| self.now.values[bus] = self.target.values[bus]);
+        (self.now.mask, self.now.delays) = (self.target.mask, self.target.delays);
+    }
+
+    pub fn scale(&mut self, factor: f32) {
+        bits(self.now.mask).for_each(|bus| self.now.values[bus] *= factor);
+    }
+
+    #[inline(always)]
+    fn levels(&mut self) -> Levels<'_> {
+        Levels { gains: &mut self.now.values, targets: &self.target.values }
+    }
+
+    /// Notes that a block has gone into `buses`.
+    #[inline(always)]
+    fn pass(&mut self, buses: &mut Buses, glide: Glide) {
+        buses.live |= self.now.mask;
+        if glide.arrives() {
+            self.now.mask = self.target.mask;
+        }
+    }
+
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, simd: S, signal: &Block, buses: &mut Buses, glide: Glide) {
+        mix(simd, signal, &mut buses.blocks, self.now.mask, self.levels(), glide);
+        self.pass(buses, glide);
+    }
+
+    /// The same as a sink, for a mask of two buses.
+    #[inline(always)]
+    pub fn pair<'a, S: Simd>(&mut self, simd: S, buses: &'a mut Buses, glide: Glide) -> Fan<'a, S, 2> {
+        let mut mask = self.now.mask;
+        self.pass(buses, glide);
+        Fan::new(simd, &mut buses.blocks, &mut mask, &mut self.levels(), glide)
+    }
+}
+
+/// The buses of the output.
+pub(super) struct Dry {
+    pub buses: Buses,
+    /// The masks of the buses that each ear's lag applies to.
+    pub ears: [u64; 2],
+    lag: Lag,
+    late: Block,
+}
+
+impl Dry {
+    /// The longest time between two ears, with room for a large head.
+    const LONGEST_LAG: f32 = 0.00125;
+
+    pub fn new(buses: usize, ears: [u64; 2], rate: u32) -> Self {
+        Self {
+            buses: Buses::new(buses),
+            ears,
+            lag: Lag::new((Self::LONGEST_LAG * rate as f32) as usize),
+            late: Block::SILENT,
+        }
+    }
+}
+
+/// A signal's way to the output.
+#[derive(Clone)]
+#[repr(C)]
+pub(super) struct Outlet {
+    pub fader: Fader<MAX_BUSES>,
+    past: [f32; MAX_LAG],
+}
+
+impl Outlet {
+    pub const SILENT: Self = Self { fader: Fader::SILENT, past: [0.0; MAX_LAG] };
+
+    pub fn reset(&mut self) {
+        self.fader.cut();
+        self.past.fill(0.0);
+    }
+
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, simd: S, signal: &Block, dry: &mut Dry, glide: Glide) {
+        let fader = &mut self.fader;
+        let mut prompt = fader.now.mask;
+        if prompt & (dry.ears[0] | dry.ears[1]) != 0 {
+            dry.lag.load(signal, glide.frames, &mut self.past);
+            for (ear, mask) in dry.ears.into_iter().enumerate() {
+                let from = fader.now.delays[ear];
+                glide.advance(&mut fader.now.delays[ear], fader.target.delays[ear]);
+                if from != 0.0 || fader.now.delays[ear] != 0.0 {
+                    dry.lag.read(simd, from, fader.now.delays[ear], glide.vectors(), &mut dry.late);
+                    mix(simd, &dry.late, &mut dry.buses.blocks, prompt & mask, fader.levels(), glide);
+                    prompt &= !mask;
+                }
+            }
+        }
+        mix(simd, signal, &mut dry.buses.blocks, prompt, fader.levels(), glide);
+        fader.pass(&mut dry.buses, glide);
+    }
+}

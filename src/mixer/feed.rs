@@ -1,0 +1,122 @@
+//! Samples that are made while they play: callback buffers, push streams and streamed files.
+
+use crate::dsp::{BLOCK, LANES, MAX_TAPS};
+use crate::pcm::Sample;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The maker of a feed's samples. Its methods run on the mixer's thread: none may block, allocate or free.
+pub trait Producer: Send {
+    /// Writes the next interleaved frames, finite and with a full scale of 1, and returns how many. Fewer than
+    /// `out` has room for ends the sound, so one that has merely run dry writes silence.
+    fn produce(&mut self, out: &mut [f32]) -> usize;
+
+    /// Whether it may still be asked for the few milliseconds of a fade after its source has paused or stopped.
+    /// What is read then is kept for the resume. A program's callback may not be.
+    fn outlives_play(&self) -> bool;
+
+    /// A factor on the pitch, read once a block.
+    fn speed(&self) -> f32 {
+        1.0
+    }
+}
+
+/// A producer, and the frames taken from it that have not been played yet.
+pub struct Feed(Mutex<Staging>);
+
+pub(super) struct Staging {
+    producer: Option<Box<dyn Producer>>,
+    channels: usize,
+    /// Interleaved, from frame `first` to frame `end`, which count from the first frame ever produced.
+    samples: Box<[f32]>,
+    first: i64,
+    end: i64,
+    exhausted: bool,
+}
+
+impl Feed {
+    /// The most frames of a feed that are played for each frame of output.
+    pub const MAX_STEP: usize = 32;
+
+    pub fn new(producer: Box<dyn Producer>, channels: usize) -> Self {
+        let frames = (BLOCK + LANES) * Self::MAX_STEP + 2 * MAX_TAPS;
+        let samples = vec![0.0; frames * channels].into();
+        Self(Mutex::new(Staging { producer: Some(producer), channels, samples, first: 0, end: 0, exhausted: false }))
+    }
+
+    /// The fence for a program's callback: waits for a call in progress, and no other follows. The callback may be
+    /// waiting for the model's lock, so that must not be held.
+    pub fn close(&self) {
+        let producer = self.0.lock().unwrap_or_else(PoisonError::into_inner).producer.take();
+        drop(producer);
+    }
+
+    /// Fails only while the feed is being closed.
+    pub(super) fn try_open(&self) -> Option<MutexGuard<'_, Staging>> {
+        self.0.try_lock().ok()
+    }
+}
+
+impl Staging {
+    pub fn speed(&self) -> f32 {
+        self.producer.as_ref().map_or(1.0, |producer| producer.speed())
+    }
+
+    /// No voice may start before this frame, which has the history of a resampler behind it.
+    pub fn played(&self) -> i64 {
+        if self.first == 0 { i64::MIN / 2 } else { self.first + MAX_TAPS as i64 / 2 }
+    }
+
+    /// The frames that can be read.
+    pub fn range(&self) -> std::ops::Range<i64> {
+        self.first..self.end
+    }
+
+    /// Whether the sound has ended before `frame`.
+    pub fn is_over_at(&self, frame: i64) -> bool {
+        (self.exhausted || self.producer.is_none()) && frame >= self.end
+    }
+
+    /// Takes frames from the producer up to `wanted.end`. Only the voice that is `playing` may drop earlier ones.
+    pub fn stage(&mut self, wanted: std::ops::Range<i64>, playing: bool) {
+        if playing {
+            let first = wanted.start.clamp(self.first, self.end);
+            let kept = self.index(first)..self.index(self.end);
+            self.samples.copy_within(kept, 0);
+            self.first = first;
+        }
+        let room = self.index(self.end)..self.index(wanted.end.max(self.end)).min(self.samples.len());
+        let Some(producer) = self.producer.as_mut().filter(|producer| playing || producer.outlives_play()) else {
+            return;
+        };
+        if !self.exhausted && !room.is_empty() {
+            let asked = room.len() / self.channels;
+            let frames = producer.produce(&mut self.samples[room]).min(asked);
+            self.end += frames as i64;
+            self.exhausted = frames < asked;
+        }
+    }
+
+    /// One channel of frames within `range`.
+    #[inline(always)]
+    pub fn read<T: Sample>(&self, channel: usize, first: i64, out: &mut [T]) {
+        let samples = &self.samples[self.index(first)..];
+        // Constant strides let the usual layouts vectorise.
+        match self.channels {
+            1 => pick(samples, 1, 0, out),
+            2 if channel == 0 => pick(samples, 2, 0, out),
+            2 => pick(samples, 2, 1, out),
+            channels => pick(samples, channels, channel, out),
+        }
+    }
+
+    fn index(&self, frame: i64) -> usize {
+        (frame - self.first) as usize * self.channels
+    }
+}
+
+#[inline(always)]
+fn pick<T: Sample>(samples: &[f32], channels: usize, channel: usize, out: &mut [T]) {
+    for (out, frame) in out.iter_mut().zip(samples.chunks_exact(channels)) {
+        *out = T::from_f32(frame[channel]);
+    }
+}

@@ -1,0 +1,315 @@
+//! The one way from a voice's data to the buses: read, filter, add. Runs on the mixer's thread.
+//!
+//! A signal that needs a filter waits in a lane until eight are there. One that goes unfiltered to two buses is added
+//! as it is read.
+
+use super::clock::Clock;
+use super::cursor::{Cursor, HISTORY, Track, WINDOW};
+use super::fader::{Dry, bits};
+use super::rack::Slot;
+use super::strand::Strand;
+use super::voice::{Phase, Voice};
+use super::{Curve, Feed, MAX_SENDS, Position, Ramp, SlotId, Sound};
+use crate::dsp::{Bank, Block, Corner, Glide, LANES, Sink, Step};
+use fearless_simd::Simd;
+use std::sync::Arc;
+
+/// The last sample of a sound dies away in one part in this many of a second.
+const TAILS_A_SECOND: u32 = 200;
+
+/// Where the signals of one block go.
+pub(super) struct Destination<'a> {
+    pub dry: &'a mut Dry,
+    pub slots: &'a mut [Slot],
+    pub corners: &'a [Corner; 2],
+    pub clock: &'a Clock,
+    pub ramp: u32,
+    pub frames: usize,
+}
+
+/// A signal that waits for its filter.
+#[derive(Clone, Copy)]
+struct Lane {
+    voice: usize,
+    channel: usize,
+    /// The paths that share it.
+    paths: u8,
+    glide: Glide,
+}
+
+/// Where data is gathered.
+struct Windows {
+    integers: [i16; WINDOW],
+    floats: [f32; WINDOW],
+}
+
+/// One channel's data for one block.
+struct Reading<'a, 'b> {
+    cursor: Cursor<'a>,
+    track: &'b Track<'a>,
+    is_float: bool,
+    channel: usize,
+    frames: usize,
+}
+
+impl Reading<'_, '_> {
+    #[inline(always)]
+    fn into<S: Simd>(self, simd: S, history: &mut [f32; HISTORY], windows: &mut Windows, sink: &mut impl Sink<S>) {
+        let Self { cursor, track, channel, frames, .. } = self;
+        if self.is_float {
+            cursor.read(simd, track, channel, history, &mut windows.floats, frames, sink);
+        } else {
+            cursor.read(simd, track, channel, history, &mut windows.integers, frames, sink);
+        }
+    }
+}
+
+pub(super) struct Pipeline {
+    signals: [Block; LANES],
+    lanes: [Lane; LANES],
+    waiting: usize,
+    windows: Windows,
+    /// The channels of a voice that has more filters than there are lanes free, or that needs none.
+    raw: Block,
+}
+
+impl Pipeline {
+    pub fn new() -> Box<Self> {
+        Box::new(Self {
+            signals: [Block::SILENT; LANES],
+            lanes: [Lane { voice: 0, channel: 0, paths: 0, glide: Glide::take(&mut 0, 1) }; LANES],
+            waiting: 0,
+            windows: Windows { integers: [0; WINDOW], floats: [0.0; WINDOW] },
+            raw: Block::SILENT,
+        })
+    }
+
+    /// Renders one block of every voice. Returns whether any of them needs routing again.
+    #[inline(always)]
+    pub fn run<S: Simd>(&mut self, simd: S, voices: &mut [Box<Voice>], to: &mut Destination) -> bool {
+        let mut stale = false;
+        for index in 0..voices.len() {
+            let (earlier, rest) = voices.split_at_mut(index);
+            let voice = &mut *rest[0];
+            if voice.phase != Phase::Done {
+                self.render(simd, voice, earlier, to);
+                stale |= voice.stale;
+            }
+        }
+        if let Some((last, earlier)) = voices.split_last_mut().filter(|_| self.waiting > 0) {
+            self.flush(simd, earlier, (&mut last.strands, &last.slots), to);
+        }
+        stale
+    }
+
+    #[inline(always)]
+    fn render<S: Simd>(&mut self, simd: S, voice: &mut Voice, earlier: &mut [Box<Voice>], to: &mut Destination) {
+        let (mut wait, mut stop) = (0, None);
+        if voice.timed {
+            (wait, stop) = voice.bounds(to.clock, to.frames);
+            voice.follow_ramps(to.clock, to.frames);
+        }
+        let frames = stop.unwrap_or(to.frames) - wait;
+        let Some(ties) = voice.ties.as_mut().filter(|_| frames > 0) else {
+            if stop.is_some() {
+                voice.phase = Phase::Done;
+            }
+            return;
+        };
+        let (playing, mut step) = (voice.phase == Phase::Playing, voice.step);
+        let mut staging = if let Sound::Feed(feed) = &ties.link.sound { feed.try_open() } else { None };
+        if let Some(staging) = &staging {
+            step = Step(((step.0 as f64 * f64::from(staging.speed())) as u64).min(Step::ONE.0 * Feed::MAX_STEP as u64));
+            // A resume may know of a place that the last voice had already left behind.
+            voice.position = voice.position.max(Position::at(ties.link.start() + staging.played()));
+        }
+        let mut track = Track {
+            head: &ties.head,
+            looping: voice.props.looping,
+            open: voice.phase != Phase::Ended,
+            staging: None,
+            tail: (voice.rate / TAILS_A_SECOND + 1).into(),
+            filter: voice.props.resampler.filter(step, voice.position.fraction, voice.rate),
+            step,
+        };
+        let mut cursor = Cursor { link: &ties.link, position: voice.position, entry: voice.entry };
+        if let Some(staging) = &mut staging {
+            let frame = voice.position.frame - ties.link.start();
+            staging.stage(frame - HISTORY as i64..frame + cursor.span(&track, frames) as i64, playing);
+            (track.staging, cursor.entry) = (Some(&**staging), i64::MIN);
+        }
+
+        let glide = Glide::take(&mut voice.ramp, to.frames);
+        if !voice.silent {
+            let (sends, mut heard) = (usize::from(voice.sends), false);
+            let fusible = voice.plain && !voice.timed && to.dry.ears == [0; 2];
+            for channel in 0..voice.strands.len() {
+                let strand = &mut voice.strands[channel];
+                let reading = Reading { cursor, track: &track, is_float: voice.is_float, channel, frames };
+                let paths = strand.paths(sends);
+                heard |= paths != 0;
+                if fusible && strand.outlet.fader.mask().count_ones() == 2 {
+                    let mut fan = strand.outlet.fader.pair(simd, &mut to.dry.buses, glide);
+                    reading.into(simd, &mut strand.history, &mut self.windows, &mut fan);
+                } else if paths != 0 {
+                    reading.into(simd, &mut strand.history, &mut self.windows, &mut self.raw);
+                    if voice.timed {
+                        shape(&mut self.raw[..to.frames + LANES], wait, frames, voice.envelope, to.clock);
+                    }
+                    let lane = Lane { voice: earlier.len(), channel, paths, glide };
+                    self.distribute(simd, lane, voice.plain, earlier, (&mut voice.strands, &voice.slots), to);
+                }
+            }
+            voice.silent = !heard;
+        }
+
+        let mut over = cursor.advance(&track, frames);
+        let mut beyond = cursor.position.frame - cursor.link.end();
+        if let Some(staging) = track.staging {
+            let frame = cursor.position.frame - cursor.link.start();
+            (over, beyond) = (staging.is_over_at(frame), frame - staging.range().end);
+        }
+        let (tail, moved) = (track.tail, (!Arc::ptr_eq(cursor.link, &ties.link)).then(|| Arc::clone(cursor.link)));
+        (voice.position, voice.entry, voice.fresh) = (cursor.position, cursor.entry, false);
+        drop(staging);
+        if let Some(link) = moved {
+            ties.link = link;
+        }
+        match voice.phase {
+            _ if stop.is_some() => voice.phase = Phase::Done,
+            Phase::Playing if over => (voice.phase, voice.ringing) = (Phase::Ended, 2 * to.ramp),
+            Phase::Ended if voice.silent || beyond > 2 * tail => voice.phase = Phase::Done,
+            Phase::Ended if voice.ringing as usize <= frames => voice.fade(to.ramp),
+            Phase::Ended => voice.ringing -= frames as u32,
+            Phase::Fading if glide.arrives() => voice.phase = Phase::Done,
+            _ => {}
+        }
+    }
+
+    /// Sends `raw` down the paths of `lane`: at once where they are flat, and else by a lane for each filter.
+    #[inline(always)]
+    fn distribute<S: Simd>(
+        &mut self,
+        simd: S,
+        lane: Lane,
+        plain: bool,
+        earlier: &mut [Box<Voice>],
+        current: Current,
+        to: &mut Destination,
+    ) {
+        let (strands, slots) = current;
+        let (mut left, mut flat) = (if plain { 0 } else { lane.paths }, if plain { lane.paths } else { 0 });
+        while left != 0 {
+            let tones = &strands[lane.channel].tones;
+            let tone = &tones[left.trailing_zeros() as usize];
+            let paths = bits(left.into()).fold(0, |paths, path| paths | u8::from(tones[path].matches(tone)) << path);
+            left &= !paths;
+            if tone.is_flat() {
+                flat = paths;
+                continue;
+            }
+            self.signals[self.waiting][..to.frames + LANES].copy_from_slice(&self.raw[..to.frames + LANES]);
+            self.lanes[self.waiting] = Lane { paths, ..lane };
+            self.waiting += 1;
+            if self.waiting == LANES {
+                self.flush(simd, earlier, (&mut *strands, slots), to);
+            }
+        }
+        if flat != 0 {
+            add(simd, &self.raw, &mut strands[lane.channel], slots, flat, lane.glide, to);
+        }
+    }
+
+    /// Filters the signals that wait, and adds them into their buses.
+    #[inline(never)]
+    fn flush<S: Simd>(&mut self, simd: S, earlier: &mut [Box<Voice>], current: Current, to: &mut Destination) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let lanes = &self.lanes[..std::mem::take(&mut self.waiting)];
+                let (mut banks, mut used) = ([Bank::PASSING; 2], [false; 2]);
+                for (index, lane) in lanes.iter().enumerate() {
+                    let strands = earlier.get_mut(lane.voice).map_or(&mut *current.0, |voice| &mut voice.strands);
+                    let tone = &mut strands[lane.channel].tones[lane.paths.trailing_zeros() as usize];
+                    let [high, low] = tone.load(&mut banks, index, to.corners, lane.glide);
+                    used = [used[0] | high, used[1] | low];
+                }
+                for (bank, used) in banks.iter_mut().zip(used) {
+                    if used {
+                        bank.run(simd, &mut self.signals, to.frames);
+                    }
+                }
+                for (index, lane) in lanes.iter().enumerate() {
+                    let (strands, slots) = match earlier.get_mut(lane.voice) {
+                        Some(voice) => (&mut voice.strands[..], &voice.slots),
+                        None => (&mut *current.0, current.1),
+                    };
+                    let (strand, first) = (&mut strands[lane.channel], lane.paths.trailing_zeros() as usize);
+                    strand.tones[first].unload(&banks, index);
+                    bits(lane.paths.into()).skip(1).for_each(|path| strand.tones[path] = strand.tones[first]);
+                    add(simd, &self.signals[index], strand, slots, lane.paths, lane.glide, to);
+                }
+            },
+        );
+    }
+}
+
+/// The strands and slots of the voice that is being rendered, which the list of earlier ones does not reach.
+type Current<'a> = (&'a mut [Strand], &'a [SlotId; MAX_SENDS]);
+
+/// Adds a signal into the buses of a strand's `paths`.
+#[inline(never)]
+fn add<S: Simd>(
+    simd: S,
+    signal: &Block,
+    strand: &mut Strand,
+    slots: &[SlotId; MAX_SENDS],
+    paths: u8,
+    glide: Glide,
+    to: &mut Destination,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            if paths & 1 != 0 {
+                strand.outlet.add(simd, signal, to.dry, glide);
+            }
+            for send in bits((paths >> 1).into()) {
+                strand.sends[send].add(simd, signal, &mut to.slots[usize::from(slots[send].0)].input, glide);
+            }
+        },
+    );
+}
+
+impl Voice {
+    /// Sets the step for a block of a pitch ramp, and asks to be routed again when a ramp is over.
+    fn follow_ramps(&mut self, clock: &Clock, frames: usize) {
+        if let Some(pitch) = &self.props.schedule.pitch {
+            self.step = Step::of(self.speed * f64::from(pitch.at(clock.time(frames / 2))));
+        }
+        let now = clock.time(0);
+        self.stale |= [self.envelope, self.props.schedule.pitch].iter().flatten().any(|ramp| ramp.end <= now);
+    }
+}
+
+/// Moves the `frames` at the front of a block to start after `wait`, silences the rest, and applies the envelope.
+fn shape(block: &mut [f32], wait: usize, frames: usize, envelope: Option<Ramp>, clock: &Clock) {
+    block.copy_within(..frames, wait);
+    block[..wait].fill(0.0);
+    block[wait + frames..].fill(0.0);
+    let Some(ramp) = envelope else { return };
+    let (start, end) = (clock.frames_until(ramp.start), clock.frames_until(ramp.end));
+    let [first, last] = [start, end.max(start)].map(|frame| frame.clamp(0, block.len() as i64) as usize);
+    let [mut gain, goal] =
+        [first, last].map(|frame| ramp.along((frame as i64 - start) as f32 / (end - start) as f32) / ramp.peak());
+    let (factor, increment) = match ramp.curve {
+        Curve::Exponential if gain > 0.0 => ((goal / gain).powf(((last - first) as f32).recip()), 0.0),
+        _ => (1.0, (goal - gain) / (last - first) as f32),
+    };
+    block[..first].iter_mut().for_each(|sample| *sample *= ramp.from / ramp.peak());
+    for sample in &mut block[first..last] {
+        *sample *= gain;
+        gain = gain * factor + increment;
+    }
+    block[last..].iter_mut().for_each(|sample| *sample *= ramp.to / ramp.peak());
+}

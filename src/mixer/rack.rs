@@ -1,0 +1,249 @@
+//! The effect slots. A unit is built on a calling thread; everything else runs on the mixer's.
+
+use super::fader::{Dry, Fader, Outlet};
+use super::route::SILENCE;
+use super::sheet::{Pile, Piled, SlotRow};
+use super::{SlotId, SlotProps};
+use crate::dsp::{Block, Buses, Glide, peak};
+use crate::effects::{Effect, MAX_RETURNS, Room};
+use crate::spatial::{FIELD_CHANNELS, Panner};
+use fearless_simd::Simd;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// -110 dB: a tail below this has died.
+const DEAD: f32 = 3e-6;
+/// The ramps of gain that pass while the slowest effect moves to new settings.
+const TUNING_RAMPS: usize = 10;
+/// What a chain of slots can give to the next, so that no chain amplifies to infinity.
+const LOUDEST_INPUT: f32 = 1e6;
+
+/// A slot's processor, and the ways of what it returns.
+pub(super) struct Unit {
+    effect: Box<dyn Effect>,
+    outlets: Box<[Outlet; MAX_RETURNS]>,
+    sends: [Fader<FIELD_CHANNELS>; MAX_RETURNS],
+    /// The slot that `sends` belong to.
+    target: Option<SlotId>,
+    /// The frames until the gains reach their targets.
+    ramp: u32,
+    /// The frames for which it may still sound without more input. At 0 it sleeps.
+    awake: usize,
+    /// It has panicked, or returned what is not a number.
+    broken: bool,
+    below: Pile<Self>,
+}
+
+impl Piled for Unit {
+    fn below(&mut self) -> &mut Pile<Self> {
+        &mut self.below
+    }
+}
+
+impl Unit {
+    pub fn new(effect: Box<dyn Effect>) -> Box<Self> {
+        let (outlets, sends) = (Box::new([Outlet::SILENT; _]), [Fader::SILENT; _]);
+        Box::new(Self {
+            effect,
+            outlets,
+            sends,
+            target: None,
+            ramp: 0,
+            awake: 0,
+            broken: false,
+            below: Pile::default(),
+        })
+    }
+
+    /// Runs the effect's own code, so that a panic there silences this slot alone.
+    #[inline(always)]
+    fn contain(&mut self, work: impl FnOnce(&mut dyn Effect)) {
+        if !self.broken && catch_unwind(AssertUnwindSafe(|| work(&mut *self.effect))).is_err() {
+            self.broken = true;
+            log::error!("an effect has failed, and its slot is silent until it is given another");
+        }
+    }
+
+    /// Aims the returns at the output or at the slot's target. They `snap` there if nothing is sounding.
+    fn route(&mut self, props: &SlotProps, panner: &Panner, ramp: u32, snap: bool) {
+        if props.target.is_some() && props.target != self.target {
+            self.sends.iter_mut().for_each(Fader::cut);
+            self.target = props.target;
+        }
+        self.fade_out(ramp);
+        let places = if props.gain > SILENCE && !self.broken { self.effect.places() } else { &[] };
+        for (index, (outlet, send)) in self.outlets.iter_mut().zip(&mut self.sends).enumerate() {
+            match places.get(index) {
+                Some(place) if props.target.is_some() => place.encode(props.gain, &mut send.target),
+                Some(place) => panner.place(place, props.gain, &mut outlet.fader.target),
+                None => {}
+            }
+            outlet.fader.retarget();
+            send.retarget();
+            if snap {
+                outlet.fader.snap();
+                send.snap();
+            }
+        }
+    }
+
+    fn fade_out(&mut self, ramp: u32) {
+        self.ramp = ramp;
+        self.outlets.iter_mut().for_each(|outlet| outlet.fader.fade_out());
+        self.sends.iter_mut().for_each(Fader::fade_out);
+    }
+
+    /// Fills `returns`, unless it is asleep or broken.
+    #[inline(always)]
+    fn process<S: Simd>(&mut self, simd: S, input: &Buses, returns: &mut [Block; MAX_RETURNS], frames: usize) -> bool {
+        if input.live == 0 && self.awake == 0 {
+            return false;
+        }
+        let field = input.blocks.first_chunk().expect("a slot's input is a sound field");
+        self.contain(|effect| effect.process(field, returns, frames));
+        let returned = &mut returns[..if self.broken { 0 } else { self.effect.places().len() }];
+        // What is not a number stays in an effect's memory, so it is bound to show in a block's last frame.
+        self.broken |= returned.iter().any(|block| !block[frames - 1].is_finite());
+        if self.broken {
+            (*returns, self.awake) = ([Block::SILENT; _], 0);
+            return false;
+        }
+        let mut sounding = input.live != 0;
+        for block in returned {
+            sounding = sounding || peak(simd, &block[..frames]) > DEAD;
+        }
+        self.awake = if sounding { self.effect.longest_gap() + frames } else { self.awake.saturating_sub(frames) };
+        true
+    }
+}
+
+/// What the voices that send to a slot need to know of it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Intake {
+    /// The channels of the input that are read.
+    pub mask: u64,
+    pub room: Option<Room>,
+    pub automatic: bool,
+}
+
+pub(super) struct Slot {
+    /// None without an effect.
+    pub intake: Option<Intake>,
+    pub input: Buses,
+    props: SlotProps,
+    unit: Option<Box<Unit>>,
+    /// Earlier units, while they fade.
+    leaving: Pile<Unit>,
+    /// The input has come from other slots.
+    chained: bool,
+    /// The slots between it and the output.
+    depth: u16,
+    /// It had input in the last block.
+    fed: bool,
+}
+
+impl Slot {
+    pub fn new() -> Self {
+        let (input, props, leaving) = (Buses::new(FIELD_CHANNELS), SlotProps::default(), Pile::default());
+        Self { intake: None, input, props, unit: None, leaving, chained: false, depth: 0, fed: false }
+    }
+
+    /// Takes a row's changes. Returns whether they bear on the voices.
+    pub fn update(&mut self, marks: u8, row: &mut SlotRow, panner: &Panner, ramp: u32) -> bool {
+        let replaced = marks & SlotRow::UNIT != 0;
+        if replaced && let Some(mut old) = std::mem::replace(&mut self.unit, row.unit.take()) {
+            old.fade_out(ramp);
+            self.leaving.push(old);
+        }
+        self.props = row.props;
+        if let Some(unit) = &mut self.unit {
+            if marks & (SlotRow::UNIT | SlotRow::SETTINGS) != 0 {
+                unit.contain(|effect| effect.update(&row.settings));
+            }
+            unit.route(&self.props, panner, ramp, unit.awake == 0 && !self.fed);
+            if marks & SlotRow::SETTINGS != 0 && !replaced {
+                // An effect moves to new settings as it runs, and should be there before the next sound.
+                unit.awake = unit.awake.max(unit.effect.longest_gap().max(TUNING_RAMPS * ramp as usize));
+            }
+        }
+        let intake = self.unit.as_ref().filter(|unit| !unit.broken).map(|unit| Intake {
+            mask: (1 << unit.effect.inputs()) - 1,
+            room: unit.effect.room(),
+            automatic: self.props.send_auto,
+        });
+        std::mem::replace(&mut self.intake, intake) != intake
+    }
+
+    /// Starts again on the buses of a new output.
+    pub fn restage(&mut self, panner: &Panner, ramp: u32, bin: &mut Pile<Unit>) {
+        bin.take_from(&mut self.leaving);
+        if let Some(unit) = &mut self.unit {
+            unit.outlets.iter_mut().for_each(Outlet::reset);
+            unit.route(&self.props, panner, ramp, unit.awake == 0);
+        }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.leaving.is_empty() && self.unit.as_ref().is_none_or(|unit| unit.awake == 0)
+    }
+}
+
+/// Lists the slots so that each comes before its target.
+pub(super) fn sort(slots: &mut [Slot], order: &mut Vec<u16>) {
+    for index in 0..slots.len() {
+        let chain = std::iter::successors(slots[index].props.target, |id| slots[usize::from(id.0)].props.target);
+        slots[index].depth = chain.take(slots.len()).count() as u16;
+    }
+    order.clear();
+    order.extend(0..slots.len() as u16);
+    order.sort_unstable_by_key(|&index| (std::cmp::Reverse(slots[usize::from(index)].depth), index));
+}
+
+/// Runs every slot for one block.
+#[inline(always)]
+pub(super) fn run<S: Simd>(
+    simd: S,
+    slots: &mut [Slot],
+    order: &[u16],
+    returns: &mut [Block; MAX_RETURNS],
+    dry: &mut Dry,
+    bin: &mut Pile<Unit>,
+    frames: usize,
+) {
+    for index in order.iter().map(|&index| usize::from(index)) {
+        let slot = &mut slots[index];
+        slot.fed = slot.input.live != 0;
+        if !slot.fed && slot.is_idle() {
+            continue;
+        }
+        if std::mem::take(&mut slot.chained) {
+            slot.input
+                .blocks
+                .iter_mut()
+                .flat_map(|block| &mut block[..frames])
+                .for_each(|sample| *sample = sample.clamp(-LOUDEST_INPUT, LOUDEST_INPUT));
+        }
+        let (mut current, mut leaving) = (slot.unit.take(), std::mem::take(&mut slot.leaving));
+        while let Some((mut unit, stays)) =
+            current.take().map(|unit| (unit, true)).or_else(|| Some((leaving.pop()?, false)))
+        {
+            let glide = Glide::take(&mut unit.ramp, frames);
+            let sounds = unit.process(simd, &slots[index].input, returns, frames);
+            for (channel, signal) in returns.iter().enumerate().filter(|_| sounds) {
+                if unit.outlets[channel].fader.mask() != 0 {
+                    unit.outlets[channel].add(simd, signal, dry, glide);
+                }
+                if let Some(target) = unit.target.filter(|_| unit.sends[channel].mask() != 0) {
+                    let target = &mut slots[usize::from(target.0)];
+                    unit.sends[channel].add(simd, signal, &mut target.input, glide);
+                    target.chained = true;
+                }
+            }
+            match (stays, sounds && !glide.arrives()) {
+                (true, _) => slots[index].unit = Some(unit),
+                (false, true) => slots[index].leaving.push(unit),
+                (false, false) => bin.push(unit),
+            }
+        }
+        slots[index].input.clear(frames);
+    }
+}

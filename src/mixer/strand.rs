@@ -1,0 +1,59 @@
+//! One channel of a voice, and its paths: path 0 to the output, and one for each send. Runs on the mixer's thread.
+
+use super::MAX_SENDS;
+use super::cursor::HISTORY;
+use super::fader::{Fader, Outlet};
+use super::tone::Tone;
+use crate::spatial::FIELD_CHANNELS;
+
+pub(super) const PATHS: usize = 1 + MAX_SENDS;
+
+#[derive(Clone)]
+#[repr(C)]
+pub(super) struct Strand {
+    pub outlet: Outlet,
+    pub sends: [Fader<FIELD_CHANNELS>; MAX_SENDS],
+    pub tones: [Tone; PATHS],
+    pub history: [f32; HISTORY],
+}
+
+impl Strand {
+    pub const SILENT: Self =
+        Self { outlet: Outlet::SILENT, sends: [Fader::SILENT; _], tones: [Tone::FLAT; _], history: [0.0; _] };
+
+    /// Makes a used one silent.
+    pub fn reset(&mut self) {
+        self.restage();
+        self.tones.fill(Tone::FLAT);
+        self.history.fill(0.0);
+    }
+
+    /// Forgets the buses and the rate of the last output.
+    pub fn restage(&mut self) {
+        self.outlet.reset();
+        self.sends.iter_mut().for_each(Fader::cut);
+    }
+
+    /// A bit for each path that is heard, among the output and the first `sends` sends.
+    #[inline(always)]
+    pub fn paths(&self, sends: usize) -> u8 {
+        let heard =
+            self.sends[..sends].iter().enumerate().map(|(send, fader)| u8::from(fader.mask() != 0) << (1 + send));
+        heard.fold(u8::from(self.outlet.fader.mask() != 0), |paths, path| paths | path)
+    }
+
+    pub fn fade_out(&mut self, sends: usize) {
+        self.outlet.fader.fade_out();
+        self.sends[..sends].iter_mut().for_each(Fader::fade_out);
+    }
+
+    pub fn snap(&mut self) {
+        self.outlet.fader.snap();
+        self.sends.iter_mut().for_each(Fader::snap);
+    }
+
+    pub fn scale(&mut self, factor: f32) {
+        self.outlet.fader.scale(factor);
+        self.sends.iter_mut().for_each(|send| send.scale(factor));
+    }
+}

@@ -1,0 +1,197 @@
+//! One play of a source, from its cue to the end of its fade. It is set up on a calling thread, then is the mixer's.
+
+use super::clock::Clock;
+use super::progress::Report;
+use super::sheet::{Pile, Piled};
+use super::strand::Strand;
+use super::{Cue, Link, MAX_SENDS, Position, Progress, Props, Ramp, Row, SlotId, Sound};
+use crate::dsp::Step;
+use crate::pcm::{Channels, Encoding, Format};
+use crate::spatial::Aim;
+use std::sync::Arc;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Phase {
+    Playing,
+    /// It has run out of data or time, and its tail and filters are ringing out.
+    Ended,
+    /// Its source has let it go.
+    Fading,
+    #[default]
+    Done,
+}
+
+/// What a voice holds of the model's. Only a calling thread drops these.
+pub(super) struct Ties {
+    pub link: Arc<Link>,
+    /// Never later than `link`, so it keeps every link that the voice leaves from being freed.
+    pub head: Arc<Link>,
+    pub report: Arc<Report>,
+}
+
+/// The fields that every block reads come first.
+#[repr(C, align(64))]
+pub(super) struct Voice {
+    pub ties: Option<Ties>,
+    pub position: Position,
+    /// See `Cursor::entry`.
+    pub entry: i64,
+    pub step: Step,
+    pub strands: Vec<Strand>,
+    /// The frames until its gains reach their targets.
+    pub ramp: u32,
+    pub rate: u32,
+    pub phase: Phase,
+    /// Its gains are out of date.
+    pub stale: bool,
+    /// Nothing of it has been rendered, and it is to start at its full gain.
+    pub fresh: bool,
+    /// It has a start, a stop or a ramp to look out for.
+    pub timed: bool,
+    /// It has no filter and no send.
+    pub plain: bool,
+    /// None of its gains is above silence, or on its way there.
+    pub silent: bool,
+    pub is_virtual: bool,
+    pub is_float: bool,
+    /// The sends that have been in use.
+    pub sends: u8,
+    /// A send is fading out of one slot, to go to another.
+    pub switching: bool,
+    /// It is its row's voice, and reports there.
+    pub seated: bool,
+    /// The slot that each send's gains belong to.
+    pub slots: [SlotId; MAX_SENDS],
+    pub channels: Channels,
+    pub row: Row,
+    pub scene: u32,
+    pub epoch: u64,
+    /// The frames of data for each frame of output, at a pitch of 1.
+    pub speed: f64,
+    /// The greatest gain of any path.
+    pub loudness: f32,
+    pub props: Props,
+    /// The frames for which an ended voice may still ring.
+    pub ringing: u32,
+    pub start: Duration,
+    /// The ramp of the gain that is under way or to come. Paths are given the gain of its louder end.
+    pub envelope: Option<Ramp>,
+    below: Pile<Self>,
+}
+
+impl Default for Voice {
+    fn default() -> Self {
+        Self {
+            ties: None,
+            position: Position::default(),
+            entry: 0,
+            step: Step::ONE,
+            strands: Vec::new(),
+            ramp: 0,
+            rate: 1,
+            phase: Phase::Done,
+            stale: true,
+            fresh: true,
+            timed: false,
+            plain: true,
+            silent: true,
+            is_virtual: false,
+            is_float: false,
+            sends: 0,
+            switching: false,
+            seated: false,
+            slots: [SlotId(0); MAX_SENDS],
+            channels: Channels::Mono,
+            row: Row(0),
+            scene: 0,
+            epoch: 0,
+            speed: 1.0,
+            loudness: 0.0,
+            props: Props::default(),
+            ringing: 0,
+            start: Duration::ZERO,
+            envelope: None,
+            below: Pile::default(),
+        }
+    }
+}
+
+impl Piled for Voice {
+    fn below(&mut self) -> &mut Pile<Self> {
+        &mut self.below
+    }
+}
+
+impl Voice {
+    /// Readies a new or used voice for a play. Runs on a calling thread.
+    pub fn cue(&mut self, cue: Cue, row: Row, epoch: u64, report: Arc<Report>) {
+        let Format { channels, encoding, rate, .. } = cue.format;
+        let strands = channels.count().min(Aim::MAX_CHANNELS);
+        self.strands.reserve_exact(strands.saturating_sub(self.strands.len()));
+        self.strands.resize_with(strands, || Strand::SILENT);
+        self.is_float = matches!(cue.link.sound, Sound::Feed(_))
+            || matches!(encoding, Encoding::I32 | Encoding::F32 | Encoding::F64);
+        (self.position, self.entry, self.start) = (cue.position, cue.link.start(), cue.start);
+        (self.channels, self.rate, self.fresh) = (channels, rate, !cue.fade_in);
+        (self.row, self.scene, self.epoch) = (row, cue.scene.0, epoch);
+        self.ties = Some(Ties { link: cue.link, head: cue.head, report });
+    }
+
+    /// Lets go of the sounds. Runs on a calling thread.
+    pub fn forget(&mut self) {
+        self.ties = None;
+    }
+
+    /// Starts a cued voice. Under a budget it starts outside, and has to win its place.
+    pub fn begin(&mut self, props: &Props, budgeted: bool) {
+        self.strands.iter_mut().for_each(Strand::reset);
+        (self.props, self.phase, self.seated, self.is_virtual) = (*props, Phase::Playing, true, budgeted);
+        (self.stale, self.plain, self.silent, self.sends, self.ramp, self.envelope) = (true, true, true, 0, 0, None);
+    }
+
+    /// Fades out over `ramp` frames, unless it is ringing out already.
+    pub fn release(&mut self, ramp: u32) {
+        self.seated = false;
+        if self.phase == Phase::Playing {
+            self.fade(ramp);
+        }
+    }
+
+    pub fn fade(&mut self, ramp: u32) {
+        self.strands.iter_mut().for_each(|strand| strand.fade_out(self.sends.into()));
+        // One that has not been heard needs no fade.
+        (self.phase, self.ramp) = (if self.fresh || self.silent { Phase::Done } else { Phase::Fading }, ramp);
+    }
+
+    /// Takes `head` as the start of its queue, and leaves the old one there.
+    pub fn rehead(&mut self, head: &mut Arc<Link>) {
+        let Some(ties) = &mut self.ties else { return };
+        // It may have looped back to links that were unqueued before it learnt that the looping had ended.
+        if ties.link.start() <= head.start() && !Arc::ptr_eq(&ties.link, head) {
+            ties.link = Arc::clone(head);
+            (self.entry, self.position) = (head.start(), self.position.max(Position::at(head.start())));
+        }
+        std::mem::swap(&mut ties.head, head);
+    }
+
+    #[inline(always)]
+    pub fn report(&self) {
+        if let Some(ties) = &self.ties {
+            let ended = self.phase != Phase::Playing;
+            ties.report.publish(self.epoch, Progress { position: self.position, ended, is_virtual: self.is_virtual });
+        }
+    }
+
+    /// The frames of this block before the voice's start, and before its stop if that falls within it or at its end.
+    pub fn bounds(&mut self, clock: &Clock, frames: usize) -> (usize, Option<usize>) {
+        let stop =
+            self.props.schedule.stop.map(|stop| clock.frames_until(stop).max(0)).filter(|&stop| stop <= frames as i64);
+        let stop = stop.map(|stop| stop as usize);
+        let wait = clock.frames_until(self.start).clamp(0, stop.unwrap_or(frames) as i64) as usize;
+        if wait < frames && !self.start.is_zero() {
+            (self.start, self.stale) = (Duration::ZERO, true);
+        }
+        (wait, stop)
+    }
+}

@@ -1,0 +1,28 @@
+//! The change of pitch between a source and a listener that move.
+
+use super::Vec3;
+
+/// The most by which motion raises a pitch, so that a supersonic source stays sane.
+const GREATEST_SHIFT: f32 = 10.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Medium {
+    pub speed_of_sound: f32,
+    pub doppler_factor: f32,
+}
+
+/// The factor on the pitch. `to_listener` is a unit vector from the source.
+#[inline(always)]
+pub fn doppler_shift(to_listener: Vec3, source_velocity: Vec3, listener_velocity: Vec3, air: Medium) -> f32 {
+    let passes_listener = air.speed_of_sound - air.doppler_factor * to_listener.dot(listener_velocity);
+    let leaves_source = air.speed_of_sound - air.doppler_factor * to_listener.dot(source_velocity);
+    if passes_listener == leaves_source {
+        1.0
+    } else if passes_listener <= 0.0 {
+        0.0
+    } else if passes_listener < leaves_source * GREATEST_SHIFT {
+        passes_listener / leaves_source
+    } else {
+        GREATEST_SHIFT
+    }
+}
