@@ -47,6 +47,9 @@ pub(super) fn decode_channel<T: Sample>(
     }
 }
 
+/// The samples that are gathered at a time.
+const RUN: usize = 128;
+
 /// One channel among interleaved ones.
 #[derive(Clone, Copy)]
 struct Lane {
@@ -91,16 +94,33 @@ impl Lane {
             (1, 8) | (2, 4) | (4, 2) => shift_frames!(u64),
             _ => {
                 // Gathering first leaves the decoding a run of adjacent codes to vectorise over.
-                let mut gathered = [[0; WIDTH]; 64];
-                for (out, frames) in out.chunks_mut(64).zip(codes.chunks(64 * self.channels)) {
-                    for (code, frame) in gathered.iter_mut().zip(frames.chunks_exact(self.channels)) {
-                        *code = frame[self.channel];
-                    }
+                let mut gathered = [[0; WIDTH]; RUN];
+                for (out, frames) in out.chunks_mut(RUN).zip(codes.chunks(RUN * self.channels)) {
+                    self.gather(frames, &mut gathered[..out.len()]);
                     for (out, code) in out.iter_mut().zip(&gathered) {
                         *out = decode(*code);
                     }
                 }
             }
+        }
+    }
+
+    /// A constant stride makes the usual layouts several times as fast.
+    #[inline(never)]
+    fn gather<C: Copy>(self, frames: &[C], out: &mut [C]) {
+        #[inline(always)]
+        fn every<C: Copy>(stride: usize, channel: usize, frames: &[C], out: &mut [C]) {
+            for (code, frame) in out.iter_mut().zip(frames.chunks_exact(stride)) {
+                *code = frame[channel];
+            }
+        }
+        match self.channels {
+            3 => every(3, self.channel, frames, out),
+            4 => every(4, self.channel, frames, out),
+            6 => every(6, self.channel, frames, out),
+            7 => every(7, self.channel, frames, out),
+            8 => every(8, self.channel, frames, out),
+            stride => every(stride, self.channel, frames, out),
         }
     }
 }
