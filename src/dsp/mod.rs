@@ -35,3 +35,4 @@ pub use oscillator::{Oscillator, Wave, sine};
 pub use recursion::Recursion;
 pub use resample::{Filter, MAX_TAPS, Resampler, Step, Tap, convert_rate, resample};
 pub use section::{Corner, Section};
+pub use shuffle::transpose_halves;

@@ -1,7 +1,7 @@
 //! The parameter tables of the two reverbs.
 
 use crate::abi::*;
-use crate::effects::Parameter;
+use crate::effects::{Parameter, Settings};
 
 pub const STANDARD: &[Parameter] = &[
     Parameter::float(AL_REVERB_DENSITY, 0.0, 1.0, 1.0),
@@ -44,3 +44,32 @@ pub const EAX: &[Parameter] = &[
     Parameter::float(AL_EAXREVERB_ROOM_ROLLOFF_FACTOR, 0.0, 10.0, 0.0),
     Parameter::integer(AL_EAXREVERB_DECAY_HFLIMIT, 0, 1, 1),
 ];
+
+/// The EAX parameter that each row of `STANDARD` stands for.
+const STANDARD_AS_EAX: [ALenum; STANDARD.len()] = [
+    AL_EAXREVERB_DENSITY,
+    AL_EAXREVERB_DIFFUSION,
+    AL_EAXREVERB_GAIN,
+    AL_EAXREVERB_GAINHF,
+    AL_EAXREVERB_DECAY_TIME,
+    AL_EAXREVERB_DECAY_HFRATIO,
+    AL_EAXREVERB_REFLECTIONS_GAIN,
+    AL_EAXREVERB_REFLECTIONS_DELAY,
+    AL_EAXREVERB_LATE_REVERB_GAIN,
+    AL_EAXREVERB_LATE_REVERB_DELAY,
+    AL_EAXREVERB_AIR_ABSORPTION_GAINHF,
+    AL_EAXREVERB_ROOM_ROLLOFF_FACTOR,
+    AL_EAXREVERB_DECAY_HFLIMIT,
+];
+
+/// The standard reverb is the EAX one with the defaults for all that it lacks.
+pub fn as_eax(settings: &Settings) -> Settings {
+    if settings.kind.name == AL_EFFECT_EAXREVERB {
+        return *settings;
+    }
+    let mut eax = Settings::new(&super::EAX);
+    for (row, name) in STANDARD.iter().zip(STANDARD_AS_EAX) {
+        eax.get_mut(name).expect("the EAX table has this row").1[0] = settings.float(row.name);
+    }
+    eax
+}

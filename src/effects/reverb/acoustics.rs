@@ -1,0 +1,95 @@
+//! The room that a reverb's settings describe, in the terms that its stages share. Pure maths, run by the mixer.
+
+use crate::abi::*;
+use crate::dsp::{Corner, Section};
+use crate::effects::Settings;
+
+/// Metres a second, as EFX takes it for the limit on high-frequency decay.
+const SPEED_OF_SOUND: f32 = 343.3;
+/// Sizes move in steps, this many an octave. A change of length costs the tail a little of its energy, which would
+/// add up if a game swept the density.
+const SIZE_STEPS: f32 = 6.0;
+/// Where the shelf of a decay that is longer in the highs has its corner, against the reference frequency.
+const RISING_CORNER: f32 = 0.8;
+
+pub struct Acoustics<'a> {
+    /// Those of an EAX reverb.
+    pub settings: &'a Settings,
+    pub rate: f32,
+    pub diffusion: f32,
+    /// The room's width against the largest: 0.1 to 1.
+    pub size: f32,
+    /// What feed-forward delays are scaled by: the size, in steps.
+    pub scale: f32,
+    /// What loops are scaled by. They shrink less than the room does, because short ones ring.
+    pub loop_scale: f32,
+    /// The seconds in which the lows, the middle and the highs fall by 60 dB.
+    pub decay_times: [f32; 3],
+    high_corner: Corner,
+}
+
+impl<'a> Acoustics<'a> {
+    pub fn new(settings: &'a Settings, rate: f32) -> Self {
+        let size = settings.float(AL_EAXREVERB_DENSITY).cbrt().max(0.1);
+        let scale = ((size.log2() * SIZE_STEPS).round() / SIZE_STEPS).exp2();
+        let middle = settings.float(AL_EAXREVERB_DECAY_TIME);
+        let mut high = middle * settings.float(AL_EAXREVERB_DECAY_HFRATIO);
+        let air = settings.float(AL_EAXREVERB_AIR_ABSORPTION_GAINHF);
+        if settings.integer(AL_EAXREVERB_DECAY_HFLIMIT) != 0 && air < 1.0 {
+            high = high.min(-3.0 / (air.log10() * SPEED_OF_SOUND));
+        }
+        let corner = settings.float(AL_EAXREVERB_HFREFERENCE) * if high > middle { RISING_CORNER } else { 1.0 };
+        Self {
+            settings,
+            rate,
+            diffusion: settings.float(AL_EAXREVERB_DIFFUSION),
+            size,
+            scale,
+            loop_scale: scale.powf(0.55),
+            decay_times: [middle * settings.float(AL_EAXREVERB_DECAY_LFRATIO), middle, high],
+            high_corner: (corner / rate).into(),
+        }
+    }
+
+    pub fn frames(&self, seconds: f32) -> usize {
+        (seconds * self.rate + 0.5) as usize
+    }
+
+    /// The gain of the middle frequencies after `seconds`.
+    pub fn decay(&self, seconds: f32) -> f32 {
+        fall(seconds / self.decay_times[1])
+    }
+
+    /// The same as a ratio of energies.
+    pub fn remaining(&self, seconds: f32) -> f32 {
+        self.decay(2.0 * seconds)
+    }
+
+    /// The gain of the lowest frequencies against the middle ones after `seconds`.
+    pub fn low_gain(&self, seconds: f32) -> f32 {
+        fall(seconds / self.decay_times[0] - seconds / self.decay_times[1])
+    }
+
+    /// What `seconds` do to the highs against the middle. A faster decay is met at the reference frequency and goes
+    /// on falling, as it does in air. A slower one levels off at its target, so that no frequency can grow.
+    pub fn high_shelf(&self, seconds: f32) -> Section {
+        let gain = fall(seconds / self.decay_times[2] - seconds / self.decay_times[1]);
+        Section::high_shelf(gain.min(gain.sqrt()), self.high_corner, 1.0)
+    }
+
+    /// The energy of the late reverb in the middle band. OpenAL Soft evens out the energy of the whole spectrum, so a
+    /// dull room is louder in the middle, and games were mixed that way. The constants are fitted to its output.
+    pub fn late_energy(&self) -> f32 {
+        let [low, high] =
+            [AL_EAXREVERB_LFREFERENCE, AL_EAXREVERB_HFREFERENCE].map(|name| self.settings.float(name) / 20_000.0);
+        let [low_time, middle_time, high_time] = self.decay_times;
+        let mean_time = low * low_time + (high - low) * middle_time + (1.0 - high) * high_time;
+        let spent = |time: f32| 1.0 - fall(0.312 * self.size / time);
+        spent(mean_time) / spent(middle_time)
+    }
+}
+
+/// The gain after this many times 60 dB.
+fn fall(decays: f32) -> f32 {
+    (-3.0 * std::f32::consts::LN_10 * decays).exp()
+}
