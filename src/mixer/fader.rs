@@ -1,6 +1,6 @@
 //! The gains with which a signal goes into a set of buses, ramped toward their targets. Runs on the mixer's thread.
 
-use crate::dsp::{Block, Buses, Fan, Glide, Lag, Levels, MAX_BUSES, MAX_LAG, mix};
+use crate::dsp::{Block, Buses, Fan, Glide, Levels, mix};
 use crate::spatial::Gains;
 use fearless_simd::Simd;
 
@@ -17,7 +17,7 @@ pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
 #[derive(Clone)]
 pub(super) struct Fader<const BUSES: usize> {
     /// Its mask includes the target's.
-    now: Gains<BUSES>,
+    pub now: Gains<BUSES>,
     /// Whoever writes this calls `retarget`.
     pub target: Gains<BUSES>,
 }
@@ -65,13 +65,13 @@ impl<const BUSES: usize> Fader<BUSES> {
     }
 
     #[inline(always)]
-    fn levels(&mut self) -> Levels<'_> {
+    pub fn levels(&mut self) -> Levels<'_> {
         Levels { gains: &mut self.now.values, targets: &self.target.values }
     }
 
     /// Notes that a block has gone into `buses`.
     #[inline(always)]
-    fn pass(&mut self, buses: &mut Buses, glide: Glide) {
+    pub fn pass(&mut self, buses: &mut Buses, glide: Glide) {
         buses.live |= self.now.mask;
         if glide.arrives() {
             self.now.mask = self.target.mask;
@@ -90,65 +90,5 @@ impl<const BUSES: usize> Fader<BUSES> {
         let mut mask = self.now.mask;
         self.pass(buses, glide);
         Fan::new(simd, &mut buses.blocks, &mut mask, &mut self.levels(), glide)
-    }
-}
-
-/// The buses of the output.
-pub(super) struct Dry {
-    pub buses: Buses,
-    /// The masks of the buses that each ear's lag applies to.
-    pub ears: [u64; 2],
-    lag: Lag,
-    late: Block,
-}
-
-impl Dry {
-    /// The longest time between two ears, with room for a large head.
-    const LONGEST_LAG: f32 = 0.00125;
-
-    pub fn new(buses: usize, ears: [u64; 2], rate: u32) -> Self {
-        Self {
-            buses: Buses::new(buses),
-            ears,
-            lag: Lag::new((Self::LONGEST_LAG * rate as f32) as usize),
-            late: Block::SILENT,
-        }
-    }
-}
-
-/// A signal's way to the output.
-#[derive(Clone)]
-#[repr(C)]
-pub(super) struct Outlet {
-    pub fader: Fader<MAX_BUSES>,
-    past: [f32; MAX_LAG],
-}
-
-impl Outlet {
-    pub const SILENT: Self = Self { fader: Fader::SILENT, past: [0.0; MAX_LAG] };
-
-    pub fn reset(&mut self) {
-        self.fader.cut();
-        self.past.fill(0.0);
-    }
-
-    #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, signal: &Block, dry: &mut Dry, glide: Glide) {
-        let fader = &mut self.fader;
-        let mut prompt = fader.now.mask;
-        if prompt & (dry.ears[0] | dry.ears[1]) != 0 {
-            dry.lag.load(signal, glide.frames, &mut self.past);
-            for (ear, mask) in dry.ears.into_iter().enumerate() {
-                let from = fader.now.delays[ear];
-                glide.advance(&mut fader.now.delays[ear], fader.target.delays[ear]);
-                if from != 0.0 || fader.now.delays[ear] != 0.0 {
-                    dry.lag.read(simd, from, fader.now.delays[ear], glide.vectors(), &mut dry.late);
-                    mix(simd, &dry.late, &mut dry.buses.blocks, prompt & mask, fader.levels(), glide);
-                    prompt &= !mask;
-                }
-            }
-        }
-        mix(simd, signal, &mut dry.buses.blocks, prompt, fader.levels(), glide);
-        fader.pass(&mut dry.buses, glide);
     }
 }

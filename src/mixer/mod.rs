@@ -11,6 +11,7 @@ mod desk;
 mod engine;
 mod fader;
 mod feed;
+mod outlet;
 mod pipeline;
 mod progress;
 mod props;

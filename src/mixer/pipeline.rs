@@ -5,7 +5,8 @@
 
 use super::clock::Clock;
 use super::cursor::{Cursor, HISTORY, Track, WINDOW};
-use super::fader::{Dry, bits};
+use super::fader::bits;
+use super::outlet::Dry;
 use super::rack::Slot;
 use super::strand::Strand;
 use super::voice::{Phase, Voice};
@@ -142,7 +143,7 @@ impl Pipeline {
         let glide = Glide::take(&mut voice.ramp, to.frames);
         if !voice.silent {
             let (sends, mut heard) = (usize::from(voice.sends), false);
-            let fusible = voice.plain && !voice.timed && to.dry.ears == [0; 2];
+            let fusible = voice.plain && !voice.timed && to.dry.ears.is_none();
             for channel in 0..voice.strands.len() {
                 let strand = &mut voice.strands[channel];
                 let reading = Reading { cursor, track: &track, is_float: voice.is_float, channel, frames };

@@ -1,6 +1,7 @@
 //! The effect slots. A unit is built on a calling thread; everything else runs on the mixer's.
 
-use super::fader::{Dry, Fader, Outlet};
+use super::fader::Fader;
+use super::outlet::{Dry, Outlet};
 use super::route::SILENCE;
 use super::sheet::{Pile, Piled, SlotRow};
 use super::{SlotId, SlotProps};

@@ -2,7 +2,7 @@
 
 use super::Status;
 use super::decoder::Decoder;
-use super::fader::Dry;
+use super::outlet::Dry;
 use super::sheet::{Pile, Piled};
 use super::tone;
 use crate::dsp::{BLOCK, Block, Corner, Glide, LANES, Limiter, Slope, peak};
@@ -97,6 +97,7 @@ impl Stage {
         status: &Status,
         tap: Option<&mut HeapProd<f32>>,
     ) {
+        self.dry.finish(simd, frames);
         self.decoder.process(&mut self.dry.buses, frames);
         let (channels, count, held) = (self.channels, frames * self.channels, self.held() * self.channels);
         let live = self.dry.buses.live & !(u64::MAX << channels) != 0;

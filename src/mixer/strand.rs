@@ -2,7 +2,8 @@
 
 use super::MAX_SENDS;
 use super::cursor::HISTORY;
-use super::fader::{Fader, Outlet};
+use super::fader::Fader;
+use super::outlet::Outlet;
 use super::tone::Tone;
 use crate::spatial::FIELD_CHANNELS;
 

@@ -1,0 +1,153 @@
+//! Adding many signals into the same sixteen buses. Runs on the mixer's thread.
+//!
+//! The lanes of a vector are buses here, not frames. So the gains of four signals stay in registers, a sum is stored
+//! once for all four, and a ramp costs one addition in eight frames: half the work of adding them one by one.
+
+use super::shuffle::transpose_halves;
+use super::{BLOCK, Block, Glide, LANES};
+use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
+
+/// The signals that are added in one pass.
+const PASS: usize = 4;
+/// The signals that wait, so that the sums are fetched into the cache once for more than one pass.
+const BATCH: usize = 2 * PASS;
+
+type Row = [f32; Matrix::BUSES];
+
+#[repr(C)]
+pub struct Matrix {
+    signals: [Block; BATCH],
+    /// A row for each frame.
+    sums: [Row; BLOCK],
+    /// For each signal, the gains of the first eight frames, and their change from eight to the next.
+    gains: [[Row; 2]; BATCH],
+    waiting: usize,
+    used: bool,
+}
+
+impl Matrix {
+    pub const BUSES: usize = 2 * LANES;
+
+    pub fn new() -> Box<Self> {
+        let zeros = [0.0; Self::BUSES];
+        Box::new(Self {
+            signals: [Block::SILENT; _],
+            sums: [zeros; _],
+            gains: [[zeros; 2]; _],
+            waiting: 0,
+            used: false,
+        })
+    }
+
+    /// Where the next signal is to be written before `add`.
+    #[inline(always)]
+    pub fn signal(&mut self) -> &mut Block {
+        &mut self.signals[self.waiting]
+    }
+
+    /// Adds that signal, and moves its gains on by one block.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, simd: S, gains: &mut Row, targets: &Row, glide: Glide) {
+        let [first, stride] = &mut self.gains[self.waiting];
+        for bus in 0..Self::BUSES {
+            let per_frame = (targets[bus] - gains[bus]) * glide.slope;
+            (first[bus], stride[bus]) = (gains[bus] + per_frame * (LANES + 1) as f32 / 2.0, per_frame * LANES as f32);
+            glide.advance(&mut gains[bus], targets[bus]);
+        }
+        self.waiting += 1;
+        if self.waiting == BATCH {
+            self.flush(simd, glide.frames);
+        }
+    }
+
+    #[inline(never)]
+    fn flush<S: Simd>(&mut self, simd: S, frames: usize) {
+        let passes = self.waiting.div_ceil(PASS);
+        self.gains[self.waiting..passes * PASS].fill([[0.0; _]; 2]);
+        (self.waiting, self.used) = (0, self.used || passes > 0);
+        let sums = &mut self.sums.as_chunks_mut().0[..frames.div_ceil(LANES)];
+        for (signals, gains) in self.signals.as_chunks().0.iter().zip(self.gains.as_chunks().0).take(passes) {
+            simd.vectorize(
+                #[inline(always)]
+                || pass(simd, signals, gains, sums),
+            );
+        }
+    }
+
+    /// Adds the sums of a block into `buses`, and starts afresh.
+    #[inline(always)]
+    pub fn finish<S: Simd>(&mut self, simd: S, buses: &mut [Block; Self::BUSES], frames: usize) {
+        self.flush(simd, frames);
+        if !std::mem::take(&mut self.used) {
+            return;
+        }
+        for (vector, rows) in self.sums.as_chunks_mut::<LANES>().0.iter_mut().enumerate().take(frames.div_ceil(LANES)) {
+            for (quad, buses) in buses.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                let mut pairs = [f32x8::splat(simd, 0.0); 4];
+                for (frame, pair) in pairs.iter_mut().enumerate() {
+                    let (early, late) = (&rows[frame].as_chunks().0[quad], &rows[frame + 4].as_chunks().0[quad]);
+                    *pair = f32x4::load_array_ref(simd, early).combine(f32x4::load_array_ref(simd, late));
+                }
+                for (bus, sum) in buses.iter_mut().zip(transpose_halves(pairs)) {
+                    bus.store(vector * LANES, bus.load(simd, vector * LANES) + sum);
+                }
+            }
+            *rows = [[0.0; _]; _];
+        }
+    }
+}
+
+#[inline(always)]
+fn pass<S: Simd>(simd: S, signals: &[Block; PASS], ramps: &[[Row; 2]; PASS], sums: &mut [[Row; LANES]]) {
+    let mut gains = [[f32x8::splat(simd, 0.0); 2]; PASS];
+    for signal in 0..PASS {
+        for half in 0..2 {
+            gains[signal][half] = f32x8::load_array_ref(simd, &ramps[signal][0].as_chunks().0[half]);
+        }
+    }
+    for vector in 0..sums.len().min(BLOCK / LANES) {
+        for frame in 0..LANES {
+            let row = sums[vector][frame].as_chunks_mut().0;
+            let (mut low, mut high) = (f32x8::load_array_ref(simd, &row[0]), f32x8::load_array_ref(simd, &row[1]));
+            for signal in 0..PASS {
+                let sample = f32x8::splat(simd, signals[signal][vector * LANES + frame]);
+                (low, high) = (sample.mul_add(gains[signal][0], low), sample.mul_add(gains[signal][1], high));
+            }
+            low.store_array(&mut row[0]);
+            high.store_array(&mut row[1]);
+        }
+        for signal in 0..PASS {
+            for half in 0..2 {
+                gains[signal][half] += f32x8::load_array_ref(simd, &ramps[signal][1].as_chunks().0[half]);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fearless_simd::{Level, dispatch};
+
+    #[test]
+    fn each_bus_is_the_sum_of_the_signals_times_their_ramps() {
+        let sample = |signal: usize, frame: usize| ((signal * 31 + frame * frame) % 17) as f32 / 17.0;
+        let target = |signal: usize, bus: usize| ((signal + 3 * bus) % 5) as f32;
+        for (level, count, frames) in [(Level::new(), 11, 100), (Level::baseline(), 3, BLOCK)] {
+            let (mut matrix, mut buses) = (Matrix::new(), [Block::SILENT; Matrix::BUSES]);
+            dispatch!(level, simd => {
+                            for signal in 0..count {
+                                *matrix.signal() = Block(std::array::from_fn(|frame| sample(signal, frame)));
+                                matrix.add(simd, &mut [1.0; _], &std::array::from_fn(|bus| target(signal, bus)), Glide::take(&mut 400, frames));
+                            }
+                            matrix.finish(simd, &mut buses, frames);
+            matrix.finish(simd, &mut buses, frames);
+                        });
+            for (bus, frame) in (0..Matrix::BUSES).flat_map(|bus| (0..frames).map(move |frame| (bus, frame))) {
+                let share = ((frame / LANES * LANES) as f32 + 4.5) / 400.0;
+                let sum: f32 = (0..count).map(|k| sample(k, frame) * (1.0 + (target(k, bus) - 1.0) * share)).sum();
+                assert!((buses[bus][frame] - sum).abs() < 1e-4, "bus {bus}, frame {frame}");
+            }
+        }
+    }
+}
