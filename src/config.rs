@@ -13,7 +13,7 @@ use log::LevelFilter;
 pub use drivers::Driver;
 use drivers::DriverList;
 use forms::{FilePath, FolderList, Form, Number, OneOf, Switch, Text};
-pub use sources::Origin;
+pub use sources::{Origin, shared_hrtf_folders};
 
 use crate::dsp;
 use crate::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, SampleType};
@@ -113,11 +113,11 @@ settings! {
     "volume-adjust" => volume_adjust: f32 = Number(-96.0..=24.0), "0";
     /// What stereo output is heard on. Headphones turn HRTF on, unless the program or another setting says otherwise.
     "stereo-mode" => headphones: bool = OneOf(&[("speakers", false), ("headphones", true)]), "the device's";
-    /// How stereo output carries direction, whatever the program asks.
+    /// How stereo output carries direction, unless the program asks for another way.
     "stereo-encoding" => stereo_encoding: StereoEncoding = STEREO_ENCODINGS, "as the program asks";
-    /// Forces HRTF on or off, where `stereo-encoding` is not set.
+    /// Turns HRTF on or off, where `stereo-encoding` is not set and the program does not choose.
     "hrtf" => hrtf: bool = Switch, "as the program asks";
-    /// The head that is listed first, by name.
+    /// The head that is listed first, by name or by full path.
     "default-hrtf" => default_hrtf: String = Text, "your own, else the built-in one";
     /// The folders that hold `.sofa` and `.mhr` heads. A comma at the end adds the usual ones.
     "hrtf-paths" => hrtf_paths: Vec<PathBuf> = FolderList(sources::usual_hrtf_folders), "`openal/hrtf` in the data folders";

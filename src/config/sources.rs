@@ -116,12 +116,21 @@ fn usual_files() -> Vec<PathBuf> {
 }
 
 pub fn usual_hrtf_folders() -> Vec<PathBuf> {
+    hrtf_folders(true)
+}
+
+/// The usual folders for heads that are not the user's own.
+pub fn shared_hrtf_folders() -> Vec<PathBuf> {
+    hrtf_folders(false)
+}
+
+fn hrtf_folders(with_own: bool) -> Vec<PathBuf> {
     let (own, shared) = if cfg!(windows) {
         (path_in("APPDATA"), path_in("PROGRAMDATA").into_iter().collect())
     } else {
         xdg_folders("DATA", ".local/share", "/usr/local/share:/usr/share")
     };
-    own.into_iter().chain(shared).map(|folder| folder.join("openal").join("hrtf")).collect()
+    own.filter(|_| with_own).into_iter().chain(shared).map(|folder| folder.join("openal").join("hrtf")).collect()
 }
 
 #[cfg(test)]

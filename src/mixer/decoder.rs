@@ -124,6 +124,8 @@ struct Ears {
     paths: Vec<Path>,
     /// A path's past and then its new input.
     line: Box<[f32]>,
+    /// For each ear. Silent between blocks.
+    sums: [[[f32; Fir::STRIDE]; BLOCK / Fir::STRIDE]; 2],
 }
 
 impl Ears {
@@ -135,12 +137,12 @@ impl Ears {
         };
         let paths: Vec<Path> = headphones.convolutions().into_iter().map(path).collect();
         let longest = paths.iter().map(|path| path.past.len()).max().unwrap_or(0);
-        Self { paths, line: vec![0.0; longest + BLOCK].into() }
+        Self { paths, line: vec![0.0; longest + BLOCK].into(), sums: [[[0.0; _]; _]; 2] }
     }
 
     #[inline(always)]
     fn process<S: Simd>(&mut self, simd: S, buses: &mut Buses, frames: usize) {
-        let mut sums = None;
+        let (mut heard, strides) = (false, frames.div_ceil(Fir::STRIDE));
         for Path { bus, filters, tail, past } in &mut self.paths {
             if !tail.sounds(buses.live >> *bus & 1 == 1, frames) {
                 continue;
@@ -148,14 +150,15 @@ impl Ears {
             let memory = past.len();
             self.line[..memory].copy_from_slice(past);
             self.line[memory..][..frames].copy_from_slice(&buses.blocks[*bus][..frames]);
-            let sums = sums.get_or_insert_with(|| [[[0.0; Fir::STRIDE]; BLOCK / Fir::STRIDE]; 2]);
-            for (filter, sum) in filters.iter().zip(sums).filter(|(filter, _)| filter.memory() > 0) {
-                filter.add(simd, &self.line[memory - filter.memory()..], &mut sum[..frames.div_ceil(Fir::STRIDE)]);
+            heard = true;
+            for (filter, sum) in filters.iter().zip(&mut self.sums).filter(|(filter, _)| filter.memory() > 0) {
+                filter.add(simd, &self.line[memory - filter.memory()..], &mut sum[..strides]);
             }
             past.copy_from_slice(&self.line[frames..][..memory]);
         }
-        for (ear, sum) in sums.iter().flatten().enumerate() {
+        for (ear, sum) in self.sums.iter_mut().enumerate().filter(|_| heard) {
             add_to(buses, ear, &sum.as_flattened()[..frames], 1.0);
+            sum[..strides].fill([0.0; Fir::STRIDE]);
         }
     }
 }

@@ -86,13 +86,12 @@ impl Head {
 
     /// Makes a head from the contents of a SOFA or `.mhr` file.
     pub fn parse(bytes: &[u8]) -> Result<Self, BadHead> {
-        let survey = match bytes {
-            _ if bytes.starts_with(mhr::MAGIC) => mhr::parse(bytes)?,
-            _ if bytes.starts_with(sofa::MAGIC) => sofa::parse(bytes)?,
-            [] => return Err(BadHead("it is empty".into())),
-            _ => return Err(BadHead("it starts like neither a SOFA nor an .mhr file".into())),
-        };
-        Self::fitted(survey)
+        Self::fitted(if is_sofa(bytes)? { sofa::parse(bytes) } else { mhr::parse(bytes) }?)
+    }
+
+    /// Finds the faults that take no unpacking or fitting to find, so that a long list of files is quick to vet.
+    pub fn check(bytes: &[u8]) -> Result<(), BadHead> {
+        if is_sofa(bytes)? { sofa::check(bytes) } else { mhr::parse(bytes).map(drop) }
     }
 
     fn fitted(survey: Survey) -> Result<Self, BadHead> {
@@ -102,7 +101,8 @@ impl Head {
         let left = if symmetric { right.clone() } else { spectrum::minimum_phase(&left) };
 
         // A minimum-phase filter delays the bass a little by itself, and most at the shadowed ear.
-        let lags = grid::table(|node| lags[node] - spectrum::lag_of_pair(&left[grid::mirrored(node)], &right[node]));
+        let correlator = spectrum::Correlator::new(spectrum::BIN_HZ);
+        let lags = grid::table(|node| lags[node] - correlator.lag(&left[grid::mirrored(node)].fine, &right[node].fine));
         let ear = |responses: &[spectrum::Response], delay: &dyn Fn(usize) -> f32| {
             let (filters, weights) = fit::basis(responses);
             Arc::new(Ear { filters, weights, fields: field::filters(responses, delay) })
@@ -115,6 +115,15 @@ impl Head {
     /// The compact form that the built-in head is kept in. Only a symmetric head has one.
     pub fn packed(&self) -> Option<Vec<u8>> {
         Arc::ptr_eq(&self.ears[0], &self.ears[1]).then(|| packed::pack(self))
+    }
+}
+
+fn is_sofa(bytes: &[u8]) -> Result<bool, BadHead> {
+    match bytes {
+        _ if bytes.starts_with(sofa::MAGIC) => Ok(true),
+        _ if bytes.starts_with(mhr::MAGIC) => Ok(false),
+        [] => Err(BadHead("it is empty".into())),
+        _ => Err(BadHead("it starts like neither a SOFA nor an .mhr file".into())),
     }
 }
 

@@ -11,10 +11,28 @@ pub const MAGIC: &[u8] = b"\x89HDF\r\n\x1a\n";
 const SAME_DISTANCE: f32 = 0.9;
 
 pub fn parse(bytes: &[u8]) -> Result<Survey, BadHead> {
+    with_file(bytes, survey)
+}
+
+/// Looks only at the outline of the file.
+pub fn check(bytes: &[u8]) -> Result<(), BadHead> {
+    with_file(bytes, |_| Ok(()))
+}
+
+fn with_file<T>(bytes: &[u8], read: fn(&ParsedHdf) -> Result<T, BadHead>) -> Result<T, BadHead> {
     let damaged = || BadHead("its HDF5 structure is damaged, cut short or of a kind that is not supported".into());
+    let open = || {
+        let file = hdf::parse_with_children(bytes).map_err(|_| damaged())?;
+        if attribute(&file.root, "Conventions") != Some("SOFA") {
+            return Err(BadHead("it is HDF5, but not SOFA".into()));
+        }
+        if let Some(kind) = attribute(&file.root, "DataType").filter(|kind| *kind != "FIR") {
+            return Err(BadHead(format!("its data type is {kind:?}, and not impulse responses (\"FIR\")")));
+        }
+        read(&file)
+    };
     // The HDF5 reader panics on some damage.
-    let read = || survey(&hdf::parse_with_children(bytes).map_err(|_| damaged())?);
-    std::panic::catch_unwind(read).unwrap_or_else(|_| Err(damaged()))
+    std::panic::catch_unwind(open).unwrap_or_else(|_| Err(damaged()))
 }
 
 fn attribute<'a>(object: &'a DataObject, name: &str) -> Option<&'a str> {
@@ -87,12 +105,6 @@ fn positions(file: &ParsedHdf, count: usize) -> Result<Vec<(Vec3, f32)>, BadHead
 }
 
 fn survey(file: &ParsedHdf) -> Result<Survey, BadHead> {
-    if attribute(&file.root, "Conventions") != Some("SOFA") {
-        return Err(BadHead("it is HDF5, but not SOFA".into()));
-    }
-    if let Some(kind) = attribute(&file.root, "DataType").filter(|kind| *kind != "FIR") {
-        return Err(BadHead(format!("its data type is {kind:?}, and not impulse responses (\"FIR\")")));
-    }
     let responses = Variable::required(file, "Data.IR")?;
     let &[count, 2, taps] = &responses.object.ds.dimension_size[..] else {
         return Err(BadHead("its responses are not those of two ears".into()));

@@ -21,7 +21,7 @@ pub type Coarse = [Complex32; COARSE_BINS];
 /// What an ear does to the sound from one direction, without the delay.
 #[derive(Clone)]
 pub struct Response {
-    fine: Vec<Complex32>,
+    pub fine: Vec<Complex32>,
     pub coarse: Coarse,
 }
 
@@ -79,28 +79,40 @@ pub fn minimum_phase(levels: &[Levels]) -> Vec<Response> {
     levels.iter().map(response).collect()
 }
 
-pub fn lag_of_pair(left: &Response, right: &Response) -> f32 {
-    lag(&left.fine, &right.fine, BIN_HZ)
+/// Finds the time between the ears in the band where hearing goes by it: the peak of their correlation.
+pub struct Correlator {
+    first_bin: usize,
+    /// The cosines and sines of each bin at each lag that is tried.
+    waves: Vec<[[f32; Self::LAGS]; 2]>,
 }
 
-/// The seconds by which the left ear is late, in the band where hearing goes by that: the peak of the correlation.
-pub fn lag(left: &[Complex32], right: &[Complex32], bin_hz: f32) -> f32 {
+impl Correlator {
     const BAND_HZ: [f32; 2] = [200.0, 1500.0];
+    /// The seconds between the lags that are tried, and how many there are each way.
     const STEP: f32 = 25e-6;
     const REACH: usize = 48;
-    let mut correlation = [0.0; 2 * REACH + 1];
-    for bin in (BAND_HZ[0] / bin_hz).ceil() as usize..=(BAND_HZ[1] / bin_hz) as usize {
-        let angle = TAU * bin as f32 * bin_hz * STEP;
-        let turn = Complex32::cis(angle);
-        let mut cross = left[bin] * right[bin].conj() * Complex32::cis(-angle * REACH as f32);
-        for value in &mut correlation {
-            *value += cross.re;
-            cross *= turn;
-        }
+    const LAGS: usize = 2 * Self::REACH + 1;
+
+    pub fn new(bin_hz: f32) -> Self {
+        let first_bin = (Self::BAND_HZ[0] / bin_hz).ceil() as usize;
+        let angle = |bin: usize, lag: usize| TAU * bin as f32 * bin_hz * Self::STEP * (lag as f32 - Self::REACH as f32);
+        let waves = |bin| [f32::cos, f32::sin].map(|wave| std::array::from_fn(|lag| wave(angle(bin, lag))));
+        Self { first_bin, waves: (first_bin..=(Self::BAND_HZ[1] / bin_hz) as usize).map(waves).collect() }
     }
-    let peak = (1..2 * REACH).fold(REACH, |best, at| if correlation[at] > correlation[best] { at } else { best });
-    let [before, at, after] = [correlation[peak - 1], correlation[peak], correlation[peak + 1]];
-    let bend = before - 2.0 * at + after;
-    let between = if bend < 0.0 { (0.5 * (before - after) / bend).clamp(-1.0, 1.0) } else { 0.0 };
-    (peak as f32 - REACH as f32 + between) * STEP
+
+    /// The seconds by which the left ear is late.
+    pub fn lag(&self, left: &[Complex32], right: &[Complex32]) -> f32 {
+        let mut sums = [0.0; Self::LAGS];
+        for (bin, [cosines, sines]) in (self.first_bin..).zip(&self.waves) {
+            let cross = left[bin] * right[bin].conj();
+            for lag in 0..Self::LAGS {
+                sums[lag] += cross.re * cosines[lag] - cross.im * sines[lag];
+            }
+        }
+        let peak = (1..Self::LAGS - 1).fold(Self::REACH, |best, at| if sums[at] > sums[best] { at } else { best });
+        let [before, at, after] = [sums[peak - 1], sums[peak], sums[peak + 1]];
+        let bend = before - 2.0 * at + after;
+        let between = if bend < 0.0 { (0.5 * (before - after) / bend).clamp(-1.0, 1.0) } else { 0.0 };
+        (peak as f32 - Self::REACH as f32 + between) * Self::STEP
+    }
 }

@@ -1,6 +1,6 @@
 //! From measurements in any directions and at any rate to levels and lags on the grid. Runs on the loading thread.
 
-use super::spectrum::{self, BIN_HZ, BINS, Levels, Transform};
+use super::spectrum::{BIN_HZ, BINS, Correlator, Levels, Transform};
 use super::{BadHead, LEVEL, grid};
 use crate::spatial::Vec3;
 use std::f32::consts::PI;
@@ -97,6 +97,7 @@ impl Survey {
         let [before, after] = WINDOW.map(|seconds| (seconds * self.rate) as usize);
         let size = (before + after).next_power_of_two();
         let (transform, bin_hz) = (Transform::new(size), self.rate / size as f32);
+        let correlator = Correlator::new(bin_hz);
         // Past its anti-aliasing filter a response says nothing, so the last good level is held.
         let highest = (0.45 * self.rate).min(20_000.0);
         let measure = |(pair, stated): (&[f32], &f32)| {
@@ -111,7 +112,7 @@ impl Survey {
                     0.5 * (below + (above - below) * at.fract() + FLOOR).ln()
                 })
             });
-            let lag = spectrum::lag(&ears[0], &ears[1], bin_hz) + stated / self.rate;
+            let lag = correlator.lag(&ears[0], &ears[1]) + stated / self.rate;
             (levels, lag.clamp(-LONGEST_LAG, LONGEST_LAG))
         };
         self.responses.chunks_exact(2 * self.taps).zip(&self.lags).map(measure).unzip()

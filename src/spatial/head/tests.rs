@@ -1,6 +1,6 @@
 //! Heads against the measurements that they are made from.
 
-use super::spectrum::Transform;
+use super::spectrum::{Correlator, Transform};
 use super::*;
 use crate::spatial::{Gains, Vec3};
 use realfft::num_complex::Complex32;
@@ -14,21 +14,25 @@ struct Heard {
     lag: f32,
 }
 
+fn meters(rate: f32) -> (Transform, Correlator) {
+    (Transform::new(SIZE), Correlator::new(rate / SIZE as f32))
+}
+
 impl Heard {
-    fn new(transform: &Transform, ears: [&[f32]; 2], rate: f32, more_lag: f32) -> Self {
+    fn new((transform, correlator): &(Transform, Correlator), ears: [&[f32]; 2], rate: f32, more_lag: f32) -> Self {
         let (spectra, bin_hz) = (ears.map(|ear| transform.spectrum(ear)), rate / SIZE as f32);
         let edge = |sixths: i32| (1000.0 * (sixths as f32 / 6.0).exp2() / bin_hz).ceil() as usize;
         let level =
             |bins: &[Complex32]| 10.0 * (bins.iter().map(Complex32::norm_sqr).sum::<f32>() / bins.len() as f32).log10();
         let levels =
             spectra.each_ref().map(|bins| (-7..12).map(|n| level(&bins[edge(2 * n - 1)..edge(2 * n + 1)])).collect());
-        Self { levels, lag: 1e6 * (spectrum::lag(&spectra[0], &spectra[1], bin_hz) + more_lag / rate) }
+        Self { levels, lag: 1e6 * (correlator.lag(&spectra[0], &spectra[1]) + more_lag / rate) }
     }
 }
 
 /// Hears each direction through a head, as the mixer would.
 fn hear(head: Arc<Head>, rate: u32, directions: &[Vec3]) -> Vec<Heard> {
-    let (headphones, transform) = (Headphones::new(head, rate, 0), Transform::new(SIZE));
+    let (headphones, meters) = (Headphones::new(head, rate, 0), meters(rate as f32));
     let convolutions = headphones.convolutions();
     let hear = |direction: &Vec3| {
         let (mut gains, mut ears) = (Gains::SILENT, [[0.0; 512]; 2]);
@@ -38,7 +42,7 @@ fn hear(head: Arc<Head>, rate: u32, directions: &[Vec3]) -> Vec<Heard> {
                 ear.iter_mut().zip(taps).for_each(|(sum, tap)| *sum += gains.of(*bus) * tap);
             }
         }
-        Heard::new(&transform, [&ears[0], &ears[1]], rate as f32, gains.delays[0] - gains.delays[1])
+        Heard::new(&meters, [&ears[0], &ears[1]], rate as f32, gains.delays[0] - gains.delays[1])
     };
     directions.iter().map(hear).collect()
 }
@@ -50,9 +54,9 @@ fn rms(values: impl Iterator<Item = f32>) -> f32 {
 
 /// The rms errors of level, less what all directions share, of the level between the ears, and of lag.
 fn errors(head: Arc<Head>, rate: u32, survey: &Survey) -> [f32; 3] {
-    let transform = Transform::new(SIZE);
+    let meters = meters(survey.rate);
     let pairs = survey.responses.chunks(2 * survey.taps).map(|pair| pair.split_at(survey.taps)).zip(&survey.lags);
-    let measured = pairs.map(|(ears, lag)| Heard::new(&transform, ears.into(), survey.rate, *lag));
+    let measured = pairs.map(|(ears, lag)| Heard::new(&meters, ears.into(), survey.rate, *lag));
     let both: Vec<_> = hear(head, rate, &survey.directions).into_iter().zip(measured).collect();
     let off = |ear: usize, band: usize| both.iter().map(move |(a, b)| a.levels[ear][band] - b.levels[ear][band]);
     let bands = 0..both[0].0.levels[0].len();
@@ -87,4 +91,52 @@ fn the_built_in_head_is_what_loading_its_sofa_file_gives() {
     let both = hear(remade.into(), 48_000, &nodes[..]).into_iter().zip(hear(Head::built_in(), 48_000, &nodes[..]));
     let off = rms(both.flat_map(|(a, b)| a.levels.concat().into_iter().zip(b.levels.concat()).map(|(a, b)| a - b)));
     assert!(off < 0.1, "{off} dB apart: remake it as data/README.md says");
+}
+
+/// `bytes` with a few of the first `reach` changed, in a way that follows from `seed`.
+fn damaged(bytes: &[u8], reach: usize, seed: u64) -> Vec<u8> {
+    let (mut bytes, mut state) = (bytes.to_vec(), seed);
+    for _ in 0..=seed % 8 {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        bytes[(state >> 40) as usize % reach] = [0, 1, 255, (state >> 24) as u8][(state >> 34) as usize % 4];
+    }
+    bytes
+}
+
+/// A version 1 file with 12 directions of 8 taps.
+fn small_mhr(sample: impl Fn(usize) -> i16) -> Vec<u8> {
+    let header = [b"MinPHR01".as_slice(), &44_100u32.to_le_bytes(), &[8, 5, 1, 3, 4, 3, 1]].concat();
+    header.into_iter().chain((0..12 * 8).flat_map(|index| sample(index).to_le_bytes())).chain(0..12).collect()
+}
+
+#[test]
+fn a_damaged_mhr_file_is_refused_or_is_consistent() {
+    let file = small_mhr(|index| (index * index) as i16);
+    assert!((0..file.len()).all(|length| Head::check(&file[..length]).is_err()));
+    let mut padded = [file, vec![0; 4000]].concat();
+    for seed in 0..4000 {
+        padded[7] = b'0' + (seed % 4) as u8;
+        if let Ok(survey) = mhr::parse(&damaged(&padded, 24, seed / 4)) {
+            assert_eq!(survey.responses.len(), survey.directions.len() * 2 * survey.taps);
+        }
+    }
+}
+
+#[test]
+fn a_head_of_noise_or_of_one_tap_is_finite_and_silence_is_refused() {
+    assert_eq!(Head::parse(&small_mhr(|_| 0)).unwrap_err().to_string(), "its responses are silent");
+    for file in [small_mhr(|index| index.pow(4) as i16), small_mhr(|index| i16::from(index == 40))] {
+        let heard = hear(Head::parse(&file).unwrap().into(), 44_100, &grid::table(grid::direction)[..50]);
+        assert!(heard.iter().all(|heard| heard.lag.is_finite() && heard.levels.concat().iter().all(|db| *db < 30.0)));
+    }
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Debian's libmysofa1")]
+fn a_damaged_sofa_file_is_refused_or_is_consistent() {
+    let file = kemar();
+    let surveys = (0..16).map(|seed| sofa::parse(&damaged(&file, 40_000, seed)));
+    let whole =
+        surveys.flatten().inspect(|survey| assert_eq!(survey.responses.len(), 2 * survey.lags.len() * survey.taps));
+    assert!(whole.count() < 16);
 }
