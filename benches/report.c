@@ -43,8 +43,8 @@ void print_summary(FILE *file, const Row *rows, int count) {
         if (!worst || ratio(row) < ratio(worst)) worst = row;
     }
     if (!worst) return;
-    fprintf(file, "\nThe geometric mean of %d ratios is %.1fx. %d are below 1. The lowest is %.2fx (%s: %s).\n", compared,
-            exp(logs / compared), behind, ratio(worst), worst->scene->group, worst->scene->name);
+    fprintf(file, "\nThe geometric mean of %d ratios is %.1fx. %d are below 1. The lowest is %.2fx (%s: %s).\n",
+            compared, exp(logs / compared), behind, ratio(worst), worst->scene->group, worst->scene->name);
 }
 
 static bool is_charted(const Row *row) { return row->scene->charted && is_compared(row) && is_sound(row); }

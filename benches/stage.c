@@ -79,13 +79,25 @@ void open_library(const char *path) {
 #define LOOK_UP(name) api.name = address_of(NULL, #name);
     EACH_FUNCTION(LOOK_UP)
 
-    const ALCint attributes[] = {
-        ALC_FREQUENCY, scene.rate, ALC_FORMAT_CHANNELS_SOFT, scene.layout,
-        ALC_FORMAT_TYPE_SOFT, scene.shorts ? ALC_SHORT_SOFT : ALC_FLOAT_SOFT,
-        ALC_AMBISONIC_LAYOUT_SOFT, ALC_ACN_SOFT, ALC_AMBISONIC_SCALING_SOFT, ALC_SN3D_SOFT,
-        ALC_AMBISONIC_ORDER_SOFT, AMBISONIC_ORDER,
-        ALC_MONO_SOURCES, scene.voices + 1, ALC_MAX_AUXILIARY_SENDS, MOST_SENDS,
-        scene.output_mode ? ALC_OUTPUT_MODE_SOFT : ALC_HRTF_SOFT, scene.output_mode ? scene.output_mode : scene.hrtf, 0};
+    const ALCint attributes[] = {ALC_FREQUENCY,
+                                 scene.rate,
+                                 ALC_FORMAT_CHANNELS_SOFT,
+                                 scene.layout,
+                                 ALC_FORMAT_TYPE_SOFT,
+                                 scene.shorts ? ALC_SHORT_SOFT : ALC_FLOAT_SOFT,
+                                 ALC_AMBISONIC_LAYOUT_SOFT,
+                                 ALC_ACN_SOFT,
+                                 ALC_AMBISONIC_SCALING_SOFT,
+                                 ALC_SN3D_SOFT,
+                                 ALC_AMBISONIC_ORDER_SOFT,
+                                 AMBISONIC_ORDER,
+                                 ALC_MONO_SOURCES,
+                                 scene.voices + 1,
+                                 ALC_MAX_AUXILIARY_SENDS,
+                                 MOST_SENDS,
+                                 scene.output_mode ? ALC_OUTPUT_MODE_SOFT : ALC_HRTF_SOFT,
+                                 scene.output_mode ? scene.output_mode : scene.hrtf,
+                                 0};
     device = api.alcLoopbackOpenDeviceSOFT(NULL);
     context = api.alcCreateContext(device, attributes);
     if (!context || !api.alcMakeContextCurrent(context)) give_up("no loopback context");
@@ -132,7 +144,8 @@ static void give_sound(int index) {
         api.alSourcei(voice->source, AL_BUFFER, (ALint)own[0]);
         return;
     case QUEUES:
-        for (int i = 0; i < QUEUE_BUFFERS; i++) api.alSourceQueueBuffers(voice->source, 1, &sounds[(index + i) % scene.sounds]);
+        for (int i = 0; i < QUEUE_BUFFERS; i++)
+            api.alSourceQueueBuffers(voice->source, 1, &sounds[(index + i) % scene.sounds]);
         break;
     default: api.alSourcei(voice->source, AL_BUFFER, (ALint)sounds[index % scene.sounds]);
     }
@@ -160,7 +173,8 @@ static void start_voice(int index) {
     if (scene.filtered) api.alFilterf(filter, AL_LOWPASS_GAINHF, voice->brightness);
     if (scene.filtered || scene.wet_only) api.alSourcei(voice->source, AL_DIRECT_FILTER, (ALint)(mute ? mute : filter));
     for (int send = 0; send < scene.slots && send < MOST_SENDS; send++)
-        api.alSource3i(voice->source, AL_AUXILIARY_SEND_FILTER, (ALint)slots[(index + send) % scene.slots], send, (ALint)filter);
+        api.alSource3i(voice->source, AL_AUXILIARY_SEND_FILTER, (ALint)slots[(index + send) % scene.slots], send,
+                       (ALint)filter);
     api.alSourcePlay(voice->source);
 }
 
@@ -190,7 +204,8 @@ static void load_effect(void) {
 // The last of that name, since a sinc's fast form is listed first.
 static ALint find_resampler(void) {
     for (int i = api.alGetInteger(AL_NUM_RESAMPLERS_SOFT) - 1; i >= 0; i--)
-        if (!strncmp(api.alGetStringiSOFT(AL_RESAMPLER_NAME_SOFT, i), scene.resampler, strlen(scene.resampler))) return i;
+        if (!strncmp(api.alGetStringiSOFT(AL_RESAMPLER_NAME_SOFT, i), scene.resampler, strlen(scene.resampler)))
+            return i;
     give_up("no such resampler");
 }
 
@@ -246,7 +261,8 @@ void play_block(int block) {
 double output_level(void) {
     size_t count = output_bytes / (scene.shorts ? 2 : 4);
     double energy = 0;
-    for (size_t i = 0; i < count; i++) energy += pow(scene.shorts ? ((int16_t *)output)[i] / 32768.0 : ((float *)output)[i], 2);
+    for (size_t i = 0; i < count; i++)
+        energy += pow(scene.shorts ? ((int16_t *)output)[i] / 32768.0 : ((float *)output)[i], 2);
     // The floor is above the dither of 16-bit output.
     return 10 * log10(fmax(energy / (double)count, 1e-8));
 }

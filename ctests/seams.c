@@ -68,7 +68,8 @@ TEST(a_stream_that_refills_its_buffers_sounds_like_one_buffer) {
     OPEN_LOOPBACK();
     ALuint source = source_of(0), buffer;
     int sent = 0;
-    for (; sent < DEPTH; sent++) alSourceQueueBuffers(source, 1, (ALuint[]){buffer16_of(slice(sound, CHUNK * sent, CHUNK))});
+    for (; sent < DEPTH; sent++)
+        alSourceQueueBuffers(source, 1, (ALuint[]){buffer16_of(slice(sound, CHUNK * sent, CHUNK))});
     alSourcePlay(source);
     Sound out = render(200);
     while (out.frames < HEARD) {
@@ -85,7 +86,8 @@ TEST(a_stream_that_refills_its_buffers_sounds_like_one_buffer) {
 TEST(loop_points_sound_like_the_unrolled_loop) {
     for (int i = 0; i < COUNT(VOICES); i++) {
         Sound sound = noise(0.5, 900, VOICES[i].channels, VOICES[i].rate);
-        Sound whole = hear(VOICES[i], join(slice(sound, 0, 250), repeat(slice(sound, 250, 333), 90)), UNCUT, false, 512);
+        Sound whole =
+            hear(VOICES[i], join(slice(sound, 0, 250), repeat(slice(sound, 250, 333), 90)), UNCUT, false, 512);
         OPEN_LOOPBACK();
         ALuint buffer = VOICES[i].upload(sound);
         alBufferiv(buffer, AL_LOOP_POINTS_SOFT, (ALint[]){250, 583});

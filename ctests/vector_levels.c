@@ -54,7 +54,8 @@ static void expect_same(ALCint hrtf, ALenum effect_type) {
     EXPECT_BELOW(difference_db(best, baseline), -80);
 #ifdef __x86_64__
     // Fused multiply-adds round differently, which shows that the setting took effect.
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) EXPECT(memcmp(best.samples, baseline.samples, bytes));
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        EXPECT(memcmp(best.samples, baseline.samples, bytes));
 #endif
 }
 

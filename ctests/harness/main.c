@@ -53,7 +53,8 @@ void skip(const char *reason) {
 }
 
 void expect_between(const char *file, int line, const char *text, double value, double low, double high) {
-    if (!(value >= low && value <= high)) fail(file, line, "%s is %.10g, not from %.10g to %.10g", text, value, low, high);
+    if (!(value >= low && value <= high))
+        fail(file, line, "%s is %.10g, not from %.10g to %.10g", text, value, low, high);
 }
 
 void expect_near(const char *file, int line, const char *text, double value, double wanted, double tolerance) {

@@ -41,7 +41,7 @@ impl Encoding {
             (Self::MsAdpcm, 0) => Some(64),
             (_, 0) => Some(1),
             (Self::Ima4, _) if alignment % 8 != 1 => None,
-            (Self::MsAdpcm, _) if alignment % 2 != 0 => None,
+            (Self::MsAdpcm, _) if !alignment.is_multiple_of(2) => None,
             _ => Some(alignment),
         }
     }
