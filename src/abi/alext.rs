@@ -372,4 +372,8 @@ constants! {
 
     // AL_SOFT_bformat_hoa
     AL_UNPACK_AMBISONIC_ORDER_SOFT = 0x199D;
+
+    // AL_SOFTX_convolution_effect
+    AL_EFFECT_CONVOLUTION_SOFT = 0xA000;
+    AL_CONVOLUTION_ORIENTATION_SOFT = 0x100F;
 }

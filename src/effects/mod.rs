@@ -4,6 +4,7 @@ mod autowah;
 mod change;
 mod chorus;
 mod compressor;
+mod convolution;
 mod dedicated;
 mod distortion;
 mod echo;
@@ -18,6 +19,7 @@ mod settings;
 mod tests;
 mod vocal_morpher;
 
+pub use reverb::{PRESETS, Preset};
 pub use settings::{Parameter, Settings, Shape};
 
 use crate::abi::{AL_EFFECT_NULL, ALenum};
@@ -51,6 +53,7 @@ pub const KINDS: &[&Kind] = &[
     &equalizer::KIND,
     &dedicated::DIALOGUE,
     &dedicated::LOW_FREQUENCY,
+    &convolution::KIND,
 ];
 
 /// The effect of a new object, which returns nothing.

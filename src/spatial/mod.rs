@@ -3,7 +3,7 @@
 //! Directions are in the listener's frame, as in OpenAL: +x right, +y up, -z ahead.
 
 mod aim;
-mod ambisonics;
+pub mod ambisonics;
 mod cone;
 mod distance;
 mod doppler;
@@ -11,8 +11,8 @@ mod head;
 mod panner;
 mod place;
 mod ring;
-mod speakers;
-mod uhj;
+pub mod speakers;
+pub mod uhj;
 mod vector;
 
 pub use aim::{Aim, DirectChannels, Spread};

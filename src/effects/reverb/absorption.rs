@@ -3,15 +3,34 @@
 //! The filters are recursive, so they run across eight lines, one a lane, on four frames at a time.
 
 use super::acoustics::Acoustics;
-use super::line::{Rotation, Span};
+use super::line::Span;
 use crate::abi::AL_EAXREVERB_LFREFERENCE;
-use crate::dsp::{BLOCK, Biquad, Block, LANES, level, transpose_halves};
+use crate::dsp::{BLOCK, Biquad, LANES, level, transpose_halves};
 use fearless_simd::{dispatch, f32x4, f32x8, prelude::*};
 use std::f32::consts::PI;
 
 const STEP: usize = 4;
 
 type Lanes = [f32; LANES];
+
+/// A block of eight lines, with a vector for each frame.
+#[repr(align(64))]
+pub struct Frames([Lanes; BLOCK]);
+
+impl Frames {
+    pub const SILENT: Self = Self([[0.0; LANES]; BLOCK]);
+
+    /// A vector from frame `at` on of each of the first four lines, or of the last four.
+    #[inline(always)]
+    pub fn half<S: Simd>(&self, simd: S, half: usize, at: usize) -> [f32x8<S>; STEP] {
+        let mut columns = [f32x8::splat(simd, 0.0); STEP];
+        for (frame, column) in columns.iter_mut().enumerate() {
+            let low = f32x4::from_slice(simd, &self.0[at + frame][half * STEP..][..STEP]);
+            *column = low.combine(f32x4::from_slice(simd, &self.0[at + STEP + frame][half * STEP..][..STEP]));
+        }
+        transpose_halves(columns)
+    }
+}
 
 /// A gain, a second-order high shelf and a first-order low shelf for each of eight lines.
 ///
@@ -54,41 +73,42 @@ impl Absorption {
         lanes
     }
 
-    /// Filters eight lines, then mixes the first four among themselves, and the last four.
     #[inline(never)]
-    pub fn run(
+    pub fn run(&self, memory: &mut Memory, input: [&Span; LANES], output: &mut Frames, frames: usize) {
+        dispatch!(level(), simd => self.run_with(simd, memory, input, output, frames));
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(
         &self,
+        simd: S,
         memory: &mut Memory,
-        rotation: Rotation,
         input: [&Span; LANES],
-        output: &mut [Block; LANES],
+        output: &mut Frames,
         frames: usize,
     ) {
-        dispatch!(level(), simd => {
-            let mut state = [f32x8::splat(simd, 0.0); 5];
-            for (state, lanes) in state.iter_mut().zip(&memory.0) {
-                *state = f32x8::load_array_ref(simd, lanes);
-            }
-            let steps = frames.min(BLOCK) / STEP;
-            for step in 0..steps {
-                self.step(&mut state, rotation, input, output, step * STEP, STEP);
-            }
-            if frames % STEP != 0 {
-                self.step(&mut state, rotation, input, output, steps * STEP, frames % STEP);
-            }
-            for (state, lanes) in state.iter().zip(&mut memory.0) {
-                state.store_array(lanes);
-            }
-        });
+        let (filters, mut state) = (self.clone(), [f32x8::splat(simd, 0.0); 5]);
+        for (state, lanes) in state.iter_mut().zip(&memory.0) {
+            *state = f32x8::load_array_ref(simd, lanes);
+        }
+        let steps = frames.min(BLOCK) / STEP;
+        for step in 0..steps {
+            filters.step(&mut state, input, output, step * STEP, STEP);
+        }
+        if steps < BLOCK / STEP {
+            filters.step(&mut state, input, output, steps * STEP, frames % STEP);
+        }
+        for (state, lanes) in state.iter().zip(&mut memory.0) {
+            state.store_array(lanes);
+        }
     }
 
     #[inline(always)]
     fn step<S: Simd>(
         &self,
         state: &mut [f32x8<S>; 5],
-        rotation: Rotation,
         input: [&Span; LANES],
-        output: &mut [Block; LANES],
+        output: &mut Frames,
         at: usize,
         frames: usize,
     ) {
@@ -97,14 +117,9 @@ impl Absorption {
             let low = f32x4::from_slice(row.simd, &input[line][at..at + STEP]);
             *row = low.combine(f32x4::from_slice(row.simd, &input[line + STEP][at..at + STEP]));
         }
-        let mut columns = transpose_halves(rows);
-        for column in &mut columns[..frames] {
-            *column = self.filter(state, *column);
-        }
-        for (line, row) in rotation.apply(transpose_halves(columns)).into_iter().enumerate() {
-            let (low, high) = row.split();
-            low.store_slice(&mut output[line][at..at + STEP]);
-            high.store_slice(&mut output[line + STEP][at..at + STEP]);
+        let columns = transpose_halves(rows);
+        for frame in 0..frames {
+            self.filter(state, columns[frame]).store_array(&mut output.0[at + frame]);
         }
     }
 

@@ -9,6 +9,8 @@ const SPEED_OF_SOUND: f32 = 343.3;
 /// Sizes move in steps, this many an octave. A change of length costs the tail a little of its energy, which would
 /// add up if a game swept the density.
 const SIZE_STEPS: f32 = 6.0;
+/// The shortest decay time, in seconds, that has room for the burst of the largest room.
+const SHORTEST_FULL_BURST: f32 = 0.25;
 /// Where the shelf of a decay that is longer in the highs has its corner, against the reference frequency.
 const RISING_CORNER: f32 = 0.8;
 
@@ -21,6 +23,8 @@ pub struct Acoustics<'a> {
     pub size: f32,
     /// What feed-forward delays are scaled by: the size, in steps.
     pub scale: f32,
+    /// The same for the burst, which has no decay of its own, and so must be short in a dead room.
+    pub burst_scale: f32,
     /// What loops are scaled by. They shrink less than the room does, because short ones ring.
     pub loop_scale: f32,
     /// The seconds in which the lows, the middle and the highs fall by 60 dB.
@@ -31,7 +35,8 @@ pub struct Acoustics<'a> {
 impl<'a> Acoustics<'a> {
     pub fn new(settings: &'a Settings, rate: f32) -> Self {
         let size = settings.float(AL_EAXREVERB_DENSITY).cbrt().max(0.1);
-        let scale = ((size.log2() * SIZE_STEPS).round() / SIZE_STEPS).exp2();
+        let stepped = |size: f32| ((size.log2() * SIZE_STEPS).round() / SIZE_STEPS).exp2();
+        let scale = stepped(size);
         let middle = settings.float(AL_EAXREVERB_DECAY_TIME);
         let mut high = middle * settings.float(AL_EAXREVERB_DECAY_HFRATIO);
         let air = settings.float(AL_EAXREVERB_AIR_ABSORPTION_GAINHF);
@@ -45,6 +50,7 @@ impl<'a> Acoustics<'a> {
             diffusion: settings.float(AL_EAXREVERB_DIFFUSION),
             size,
             scale,
+            burst_scale: stepped(size.min(middle / SHORTEST_FULL_BURST)),
             loop_scale: scale.powf(0.55),
             decay_times: [middle * settings.float(AL_EAXREVERB_DECAY_LFRATIO), middle, high],
             high_corner: (corner / rate).into(),
@@ -74,7 +80,7 @@ impl<'a> Acoustics<'a> {
     /// on falling, as it does in air. A slower one levels off at its target, so that no frequency can grow.
     pub fn high_shelf(&self, seconds: f32) -> Section {
         let gain = fall(seconds / self.decay_times[2] - seconds / self.decay_times[1]);
-        Section::high_shelf(gain.min(gain.sqrt()), self.high_corner, 1.0)
+        Section::high_shelf(gain.min(gain.sqrt()), self.high_corner, if gain < 1.0 { 0.85 } else { 1.0 })
     }
 
     /// The energy of the late reverb in the middle band. OpenAL Soft evens out the energy of the whole spectrum, so a

@@ -2,10 +2,10 @@
 //! heard itself and which feeds the tail. There is no feedback, so nothing here can ring. Run by the mixer.
 
 use super::acoustics::Acoustics;
-use super::line::{Line, Rotation, load_all, store, taps};
+use super::line::{Line, Rotation, Span, heads, load_all, store, taps};
 use crate::abi::{AL_EAXREVERB_LATE_REVERB_DELAY, AL_EAXREVERB_REFLECTIONS_DELAY};
 use crate::dsp::{level, vectors};
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 
 pub const ROUNDS: usize = 3;
 /// The seconds by which each round delays each channel, in the largest room.
@@ -15,7 +15,6 @@ const TIMES: [[f32; 4]; ROUNDS] =
 #[derive(Clone, Default)]
 pub struct Diffuser {
     delays: [[usize; 4]; ROUNDS],
-    gains: [[f32; 4]; ROUNDS],
     rotation: Rotation,
 }
 
@@ -28,31 +27,26 @@ impl Diffuser {
 
     pub fn tune(&mut self, room: &Acoustics) {
         self.rotation = Rotation::new(room.diffusion);
-        self.delays = TIMES.map(|round| round.map(|seconds| room.frames(seconds * room.scale)));
+        self.delays = TIMES.map(|round| round.map(|seconds| room.frames(seconds * room.burst_scale)));
         let wait =
             room.settings.float(AL_EAXREVERB_REFLECTIONS_DELAY) + room.settings.float(AL_EAXREVERB_LATE_REVERB_DELAY);
         self.delays[0].iter_mut().for_each(|delay| *delay += room.frames(wait));
-
-        // The burst decays as the room does, and keeps its energy. Channels that are hardly mixed still stand for
-        // directions, none of which may be favoured.
-        let slope = room.diffusion * room.scale;
-        self.gains = TIMES.map(|round| {
-            let gains = round.map(|seconds| room.decay(seconds * slope));
-            let mean = (gains.iter().map(|gain| gain * gain).sum::<f32>() / 4.0).sqrt();
-            gains.map(|gain| gain / (mean * self.rotation.gain()))
-        });
     }
 
     #[inline(never)]
     pub fn run(&self, round: usize, input: &[Line; 4], output: &mut [Line; 4], frames: usize) {
-        let (input, output) = (taps(input, self.delays[round], frames), output.each_mut().map(Line::next));
-        let (gains, rotation) = (self.gains[round], self.rotation);
-        dispatch!(level(), simd => for at in vectors(frames) {
-            let [a, b, c, d] = load_all(simd, input, at);
-            let mixed = rotation.apply([a * gains[0], b * gains[1], c * gains[2], d * gains[3]]);
-            for channel in 0..4 {
-                store(output[channel], at, mixed[channel]);
-            }
-        });
+        let (input, output) = (taps(input, self.delays[round], frames), heads(output));
+        dispatch!(level(), simd => mix(simd, self.rotation, input, output, frames));
+    }
+}
+
+#[inline(always)]
+fn mix<S: Simd>(simd: S, rotation: Rotation, input: [&Span; 4], output: [&mut Span; 4], frames: usize) {
+    let gain = rotation.gain().recip();
+    for at in vectors(frames) {
+        let mixed = rotation.apply(load_all(simd, input, at));
+        for channel in 0..4 {
+            store(output[channel], at, mixed[channel] * gain);
+        }
     }
 }

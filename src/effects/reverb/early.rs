@@ -54,7 +54,10 @@ impl Early {
     pub fn run(&self, entered: &[Line; 4], output: &mut Field, frames: usize) {
         dispatch!(level(), simd => for (corner, output) in output.iter_mut().enumerate() {
             let gains = self.gains[corner];
-            let taps: [_; TAPS] = std::array::from_fn(|tap| entered[(corner + tap) % 4].past(self.delays[corner][tap] + frames));
+            let mut taps = [entered[corner].past(0); TAPS];
+            for (tap, span) in taps.iter_mut().enumerate() {
+                *span = entered[(corner + tap) % 4].past(self.delays[corner][tap] + frames);
+            }
             for at in vectors(frames) {
                 let mut sum = load(simd, taps[0], at);
                 for tap in 1..TAPS {

@@ -1,7 +1,7 @@
 //! The EAX reverb's cyclic echo: the burst goes round a loop of four lines. Run by the mixer.
 
 use super::acoustics::Acoustics;
-use super::line::{Line, Rotation, Span, load, load_all, spans, store};
+use super::line::{Line, Rotation, Span, heads, load, load_all, spans, store};
 use super::shelves::Shelves;
 use crate::abi::*;
 use crate::dsp::{Section, level, vectors};
@@ -67,7 +67,7 @@ impl Echo {
         for ((end, line), length) in ends.iter_mut().zip(&*lines).zip(self.lengths) {
             end.0 = *line.past(length);
         }
-        let (ends, output) = (spans(self.shelves.run(ends, scratch, frames)), lines.each_mut().map(Line::next));
+        let (ends, output) = (spans(self.shelves.run(ends, scratch, frames)), heads(lines));
         dispatch!(level(), simd => for at in vectors(frames) {
             for (line, repeat) in self.rotation.apply(load_all(simd, ends, at)).into_iter().enumerate() {
                 store(output[line], at, repeat.mul_add(self.feedback, load(simd, burst[line], at)));

@@ -3,10 +3,10 @@
 //! The corners are kept apart here, so that the first reflections still come from the side that the sound is on.
 
 use super::acoustics::Acoustics;
-use super::line::{Line, Rotation, load_all, spans, store};
+use super::line::{Line, Rotation, heads, load_all, spans, store};
 use super::shelves::Shelves;
 use crate::abi::*;
-use crate::dsp::{Delay, LANES, Section, level, vectors};
+use crate::dsp::{BLOCK, LANES, Section, level, vectors};
 use crate::effects::change::Fade;
 use crate::effects::field::Field;
 use fearless_simd::{dispatch, f32x8, prelude::*};
@@ -23,12 +23,20 @@ pub struct Entrance {
     feedback: f32,
 }
 
-/// What the all-pass filters remember.
-pub struct Smears([[Delay; 2]; 4]);
+/// What the all-pass filters remember. Their loops are shorter than a block, so they cannot be `Line`s.
+pub struct Smears {
+    /// A row for each filter: `past` frames, then a block.
+    rows: Box<[f32]>,
+    past: usize,
+    /// The part of its past that each can reach.
+    longest: [usize; 8],
+}
 
 impl Smears {
     pub fn new(rate: f32) -> Self {
-        Self(SMEARS.map(|pair| pair.map(|seconds| Delay::new((seconds * rate) as usize + LANES))))
+        let longest = std::array::from_fn(|row| ((SMEARS[row / 2][row % 2] * rate) as usize + 1).max(LANES));
+        let past = longest.into_iter().fold(0, usize::max).next_multiple_of(LANES);
+        Self { rows: vec![0.0; longest.len() * (past + BLOCK)].into(), past, longest }
     }
 
     /// Writes the corners of `field`, with a gain of 2.
@@ -45,7 +53,9 @@ impl Smears {
             None => dispatch!(level(), simd => self.run_with(simd, now, None, field, output, frames)),
             Some(_) => dispatch!(level(), simd => self.run_with(simd, now, before, field, output, frames)),
         }
-        self.0.iter_mut().flatten().for_each(|delay| delay.advance(frames));
+        for (row, longest) in self.rows.chunks_exact_mut(self.past + BLOCK).zip(self.longest) {
+            row.copy_within(self.past + frames - longest..self.past + frames, self.past - longest);
+        }
         output.iter_mut().for_each(|line| line.commit(frames));
     }
 
@@ -59,20 +69,23 @@ impl Smears {
         output: &mut [Line; 4],
         frames: usize,
     ) {
-        let output = output.each_mut().map(Line::next);
+        let (output, delays, past, width) = (heads(output), now.delays, self.past, self.past + BLOCK);
+        let (rows, feedback) = (&mut *self.rows, f32x8::splat(simd, now.feedback));
         for at in vectors(frames) {
             let corners = Rotation::TO_CORNERS.apply(load_all(simd, spans(field), at));
             for corner in 0..4 {
                 let mut sound = corners[corner];
-                for (stage, delay) in self.0[corner].iter_mut().enumerate() {
-                    let mut held = delay.read(simd, at, now.delays[corner][stage]);
-                    let mut feedback = f32x8::splat(simd, now.feedback);
+                for stage in 0..2 {
+                    let (here, mut feedback) = ((2 * corner + stage) * width + past + at, feedback);
+                    let row = &mut rows[..here + LANES];
+                    let mut held = f32x8::from_slice(simd, &row[here - delays[corner][stage]..][..LANES]);
                     if let Some((fade, before)) = before {
-                        held = fade.later(at).between(delay.read(simd, at, before.delays[corner][stage]), held);
+                        let old = f32x8::from_slice(simd, &row[here - before.delays[corner][stage]..][..LANES]);
+                        held = fade.later(at).between(old, held);
                         feedback = fade.later(at).between(f32x8::splat(simd, before.feedback), feedback);
                     }
                     let kept = held.mul_add(feedback, sound);
-                    delay.write(at, kept);
+                    kept.store_slice(&mut row[here..]);
                     sound = (-kept).mul_add(feedback, held);
                 }
                 store(output[corner], at, sound);

@@ -10,8 +10,9 @@ use crate::effects::field::{AXIS_GAIN, Field};
 use crate::spatial::Vec3;
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
-/// The tail has the energy that is left after this many seconds in the largest room, and the burst has the rest.
-const BURST_SECONDS: f32 = 0.1;
+/// The tail has the energy that is left after this many seconds in the largest room, and the burst has the rest. The
+/// first is the burst's own length, which suits a dead room. The second makes a live one as forward as OpenAL Soft's.
+const BURST_SECONDS: (f32, f32) = (0.05, 0.1);
 
 /// A gain, and a pull of the whole field toward one direction.
 #[derive(Clone, Copy, Default)]
@@ -68,9 +69,10 @@ impl Exit {
         let gain = settings.float(AL_EAXREVERB_GAIN) / 4.0;
         let pan = |vector, name, more: f32| Pan::new(settings.vector(vector), gain * settings.float(name) * more);
 
-        let left = room.remaining(BURST_SECONDS * room.size);
-        // The tail makes room for the echo, down to a third of its energy.
-        let tail_share = left - (echo.share / 1.5).min(left / 1.5);
+        let left =
+            room.remaining((BURST_SECONDS.0 * (room.size + room.decay_times[1])).min(BURST_SECONDS.1 * room.size));
+        // The tail makes room for the echo, down to half of its energy.
+        let tail_share = left - echo.share.min(left) / 2.0;
         let level = (room.late_energy() / (1.0 - left + tail_share + echo.share)).sqrt();
         let (tail, echo) = ((tail_share / tail.energy).sqrt(), (echo.share / echo.energy).sqrt());
         Self {
@@ -89,7 +91,12 @@ impl Exit {
 
     #[inline(never)]
     pub fn run(self, parts: Parts, output: &mut Field, frames: usize) {
-        dispatch!(level(), simd => for at in vectors(frames) {
+        dispatch!(level(), simd => self.run_with(simd, parts, output, frames));
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(self, simd: S, parts: Parts, output: &mut Field, frames: usize) {
+        for at in vectors(frames) {
             let mut late = load_all(simd, parts.burst, at);
             for (corner, late) in late.iter_mut().enumerate() {
                 *late = load(simd, parts.tail[corner], at).mul_add(self.tail, *late * self.burst);
@@ -103,6 +110,6 @@ impl Exit {
             for (output, sum) in output.iter_mut().zip(sum) {
                 output.store(at, sum);
             }
-        });
+        }
     }
 }

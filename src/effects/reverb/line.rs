@@ -22,8 +22,8 @@ pub fn store<S: Simd>(span: &mut Span, at: usize, samples: f32x8<S>) {
 }
 
 #[inline(always)]
-pub fn spans<const COUNT: usize>(blocks: &[Block; COUNT]) -> [&Span; COUNT] {
-    blocks.each_ref().map(|block| &block.0)
+pub fn spans([a, b, c, d]: &[Block; 4]) -> [&Span; 4] {
+    [a, b, c, d]
 }
 
 /// A ring whose first span is repeated after its end, so that no span has to wrap.
@@ -61,7 +61,7 @@ impl Line {
         self.samples[self.start + self.now..].first_chunk_mut().expect("a span follows every place in the ring")
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn commit(&mut self, frames: usize) {
         let (ring, mut end) = (&mut self.samples[self.start..], self.now + frames);
         if self.now < SPAN {
@@ -80,8 +80,14 @@ impl Line {
 
 /// The block of `frames` that each line was last given, each as late as its delay.
 #[inline(always)]
-pub fn taps(lines: &[Line; 4], delays: [usize; 4], frames: usize) -> [&Span; 4] {
-    std::array::from_fn(|n| lines[n].past(delays[n] + frames))
+pub fn taps([a, b, c, d]: &[Line; 4], delays: [usize; 4], frames: usize) -> [&Span; 4] {
+    [a.past(delays[0] + frames), b.past(delays[1] + frames), c.past(delays[2] + frames), d.past(delays[3] + frames)]
+}
+
+/// Room for the next samples of each line.
+#[inline(always)]
+pub fn heads([a, b, c, d]: &mut [Line; 4]) -> [&mut Span; 4] {
+    [a.next(), b.next(), c.next(), d.next()]
 }
 
 /// A lossless mix of four signals, but for a gain that the caller folds into its own.
@@ -105,11 +111,17 @@ impl Rotation {
         1.0 + self.tangent * self.tangent
     }
 
+    /// Mixes only two, with the square root of the gain.
+    #[inline(always)]
+    pub fn turn<S: Simd>(self, a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+        (b.mul_add(self.tangent, a), (-a).mul_add(self.tangent, b))
+    }
+
     #[inline(always)]
     pub fn apply<S: Simd>(self, [a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
-        let turn = f32x8::splat(a.simd, self.tangent);
-        let [a, b, c, d] = [b.mul_add(turn, a), (-a).mul_add(turn, b), d.mul_add(turn, c), (-c).mul_add(turn, d)];
-        [c.mul_add(turn, a), d.mul_add(turn, b), (-a).mul_add(turn, c), (-b).mul_add(turn, d)]
+        let ((a, b), (c, d)) = (self.turn(a, b), self.turn(c, d));
+        let ((a, c), (b, d)) = (self.turn(a, c), self.turn(b, d));
+        [a, b, c, d]
     }
 }
 

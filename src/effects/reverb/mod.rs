@@ -20,9 +20,12 @@ mod entrance;
 mod exit;
 mod line;
 mod parameters;
+mod presets;
 mod shelves;
 mod tail;
 mod vibrato;
+
+pub use presets::{PRESETS, Preset};
 
 use super::change::{Change, Fade, Tunable};
 use super::field::{self, Field};
@@ -30,6 +33,7 @@ use super::{Effect, Kind, MAX_RETURNS, Room, Settings, Setup};
 use crate::abi::*;
 use crate::dsp::{Block, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place};
+use absorption::Frames;
 use acoustics::Acoustics;
 use diffuser::{Diffuser, ROUNDS};
 use early::Early;
@@ -90,7 +94,8 @@ struct Reverb {
     echo: Option<[Line; 4]>,
     /// Whether the echo's lines were run in the last block. If not, what they hold is stale.
     echoing: bool,
-    scratch: [[Block; LINES]; 2],
+    absorbed: [Frames; 2],
+    scratch: [Block; LINES],
     /// What a stage wrote with the old tuning.
     faded: [Block; LINES],
 }
@@ -107,18 +112,19 @@ impl Reverb {
             tail: Tail::lines(rate),
             echo: with_echo.then(|| Echo::lines(rate)),
             echoing: false,
-            scratch: [const { [Block::SILENT; LINES] }; 2],
+            absorbed: [Frames::SILENT; 2],
+            scratch: [Block::SILENT; LINES],
             faded: [Block::SILENT; LINES],
         }))
     }
 
     fn enter(&mut self, input: &Field, fade: Option<Fade>, frames: usize) {
-        let (Change { now, before, .. }, [scratch, other]) = (&mut self.change, &mut self.scratch);
-        let mut toned = now.entrance.tone.run(input, fields(scratch), frames);
+        let Change { now, before, .. } = &mut self.change;
+        let mut toned = now.entrance.tone.run(input, fields(&mut self.scratch), frames);
         if let Some(fade) = fade {
-            let [mixed] = fields(&mut self.faded);
+            let [mixed, scratch @ ..] = fields::<3>(&mut self.faded);
             field::copy(toned, mixed, frames);
-            fade.blend(before.entrance.tone.run(input, fields(other), frames), mixed, frames);
+            fade.blend(before.entrance.tone.run(input, scratch, frames), mixed, frames);
             toned = mixed;
         }
         self.smears.run(&now.entrance, fade.map(|fade| (fade, &before.entrance)), toned, &mut self.entered, frames);
@@ -150,11 +156,11 @@ impl Reverb {
             let (burst, run) = (taps(&self.diffused[ROUNDS - 1], [0; 4], frames - done), longest.min(frames - done));
             let (fade, tail_fade) = (fade.map(|fade| fade.later(done)), tail_fade.map(|fade| fade.later(done)));
             feed(&mut self.tail, &mut self.change, tail_fade, &mut self.faded, run, |tuning, lines| {
-                tuning.tail.run(burst, lines, &mut self.scratch, run);
+                tuning.tail.run(burst, lines, &mut self.absorbed, &mut self.scratch, run);
             });
             if let Some(lines) = self.echo.as_mut().filter(|_| echoing) {
                 feed(lines, &mut self.change, fade, &mut self.faded, run, |tuning, lines| {
-                    tuning.echo.run(burst, lines, fields(&mut self.scratch[0]), run);
+                    tuning.echo.run(burst, lines, fields(&mut self.scratch), run);
                 });
             }
         }
@@ -164,7 +170,7 @@ impl Reverb {
         let (output, before) = field::returned(output);
         let latest = |lines| taps(lines, [0; 4], frames);
         let mut hear = |tuning: &Tuning, output| {
-            let [early] = fields(&mut self.scratch[0]);
+            let [early] = fields(&mut self.scratch);
             tuning.early.run(&self.entered, early, frames);
             let parts = Parts {
                 early: spans(early),

@@ -1,14 +1,14 @@
 //! The tail: a feedback delay network of sixteen lines. Run by the mixer.
 //!
-//! The lines stand in a square. What comes out of them is absorbed, mixed along the rows and then along the columns,
-//! and goes back in one place further on, together with the burst.
+//! What comes out of the lines is absorbed, mixed in two sets of eight, and goes back in together with the burst.
+//! Half of each set goes to the lines of the other, so that in two trips every line reaches every other.
 
-use super::absorption::{Absorption, Memory};
+use super::absorption::{Absorption, Frames, Memory};
 use super::acoustics::Acoustics;
-use super::line::{Line, Rotation, Span, load, load_all, store};
+use super::line::{Line, Rotation, Span, load, store};
 use super::vibrato::Vibrato;
 use crate::dsp::{Block, LANES, level, vectors};
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 
 pub const LINES: usize = 16;
 /// In seconds, in the largest room. Together they give two resonances every three hertz.
@@ -18,6 +18,12 @@ const LENGTHS: [f32; LINES] = [
     0.03617, 0.04297, 0.02053, 0.07057, //
     0.05569, 0.02633, 0.03943, 0.02879,
 ];
+
+/// Which of its eight lines each result of a mix goes to. With no diffusion this chains the lines into long loops,
+/// on which every fourth is heard.
+const ROUTE: [usize; LANES] = [2, 3, 4, 5, 6, 7, 1, 0];
+/// The lines of a mix that take the burst upside down. The first two, which are heard, do not.
+const INVERTED: [bool; LANES] = [false, false, true, false, false, true, false, true];
 
 #[derive(Clone, Default, PartialEq)]
 struct Network {
@@ -51,7 +57,7 @@ impl Tail {
         let seconds = lengths.map(|frames| frames as f32 / room.rate);
         let rotation = Rotation::new(room.diffusion);
         let absorption = std::array::from_fn(|half| {
-            Absorption::new(room, &seconds[half * LANES..][..LANES], rotation.gain().powi(-2))
+            Absorption::new(room, &seconds[half * LANES..][..LANES], rotation.gain().powf(-1.5))
         });
         self.network = Network { lengths, absorption, rotation };
         let kept = seconds.iter().map(|&seconds| room.remaining(seconds)).sum::<f32>() / LINES as f32;
@@ -68,46 +74,57 @@ impl Tail {
         self.network.lengths.into_iter().fold(usize::MAX, usize::min) - self.vibrato.reach()
     }
 
+    /// `swung` is scratch.
     pub fn run(
         &mut self,
         burst: [&Span; 4],
         lines: &mut [Line; LINES],
-        scratch: &mut [[Block; LINES]; 2],
+        absorbed: &mut [Frames; 2],
+        swung: &mut [Block; LINES],
         frames: usize,
     ) {
-        let (Network { lengths, absorption, rotation }, [absorbed, swung]) = (&self.network, scratch);
-        let still = self.vibrato.is_still();
+        let (Network { lengths, absorption, rotation }, still) = (&self.network, self.vibrato.is_still());
         if !still {
             self.vibrato.run(lines, lengths, swung, frames);
         }
-        for (half, output) in absorbed.as_chunks_mut().0.iter_mut().enumerate() {
-            let ends = std::array::from_fn(|lane| {
-                let line = half * LANES + lane;
-                if still { lines[line].past(lengths[line]) } else { &swung[line].0 }
-            });
-            absorption[half].run(&mut self.memory[half], *rotation, ends, output, frames);
+        for (group, output) in absorbed.iter_mut().enumerate() {
+            let mut ends = [burst[0]; LANES];
+            for (end, line) in ends.iter_mut().zip(group * LANES..) {
+                *end = if still { lines[line].past(lengths[line]) } else { &swung[line].0 };
+            }
+            absorption[group].run(&mut self.memory[group], ends, output, frames);
         }
-        feed_back(*rotation, absorbed, burst, lines, frames);
+        let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = lines;
+        let first = [a.next(), b.next(), e.next(), f.next(), i.next(), j.next(), m.next(), n.next()];
+        let second = [c.next(), d.next(), g.next(), h.next(), k.next(), l.next(), o.next(), p.next()];
+        dispatch!(level(), simd => {
+            feed_back(simd, *rotation, absorbed, 0, [burst[0], burst[1]], first, frames);
+            feed_back(simd, *rotation, absorbed, 1, [burst[2], burst[3]], second, frames);
+        });
     }
 }
 
-#[inline(never)]
-fn feed_back(
+/// Mixes one half of each group of eight lines into `output`.
+#[inline(always)]
+fn feed_back<S: Simd>(
+    simd: S,
     rotation: Rotation,
-    absorbed: &[Block; LINES],
-    burst: [&Span; 4],
-    lines: &mut [Line; LINES],
+    absorbed: &[Frames; 2],
+    half: usize,
+    burst: [&Span; 2],
+    output: [&mut Span; LANES],
     frames: usize,
 ) {
-    dispatch!(level(), simd => for column in 0..4 {
-        let input = std::array::from_fn(|row| &absorbed[4 * row + (column + 3) % 4].0);
-        let places = [column, column + 4, column + 8, column + 12];
-        let output = lines.get_disjoint_mut(places).expect("the rows differ").map(Line::next);
-        for at in vectors(frames) {
-            let ([a, b, c, d], burst) = (rotation.apply(load_all(simd, input, at)), load(simd, burst[column], at));
-            for (row, sound) in [d + burst, a - burst, b + burst, c + burst].into_iter().enumerate() {
-                store(output[row], at, sound);
+    for at in vectors(frames) {
+        let first = rotation.apply(absorbed[0].half(simd, half, at));
+        let second = rotation.apply(absorbed[1].half(simd, half, at));
+        let burst = [load(simd, burst[0], at), load(simd, burst[1], at)];
+        for row in 0..4 {
+            let pair = rotation.turn(first[row], second[row]);
+            for (sound, place) in [(pair.0, ROUTE[row]), (pair.1, ROUTE[row + 4])] {
+                let sound = if INVERTED[place] { sound - burst[place % 2] } else { sound + burst[place % 2] };
+                store(output[place], at, sound);
             }
         }
-    });
+    }
 }

@@ -1,0 +1,75 @@
+//! Turns a buffer into the responses that are convolved, at the device's rate. Runs on a calling thread.
+
+use crate::dsp::convert_rate;
+use crate::pcm::{Channels, Clip, Speaker};
+use crate::spatial::{FIELD_CHANNELS, Place, ambisonics, speakers, uhj};
+use num_complex::Complex32;
+use realfft::RealFftPlanner;
+
+/// A channel of a response, and where what it makes is heard.
+pub type Part = (Place, Vec<f32>);
+
+/// The channels that are not silent, without their trailing silence. A sound field gives its first order.
+pub fn parts(clip: &Clip, rate: u32) -> Vec<Part> {
+    let format = clip.format();
+    let read = |channel| {
+        let mut samples = vec![0.0; clip.frames()];
+        clip.read(channel, 0, &mut samples);
+        samples.truncate(samples.iter().rposition(|&sample| sample != 0.0).map_or(0, |last| last + 1));
+        if format.rate == rate || samples.is_empty() {
+            return samples;
+        }
+        // Room for the converter's filter to ring out.
+        samples.extend([0.0; crate::dsp::MAX_TAPS]);
+        convert_rate(&samples, format.rate, rate)
+    };
+    let channels = 0..format.channels.count();
+    let mut parts: Vec<Part> = match format.channels {
+        Channels::Mono => vec![(Place::Inside, read(0))],
+        Channels::Ambisonic(form) => channels
+            .map(|channel| (channel, ambisonics::component_of(form, channel)))
+            .filter(|(_, (component, _))| *component < FIELD_CHANNELS)
+            .map(|(channel, (component, scale))| {
+                (Place::Field(component as u8), read(channel).into_iter().map(|sample| sample * scale).collect())
+            })
+            .collect(),
+        Channels::Uhj(_) => decode_uhj(channels.map(read).collect()),
+        layout => channels
+            .zip(layout.speakers())
+            .filter(|(_, speaker)| **speaker != Speaker::Lfe)
+            .map(|(channel, &speaker)| {
+                let direction = speakers::direction_in(layout, speaker);
+                (Place::Channel { speaker: Some(speaker), direction }, read(channel))
+            })
+            .collect(),
+    };
+    parts.retain(|(_, samples)| samples.iter().any(|&sample| sample != 0.0));
+    parts
+}
+
+/// The whole response is at hand, so the 90° shifts are exact, and add no delay.
+fn decode_uhj(channels: Vec<Vec<f32>>) -> Vec<Part> {
+    /// The frames after the end in which the shifted bass dies away.
+    const RINGING: usize = 2048;
+    let length = channels.iter().map(Vec::len).max().unwrap_or(0) + RINGING;
+    let (size, mut planner) = ((length + RINGING).next_power_of_two(), RealFftPlanner::<f32>::new());
+    let (forward, inverse) = (planner.plan_fft_forward(size), planner.plan_fft_inverse(size));
+    let (mut spectrum, mut field) = (forward.make_output_vec(), vec![forward.make_output_vec(); FIELD_CHANNELS]);
+    for (channel, mut samples) in channels.into_iter().enumerate() {
+        samples.resize(size, 0.0);
+        forward.process(&mut samples, &mut spectrum).expect("the lengths match");
+        let weights = uhj::decode(channel);
+        for (component, sum) in field.iter_mut().enumerate() {
+            let weight = Complex32::new(weights.plain[component], weights.shifted[component]) / size as f32;
+            sum.iter_mut().zip(&spectrum).for_each(|(sum, bin)| *sum += bin * weight);
+        }
+    }
+    let synthesise = |(component, mut spectrum): (u8, Vec<Complex32>)| {
+        let mut samples = inverse.make_output_vec();
+        (spectrum[0].im, spectrum[size / 2].im) = (0.0, 0.0);
+        inverse.process(&mut spectrum, &mut samples).expect("the lengths match");
+        samples.truncate(length);
+        (Place::Field(component), samples)
+    };
+    (0..).zip(field).map(synthesise).collect()
+}
