@@ -158,7 +158,7 @@ TEST(a_damaged_or_oversized_file_is_skipped_with_its_cause) {
     EXPECT(fread(log, 1, (1 << 16) - 1, file));
     fclose(file);
     static const char *const causes[] = {"cut.mhr\": it is cut short", "empty.mhr\": it is empty", "huge.mhr\": it is too large",
-                                         "half.sofa\": its HDF5 structure", "newer.mhr\": it is of .mhr version 07"};
+                                         "half.sofa\": it is cut short", "newer.mhr\": it is of .mhr version 07"};
     for (int k = 0; k < COUNT(causes); k++) {
         in_case("%s", causes[k]);
         EXPECT(strstr(log, causes[k]));

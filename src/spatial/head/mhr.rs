@@ -64,7 +64,7 @@ fn header(version: u8, reader: &mut Reader) -> Result<Header, BadHead> {
             delay_unit: if version == 2 { 1.0 } else { 0.25 },
             fields: (0..reader.number(1)?)
                 .map(|_| Ok((reader.number(2)?, reader.list(1)?)))
-                .collect::<Result<_, _>>()?,
+                .collect::<Result<_, BadHead>>()?,
         }),
     }
 }

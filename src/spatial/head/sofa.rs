@@ -2,13 +2,16 @@
 
 use super::{BadHead, Survey};
 use crate::spatial::Vec3;
-use sofar::hdf::{self, DataObject, ParsedHdf};
+use hdf5_reader::error::Error;
+use hdf5_reader::{Attribute, Dataset, Datatype, H5Type, Hdf5File};
 
 /// That of HDF5, which SOFA is stored in.
 pub const MAGIC: &[u8] = b"\x89HDF\r\n\x1a\n";
 
 /// Measurements whose distance is within this share of the greatest are taken as one sphere.
 const SAME_DISTANCE: f32 = 0.9;
+/// The most numbers that a compressed array may unpack to: 512 MB of doubles.
+const MOST_NUMBERS: u64 = 1 << 26;
 
 pub fn parse(bytes: &[u8]) -> Result<Survey, BadHead> {
     with_file(bytes, survey)
@@ -19,64 +22,89 @@ pub fn check(bytes: &[u8]) -> Result<(), BadHead> {
     with_file(bytes, |_| Ok(()))
 }
 
-fn with_file<T>(bytes: &[u8], read: fn(&ParsedHdf) -> Result<T, BadHead>) -> Result<T, BadHead> {
-    let damaged = || BadHead("its HDF5 structure is damaged, cut short or of a kind that is not supported".into());
+fn with_file<T>(bytes: &[u8], read: fn(&Hdf5File) -> Result<T, BadHead>) -> Result<T, BadHead> {
     let open = || {
-        let file = hdf::parse_with_children(bytes).map_err(|_| damaged())?;
-        if attribute(&file.root, "Conventions") != Some("SOFA") {
+        let file = Hdf5File::from_bytes(bytes)?;
+        if file.superblock().eof_address > bytes.len() as u64 {
+            return Err(BadHead("it is cut short".into()));
+        }
+        let root = file.root_group()?;
+        if text(root.attribute("Conventions"))?.as_deref() != Some("SOFA") {
             return Err(BadHead("it is HDF5, but not SOFA".into()));
         }
-        if let Some(kind) = attribute(&file.root, "DataType").filter(|kind| *kind != "FIR") {
+        if let Some(kind) = text(root.attribute("DataType"))?.filter(|kind| kind != "FIR") {
             return Err(BadHead(format!("its data type is {kind:?}, and not impulse responses (\"FIR\")")));
         }
         read(&file)
     };
-    // The HDF5 reader panics on some damage.
-    std::panic::catch_unwind(open).unwrap_or_else(|_| Err(damaged()))
+    // A fault in the HDF5 reader must cost one head, and not the device.
+    std::panic::catch_unwind(open).unwrap_or_else(|_| Err(BadHead("its HDF5 structure is damaged".into())))
 }
 
-fn attribute<'a>(object: &'a DataObject, name: &str) -> Option<&'a str> {
-    object.parsed_attributes.iter().find(|attribute| attribute.name == name)?.value.as_deref()
+impl From<Error> for BadHead {
+    fn from(error: Error) -> Self {
+        Self(format!("its HDF5 structure cannot be read: {}", error.to_string().replace(char::is_control, " ")))
+    }
+}
+
+/// The text of an attribute, if it is there.
+fn text(attribute: Result<Attribute, Error>) -> Result<Option<String>, BadHead> {
+    match attribute {
+        Err(Error::AttributeNotFound(_)) => Ok(None),
+        attribute => Ok(Some(attribute?.read_string()?.trim().into())),
+    }
 }
 
 /// An array of the file.
-struct Variable {
-    name: &'static str,
-    object: DataObject,
-}
+struct Variable(Dataset);
 
 impl Variable {
-    fn optional(file: &ParsedHdf, name: &'static str) -> Result<Option<Self>, BadHead> {
-        let object = file.get_child(name).transpose();
-        let object =
-            object.map_err(|_| BadHead(format!("its {name} is damaged, or stored in a way that is not supported")))?;
-        Ok(object.filter(|object| !object.data.is_empty()).map(|object| Self { name, object }))
+    fn optional(file: &Hdf5File, name: &str) -> Result<Option<Self>, BadHead> {
+        match file.dataset(name) {
+            Err(Error::DatasetNotFound(_)) => Ok(None),
+            dataset => Ok(Some(Self(dataset?))),
+        }
     }
 
-    fn required(file: &ParsedHdf, name: &'static str) -> Result<Self, BadHead> {
+    fn required(file: &Hdf5File, name: &str) -> Result<Self, BadHead> {
         Self::optional(file, name)?.ok_or_else(|| BadHead(format!("it has no {name}")))
     }
 
     /// `rows` rows of `width` numbers. A variable with one row has the same for every measurement.
     fn numbers(&self, rows: usize, width: usize) -> Result<Vec<f32>, BadHead> {
-        let DataObject { data, dt: kind, .. } = &self.object;
-        let numbers: Vec<f32> = match (kind.class_and_version & 15, kind.size) {
-            (1, 8) => data.as_chunks().0.iter().map(|bytes| f64::from_le_bytes(*bytes) as f32).collect(),
-            (1, 4) => data.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect(),
-            (0, 8) => data.as_chunks().0.iter().map(|bytes| i64::from_le_bytes(*bytes) as f32).collect(),
-            (0, 4) => data.as_chunks().0.iter().map(|bytes| i32::from_le_bytes(*bytes) as f32).collect(),
-            _ => return Err(BadHead(format!("its {} does not hold 32-bit or 64-bit numbers", self.name))),
+        let (name, count) = (self.0.name(), self.0.num_elements()?);
+        let repeats = match count {
+            _ if count > MOST_NUMBERS => {
+                return Err(BadHead(format!(
+                    "its {name} is too large: {count} numbers, and the limit is {MOST_NUMBERS}"
+                )));
+            }
+            _ if count == rows as u64 * width as u64 => 1,
+            _ if count == width as u64 && width <= 3 => rows,
+            _ => return Err(BadHead(format!("its {name} has {count} numbers, and not {rows} × {width}"))),
         };
-        match numbers.len() {
-            count if Some(count) == rows.checked_mul(width) => Ok(numbers),
-            count if count == width && width <= 3 => Ok(numbers.repeat(rows)),
-            count => Err(BadHead(format!("its {} has {count} numbers, and not {rows} × {width}", self.name))),
-        }
+        let numbers = match self.0.dtype() {
+            Datatype::FloatingPoint { size: 8, .. } => self.read(count as usize, |number: f64| number as f32),
+            Datatype::FloatingPoint { size: 4, .. } => self.read(count as usize, |number: f32| number),
+            Datatype::FixedPoint { size: 8, .. } => self.read(count as usize, |number: i64| number as f32),
+            Datatype::FixedPoint { size: 4, .. } => self.read(count as usize, |number: i32| number as f32),
+            _ => Err(BadHead(format!("its {name} does not hold 32-bit or 64-bit numbers"))),
+        }?;
+        Ok(if repeats == 1 { numbers } else { numbers.repeat(repeats) })
+    }
+
+    fn read<T: H5Type + Default + Copy>(&self, count: usize, convert: fn(T) -> f32) -> Result<Vec<f32>, BadHead> {
+        let mut numbers = Vec::new();
+        numbers.try_reserve_exact(count).map_err(|_| BadHead("there is not the memory for it".into()))?;
+        numbers.resize(count, T::default());
+        self.0.read_into(&mut numbers)?;
+        Ok(numbers.into_iter().map(convert).collect())
     }
 
     /// A point for each measurement, in OpenAL's axes. SOFA's are ahead, left and up.
     fn points(&self, count: usize, usual_type: &str) -> Result<Vec<Vec3>, BadHead> {
-        let spherical = attribute(&self.object, "Type").unwrap_or(usual_type).trim().eq_ignore_ascii_case("spherical");
+        let spherical =
+            text(self.0.attribute("Type"))?.as_deref().unwrap_or(usual_type).eq_ignore_ascii_case("spherical");
         let point = |&[a, b, c]: &[f32; 3]| {
             let ((left, ahead), (up, level)) = (a.to_radians().sin_cos(), b.to_radians().sin_cos());
             if spherical { Vec3::new(-left * level, up, -ahead * level) * c } else { Vec3::new(-b, c, -a) }
@@ -86,7 +114,7 @@ impl Variable {
 }
 
 /// The direction and distance of each measurement from the listener, who in some sets is the one that turns.
-fn positions(file: &ParsedHdf, count: usize) -> Result<Vec<(Vec3, f32)>, BadHead> {
+fn positions(file: &Hdf5File, count: usize) -> Result<Vec<(Vec3, f32)>, BadHead> {
     let listener = |name, usual| match Variable::optional(file, name)? {
         Some(variable) => variable.points(count, "cartesian"),
         None => Ok(vec![usual; count]),
@@ -104,14 +132,14 @@ fn positions(file: &ParsedHdf, count: usize) -> Result<Vec<(Vec3, f32)>, BadHead
     (0..count).map(position).collect()
 }
 
-fn survey(file: &ParsedHdf) -> Result<Survey, BadHead> {
+fn survey(file: &Hdf5File) -> Result<Survey, BadHead> {
     let responses = Variable::required(file, "Data.IR")?;
-    let &[count, 2, taps] = &responses.object.ds.dimension_size[..] else {
+    let &[count, 2, taps] = responses.0.shape() else {
         return Err(BadHead("its responses are not those of two ears".into()));
     };
     let (count, taps) = (count as usize, taps as usize);
     let rate = Variable::required(file, "Data.SamplingRate")?;
-    let rate = rate.numbers(1, 1).or_else(|_| rate.numbers(count, 1))?.first().copied().unwrap_or(0.0);
+    let rate = rate.numbers(rate.0.num_elements()? as usize, 1)?.first().copied().unwrap_or(0.0);
     Survey::check_sizes(rate, count, taps)?;
     let delays = match Variable::optional(file, "Data.Delay")? {
         Some(delays) => delays.numbers(count, 2)?,

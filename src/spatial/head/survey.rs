@@ -56,8 +56,9 @@ impl Survey {
     }
 
     pub fn at_nodes(mut self) -> Result<Nodes, BadHead> {
-        if !self.responses.iter().chain(&self.lags).all(|value| value.is_finite()) {
-            return Err(BadHead("it holds numbers that are not finite".into()));
+        // What was never written reads as about 1e37 in a SOFA file.
+        if !self.responses.iter().chain(&self.lags).all(|value| value.abs() < 1e30) {
+            return Err(BadHead("some of its numbers are missing or not finite".into()));
         }
         let peak = self.responses.iter().fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
         if !peak.is_normal() {
