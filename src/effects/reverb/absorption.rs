@@ -75,11 +75,16 @@ impl Absorption {
 
     #[inline(never)]
     pub fn run(&self, memory: &mut Memory, input: [&Span; LANES], output: &mut Frames, frames: usize) {
-        dispatch!(level(), simd => self.run_with(simd, memory, input, output, frames));
+        if self.bass_gain == [0.0; LANES] {
+            memory.0[4] = [0.0; LANES];
+            dispatch!(level(), simd => self.run_with::<_, false>(simd, memory, input, output, frames));
+        } else {
+            dispatch!(level(), simd => self.run_with::<_, true>(simd, memory, input, output, frames));
+        }
     }
 
     #[inline(always)]
-    fn run_with<S: Simd>(
+    fn run_with<S: Simd, const BASS: bool>(
         &self,
         simd: S,
         memory: &mut Memory,
@@ -93,10 +98,10 @@ impl Absorption {
         }
         let steps = frames.min(BLOCK) / STEP;
         for step in 0..steps {
-            filters.step(&mut state, input, output, step * STEP, STEP);
+            filters.step::<S, BASS>(&mut state, input, output, step * STEP, STEP);
         }
         if steps < BLOCK / STEP {
-            filters.step(&mut state, input, output, steps * STEP, frames % STEP);
+            filters.step::<S, BASS>(&mut state, input, output, steps * STEP, frames % STEP);
         }
         for (state, lanes) in state.iter().zip(&mut memory.0) {
             state.store_array(lanes);
@@ -104,7 +109,7 @@ impl Absorption {
     }
 
     #[inline(always)]
-    fn step<S: Simd>(
+    fn step<S: Simd, const BASS: bool>(
         &self,
         state: &mut [f32x8<S>; 5],
         input: [&Span; LANES],
@@ -119,18 +124,18 @@ impl Absorption {
         }
         let columns = transpose_halves(rows);
         for frame in 0..frames {
-            self.filter(state, columns[frame]).store_array(&mut output.0[at + frame]);
+            self.filter::<S, BASS>(state, columns[frame]).store_array(&mut output.0[at + frame]);
         }
     }
 
     #[inline(always)]
-    fn filter<S: Simd>(&self, state: &mut [f32x8<S>; 5], sample: f32x8<S>) -> f32x8<S> {
+    fn filter<S: Simd, const BASS: bool>(&self, state: &mut [f32x8<S>; 5], sample: f32x8<S>) -> f32x8<S> {
         let [last, last_slope, newer, older, bass] = *state;
         let slope = sample - last;
         let fed = slope.mul_add(self.zeros[0], last_slope * f32x8::load_array(sample.simd, self.zeros[1]));
         let shelf = newer.mul_add(self.poles[0], older.mul_add(self.poles[1], fed));
         let damped = sample.mul_add(self.gain, shelf);
-        *state = [sample, slope, shelf, newer, bass.mul_add(self.bass_pole, damped)];
-        bass.mul_add(self.bass_gain, damped)
+        *state = [sample, slope, shelf, newer, if BASS { bass.mul_add(self.bass_pole, damped) } else { bass }];
+        if BASS { bass.mul_add(self.bass_gain, damped) } else { damped }
     }
 }
