@@ -82,6 +82,29 @@ proptest! {
     }
 
     #[test]
+    fn the_longest_reverb_decays_while_the_room_keeps_changing(rooms in proptest::collection::vec(places(), 2..6)) {
+        use crate::abi::{AL_EAXREVERB_DECAY_TIME, AL_EAXREVERB_GAIN, AL_EAXREVERB_LATE_REVERB_GAIN};
+        let mut rooms: Vec<_> = rooms.iter().map(|places| settings(&reverb::EAX, places)).collect();
+        for room in &mut rooms {
+            for name in [AL_EAXREVERB_DECAY_TIME, AL_EAXREVERB_GAIN, AL_EAXREVERB_LATE_REVERB_GAIN] {
+                let (row, value) = room.get_mut(name).unwrap();
+                value[0] = row.max;
+            }
+        }
+        let mut effect = start(&rooms[0], 8000).unwrap();
+        play(&mut *effect, &chirp(4000), BLOCK);
+        // Each stretch is three seconds or more, and visits every room equally often.
+        let stretches = [(); 4].map(|()| {
+            let stay = |room| {
+                effect.update(room);
+                energy(&play(&mut *effect, &[0.0; BLOCK], BLOCK))
+            };
+            rooms.iter().cycle().take(120).map(stay).sum::<f32>()
+        });
+        prop_assert!(stretches[0] > 0.0 && stretches[3] < 0.25 * stretches[0], "{stretches:?}");
+    }
+
+    #[test]
     fn the_sound_does_not_depend_on_the_blocks(places in places(), block in 1..BLOCK) {
         let sound = chirp(6000);
         for kind in KINDS {
