@@ -12,13 +12,13 @@ mod al;
 mod alc;
 mod alext;
 mod efx;
+mod types;
 
 pub use al::*;
 pub use alc::*;
 pub use alext::*;
 pub use efx::*;
-
-pub type ALenum = std::ffi::c_int;
+pub use types::*;
 
 /// Every constant with its name.
 pub fn names() -> impl Iterator<Item = (&'static str, ALenum)> {

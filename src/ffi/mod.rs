@@ -1,1 +1,48 @@
-//! The exported functions: find the context, read pointers, call the model, set the error.
+//! The exported functions: find the context, read pointers, call the model, set the error. They run on the
+//! program's threads, and hold no rule of the API.
+//!
+//! Every function's safety contract is that of the OpenAL specs: a pointer is null, or points at as much as the
+//! call's other arguments say.
+
+#![allow(non_snake_case, clippy::missing_safety_doc, clippy::upper_case_acronyms, clippy::too_many_arguments)]
+
+#[macro_use]
+mod entry;
+#[macro_use]
+mod object;
+
+mod guard;
+mod pointer;
+
+pub mod buffer;
+pub mod context;
+pub mod debug;
+pub mod device;
+pub mod events;
+pub mod lookup;
+pub mod retired;
+pub mod source;
+pub mod state;
+
+/// The entry points of each `entry!` block, for `alGetProcAddress`.
+const TABLES: &[&[entry::Entry]] = &[
+    buffer::ENTRIES,
+    buffer::floats::ENTRIES,
+    buffer::integers::ENTRIES,
+    buffer::names::ENTRIES,
+    context::ENTRIES,
+    debug::ENTRIES,
+    device::ENTRIES,
+    events::ENTRIES,
+    lookup::ENTRIES,
+    retired::ENTRIES,
+    source::ENTRIES,
+    source::doubles::ENTRIES,
+    source::floats::ENTRIES,
+    source::integers::ENTRIES,
+    source::longs::ENTRIES,
+    source::names::ENTRIES,
+    state::ENTRIES,
+    state::floats::ENTRIES,
+    state::integers::ENTRIES,
+];

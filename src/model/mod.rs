@@ -1,1 +1,42 @@
-//! What the specification describes, validated and stored. Runs on the threads that call the API.
+//! What the spec describes: device, context, listener, source, queue, buffer, filter, effect and slot.
+//!
+//! The model is the truth for all that a getter returns. It runs on the threads that call the API, under one mutex
+//! a device, which a handle gives access to.
+
+#[macro_use]
+mod error;
+#[macro_use]
+mod property;
+
+mod attributes;
+mod buffer;
+mod callback;
+mod context;
+mod debug;
+mod device;
+mod events;
+mod extensions;
+mod handle;
+mod listener;
+mod loopback;
+mod names;
+mod output;
+mod query;
+mod source;
+mod strings;
+mod value;
+
+pub use attributes::Attributes;
+pub use buffer::{Storage, Upload};
+pub use callback::Callback;
+pub use context::Current;
+pub use debug::{Message, Selector};
+pub(crate) use error::refuse;
+pub use error::{Error, Result};
+pub use events::Event;
+pub use extensions::Api;
+pub use handle::{ContextHandle, DeviceHandle};
+pub use property::Properties;
+pub use source::Command;
+pub use strings::{al_string, alc_string, resampler_name};
+pub use value::Number;

@@ -1,0 +1,75 @@
+//! What every device answers to, and loopback devices.
+
+use super::pointer::{self, ALC};
+use crate::abi::*;
+use crate::model::{DeviceHandle, Number, Result, alc_string, refuse};
+use std::ptr::without_provenance_mut;
+
+/// # Safety
+/// `values` is null, or has room for `size` numbers.
+unsafe fn get_integers<T: Number>(device: DeviceHandle, name: ALCenum, size: ALCsizei, values: *mut T) -> Result {
+    pointer::non_null(ALC, values)?;
+    // SAFETY: the caller's promise, and no more than `size` numbers come back.
+    unsafe { pointer::write(ALC, values, &device.integers(name, pointer::count(ALC, size)?)?) }
+}
+
+entry! {
+    /// Closes a device, with any contexts and buffers that it still has.
+    fn alcCloseDevice(device: DeviceHandle) -> ALCboolean {
+        device.close().map(|()| true.into())
+    }
+
+    /// Gives a device new attributes while its sources play on.
+    fn alcResetDeviceSOFT(device: DeviceHandle, attribs: *const ALCint) -> ALCboolean {
+        // SAFETY: the program passes an attribute list.
+        device.reset(&unsafe { pointer::attributes(attribs) }).map(|()| true.into())
+    }
+
+    /// Returns and clears a device's latest error or, for null, that of calls that had no device.
+    fn alcGetError(device: DeviceHandle) -> ALCenum {
+        Ok(device.take_error())
+    }
+
+    /// A string of a device, or for null one of the library, such as a list of devices.
+    fn alcGetString(device: DeviceHandle, param: ALCenum) -> *const ALCchar {
+        Ok(alc_string(device, param)?.as_ptr().cast())
+    }
+
+    /// Reads up to `size` integers of a device, or for null of the library.
+    fn alcGetIntegerv(device: DeviceHandle, param: ALCenum, size: ALCsizei, values: *mut ALCint) {
+        // SAFETY: the program has room for `size` values.
+        unsafe { get_integers(device, param, size, values) }
+    }
+
+    /// Like `alcGetIntegerv`, wide enough for the clock and the latency in nanoseconds.
+    fn alcGetInteger64vSOFT(device: DeviceHandle, pname: ALCenum, size: ALCsizei, values: *mut ALCint64SOFT) {
+        // SAFETY: the program has room for `size` values.
+        unsafe { get_integers(device, pname, size, values) }
+    }
+
+    /// Opens a device that plays only into `alcRenderSamplesSOFT`. Its first context gives its format.
+    fn alcLoopbackOpenDeviceSOFT(name: *const ALCchar) -> *mut ALCdevice {
+        // SAFETY: the program passes a string.
+        Ok(without_provenance_mut(DeviceHandle::open_loopback(unsafe { pointer::text_or_empty(name) })?.0))
+    }
+
+    /// Whether a loopback device can render a format.
+    fn alcIsRenderFormatSupportedSOFT(
+        device: DeviceHandle, freq: ALCsizei, channels: ALCenum, sample_type: ALCenum
+    ) -> ALCboolean {
+        Ok(device.supports_render_format(freq, channels, sample_type)?.into())
+    }
+
+    /// Mixes the next `samples` frames of a loopback device into `buffer`, on the calling thread.
+    fn alcRenderSamplesSOFT(device: DeviceHandle, buffer: *mut ALCvoid, samples: ALCsizei) {
+        let render = device.begin_render()?;
+        let size = pointer::count(ALC, samples)?.checked_mul(render.frame_bytes());
+        let Some(size) = size.filter(|size| isize::try_from(*size).is_ok()) else {
+            return refuse!(ALC_INVALID_VALUE, "{samples} frames are more than memory holds");
+        };
+        let start = pointer::start(ALC, buffer.cast::<u8>(), size)?;
+        // SAFETY: the program has room for so many frames of the device's format.
+        render.fill(unsafe { std::slice::from_raw_parts_mut(start.as_ptr(), size) });
+        Ok(())
+    }
+}

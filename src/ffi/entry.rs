@@ -1,0 +1,82 @@
+//! The one declaration of an entry point.
+
+/// An entry point's name and address.
+pub type Entry = (&'static str, *const ());
+
+/// Declares a module's entry points. Each gets its exported function behind the guard, its `LP…` typedef, and its
+/// row in the module's `ENTRIES`. A body returns a `Result`, and a call that fails returns zero or null.
+///
+/// The first parameter says what kind of call it is:
+///
+/// - `context: Current`: an AL call, whose body runs under the device's mutex;
+/// - `context: ContextHandle`: an AL call that takes the mutex itself, for part of its work;
+/// - `device: DeviceHandle`: an ALC call whose errors are that device's;
+/// - anything else: a call whose errors are those of no device.
+///
+/// An AL call is exported twice: with that parameter as its `Direct` twin, and without it for the current context.
+macro_rules! entry {
+    ($($(#[$doc:meta])* fn $name:ident($($parameters:tt)*) $(-> $result:ty)? $body:block)*) => {
+        $(pastey::paste! {
+            entry!(@twin define [$(#[$doc])*] $name [<$name Direct>] ($($parameters)*) [$($result)?] $body);
+        })*
+
+        pub(in crate::ffi) const ENTRIES: &[$crate::ffi::entry::Entry] = &[$(
+            (stringify!($name), $name as *const ()),
+            pastey::paste!(entry!(@twin row [] $name [<$name Direct>] ($($parameters)*))),
+        )*];
+    };
+
+    // `Direct` goes before an extension's suffix.
+    (@twin $rule:ident $doc:tt $name:ident $twin:ident $($rest:tt)*) => {
+        pastey::paste! {
+            entry! { @$rule $doc $name [<$twin:replace("SOFTDirect", "DirectSOFT"):replace("EXTDirect", "DirectEXT")>] $($rest)* }
+        }
+    };
+
+    (@row [] $name:ident $twin:ident ($context:ident: $(Current)? $(ContextHandle)? $(, $($rest:tt)*)?)) => {
+        (stringify!($twin), $twin as *const ())
+    };
+    (@row [] $name:ident $twin:ident $parameters:tt) => {
+        (stringify!($name), $name as *const ())
+    };
+
+    (@define $doc:tt $name:ident $twin:ident ($context:ident: Current $($rest:tt)*) $result:tt $body:block) => {
+        entry!(@define $doc $name $twin ($context: ContextHandle $($rest)*) $result {
+            $context.with(#[inline(always)] |$context| $body)
+        });
+    };
+    (@define $doc:tt $name:ident $twin:ident
+        ($context:ident: ContextHandle $(, $argument:ident: $type:ty)* $(,)?) $result:tt $body:block) => {
+        entry!(@export $doc $name ($($argument: $type),*) $result {
+            let context = std::ptr::without_provenance_mut($crate::model::ContextHandle::current().0);
+            // SAFETY: the twin has the same contract.
+            unsafe { $twin(context, $($argument),*) }
+        });
+        entry!(@export [#[inline(never)]] $twin ($context: *mut ALCcontext $(, $argument: $type)*) $result {
+            let $context = $crate::model::ContextHandle($context.addr());
+            $crate::ffi::guard::guard($context, stringify!($name), #[inline(always)] || $body)
+        });
+    };
+    (@define $doc:tt $name:ident $twin:ident
+        ($device:ident: DeviceHandle $(, $argument:ident: $type:ty)* $(,)?) $result:tt $body:block) => {
+        entry!(@export $doc $name ($device: *mut ALCdevice $(, $argument: $type)*) $result {
+            let $device = $crate::model::DeviceHandle($device.addr());
+            $crate::ffi::guard::guard($device, stringify!($name), || $body)
+        });
+    };
+    (@define $doc:tt $name:ident $twin:ident ($($argument:ident: $type:ty),* $(,)?) $result:tt $body:block) => {
+        entry!(@export $doc $name ($($argument: $type),*) $result {
+            $crate::ffi::guard::guard($crate::model::DeviceHandle::NULL, stringify!($name), || $body)
+        });
+    };
+
+    (@export [$(#[$attribute:meta])*] $name:ident ($($argument:ident: $type:ty),*) [$($result:ty)?] $body:block) => {
+        $(#[$attribute])*
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $name($($argument: $type),*) $(-> $result)? $body
+
+        pastey::paste! {
+            pub type [<LP $name:upper>] = Option<unsafe extern "C" fn($($argument: $type),*) $(-> $result)?>;
+        }
+    };
+}

@@ -1,0 +1,61 @@
+//! What surrounds the body of every entry point: no panic gets out, and an error is logged and kept for the program.
+
+use crate::abi::{AL_INVALID_OPERATION, ALC_INVALID_DEVICE, ALenum};
+use crate::config;
+use crate::model::{ContextHandle, DeviceHandle, Error, Result};
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// What keeps the errors of a call.
+pub trait Keeper: Copy {
+    /// The error that stands for a fault of the library's own.
+    const FAULT: ALenum;
+    fn keep(self, function: &str, error: &Error);
+}
+
+impl Keeper for ContextHandle {
+    const FAULT: ALenum = AL_INVALID_OPERATION;
+
+    fn keep(self, function: &str, error: &Error) {
+        _ = self.with(|context| {
+            context.record(function, error);
+            Ok(())
+        });
+    }
+}
+
+impl Keeper for DeviceHandle {
+    const FAULT: ALenum = ALC_INVALID_DEVICE;
+
+    fn keep(self, _: &str, error: &Error) {
+        self.record(error);
+    }
+}
+
+#[inline(always)]
+pub fn guard<K: Keeper, T: Default>(keeper: K, function: &'static str, body: impl FnOnce() -> Result<T>) -> T {
+    match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(value)) => return value,
+        Ok(Err(error)) => report(keeper, function, error),
+        Err(panic) => report(keeper, function, fault(K::FAULT, panic)),
+    }
+    T::default()
+}
+
+#[cold]
+#[inline(never)]
+fn fault(code: ALenum, panic: Box<dyn Any + Send>) -> Error {
+    let text = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+    Error::new(code, format_args!("a fault in Ferral: {}", text.unwrap_or("a panic")))
+}
+
+#[cold]
+#[inline(never)]
+fn report(keeper: impl Keeper, function: &str, error: Error) {
+    _ = catch_unwind(AssertUnwindSafe(|| {
+        // The first use of the settings starts the log, and this may be the program's first call.
+        config::settings();
+        log::warn!("{function}: {error}");
+        keeper.keep(function, &error);
+    }));
+}

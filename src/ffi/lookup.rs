@@ -1,0 +1,64 @@
+//! Extensions, entry points and enums, by name. The last two need no context.
+
+use super::TABLES;
+use super::pointer::{self, AL, ALC};
+use crate::abi::{self, *};
+use crate::model::Api;
+
+fn address_of(name: &[u8]) -> *mut ALvoid {
+    let entry = TABLES.iter().copied().flatten().find(|entry| entry.0.as_bytes() == name);
+    entry.map_or(std::ptr::null_mut(), |entry| entry.1.cast_mut().cast())
+}
+
+fn value_of(name: &[u8]) -> ALenum {
+    abi::names().find(|constant| constant.0.as_bytes() == name).map_or(0, |constant| constant.1)
+}
+
+entry! {
+    /// Whether the library has an AL extension. Letter case is ignored.
+    fn alIsExtensionPresent(context: ContextHandle, extname: *const ALchar) -> ALboolean {
+        // SAFETY: the program passes a string.
+        context.with(|_| Ok(Api::Al.has_extension(unsafe { pointer::text(AL, extname) }?).into()))
+    }
+
+    /// The address of an entry point, or null.
+    fn alGetProcAddress(context: ContextHandle, fname: *const ALchar) -> *mut ALvoid {
+        // SAFETY: the program passes a string.
+        Ok(address_of(unsafe { pointer::text(AL, fname) }?))
+    }
+
+    /// The value of an enum, or 0.
+    fn alGetEnumValue(context: ContextHandle, ename: *const ALchar) -> ALenum {
+        // SAFETY: the program passes a string.
+        Ok(value_of(unsafe { pointer::text(AL, ename) }?))
+    }
+
+    /// Whether the library has an ALC extension. Letter case is ignored.
+    fn alcIsExtensionPresent(device: DeviceHandle, extname: *const ALCchar) -> ALCboolean {
+        // SAFETY: the program passes a string.
+        Ok(Api::Alc.has_extension(unsafe { pointer::text(ALC, extname) }?).into())
+    }
+
+    /// The address of an entry point, or null.
+    fn alcGetProcAddress(device: DeviceHandle, funcname: *const ALCchar) -> *mut ALCvoid {
+        // SAFETY: the program passes a string.
+        Ok(address_of(unsafe { pointer::text(ALC, funcname) }?))
+    }
+
+    /// The same as `alcGetProcAddress`, under a name that no router between program and library takes over.
+    fn alcGetProcAddress2(device: DeviceHandle, funcname: *const ALCchar) -> *mut ALCvoid {
+        // SAFETY: the program passes a string.
+        Ok(address_of(unsafe { pointer::text(ALC, funcname) }?))
+    }
+
+    /// The value of an enum, or 0.
+    fn alcGetEnumValue(device: DeviceHandle, enumname: *const ALCchar) -> ALCenum {
+        // SAFETY: the program passes a string.
+        Ok(value_of(unsafe { pointer::text(ALC, enumname) }?))
+    }
+
+    /// Ferral's version, under the name that programs written for OpenAL Soft look for.
+    fn alsoft_get_version() -> *const ALchar {
+        Ok(concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast())
+    }
+}

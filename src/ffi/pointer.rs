@@ -1,0 +1,87 @@
+//! Turns a program's pointers and counts into Rust's, refusing those that are null or negative.
+//!
+//! `AL_INVALID_VALUE` and `ALC_INVALID_VALUE` differ, so each function is told which to give.
+
+use crate::abi::{AL_INVALID_VALUE, ALCint, ALchar, ALenum, ALsizei};
+use crate::model::{Attributes, Result, refuse};
+use std::ffi::CStr;
+use std::ptr::NonNull;
+
+/// The error of an AL call.
+pub const AL: ALenum = AL_INVALID_VALUE;
+/// The error of an ALC call.
+pub const ALC: ALenum = crate::abi::ALC_INVALID_VALUE;
+
+#[inline(always)]
+pub fn count(code: ALenum, count: ALsizei) -> Result<usize> {
+    usize::try_from(count).or_else(|_| refuse!(code, "the count or size {count} is below 0"))
+}
+
+#[inline(always)]
+pub fn non_null<T>(code: ALenum, pointer: *const T) -> Result<NonNull<T>> {
+    NonNull::new(pointer.cast_mut()).map_or_else(|| refuse!(code, "a pointer is null"), Ok)
+}
+
+/// Where `length` items start. With none, the pointer may be null.
+#[inline(always)]
+pub fn start<T>(code: ALenum, pointer: *const T, length: usize) -> Result<NonNull<T>> {
+    if length == 0 { Ok(NonNull::dangling()) } else { non_null(code, pointer) }
+}
+
+/// # Safety
+/// `pointer` is null, or points at `length` items that last for `'a`.
+#[inline(always)]
+pub unsafe fn slice<'a, T>(code: ALenum, pointer: *const T, length: ALsizei) -> Result<&'a [T]> {
+    let length = count(code, length)?;
+    // SAFETY: the caller's promise.
+    Ok(unsafe { std::slice::from_raw_parts(start(code, pointer, length)?.as_ptr(), length) })
+}
+
+/// Writes `items` one after another.
+///
+/// # Safety
+/// `pointer` is null, or has room for them.
+#[inline(always)]
+pub unsafe fn write<T: Copy>(code: ALenum, pointer: *mut T, items: &[T]) -> Result {
+    // SAFETY: the caller's promise.
+    unsafe { non_null(code, pointer)?.as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len()) };
+    Ok(())
+}
+
+/// The count `length`, and what writes that many items one after another.
+///
+/// # Safety
+/// `pointer` is null, or has room for `length` items while the writer lives.
+#[inline(always)]
+pub unsafe fn writer<T>(code: ALenum, pointer: *mut T, length: ALsizei) -> Result<(usize, impl FnMut(T))> {
+    let length = count(code, length)?;
+    let (start, mut places) = (start(code, pointer, length)?, 0..length);
+    // SAFETY: the caller's promise, and `places` ends at `length`.
+    Ok((length, move |item| places.next().map_or((), |at| unsafe { start.add(at).write(item) })))
+}
+
+/// The bytes of a string, without its terminator.
+///
+/// # Safety
+/// `pointer` is null, or points at a terminated string that lasts for `'a`.
+pub unsafe fn text<'a>(code: ALenum, pointer: *const ALchar) -> Result<&'a [u8]> {
+    // SAFETY: the caller's promise.
+    Ok(unsafe { CStr::from_ptr(non_null(code, pointer)?.as_ptr()) }.to_bytes())
+}
+
+/// Like `text`, where null stands for an empty string.
+///
+/// # Safety
+/// As for `text`.
+pub unsafe fn text_or_empty<'a>(pointer: *const ALchar) -> &'a [u8] {
+    // SAFETY: the caller's promise.
+    if pointer.is_null() { b"" } else { unsafe { CStr::from_ptr(pointer) }.to_bytes() }
+}
+
+/// # Safety
+/// `list` is null, or points at pairs of key and value that end with a key of 0.
+pub unsafe fn attributes(list: *const ALCint) -> Attributes {
+    let pairs = (0..).step_by(2).map(|at| list.wrapping_add(at));
+    // SAFETY: the caller's promise; a value is read only after a key that is not 0.
+    unsafe { pairs.take_while(|pair| !list.is_null() && **pair != 0).map(|pair| (*pair, *pair.add(1))).collect() }
+}

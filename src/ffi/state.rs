@@ -1,0 +1,139 @@
+//! A context's own state: its error, listener, global values, capabilities and strings.
+
+use super::object::get_all;
+use super::pointer::{self, AL};
+use crate::abi::*;
+use crate::model::{Current, Number, Properties, Result, al_string, resampler_name};
+
+accessors!(floats: Listener, listener(), ALfloat, f, triples);
+accessors!(integers: Listener, listener(), ALint, i, triples);
+
+fn get<T: Number>(mut object: impl Properties, param: ALenum) -> Result<T> {
+    let mut value = [T::default()];
+    object.get(param, &mut value).map(|()| value[0])
+}
+
+fn get_boolean(context: &mut Current, param: ALenum) -> Result<ALboolean> {
+    Ok((get::<f64>(context.state()?, param)? != 0.0).into())
+}
+
+entry! {
+    /// Returns and clears the context's first error. With no context it returns `AL_INVALID_OPERATION`.
+    fn alGetError(context: ContextHandle) -> ALenum {
+        Ok(context.with(|context| Ok(context.take_error())).unwrap_or(AL_INVALID_OPERATION))
+    }
+
+    /// Turns a capability on.
+    fn alEnable(context: Current, capability: ALenum) {
+        context.capabilities()?.set(capability, &[AL_TRUE])
+    }
+
+    /// Turns a capability off.
+    fn alDisable(context: Current, capability: ALenum) {
+        context.capabilities()?.set(capability, &[AL_FALSE])
+    }
+
+    /// Whether a capability is on.
+    fn alIsEnabled(context: Current, capability: ALenum) -> ALboolean {
+        Ok(get::<ALint>(context.capabilities()?, capability)? as ALboolean)
+    }
+
+    /// Scales the velocities that cause Doppler shift; 0 turns it off.
+    fn alDopplerFactor(context: Current, value: ALfloat) {
+        context.state()?.set(AL_DOPPLER_FACTOR, &[value])
+    }
+
+    /// Scales the speed of sound. OpenAL 1.1 replaces it with `alSpeedOfSound`.
+    fn alDopplerVelocity(context: Current, value: ALfloat) {
+        context.deprecate("alDopplerVelocity is obsolete: call alSpeedOfSound with 343.3 times its value");
+        context.state()?.set(AL_DOPPLER_VELOCITY, &[value])
+    }
+
+    /// Sets the speed of sound, in the units of velocities.
+    fn alSpeedOfSound(context: Current, value: ALfloat) {
+        context.state()?.set(AL_SPEED_OF_SOUND, &[value])
+    }
+
+    /// Chooses how distance attenuates sources.
+    fn alDistanceModel(context: Current, model: ALenum) {
+        context.state()?.set(AL_DISTANCE_MODEL, &[model])
+    }
+
+    /// Holds back changes to what is playing until `alProcessUpdatesSOFT`.
+    fn alDeferUpdatesSOFT(context: Current) {
+        context.set_deferring(true);
+        Ok(())
+    }
+
+    /// Applies the changes that were held back, all on one frame.
+    fn alProcessUpdatesSOFT(context: Current) {
+        context.set_deferring(false);
+        Ok(())
+    }
+
+    /// Whether a global value is not zero.
+    fn alGetBoolean(context: Current, param: ALenum) -> ALboolean {
+        get_boolean(context, param)
+    }
+
+    /// A global value.
+    fn alGetInteger(context: Current, param: ALenum) -> ALint {
+        get(context.state()?, param)
+    }
+
+    /// A global value.
+    fn alGetInteger64SOFT(context: Current, param: ALenum) -> ALint64SOFT {
+        get(context.state()?, param)
+    }
+
+    /// A global value.
+    fn alGetFloat(context: Current, param: ALenum) -> ALfloat {
+        get(context.state()?, param)
+    }
+
+    /// A global value.
+    fn alGetDouble(context: Current, param: ALenum) -> ALdouble {
+        get(context.state()?, param)
+    }
+
+    /// Reads whether a global value is not zero.
+    fn alGetBooleanv(context: Current, param: ALenum, values: *mut ALboolean) {
+        // SAFETY: the program has room for the value.
+        unsafe { pointer::write(AL, values, &[get_boolean(context, param)?]) }
+    }
+
+    /// Reads a global value.
+    fn alGetIntegerv(context: Current, param: ALenum, values: *mut ALint) {
+        // SAFETY: the program has room for the value.
+        unsafe { get_all(context.state()?, param, values) }
+    }
+
+    /// Reads a global value.
+    fn alGetInteger64vSOFT(context: Current, param: ALenum, values: *mut ALint64SOFT) {
+        // SAFETY: the program has room for the value.
+        unsafe { get_all(context.state()?, param, values) }
+    }
+
+    /// Reads a global value.
+    fn alGetFloatv(context: Current, param: ALenum, values: *mut ALfloat) {
+        // SAFETY: the program has room for the value.
+        unsafe { get_all(context.state()?, param, values) }
+    }
+
+    /// Reads a global value.
+    fn alGetDoublev(context: Current, param: ALenum, values: *mut ALdouble) {
+        // SAFETY: the program has room for the value.
+        unsafe { get_all(context.state()?, param, values) }
+    }
+
+    /// The library's vendor, version, renderer or extensions, or the name of an error.
+    fn alGetString(context: ContextHandle, param: ALenum) -> *const ALchar {
+        Ok(context.with(|_| al_string(param))?.as_ptr())
+    }
+
+    /// One string of a list: the name of a resampler.
+    fn alGetStringiSOFT(context: ContextHandle, pname: ALenum, index: ALsizei) -> *const ALchar {
+        context.with(|_| Ok(()))?;
+        Ok(resampler_name(pname, index)?.as_ptr())
+    }
+}

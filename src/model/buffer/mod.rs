@@ -1,0 +1,186 @@
+//! Buffers: sounds that the contexts of a device share.
+
+mod feed;
+mod mapping;
+mod properties;
+mod upload;
+
+pub use properties::{MOST_FUMA_ORDER, ORDERINGS, SCALINGS, is_defined};
+pub use upload::{Storage, Upload};
+
+use super::callback::addresses;
+use super::names::Names;
+use super::{Current, Result};
+use crate::abi::*;
+use crate::mixer::{Feed, Sound};
+use crate::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Clip, Format};
+use feed::SampleCallback;
+use mapping::Mapping;
+use std::ops::Range;
+use std::sync::Arc;
+
+const MOST_BUFFERS: usize = 1 << 22;
+
+/// A clip of the program's own memory. Dropping this is the fence after which the program may free that.
+struct Lent(Arc<Clip>);
+
+impl Drop for Lent {
+    fn drop(&mut self) {
+        self.0.memory().inspect(|memory| memory.revoke());
+    }
+}
+
+#[derive(Default)]
+enum Content {
+    #[default]
+    Unfilled,
+    Owned(Arc<Clip>),
+    Lent(Lent),
+    Callback(Format, SampleCallback),
+}
+
+pub struct Buffer {
+    content: Content,
+    /// The places in queues, and the effect slots, that hold it.
+    users: usize,
+    loop_points: Range<u32>,
+    /// How later uploads are read.
+    unpack_alignment: u32,
+    unpack_order: u8,
+    pack_alignment: u32,
+    ordering: AmbisonicOrdering,
+    scaling: AmbisonicScaling,
+    /// The ways in which it may be mapped.
+    access: ALenum,
+    mapping: Option<Mapping>,
+}
+
+impl Buffer {
+    const fn new() -> Self {
+        Self {
+            content: Content::Unfilled,
+            users: 0,
+            loop_points: 0..0,
+            unpack_alignment: 0,
+            unpack_order: 1,
+            pack_alignment: 0,
+            ordering: AmbisonicOrdering::FuMa,
+            scaling: AmbisonicScaling::FuMa,
+            access: 0,
+            mapping: None,
+        }
+    }
+
+    pub fn clip(&self) -> Option<&Arc<Clip>> {
+        match &self.content {
+            Content::Owned(clip) | Content::Lent(Lent(clip)) => Some(clip),
+            Content::Unfilled | Content::Callback(..) => None,
+        }
+    }
+
+    /// `None` if it was never filled. B-format has the layout and scaling that the buffer has now.
+    pub fn format(&self) -> Option<Format> {
+        let format = match &self.content {
+            Content::Callback(format, _) => *format,
+            _ => *self.clip()?.format(),
+        };
+        Some(Format { channels: self.laid_out(format.channels), ..format })
+    }
+
+    fn laid_out(&self, channels: Channels) -> Channels {
+        match channels {
+            Channels::Ambisonic(field) => Channels::Ambisonic(Ambisonics { ordering: self.ordering, scaling: self.scaling, ..field }),
+            other => other,
+        }
+    }
+
+    fn frames(&self) -> usize {
+        self.clip().map_or(0, |clip| clip.frames())
+    }
+
+    fn size(&self) -> u64 {
+        self.clip().map_or(0, |clip| clip.format().byte_at(clip.frames() as u64))
+    }
+
+    /// What a queue's link plays. A callback has a new feed for each play instead.
+    pub fn sound(&self) -> Sound {
+        self.clip().map_or(Sound::Empty, |clip| Sound::Clip(Arc::clone(clip)))
+    }
+
+    pub fn is_callback(&self) -> bool {
+        matches!(self.content, Content::Callback(..))
+    }
+
+    pub fn new_feed(&self) -> Option<Arc<Feed>> {
+        let Content::Callback(format, callback) = &self.content else { return None };
+        Some(Arc::new(feed::feed(*format, callback.clone())))
+    }
+
+    pub fn loop_points(&self) -> Range<i64> {
+        self.loop_points.start.into()..self.loop_points.end.into()
+    }
+
+    /// Refuses a buffer that cannot be given to one more source or slot.
+    pub fn check_playable(&self, name: ALuint) -> Result {
+        if self.mapping.as_ref().is_some_and(|mapping| !mapping.is_persistent()) {
+            return refuse!(AL_INVALID_OPERATION, "buffer {name} is mapped");
+        }
+        if self.is_callback() && self.users > 0 {
+            return refuse!(AL_INVALID_OPERATION, "buffer {name} is a callback that another source has");
+        }
+        Ok(())
+    }
+
+    fn check_unused(&self, name: ALuint) -> Result {
+        if self.users > 0 { refuse!(AL_INVALID_OPERATION, "buffer {name} is in use") } else { Ok(()) }
+    }
+}
+
+impl Names<Buffer> {
+    /// Keeps a buffer, unless it is 0, from being deleted or refilled until it is let go as often.
+    pub fn hold(&mut self, name: ALuint) {
+        self.find(name).into_iter().for_each(|buffer| buffer.users += 1);
+    }
+
+    pub fn let_go(&mut self, name: ALuint) {
+        self.find(name).into_iter().for_each(|buffer| buffer.users -= 1);
+    }
+}
+
+impl Current<'_> {
+    pub fn generate_buffers(&mut self, count: usize, mut each: impl FnMut(ALuint)) -> Result {
+        let buffers = &mut self.shared.buffers;
+        buffers.reserve(count, buffers.count(), MOST_BUFFERS)?;
+        (0..count).for_each(|_| each(buffers.insert(Buffer::new())));
+        Ok(())
+    }
+
+    pub fn delete_buffers(&mut self, names: &[ALuint]) -> Result {
+        let buffers = &mut self.shared.buffers;
+        for &name in names.iter().filter(|name| **name != 0) {
+            buffers.get(name)?.check_unused(name)?;
+        }
+        let deleted: Vec<_> = names.iter().filter_map(|name| Some(buffers.remove(*name)?.content)).collect();
+        self.shared.chores.discard(deleted);
+        self.shared.tidy();
+        Ok(())
+    }
+
+    /// Buffer 0 is a valid name, which stands for no sound.
+    pub fn is_buffer(&mut self, name: ALuint) -> bool {
+        name == 0 || self.shared.buffers.find(name).is_some()
+    }
+
+    /// An address that the program gave with a buffer's callback.
+    pub fn buffer_pointer(&self, name: ALuint, property: ALenum) -> Result<usize> {
+        let (function, user) = addresses(match &self.shared.buffers.get(name)?.content {
+            Content::Callback(_, callback) => Some(callback),
+            _ => None,
+        });
+        match property {
+            AL_BUFFER_CALLBACK_FUNCTION_SOFT => Ok(function),
+            AL_BUFFER_CALLBACK_USER_PARAM_SOFT => Ok(user),
+            _ => refuse!(AL_INVALID_ENUM, "buffer {name} has no pointer {property:#06x}"),
+        }
+    }
+}

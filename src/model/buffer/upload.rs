@@ -1,0 +1,181 @@
+//! Giving a buffer its samples. They are copied and converted between two holds of the mutex, so that no upload
+//! keeps the mixer or another caller waiting. Meanwhile the buffer's old samples are out of it, to be reused.
+
+use super::feed::{MOST_BLOCK_BYTES, SampleCallback};
+use super::mapping::{MAP_BITS, check_access};
+use super::properties::check_defined;
+use super::{Buffer, Content, Lent};
+use crate::abi::*;
+use crate::model::{ContextHandle, Result};
+use crate::os::memory::Memory;
+use crate::pcm::{Ambisonics, Channels, Clip, Format, layout_of};
+use std::sync::Arc;
+
+/// Where a buffer's samples come from.
+pub enum Storage<'a> {
+    /// A copy of `data`, or silence. `flags` are those of `alBufferStorageSOFT`.
+    Copy { size: usize, data: Option<&'a [u8]>, flags: ALenum },
+    /// The program's own memory.
+    Lent(Memory),
+    Callback(SampleCallback),
+}
+
+pub struct Upload<'a> {
+    pub format: ALenum,
+    pub rate: ALsizei,
+    pub storage: Storage<'a>,
+}
+
+impl Buffer {
+    /// What the enum `name` means with this buffer's unpack properties.
+    fn unpack_format(&self, name: ALenum, rate: u32) -> Result<Format> {
+        let (channels, encoding) = match layout_of(name) {
+            Some((Channels::Ambisonic(field), encoding)) => {
+                (self.laid_out(Channels::Ambisonic(Ambisonics { order: self.unpack_order, ..field })), encoding)
+            }
+            Some(layout) => layout,
+            None => return refuse!(AL_INVALID_ENUM, "there is no format {name:#06x}"),
+        };
+        check_defined(channels).map_err(|error| error.about(format_args!("B-format")))?;
+        match Format::new(channels, encoding, self.unpack_alignment, rate) {
+            Some(format) => Ok(format),
+            None => refuse!(AL_INVALID_VALUE, "{encoding:?} has no blocks of {} frames", self.unpack_alignment),
+        }
+    }
+
+    fn check_fillable(&self, name: ALuint) -> Result {
+        self.check_unused(name)?;
+        self.check_unmapped(name)
+    }
+
+    /// The format and the frames of an upload that this buffer can take.
+    fn plan(&self, name: ALuint, upload: &Upload) -> Result<(Format, usize)> {
+        if upload.rate < 1 {
+            return refuse!(AL_INVALID_VALUE, "the sample rate {} is below 1", upload.rate);
+        }
+        let format = self.unpack_format(upload.format, upload.rate as u32)?;
+        self.check_fillable(name)?;
+        let size = match &upload.storage {
+            Storage::Copy { size, flags, .. } => self.check_flags(*flags, &format).map(|()| *size)?,
+            Storage::Lent(memory) => memory.size(),
+            Storage::Callback(_) if format.block_bytes() > MOST_BLOCK_BYTES => {
+                return refuse!(AL_INVALID_VALUE, "a callback's blocks cannot pass {MOST_BLOCK_BYTES} bytes");
+            }
+            Storage::Callback(_) => 0,
+        };
+        Ok((format, whole_blocks(&format, size)?))
+    }
+
+    fn check_flags(&self, flags: ALenum, format: &Format) -> Result {
+        if flags != 0 {
+            check_access(flags & !AL_PRESERVE_DATA_BIT_SOFT)?;
+        }
+        let is_same = |own: Format| Format { rate: format.rate, ..own } == *format;
+        if flags & AL_PRESERVE_DATA_BIT_SOFT != 0 && !self.format().is_none_or(is_same) {
+            return refuse!(AL_INVALID_VALUE, "samples of another format cannot be preserved");
+        }
+        Ok(())
+    }
+}
+
+fn whole_blocks(format: &Format, size: usize) -> Result<usize> {
+    match format.frames_in(size) {
+        Some(frames) if frames <= ALsizei::MAX as usize => Ok(frames),
+        Some(frames) => refuse!(AL_OUT_OF_MEMORY, "{frames} frames are more than a buffer holds"),
+        None => refuse!(AL_INVALID_VALUE, "{size} bytes are not whole blocks of {}", format.block_bytes()),
+    }
+}
+
+impl Content {
+    /// An error changes nothing.
+    fn replace(&mut self, format: Format, frames: usize, storage: Storage) -> Result {
+        let clip = match (storage, &mut *self) {
+            (Storage::Copy { data, flags: 0, .. }, Self::Owned(clip)) => return Ok(Clip::refill(clip, format, frames, data)?),
+            (Storage::Copy { data, flags: 0, .. }, _) => Clip::new(format, frames, data)?,
+            (Storage::Copy { data: None, flags, .. }, Self::Owned(old) | Self::Lent(Lent(old)))
+                if flags & AL_PRESERVE_DATA_BIT_SOFT != 0 =>
+            {
+                if !old.is_verbatim() {
+                    return refuse!(AL_INVALID_VALUE, "samples that were converted cannot be preserved for mapping");
+                }
+                old.resized(format.rate, frames)?
+            }
+            (Storage::Copy { data, .. }, _) => Clip::mappable(format, frames, data)?,
+            (Storage::Lent(memory), _) => {
+                *self = Self::Lent(Lent(Arc::new(Clip::in_memory(format, memory))));
+                return Ok(());
+            }
+            (Storage::Callback(callback), _) => {
+                *self = Self::Callback(format, callback);
+                return Ok(());
+            }
+        };
+        *self = Self::Owned(Arc::new(clip));
+        Ok(())
+    }
+}
+
+impl ContextHandle {
+    pub fn fill_buffer(self, name: ALuint, upload: Upload) -> Result {
+        let ((format, frames), mut content) = self.with(|current| {
+            // A voice that has finished may be all that still shares the old samples.
+            current.shared.tidy();
+            let buffer = current.shared.buffers.get_mut(name)?;
+            Ok((buffer.plan(name, &upload)?, std::mem::take(&mut buffer.content)))
+        })?;
+        let access = if let Storage::Copy { flags, .. } = upload.storage { flags & MAP_BITS } else { 0 };
+        let outcome = content.replace(format, frames, upload.storage);
+        self.put_back(name, content, |buffer| {
+            if outcome.is_ok() {
+                (buffer.loop_points, buffer.access) = (0..frames as u32, access);
+            }
+        })?;
+        outcome
+    }
+
+    /// Another thread may have deleted, queued or filled the buffer since its content was taken out.
+    fn put_back(self, name: ALuint, mut content: Content, also: impl FnOnce(&mut Buffer)) -> Result {
+        self.with(|current| {
+            let buffer = current.shared.buffers.get_mut(name)?;
+            buffer.check_fillable(name)?;
+            std::mem::swap(&mut buffer.content, &mut content);
+            also(buffer);
+            Ok(())
+        })
+    }
+
+    /// `alBufferSubDataSOFT`: replaces some samples, even while they play.
+    pub fn write_buffer(self, name: ALuint, format: ALenum, offset: usize, data: &[u8]) -> Result {
+        let (first_frame, mut clip, taken) = self.with(|current| {
+            let buffer = current.shared.buffers.get_mut(name)?;
+            let (Some(own), Some(clip)) = (buffer.format(), buffer.clip().cloned()) else {
+                return refuse!(AL_INVALID_VALUE, "buffer {name} has no samples");
+            };
+            let given = buffer.unpack_format(format, own.rate)?;
+            if given != own {
+                let is_same_enum = layout_of(format).is_some_and(|(channels, encoding)| {
+                    encoding == own.encoding && std::mem::discriminant(&channels) == std::mem::discriminant(&own.channels)
+                });
+                let code = if is_same_enum { AL_INVALID_VALUE } else { AL_INVALID_ENUM };
+                return refuse!(code, "buffer {name} holds {own:?}, not {given:?}");
+            }
+            buffer.check_unmapped(name)?;
+            if offset as u64 + data.len() as u64 > buffer.size() {
+                return refuse!(AL_INVALID_VALUE, "{} bytes at {offset} pass the end of buffer {name}", data.len());
+            }
+            whole_blocks(&own, data.len())?;
+            let first_frame = whole_blocks(&own, offset)?;
+            // A clip that nothing else holds is written in place.
+            let taken = buffer.users == 0 && matches!(buffer.content, Content::Owned(_));
+            if taken {
+                buffer.content = Content::Unfilled;
+            }
+            Ok((first_frame, clip, taken))
+        })?;
+        let outcome = Clip::write(&mut clip, first_frame, data);
+        if taken {
+            self.put_back(name, Content::Owned(clip), |_| {})?;
+        }
+        Ok(outcome?)
+    }
+}

@@ -1,0 +1,188 @@
+//! A device: its contexts, and what they share.
+
+use super::buffer::Buffer;
+use super::context::{Context, Current};
+use super::events::Bell;
+use super::loopback::Loopback;
+use super::names::Names;
+use super::output::Granted;
+use super::source::Source;
+use super::{Attributes, ContextHandle, DeviceHandle, Result};
+use crate::abi::{ALC_INVALID_DEVICE, ALenum};
+use crate::config;
+use crate::mixer::{Desk, SceneId};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The names that programs pass for the default device, the old Windows ones among them.
+const DEFAULT_NAMES: [&str; 8] =
+    ["", "Ferral", "OpenAL Soft", "DirectSound3D", "DirectSound", "MMSYSTEM", "Generic Software", "Generic Hardware"];
+
+pub fn means_default(name: &[u8]) -> bool {
+    DEFAULT_NAMES.iter().any(|default| default.as_bytes().eq_ignore_ascii_case(name))
+}
+
+pub struct Device {
+    pub handle: DeviceHandle,
+    /// The latest unread ALC error.
+    pub error: ALenum,
+    /// What the program has asked for, over all its contexts and resets.
+    pub asked: Attributes,
+    pub contexts: Vec<Context>,
+    /// Of all the contexts, so that a source's name gives its row on the desk.
+    pub sources: Names<Source>,
+    /// `None` until the first context or reset gives the device an output.
+    pub shared: Option<Shared>,
+    pub loopback: Option<Loopback>,
+}
+
+/// What the contexts of a device share.
+pub struct Shared {
+    pub desk: Desk,
+    pub chores: Chores,
+    pub buffers: Names<Buffer>,
+    pub granted: Granted,
+    pub connected: bool,
+    pub bell: Arc<Bell>,
+}
+
+/// Work that must not be done under the mutex: calling the program back, waiting for the mixer, freeing much memory.
+/// The thread that leaves it does it, before its call returns.
+#[derive(Default)]
+pub struct Chores(Vec<Box<dyn FnOnce() + Send>>);
+
+impl Chores {
+    pub fn add(&mut self, chore: impl FnOnce() + Send + 'static) {
+        self.0.push(Box::new(chore));
+    }
+
+    pub fn discard(&mut self, litter: impl Send + 'static) {
+        self.add(|| drop(litter));
+    }
+
+    #[inline(always)]
+    pub fn are_waiting(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn run(self) {
+        self.0.into_iter().for_each(|chore| chore());
+    }
+}
+
+impl Shared {
+    pub fn new(device: DeviceHandle, desk: Desk, granted: Granted) -> Self {
+        let (chores, bell) = (Chores::default(), Arc::new(Bell::new(device)));
+        Self { desk, chores, buffers: Names::new("buffer"), granted, connected: true, bell }
+    }
+
+    /// The time from the mixing of a frame until it is heard.
+    pub fn latency(&self) -> Duration {
+        self.desk.latency()
+    }
+
+    /// Frees what the mixer has finished with.
+    #[inline]
+    pub fn tidy(&mut self) {
+        if let Some(litter) = self.desk.tidy() {
+            self.chores.discard(litter);
+        }
+    }
+}
+
+impl Device {
+    /// A device with no output yet.
+    pub fn new(handle: DeviceHandle) -> Self {
+        // The first use of the settings starts the log.
+        config::settings();
+        let (asked, sources) = (Attributes::default(), Names::new("source"));
+        Self { handle, error: 0, asked, contexts: Vec::new(), sources, shared: None, loopback: None }
+    }
+
+    #[inline(always)]
+    pub fn index_of(&self, context: ContextHandle) -> Option<usize> {
+        self.contexts.iter().position(|own| own.handle == context)
+    }
+
+    /// The context at an index, with all that its calls can reach.
+    #[inline(always)]
+    pub fn current(&mut self, index: usize) -> Option<Current<'_>> {
+        Some(Current { context: self.contexts.get_mut(index)?, sources: &mut self.sources, shared: self.shared.as_mut()? })
+    }
+
+    pub fn each_context(&mut self, mut work: impl FnMut(&mut Current)) {
+        for index in 0..self.contexts.len() {
+            self.current(index).iter_mut().for_each(&mut work);
+        }
+    }
+
+    /// Gives the device the output that `attributes` ask for. With none, it keeps the one it has.
+    fn reset(&mut self, attributes: &Attributes) -> Result {
+        let asked = attributes.after(&self.asked);
+        if self.loopback.is_none() {
+            return refuse!(ALC_INVALID_DEVICE, "the device has no output");
+        }
+        self.reset_loopback(&asked)?;
+        self.asked = asked;
+        Ok(())
+    }
+
+    fn add_context(&mut self, attributes: &Attributes) -> ContextHandle {
+        let is_free = |scene: &SceneId| self.contexts.iter().all(|context| context.scene != *scene);
+        let scene = (0..).map(SceneId).find(is_free).expect("there are fewer contexts than numbers");
+        self.shared.as_mut().expect("a reset came first").desk.add_scene(scene);
+        let handle = self.handle.new_context();
+        self.contexts.push(Context::new(handle, scene, attributes.context_flags.unwrap_or_default()));
+        handle
+    }
+
+    fn remove_context(&mut self, index: usize) {
+        self.current(index).iter_mut().for_each(Current::clear);
+        self.contexts.remove(index).handle.retire();
+    }
+
+    /// Ends a device that no handle leads to any more. No lock is held.
+    pub fn close(mut self: Box<Self>) {
+        while !self.contexts.is_empty() {
+            self.remove_context(self.contexts.len() - 1);
+        }
+        if let Some(shared) = &mut self.shared {
+            std::mem::take(&mut shared.chores).run();
+            shared.bell.ring();
+        }
+    }
+
+    /// The output is lost: sources stop, unless their context holds them, and the program is told `reason`.
+    pub fn disconnect(&mut self, reason: &str) {
+        if self.shared.as_mut().is_some_and(|shared| std::mem::replace(&mut shared.connected, false)) {
+            self.each_context(|current| current.disconnect(reason));
+        }
+    }
+}
+
+impl DeviceHandle {
+    pub fn reset(self, attributes: &Attributes) -> Result {
+        self.with(|device| device.reset(attributes))
+    }
+
+    pub fn create_context(self, attributes: &Attributes) -> Result<ContextHandle> {
+        self.with(|device| device.reset(attributes).map(|()| device.add_context(attributes)))
+    }
+}
+
+impl ContextHandle {
+    pub fn destroy(self) -> Result {
+        self.with_device(Device::remove_context)
+    }
+
+    pub fn device(self) -> Result<DeviceHandle> {
+        self.with_device(|device, _| device.handle)
+    }
+
+    /// `alcSuspendContext` and `alcProcessContext`.
+    pub fn set_deferring(self, deferring: bool) -> Result {
+        self.with_device(|device, index| device.current(index).iter_mut().for_each(|current| current.set_deferring(deferring)))
+    }
+}

@@ -1,0 +1,83 @@
+//! The one list of extensions, which feeds the extension strings and `docs/extensions.md`.
+
+use std::ffi::{CStr, CString};
+use std::sync::OnceLock;
+
+/// Each extension that works in full, with what it adds.
+const EXTENSIONS: &[(&str, &str)] = &[
+    ("ALC_ENUMERATION_EXT", "Lists the devices."),
+    ("ALC_EXT_debug", "Contexts that start with debug output on."),
+    ("ALC_EXT_direct_context", "`alcGetProcAddress2`, to look up the `Direct` functions."),
+    ("ALC_EXT_thread_local_context", "A current context for one thread."),
+    ("ALC_SOFT_device_clock", "The device's clock and latency, and a source's offset on that clock."),
+    ("ALC_SOFT_loopback", "A device that renders into the program's memory, in mono to 7.1 and any sample type."),
+    ("ALC_SOFT_loopback_bformat", "Loopback output as B-format, up to the fourth order."),
+    ("ALC_SOFT_output_limiter", "Turns the output's limiter on or off."),
+    ("ALC_SOFT_output_mode", "Chooses and reports speakers, plain stereo, UHJ or HRTF."),
+    ("AL_EXT_ALAW", "A-law buffers."),
+    ("AL_EXT_BFORMAT", "First-order B-format buffers, turned by the source's `AL_ORIENTATION`."),
+    ("AL_EXT_debug", "Debug messages with the cause of each error, debug groups and object labels."),
+    ("AL_EXT_direct_context", "A `Direct` twin of each AL function, which takes its context as an argument."),
+    ("AL_EXT_DOUBLE", "64-bit float buffers."),
+    ("AL_EXT_EXPONENT_DISTANCE", "The exponential distance models."),
+    ("AL_EXT_FLOAT32", "32-bit float buffers."),
+    ("AL_EXT_IMA4", "IMA4 ADPCM buffers."),
+    ("AL_EXT_LINEAR_DISTANCE", "The linear distance models."),
+    ("AL_EXT_MCFORMATS", "Quad, rear, 5.1, 6.1 and 7.1 buffers."),
+    ("AL_EXT_MULAW", "µ-law buffers."),
+    ("AL_EXT_MULAW_BFORMAT", "µ-law B-format buffers."),
+    ("AL_EXT_MULAW_MCFORMATS", "µ-law multichannel buffers."),
+    ("AL_EXT_OFFSET", "A source's offset in seconds, samples or bytes."),
+    ("AL_EXT_source_distance_model", "A distance model for each source."),
+    ("AL_EXT_SOURCE_RADIUS", "Sources that have a size, and surround a listener inside them."),
+    ("AL_EXT_STATIC_BUFFER", "Buffers that play the program's own memory, with no copy."),
+    ("AL_EXT_STEREO_ANGLES", "The angles at which a stereo source's channels are heard."),
+    ("AL_LOKI_quadriphonic", "Quad buffers under their older names."),
+    ("AL_SOFT_bformat_ex", "B-format buffers in ACN order, with SN3D or N3D scaling."),
+    ("AL_SOFT_bformat_hoa", "B-format buffers of higher orders."),
+    ("AL_SOFT_block_alignment", "The block size of ADPCM data."),
+    ("AL_SOFT_buffer_length_query", "A buffer's length in seconds, samples or bytes."),
+    ("AL_SOFT_callback_buffer", "Buffers whose samples a callback makes while they play."),
+    ("AL_SOFT_deferred_updates", "Holds changes back, so that they are heard on one frame."),
+    ("AL_SOFT_direct_channels", "Plays a buffer's channels straight on the matching speakers."),
+    ("AL_SOFT_direct_channels_remix", "Mixes direct channels that have no speaker into those that do."),
+    ("AL_SOFT_events", "A callback for finished buffers, changes of source state and disconnects."),
+    ("AL_SOFT_gain_clamp_ex", "`AL_MIN_GAIN` and `AL_MAX_GAIN` above 1."),
+    ("AL_SOFT_loop_points", "The part of a buffer that loops."),
+    ("AL_SOFT_MSADPCM", "Microsoft ADPCM buffers."),
+    ("AL_SOFT_source_latency", "A source's offset with the output's latency; double and 64-bit variants."),
+    ("AL_SOFT_source_length", "The length of a source's queue."),
+    ("AL_SOFT_source_resampler", "A resampler for each source: the usual ten, and Ferral's own as the eleventh."),
+    ("AL_SOFT_source_spatialize", "Positions a multichannel source, or leaves a mono one unpositioned."),
+    ("AL_SOFT_source_start_delay", "Starts sources at a time of the device's clock, exact to the frame."),
+    ("AL_SOFT_UHJ", "UHJ buffers, and Super Stereo."),
+    ("AL_SOFT_UHJ_ex", "UHJ buffers in µ-law, A-law and ADPCM."),
+    ("AL_SOFTX_hold_on_disconnect", "Keeps sources playing through a disconnect, to go on after a reopen."),
+    ("AL_SOFTX_map_buffer", "Maps a buffer's samples, to read or write them in place, even while they play."),
+    ("AL_SOFTX_source_panning", "A left-right balance for a source."),
+];
+
+/// The two halves of OpenAL, each with its own extension string.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Api {
+    Al,
+    Alc,
+}
+
+impl Api {
+    pub fn extensions(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        EXTENSIONS.iter().copied().filter(move |(name, _)| name.starts_with("ALC_") == (self == Self::Alc))
+    }
+
+    pub fn has_extension(self, wanted: &[u8]) -> bool {
+        self.extensions().any(|(name, _)| name.as_bytes().eq_ignore_ascii_case(wanted))
+    }
+
+    pub(super) fn extension_string(self) -> &'static CStr {
+        static STRINGS: [OnceLock<CString>; 2] = [const { OnceLock::new() }; 2];
+        STRINGS[self as usize].get_or_init(|| {
+            let names: Vec<_> = self.extensions().map(|(name, _)| name).collect();
+            CString::new(names.join(" ")).unwrap_or_default()
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! `ALC_SOFT_loopback`: a device whose mixer runs on the thread that asks for samples.
+
+use super::buffer::{MOST_FUMA_ORDER, ORDERINGS, SCALINGS, is_defined};
+use super::device::{Device, means_default};
+use super::output::{SPEAKERS, Sink};
+use super::value::Choice;
+use super::{Attributes, DeviceHandle, Result};
+use crate::abi::*;
+use crate::mixer::Mixer;
+use crate::os::FlushToZero;
+use crate::pcm::{Ambisonics, Channels, SampleType};
+use std::ops::RangeInclusive;
+
+const RATES: RangeInclusive<ALCint> = 8_000..=192_000;
+pub const MAX_AMBISONIC_ORDER: u8 = 4;
+
+const SAMPLE_TYPES: Choice<SampleType> = Choice(&[
+    (ALC_BYTE_SOFT, SampleType::I8),
+    (ALC_UNSIGNED_BYTE_SOFT, SampleType::U8),
+    (ALC_SHORT_SOFT, SampleType::I16),
+    (ALC_UNSIGNED_SHORT_SOFT, SampleType::U16),
+    (ALC_INT_SOFT, SampleType::I32),
+    (ALC_UNSIGNED_INT_SOFT, SampleType::U32),
+    (ALC_FLOAT_SOFT, SampleType::F32),
+]);
+
+pub struct Loopback {
+    /// `None` before the first reset, and while a render has it.
+    mixer: Option<Box<Mixer>>,
+    sample: SampleType,
+}
+
+/// The sink and the samples that a loopback device's attributes describe.
+fn render_format(asked: &Attributes) -> Result<(Sink, SampleType)> {
+    let Some(rate) = asked.frequency.filter(|rate| RATES.contains(rate)) else {
+        return refuse!(ALC_INVALID_VALUE, "a loopback device needs an ALC_FREQUENCY in {RATES:?}");
+    };
+    let Some(sample) = asked.sample_type.and_then(|name| SAMPLE_TYPES.meaning(name)) else {
+        return refuse!(ALC_INVALID_VALUE, "ALC_FORMAT_TYPE_SOFT is missing or unknown");
+    };
+    let channels = match asked.channels {
+        Some(ALC_BFORMAT3D_SOFT) => Channels::Ambisonic(ambisonics(asked)?),
+        name => match name.and_then(|name| SPEAKERS.meaning(name)) {
+            Some(channels) => channels,
+            None => return refuse!(ALC_INVALID_VALUE, "ALC_FORMAT_CHANNELS_SOFT is missing or unknown"),
+        },
+    };
+    Ok((Sink { rate: rate as u32, channels, clips: sample != SampleType::F32 }, sample))
+}
+
+fn ambisonics(asked: &Attributes) -> Result<Ambisonics> {
+    let described = || {
+        Some(Ambisonics {
+            order: asked.ambisonic_order?.try_into().ok().filter(|order| (1..=MAX_AMBISONIC_ORDER).contains(order))?,
+            periphonic: true,
+            ordering: ORDERINGS.meaning(asked.ambisonic_layout?)?,
+            scaling: SCALINGS.meaning(asked.ambisonic_scaling?)?,
+        })
+    };
+    match described().filter(is_defined) {
+        Some(ambisonics) => Ok(ambisonics),
+        None => refuse!(
+            ALC_INVALID_VALUE,
+            "B-format needs a layout, a scaling, and an order from 1 to {MAX_AMBISONIC_ORDER} ({MOST_FUMA_ORDER} for FuMa)"
+        ),
+    }
+}
+
+impl Device {
+    fn loopback(&mut self) -> Result<&mut Loopback> {
+        match &mut self.loopback {
+            Some(loopback) => Ok(loopback),
+            None => refuse!(ALC_INVALID_DEVICE, "this is not a loopback device"),
+        }
+    }
+
+    pub(super) fn reset_loopback(&mut self, asked: &Attributes) -> Result {
+        let (sink, sample) = render_format(asked)?;
+        let mixer = self.configure(&sink, asked);
+        let loopback = self.loopback()?;
+        loopback.sample = sample;
+        if let Some(mixer) = mixer {
+            loopback.mixer = Some(Box::new(mixer));
+        }
+        Ok(())
+    }
+}
+
+/// A loopback device's mixer, out of the mutex for one render. It goes back when this is dropped, even by a panic.
+pub struct Render {
+    device: DeviceHandle,
+    mixer: Option<Box<Mixer>>,
+    sample: SampleType,
+    frame_bytes: usize,
+}
+
+impl Render {
+    pub fn frame_bytes(&self) -> usize {
+        self.frame_bytes
+    }
+
+    pub fn fill(mut self, out: &mut [u8]) {
+        let _mode = FlushToZero::enter();
+        self.mixer.iter_mut().for_each(|mixer| mixer.render(out, self.sample));
+    }
+}
+
+impl Drop for Render {
+    fn drop(&mut self) {
+        self.device.visit(|device| {
+            device.loopback.iter_mut().for_each(|loopback| loopback.mixer = self.mixer.take());
+            device.each_context(|current| current.watch_sources());
+            device.shared.iter_mut().for_each(|shared| shared.tidy());
+        });
+    }
+}
+
+impl DeviceHandle {
+    pub fn open_loopback(name: &[u8]) -> Result<Self> {
+        if !means_default(name) {
+            return refuse!(ALC_INVALID_VALUE, "there is no loopback device \"{}\"", name.escape_ascii());
+        }
+        Self::open(|handle| Device { loopback: Some(Loopback { mixer: None, sample: SampleType::F32 }), ..Device::new(handle) })
+    }
+
+    pub fn supports_render_format(self, rate: ALCsizei, channels: ALCenum, sample_type: ALCenum) -> Result<bool> {
+        self.with(|device| device.loopback().map(drop))?;
+        if rate <= 0 {
+            return refuse!(ALC_INVALID_VALUE, "the frequency {rate} is not above 0");
+        }
+        let has_channels = channels == ALC_BFORMAT3D_SOFT || SPEAKERS.meaning(channels).is_some();
+        Ok(has_channels && RATES.contains(&rate) && SAMPLE_TYPES.meaning(sample_type).is_some())
+    }
+
+    /// Hands the mixer all that has changed, and takes it for a render.
+    pub fn begin_render(self) -> Result<Render> {
+        self.with(|device| {
+            let loopback = device.loopback()?;
+            let sample = loopback.sample;
+            let (Some(mut mixer), Some(shared)) = (loopback.mixer.take(), &mut device.shared) else {
+                return refuse!(ALC_INVALID_DEVICE, "the device has had no context yet, or is rendering already");
+            };
+            mixer.sync(&mut shared.desk);
+            let frame_bytes = shared.desk.output().layout.channels().count() * sample.bytes();
+            Ok(Render { device: self, mixer: Some(mixer), sample, frame_bytes })
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! Sources. Their properties are stored on the desk, in the row that their name gives; the rest is here.
+
+mod draft;
+mod offset;
+mod properties;
+mod queue;
+mod transport;
+
+pub use transport::{Command, STATES, State};
+
+use super::context::Context;
+use super::device::Shared;
+use super::names::{index_of, unknown};
+use super::{Current, Result};
+use crate::abi::*;
+use crate::config;
+use crate::dsp::Resampler;
+use crate::mixer::{Position, Props, Row, SceneId};
+use draft::Draft;
+use offset::Offset;
+use queue::Queue;
+use std::fmt;
+use std::time::Duration;
+
+pub struct Source {
+    /// Whose it is.
+    scene: SceneId,
+    /// As last seen: a source that is playing may have ended since.
+    state: State,
+    /// Where a source that is playing or paused was last seen.
+    position: Position,
+    /// The time on the device's clock before which it is not heard.
+    start: Duration,
+    /// Where the next play starts.
+    seek: Option<Offset>,
+    queue: Queue,
+    draft: Draft,
+}
+
+/// A source, with all that a call on it can reach.
+pub struct SourceView<'a> {
+    name: ALuint,
+    source: &'a mut Source,
+    context: &'a mut Context,
+    shared: &'a mut Shared,
+}
+
+impl SourceView<'_> {
+    #[inline(always)]
+    fn row(&self) -> Row {
+        Row(index_of(self.name))
+    }
+
+    /// Lets go of all that the source holds, before it is deleted.
+    fn clear(&mut self) {
+        self.release();
+        self.forget_draft();
+        self.source.queue.clear(&mut self.shared.buffers);
+        self.context.source_count -= 1;
+    }
+}
+
+impl fmt::Display for SourceView<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "source {}", self.name)
+    }
+}
+
+pub fn default_resampler() -> Resampler {
+    config::settings().resampler.and_then(|index| Resampler::from_index(index.into())).unwrap_or(Resampler::DEFAULT)
+}
+
+impl Current<'_> {
+    #[inline(always)]
+    fn find_source(&mut self, name: ALuint) -> Option<SourceView<'_>> {
+        let source = self.sources.find(name).filter(|source| source.scene == self.context.scene)?;
+        Some(SourceView { name, source, context: self.context, shared: self.shared })
+    }
+
+    #[inline(always)]
+    pub fn source(&mut self, name: ALuint) -> Result<SourceView<'_>> {
+        self.find_source(name).ok_or_else(|| unknown("source", name))
+    }
+
+    pub fn is_source(&mut self, name: ALuint) -> bool {
+        self.find_source(name).is_some()
+    }
+
+    /// Does `work` on each of the sources if all the names are good, and else on none.
+    #[inline]
+    fn all_or_none(&mut self, names: &[ALuint], mut work: impl FnMut(&mut Self, ALuint)) -> Result {
+        names.iter().try_for_each(|name| self.source(*name).map(drop))?;
+        names.iter().for_each(|name| work(self, *name));
+        Ok(())
+    }
+
+    pub(super) fn each_source(&mut self, mut work: impl FnMut(&mut SourceView)) {
+        for (name, source) in self.sources.iter_mut() {
+            if source.scene == self.context.scene {
+                work(&mut SourceView { name, source, context: self.context, shared: self.shared });
+            }
+        }
+    }
+
+    pub fn generate_sources(&mut self, count: usize, mut each: impl FnMut(ALuint)) -> Result {
+        self.sources.reserve(count, self.context.source_count, self.shared.granted.sources)?;
+        let props = Props { resampler: default_resampler(), ..Props::default() };
+        for _ in 0..count {
+            let name = self.sources.insert(Source {
+                scene: self.context.scene,
+                state: State::Initial,
+                position: Position::default(),
+                start: Duration::ZERO,
+                seek: None,
+                queue: Queue::default(),
+                draft: Draft::default(),
+            });
+            self.shared.desk.add_source(Row(index_of(name)), &props);
+            self.context.source_count += 1;
+            each(name);
+        }
+        Ok(())
+    }
+
+    pub fn delete_sources(&mut self, names: &[ALuint]) -> Result {
+        self.all_or_none(names, Self::delete_source)?;
+        self.shared.tidy();
+        Ok(())
+    }
+
+    /// A list may hold a name twice.
+    fn delete_source(&mut self, name: ALuint) {
+        if let Some(mut source) = self.find_source(name) {
+            source.clear();
+            self.sources.remove(name);
+        }
+    }
+
+    pub(super) fn delete_all_sources(&mut self) {
+        let mut names = Vec::new();
+        self.each_source(|source| names.push(source.name));
+        names.into_iter().for_each(|name| self.delete_source(name));
+    }
+
+    /// Gives all the sources the command on one frame.
+    pub fn command_sources(&mut self, names: &[ALuint], command: Command) -> Result {
+        self.all_or_none(names, |current, name| current.find_source(name).into_iter().for_each(|mut source| source.obey(command)))
+    }
+}

@@ -1,0 +1,178 @@
+//! The buffers of a source: one that is attached, or a queue. Each has a link of the chain that the mixer follows.
+
+use super::{SourceView, State};
+use crate::abi::*;
+use crate::mixer::{Link, Sound};
+use crate::model::Result;
+use crate::model::buffer::Buffer;
+use crate::model::names::Names;
+use crate::model::value::Choice;
+use crate::pcm::Format;
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+
+const MOST_QUEUED: usize = 1 << 22;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SourceType {
+    #[default]
+    Undetermined,
+    Static,
+    Streaming,
+}
+
+pub const SOURCE_TYPES: Choice<SourceType> = Choice(&[
+    (AL_UNDETERMINED, SourceType::Undetermined),
+    (AL_STATIC, SourceType::Static),
+    (AL_STREAMING, SourceType::Streaming),
+]);
+
+pub struct Entry {
+    pub buffer: ALuint,
+    pub link: Arc<Link>,
+}
+
+#[derive(Default)]
+pub struct Queue {
+    pub kind: SourceType,
+    pub entries: VecDeque<Entry>,
+    /// That of the buffers that have one. It holds while any of them is queued, or a voice has it.
+    pub format: Option<Format>,
+    /// How many entries have samples, even if none long.
+    filled: usize,
+}
+
+impl Queue {
+    /// The positions of all that is queued.
+    pub fn span(&self) -> Range<i64> {
+        self.entries.front().zip(self.entries.back()).map_or(0..0, |(first, last)| first.link.start()..last.link.end())
+    }
+
+    /// How many entries end at or before `frame`.
+    #[inline]
+    pub fn passed(&self, frame: i64) -> usize {
+        self.entries.partition_point(|entry| entry.link.end() <= frame)
+    }
+
+    /// The entry that holds `frame`, or the nearest.
+    pub fn entry_at(&self, frame: i64) -> Option<&Entry> {
+        self.entries.get(self.passed(frame)).or(self.entries.back())
+    }
+
+    pub fn clear(&mut self, buffers: &mut Names<Buffer>) {
+        self.entries.drain(..).for_each(|entry| buffers.let_go(entry.buffer));
+        (self.kind, self.format, self.filled) = (SourceType::Undetermined, None, 0);
+    }
+}
+
+/// Whether buffers of two formats can follow one another. Their blocks may differ.
+fn can_join(first: Format, second: Format) -> bool {
+    first == Format { block_frames: first.block_frames, ..second }
+}
+
+impl SourceView<'_> {
+    /// The attached buffer, or that of a queue which is being played.
+    pub(super) fn current_buffer(&mut self) -> ALuint {
+        let state = self.state();
+        let queue = &self.source.queue;
+        let entry = match state {
+            State::Initial => queue.entries.front(),
+            State::Playing | State::Paused => queue.entry_at(self.source.position.frame),
+            State::Stopped => queue.entries.back(),
+        };
+        entry.map_or(0, |entry| entry.buffer)
+    }
+
+    pub(super) fn attach(&mut self, name: ALuint) -> Result {
+        self.check_idle()?;
+        let (queue, buffers) = (&mut self.source.queue, &mut self.shared.buffers);
+        if name == 0 {
+            queue.clear(buffers);
+            return Ok(());
+        }
+        let Some(buffer) = buffers.find(name) else { return refuse!(AL_INVALID_VALUE, "{name} is not a buffer") };
+        if queue.kind != SourceType::Static || queue.entries[0].buffer != name || !buffer.is_callback() {
+            buffer.check_playable(name)?;
+        }
+        let (link, format) = (Link::first(buffer.sound(), 0, Some(buffer.loop_points())), buffer.format());
+        queue.clear(buffers);
+        buffers.hold(name);
+        queue.entries.push_back(Entry { buffer: name, link });
+        (queue.kind, queue.format) = (SourceType::Static, format);
+        Ok(())
+    }
+
+    pub fn enqueue(&mut self, names: &[ALuint]) -> Result {
+        if names.is_empty() {
+            return Ok(());
+        }
+        let is_active = self.is_active();
+        let (source, queue, buffers) = (self.name, &mut self.source.queue, &mut self.shared.buffers);
+        if queue.kind == SourceType::Static {
+            return refuse!(AL_INVALID_OPERATION, "source {source} has a buffer attached");
+        }
+        let mut format = queue.format.filter(|_| queue.filled > 0 || is_active);
+        for &name in names.iter().filter(|name| **name != 0) {
+            let buffer = buffers.get(name)?;
+            buffer.check_playable(name)?;
+            if buffer.is_callback() {
+                return refuse!(AL_INVALID_OPERATION, "buffer {name} is a callback, which cannot be queued");
+            }
+            if let Some(own) = buffer.format()
+                && let first = *format.get_or_insert(own)
+                && !can_join(first, own)
+            {
+                return refuse!(AL_INVALID_OPERATION, "buffer {name} is {own:?}, but source {source} plays {first:?}");
+            }
+        }
+        if queue.entries.len() + names.len() > MOST_QUEUED {
+            return refuse!(AL_OUT_OF_MEMORY, "a queue cannot pass {MOST_QUEUED} buffers");
+        }
+        queue.entries.try_reserve(names.len())?;
+        for &name in names {
+            let sound = buffers.find(name).map_or(Sound::Empty, |buffer| buffer.sound());
+            queue.filled += usize::from(!matches!(sound, Sound::Empty));
+            let link = match queue.entries.back() {
+                Some(last) => last.link.append(sound),
+                None => Link::first(sound, 0, None),
+            };
+            buffers.hold(name);
+            queue.entries.push_back(Entry { buffer: name, link });
+        }
+        (queue.kind, queue.format) = (SourceType::Streaming, format);
+        Ok(())
+    }
+
+    /// How many buffers can be unqueued.
+    #[inline]
+    pub(super) fn processed(&mut self) -> usize {
+        let state = self.state();
+        let queue = &self.source.queue;
+        match state {
+            _ if queue.kind != SourceType::Streaming || self.props().looping => 0,
+            State::Initial => 0,
+            State::Playing | State::Paused => queue.passed(self.source.position.frame),
+            State::Stopped => queue.entries.len(),
+        }
+    }
+
+    pub fn unqueue(&mut self, count: usize, mut each: impl FnMut(ALuint)) -> Result {
+        let processed = self.processed();
+        if count > processed {
+            return refuse!(AL_INVALID_VALUE, "{self} has processed {processed} buffers, not {count}");
+        }
+        let (row, queue) = (self.row(), &mut self.source.queue);
+        for entry in queue.entries.drain(..count) {
+            queue.filled -= usize::from(!matches!(entry.link.sound, Sound::Empty));
+            self.shared.buffers.let_go(entry.buffer);
+            each(entry.buffer);
+        }
+        match (queue.entries.front(), self.source.state) {
+            (Some(head), State::Playing) if count > 0 => self.shared.desk.set_head(row, Arc::clone(&head.link)),
+            (None, State::Playing | State::Paused) => self.halt(State::Stopped),
+            _ => {}
+        }
+        Ok(())
+    }
+}
