@@ -137,7 +137,11 @@ pub unsafe fn get_all<T: Number>(mut object: impl Properties, property: ALenum, 
 /// # Safety
 /// Each pointer is null, or has room for a number.
 #[inline(always)]
-pub unsafe fn get_each<T: Number, const N: usize>(mut object: impl Properties, property: ALenum, places: [*mut T; N]) -> Result {
+pub unsafe fn get_each<T: Number, const N: usize>(
+    mut object: impl Properties,
+    property: ALenum,
+    places: [*mut T; N],
+) -> Result {
     for place in places {
         pointer::non_null(AL, place)?;
     }

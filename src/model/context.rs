@@ -60,7 +60,12 @@ impl Current<'_> {
         if self.context.error == AL_NO_ERROR {
             self.context.error = error.code();
         }
-        self.tell(AL_DEBUG_TYPE_ERROR_EXT, error.code() as ALuint, AL_DEBUG_SEVERITY_HIGH_EXT, format_args!("{function}: {error}"));
+        self.tell(
+            AL_DEBUG_TYPE_ERROR_EXT,
+            error.code() as ALuint,
+            AL_DEBUG_SEVERITY_HIGH_EXT,
+            format_args!("{function}: {error}"),
+        );
     }
 
     pub fn take_error(&mut self) -> ALenum {
@@ -80,7 +85,8 @@ impl Current<'_> {
 
     /// An address that the program gave with a callback.
     pub fn pointer(&self, name: ALenum) -> Result<usize> {
-        let (events, debug) = (addresses(self.context.events.callback()), addresses(self.context.debug.callback.as_ref()));
+        let (events, debug) =
+            (addresses(self.context.events.callback()), addresses(self.context.debug.callback.as_ref()));
         match name {
             AL_EVENT_CALLBACK_FUNCTION_SOFT => Ok(events.0),
             AL_EVENT_CALLBACK_USER_PARAM_SOFT => Ok(events.1),

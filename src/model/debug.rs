@@ -38,7 +38,8 @@ pub struct Selector {
 
 impl Selector {
     fn check(self, may_be_any: bool) -> Result {
-        let parts = [("source", self.source, SOURCES), ("type", self.kind, TYPES), ("severity", self.severity, SEVERITIES)];
+        let parts =
+            [("source", self.source, SOURCES), ("type", self.kind, TYPES), ("severity", self.severity, SEVERITIES)];
         for (part, name, (first, last)) in parts {
             if !((first..=last).contains(&name) || may_be_any && name == AL_DONT_CARE_EXT) {
                 return refuse!(AL_INVALID_ENUM, "there is no debug {part} {name:#06x}");
@@ -63,7 +64,9 @@ struct Filter {
 
 impl Filter {
     fn passes(&self, message: &Message) -> bool {
-        let applies = |(id, selector): &(Option<ALuint>, Selector)| id.is_none_or(|id| id == message.id) && selector.picks(message);
+        let applies = |(id, selector): &(Option<ALuint>, Selector)| {
+            id.is_none_or(|id| id == message.id) && selector.picks(message)
+        };
         let latest = self.rules.iter().filter(|(rule, _)| applies(rule)).map(|(_, verdict)| *verdict).max();
         latest.map_or(message.severity != AL_DEBUG_SEVERITY_LOW_EXT, |(_, enables)| enables)
     }

@@ -109,7 +109,11 @@ impl Device {
     /// The context at an index, with all that its calls can reach.
     #[inline(always)]
     pub fn current(&mut self, index: usize) -> Option<Current<'_>> {
-        Some(Current { context: self.contexts.get_mut(index)?, sources: &mut self.sources, shared: self.shared.as_mut()? })
+        Some(Current {
+            context: self.contexts.get_mut(index)?,
+            sources: &mut self.sources,
+            shared: self.shared.as_mut()?,
+        })
     }
 
     pub fn each_context(&mut self, mut work: impl FnMut(&mut Current)) {
@@ -183,6 +187,8 @@ impl ContextHandle {
 
     /// `alcSuspendContext` and `alcProcessContext`.
     pub fn set_deferring(self, deferring: bool) -> Result {
-        self.with_device(|device, index| device.current(index).iter_mut().for_each(|current| current.set_deferring(deferring)))
+        self.with_device(|device, index| {
+            device.current(index).iter_mut().for_each(|current| current.set_deferring(deferring))
+        })
     }
 }

@@ -128,7 +128,8 @@ impl Bell {
 
     fn deliver_one(&self) -> Option<()> {
         let _delivery = self.delivery.lock();
-        let (event, callback) = self.visit(|device| device.contexts.iter_mut().find_map(|context| context.events.take()))??;
+        let (event, callback) =
+            self.visit(|device| device.contexts.iter_mut().find_map(|context| context.events.take()))??;
         (callback.call)(&event);
         Some(())
     }

@@ -120,7 +120,10 @@ impl DeviceHandle {
         if !means_default(name) {
             return refuse!(ALC_INVALID_VALUE, "there is no loopback device \"{}\"", name.escape_ascii());
         }
-        Self::open(|handle| Device { loopback: Some(Loopback { mixer: None, sample: SampleType::F32 }), ..Device::new(handle) })
+        Self::open(|handle| Device {
+            loopback: Some(Loopback { mixer: None, sample: SampleType::F32 }),
+            ..Device::new(handle)
+        })
     }
 
     pub fn supports_render_format(self, rate: ALCsizei, channels: ALCenum, sample_type: ALCenum) -> Result<bool> {

@@ -64,6 +64,7 @@ pub fn mode_of(layout: &Layout) -> ALCenum {
         Layout::Channels(Channels::Stereo) => ALC_STEREO_BASIC_SOFT,
         Layout::Channels(Channels::Uhj(_)) => ALC_STEREO_UHJ_SOFT,
         Layout::Channels(channels) => SPEAKERS.name(*channels).unwrap_or(ALC_ANY_SOFT),
+        Layout::Headphones(_) => ALC_STEREO_HRTF_SOFT,
     }
 }
 
@@ -83,7 +84,8 @@ impl Device {
     /// Mixes for `sink` from now on. The first time, this makes the mixer, and returns it for the caller to run.
     pub fn configure(&mut self, sink: &Sink, asked: &Attributes) -> Option<Mixer> {
         let settings = config::settings();
-        let limiter = settings.output_limiter.or(asked.limiter.and_then(|wish| FLAG.meaning(wish))).unwrap_or(sink.clips);
+        let limiter =
+            settings.output_limiter.or(asked.limiter.and_then(|wish| FLAG.meaning(wish))).unwrap_or(sink.clips);
         let output = Output { rate: sink.rate, layout: layout(sink, asked), limiter, gain: settings.volume_gain() };
         let granted = Granted::new(asked);
         let Some(shared) = &mut self.shared else {

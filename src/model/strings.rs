@@ -44,8 +44,8 @@ pub fn resampler_name(list: ALenum, index: ALsizei) -> Result<&'static CStr> {
     if list != AL_RESAMPLER_NAME_SOFT {
         return refuse!(AL_INVALID_ENUM, "there is no list of strings {list:#06x}");
     }
-    match index.try_into().ok().and_then(Resampler::from_index) {
-        Some(resampler) => Ok(resampler.name()),
+    match index.try_into().ok().and_then(Resampler::name_of) {
+        Some(name) => Ok(name),
         None => refuse!(AL_INVALID_VALUE, "there is no resampler {index}"),
     }
 }

@@ -89,7 +89,9 @@ impl Buffer {
 
     fn laid_out(&self, channels: Channels) -> Channels {
         match channels {
-            Channels::Ambisonic(field) => Channels::Ambisonic(Ambisonics { ordering: self.ordering, scaling: self.scaling, ..field }),
+            Channels::Ambisonic(field) => {
+                Channels::Ambisonic(Ambisonics { ordering: self.ordering, scaling: self.scaling, ..field })
+            }
             other => other,
         }
     }

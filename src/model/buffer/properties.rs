@@ -21,7 +21,8 @@ pub const SCALINGS: Choice<AmbisonicScaling> = Choice(&[
 
 /// FuMa's order and scaling stop at the third order.
 pub fn is_defined(field: &Ambisonics) -> bool {
-    field.order <= MOST_FUMA_ORDER || field.ordering != AmbisonicOrdering::FuMa && field.scaling != AmbisonicScaling::FuMa
+    field.order <= MOST_FUMA_ORDER
+        || field.ordering != AmbisonicOrdering::FuMa && field.scaling != AmbisonicScaling::FuMa
 }
 
 pub(super) fn check_defined(channels: Channels) -> Result {
@@ -69,7 +70,11 @@ impl BufferView<'_> {
     }
 
     fn check_changeable(&self) -> Result {
-        if self.buffer.users > 0 { refuse!(AL_INVALID_OPERATION, "cannot change while the buffer is in use") } else { Ok(()) }
+        if self.buffer.users > 0 {
+            refuse!(AL_INVALID_OPERATION, "cannot change while the buffer is in use")
+        } else {
+            Ok(())
+        }
     }
 
     fn seconds(&mut self) -> f64 {

@@ -14,7 +14,11 @@ use std::sync::Arc;
 /// Where a buffer's samples come from.
 pub enum Storage<'a> {
     /// A copy of `data`, or silence. `flags` are those of `alBufferStorageSOFT`.
-    Copy { size: usize, data: Option<&'a [u8]>, flags: ALenum },
+    Copy {
+        size: usize,
+        data: Option<&'a [u8]>,
+        flags: ALenum,
+    },
     /// The program's own memory.
     Lent(Memory),
     Callback(SampleCallback),
@@ -90,7 +94,9 @@ impl Content {
     /// An error changes nothing.
     fn replace(&mut self, format: Format, frames: usize, storage: Storage) -> Result {
         let clip = match (storage, &mut *self) {
-            (Storage::Copy { data, flags: 0, .. }, Self::Owned(clip)) => return Ok(Clip::refill(clip, format, frames, data)?),
+            (Storage::Copy { data, flags: 0, .. }, Self::Owned(clip)) => {
+                return Ok(Clip::refill(clip, format, frames, data)?);
+            }
             (Storage::Copy { data, flags: 0, .. }, _) => Clip::new(format, frames, data)?,
             (Storage::Copy { data: None, flags, .. }, Self::Owned(old) | Self::Lent(Lent(old)))
                 if flags & AL_PRESERVE_DATA_BIT_SOFT != 0 =>
@@ -154,7 +160,8 @@ impl ContextHandle {
             let given = buffer.unpack_format(format, own.rate)?;
             if given != own {
                 let is_same_enum = layout_of(format).is_some_and(|(channels, encoding)| {
-                    encoding == own.encoding && std::mem::discriminant(&channels) == std::mem::discriminant(&own.channels)
+                    encoding == own.encoding
+                        && std::mem::discriminant(&channels) == std::mem::discriminant(&own.channels)
                 });
                 let code = if is_same_enum { AL_INVALID_VALUE } else { AL_INVALID_ENUM };
                 return refuse!(code, "buffer {name} holds {own:?}, not {given:?}");

@@ -144,6 +144,8 @@ impl Current<'_> {
 
     /// Gives all the sources the command on one frame.
     pub fn command_sources(&mut self, names: &[ALuint], command: Command) -> Result {
-        self.all_or_none(names, |current, name| current.find_source(name).into_iter().for_each(|mut source| source.obey(command)))
+        self.all_or_none(names, |current, name| {
+            current.find_source(name).into_iter().for_each(|mut source| source.obey(command))
+        })
     }
 }

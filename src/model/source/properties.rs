@@ -101,7 +101,11 @@ impl SourceView<'_> {
         Ok(())
     }
 
-    fn timed<T>(&mut self, time: fn(&mut Self) -> std::time::Duration, offset: fn(&Self, std::time::Duration) -> T) -> T {
+    fn timed<T>(
+        &mut self,
+        time: fn(&mut Self) -> std::time::Duration,
+        offset: fn(&Self, std::time::Duration) -> T,
+    ) -> T {
         let time = time(self);
         offset(self, time)
     }

@@ -112,7 +112,9 @@ impl SourceView<'_> {
 
     pub(super) fn obey(&mut self, command: Command) {
         match (command, self.state()) {
-            (Command::Play(_), _) if !self.shared.connected && self.context.stops_on_disconnect => self.halt(State::Stopped),
+            (Command::Play(_), _) if !self.shared.connected && self.context.stops_on_disconnect => {
+                self.halt(State::Stopped)
+            }
             (Command::Play(_), State::Paused) => self.play_from(self.source.position, self.source.position.frame > 0),
             (Command::Play(start), _) => self.restart(start),
             (Command::Pause, State::Playing) => {
@@ -186,7 +188,9 @@ impl SourceView<'_> {
     /// Starts a voice at a position of a queue that has samples.
     pub(super) fn cue(&mut self, position: Position, fade_in: bool) {
         let queue = &self.source.queue;
-        if let (Some(format), Some(head), Some(entry)) = (queue.format, queue.entries.front(), queue.entry_at(position.frame)) {
+        if let (Some(format), Some(head), Some(entry)) =
+            (queue.format, queue.entries.front(), queue.entry_at(position.frame))
+        {
             let (head, link) = (Arc::clone(&head.link), Arc::clone(&entry.link));
             let cue = Cue { scene: self.source.scene, format, head, link, position, fade_in, start: self.source.start };
             self.shared.desk.play(self.row(), cue);
