@@ -24,7 +24,7 @@ pub use settings::{Parameter, Settings, Shape};
 
 use crate::abi::{AL_EFFECT_NULL, ALenum};
 use crate::dsp::Block;
-use crate::pcm::Clip;
+use crate::pcm::{Clip, Format};
 use crate::spatial::{FIELD_CHANNELS, Place};
 
 /// The most channels that an effect returns.
@@ -72,8 +72,8 @@ pub struct Kind {
 pub struct Setup<'a> {
     /// The device's frames a second.
     pub rate: u32,
-    /// The slot's `AL_BUFFER`.
-    pub response: Option<&'a Clip>,
+    /// The slot's `AL_BUFFER`, and the format that it has now: B-format can be laid out anew after it is loaded.
+    pub response: Option<(&'a Clip, Format)>,
 }
 
 /// The processing of an effect. It is built and dropped on a calling thread, but every method runs on the mixer's:

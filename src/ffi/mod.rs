@@ -18,6 +18,7 @@ pub mod buffer;
 pub mod context;
 pub mod debug;
 pub mod device;
+pub mod efx;
 pub mod events;
 pub mod lookup;
 pub mod retired;
@@ -33,6 +34,15 @@ const TABLES: &[&[entry::Entry]] = &[
     context::ENTRIES,
     debug::ENTRIES,
     device::ENTRIES,
+    efx::effect::floats::ENTRIES,
+    efx::effect::integers::ENTRIES,
+    efx::effect::names::ENTRIES,
+    efx::filter::floats::ENTRIES,
+    efx::filter::integers::ENTRIES,
+    efx::filter::names::ENTRIES,
+    efx::slot::floats::ENTRIES,
+    efx::slot::integers::ENTRIES,
+    efx::slot::names::ENTRIES,
     events::ENTRIES,
     lookup::ENTRIES,
     retired::ENTRIES,

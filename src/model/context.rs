@@ -19,6 +19,8 @@ pub struct Context {
     /// The sources that have a draft.
     pub drafted_sources: Vec<ALuint>,
     pub source_count: usize,
+    /// The names of its effect slots.
+    pub slots: Vec<ALuint>,
     pub stops_on_disconnect: bool,
     /// The first unread error.
     error: ALenum,
@@ -38,6 +40,7 @@ impl Context {
             listener_draft: None,
             drafted_sources: Vec::new(),
             source_count: 0,
+            slots: Vec::new(),
             stops_on_disconnect: true,
             error: AL_NO_ERROR,
             flags,
@@ -80,6 +83,7 @@ impl Current<'_> {
                 *self.shared.desk.listener_mut(self.context.scene) = draft;
             }
             self.apply_source_drafts();
+            self.each_slot(|_| {});
         }
     }
 
@@ -107,5 +111,6 @@ impl Current<'_> {
     pub(super) fn clear(&mut self) {
         self.end_events();
         self.delete_all_sources();
+        self.delete_all_slots();
     }
 }

@@ -194,6 +194,11 @@ impl Current<'_> {
         match kind {
             AL_SOURCE_EXT => self.source(name).map(drop).and_then(|()| self.sources.label(name)),
             AL_BUFFER_EXT => self.shared.buffers.label(name),
+            AL_FILTER_EXT => self.shared.efx.filters.names.label(name),
+            AL_EFFECT_EXT => self.shared.efx.effects.names.label(name),
+            AL_AUXILIARY_EFFECT_SLOT_EXT => {
+                self.effectslot(name).map(drop).and_then(|()| self.shared.efx.slots.label(name))
+            }
             _ => refuse!(AL_INVALID_ENUM, "there is no kind of object {kind:#06x}"),
         }
     }

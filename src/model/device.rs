@@ -2,6 +2,7 @@
 
 use super::buffer::Buffer;
 use super::context::{Context, Current};
+use super::efx::Efx;
 use super::events::Bell;
 use super::loopback::Loopback;
 use super::names::Names;
@@ -41,6 +42,7 @@ pub struct Shared {
     pub desk: Desk,
     pub chores: Chores,
     pub buffers: Names<Buffer>,
+    pub efx: Efx,
     pub granted: Granted,
     pub connected: bool,
     pub bell: Arc<Bell>,
@@ -75,7 +77,7 @@ impl Chores {
 impl Shared {
     pub fn new(device: DeviceHandle, desk: Desk, granted: Granted) -> Self {
         let (chores, bell) = (Chores::default(), Arc::new(Bell::new(device)));
-        Self { desk, chores, buffers: Names::new("buffer"), granted, connected: true, bell }
+        Self { desk, chores, buffers: Names::new("buffer"), efx: Efx::default(), granted, connected: true, bell }
     }
 
     /// The time from the mixing of a frame until it is heard.

@@ -14,6 +14,7 @@ mod callback;
 mod context;
 mod debug;
 mod device;
+mod efx;
 mod events;
 mod extensions;
 mod handle;

@@ -93,8 +93,18 @@ impl Device {
             self.shared = Some(Shared::new(self.handle, desk, granted));
             return Some(mixer);
         };
+        let (is_new_rate, has_fewer_sends) =
+            (shared.desk.output().rate != sink.rate, granted.sends < shared.granted.sends);
         shared.desk.set_output(output);
         shared.granted = granted;
+        if is_new_rate {
+            self.each_context(|current| current.rebuild_processors());
+        }
+        if has_fewer_sends {
+            self.each_context(|current| {
+                current.each_source(|source| source.drop_sends(|index, _| index >= granted.sends))
+            });
+        }
         None
     }
 }

@@ -1,7 +1,7 @@
 //! Turns a buffer into the responses that are convolved, at the device's rate. Runs on a calling thread.
 
 use crate::dsp::convert_rate;
-use crate::pcm::{Channels, Clip, Speaker};
+use crate::pcm::{Channels, Clip, Format, Speaker};
 use crate::spatial::{FIELD_CHANNELS, Place, ambisonics, speakers, uhj};
 use num_complex::Complex32;
 use realfft::RealFftPlanner;
@@ -10,8 +10,7 @@ use realfft::RealFftPlanner;
 pub type Part = (Place, Vec<f32>);
 
 /// The channels that are not silent, without their trailing silence. A sound field gives its first order.
-pub fn parts(clip: &Clip, rate: u32) -> Vec<Part> {
-    let format = clip.format();
+pub fn parts((clip, format): (&Clip, Format), rate: u32) -> Vec<Part> {
     let read = |channel| {
         let mut samples = vec![0.0; clip.frames()];
         clip.read(channel, 0, &mut samples);

@@ -4,6 +4,7 @@ mod draft;
 mod offset;
 mod properties;
 mod queue;
+mod sends;
 mod transport;
 
 pub use transport::{Command, STATES, State};
@@ -54,6 +55,7 @@ impl SourceView<'_> {
     /// Lets go of all that the source holds, before it is deleted.
     fn clear(&mut self) {
         self.release();
+        self.let_go_of_slots();
         self.forget_draft();
         self.source.queue.clear(&mut self.shared.buffers);
         self.context.source_count -= 1;

@@ -75,6 +75,8 @@ properties! {
     AL_PANNING_ENABLED_SOFT => FLAG, [props.spread.panning_enabled];
     AL_PAN_SOFT => Float(-1.0, 1.0), [props.spread.pan];
 
+    AL_DIRECT_FILTER => NAME, [set: Self::set_direct_filter];
+    AL_AUXILIARY_SEND_FILTER => integers(Several::<_, 3>(NATURAL)), [set: Self::set_send];
     AL_CONE_OUTER_GAINHF => UNIT, [props.cone.outer_gain_hf];
     AL_AIR_ABSORPTION_FACTOR => Float(0.0, 10.0), [props.air_absorption_factor];
     AL_ROOM_ROLLOFF_FACTOR => Float(0.0, 10.0), [props.room_rolloff_factor];

@@ -1,0 +1,73 @@
+//! The objects of `ALC_EXT_EFX`: filters and effects, which a device's contexts share, and each context's slots.
+
+mod filter;
+mod processor;
+mod recipe;
+mod slot;
+
+pub use recipe::Recipes;
+pub use slot::Slots;
+
+use super::names::Names;
+use super::{Current, Properties, Result};
+use crate::abi::{AL_EFFECT_TYPE, AL_FILTER_TYPE, ALuint};
+use crate::effects;
+
+pub struct Efx {
+    pub filters: Recipes,
+    pub effects: Recipes,
+    pub slots: Slots,
+    /// The processors that have been ordered so far.
+    orders: u64,
+}
+
+impl Default for Efx {
+    fn default() -> Self {
+        Self {
+            filters: Recipes::new("filter", AL_FILTER_TYPE, filter::KINDS),
+            effects: Recipes::new("effect", AL_EFFECT_TYPE, effects::KINDS),
+            slots: Names::new("effect slot"),
+            orders: 0,
+        }
+    }
+}
+
+impl Current<'_> {
+    pub fn generate_filters(&mut self, count: usize, each: impl FnMut(ALuint)) -> Result {
+        self.shared.efx.filters.generate(count, each)
+    }
+
+    pub fn delete_filters(&mut self, names: &[ALuint]) -> Result {
+        self.shared.efx.filters.delete(names)
+    }
+
+    pub fn is_filter(&mut self, name: ALuint) -> bool {
+        self.shared.efx.filters.has(name)
+    }
+
+    pub fn filter(&mut self, name: ALuint) -> Result<impl Properties> {
+        self.shared.efx.filters.view(name)
+    }
+
+    pub fn generate_effects(&mut self, count: usize, each: impl FnMut(ALuint)) -> Result {
+        self.shared.efx.effects.generate(count, each)
+    }
+
+    pub fn delete_effects(&mut self, names: &[ALuint]) -> Result {
+        let Efx { effects, slots, .. } = &mut self.shared.efx;
+        effects.delete(names)?;
+        // A slot plays on with its copy, but must not report a name that a new effect may get.
+        for (_, slot) in slots.iter_mut().filter(|(_, slot)| !effects.has(slot.effect)) {
+            slot.effect = 0;
+        }
+        Ok(())
+    }
+
+    pub fn is_effect(&mut self, name: ALuint) -> bool {
+        self.shared.efx.effects.has(name)
+    }
+
+    pub fn effect(&mut self, name: ALuint) -> Result<impl Properties> {
+        self.shared.efx.effects.view(name)
+    }
+}

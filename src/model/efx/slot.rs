@@ -1,0 +1,247 @@
+//! Auxiliary effect slots. A slot's name gives its place on the desk, to which its changes are published: at once,
+//! or when deferred updates are processed.
+
+use super::processor::Processor;
+use crate::abi::*;
+use crate::config;
+use crate::effects::{self, Settings};
+use crate::mixer::{SceneId, SlotId, SlotProps};
+use crate::model::context::Context;
+use crate::model::device::Shared;
+use crate::model::names::{Names, index_of, unknown};
+use crate::model::value::{FLAG, FLOAT, NAME, Only, UNIT, integers};
+use crate::model::{Current, Result};
+use std::fmt;
+
+/// For each context.
+const DEFAULT_SLOTS: usize = 64;
+/// For all the contexts of a device: as many as there are `SlotId`s.
+const MOST_SLOTS: usize = u16::MAX as usize;
+/// Seconds.
+const LONGEST_RESPONSE: u64 = 60;
+
+/// Of all the contexts.
+pub type Slots = Names<Slot>;
+
+pub struct Slot {
+    /// Whose it is.
+    scene: SceneId,
+    pub(super) props: SlotProps,
+    /// The effect that `settings` were copied from, while it exists.
+    pub(super) effect: ALuint,
+    pub(super) settings: Settings,
+    pub(super) buffer: ALuint,
+    pub(super) processor: Processor,
+    /// The sends and the other slots that play into it.
+    users: usize,
+}
+
+fn id_of(name: ALuint) -> SlotId {
+    SlotId(index_of(name) as u16)
+}
+
+fn name_of(slot: Option<SlotId>) -> ALuint {
+    slot.map_or(0, |id| ALuint::from(id.0) + 1)
+}
+
+impl Slots {
+    fn own(&self, scene: SceneId, name: ALuint) -> Result<&Slot> {
+        self.get(name).ok().filter(|slot| slot.scene == scene).ok_or_else(|| unknown("effect slot", name))
+    }
+
+    /// The place of one of a context's slots, or none for the name 0.
+    #[inline]
+    pub fn destination(&self, scene: SceneId, name: ALuint) -> Result<Option<SlotId>> {
+        (name != 0).then(|| self.own(scene, name).map(|_| id_of(name))).transpose()
+    }
+
+    /// Counts a send or a slot as playing into `to`, and no longer into `from`.
+    #[inline]
+    pub fn reroute(&mut self, from: Option<SlotId>, to: Option<SlotId>) {
+        if from != to {
+            self.find(name_of(to)).into_iter().for_each(|slot| slot.users += 1);
+            self.find(name_of(from)).into_iter().for_each(|slot| slot.users -= 1);
+        }
+    }
+}
+
+/// A slot, with all that a call on it can reach.
+pub struct SlotView<'a> {
+    pub(super) name: ALuint,
+    pub(super) context: &'a Context,
+    pub(super) shared: &'a mut Shared,
+}
+
+properties! {
+    impl SlotView<'_>, read_only = AL_INVALID_ENUM;
+    AL_EFFECTSLOT_EFFECT => NAME, [get: |view| view.slot().effect, set: Self::set_effect];
+    AL_EFFECTSLOT_GAIN => Only(FLOAT, UNIT), [props.gain];
+    AL_EFFECTSLOT_AUXILIARY_SEND_AUTO => integers(FLAG), [props.send_auto];
+    AL_EFFECTSLOT_TARGET_SOFT => NAME, [get: |view| name_of(view.props().target), set: Self::set_target];
+    AL_BUFFER => NAME, [get: |view| view.slot().buffer, set: Self::set_buffer];
+}
+
+impl fmt::Display for SlotView<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "effect slot {}", self.name)
+    }
+}
+
+/// Whatever a call has changed is published when the call ends.
+impl Drop for SlotView<'_> {
+    fn drop(&mut self) {
+        if !self.context.deferring && self.shared.efx.slots.find(self.name).is_some() {
+            let props = *self.props();
+            if *self.shared.desk.slot(self.id()) != props {
+                *self.shared.desk.slot_mut(id_of(self.name)) = props;
+            }
+            self.publish_effect();
+        }
+    }
+}
+
+impl SlotView<'_> {
+    pub(super) fn id(&self) -> SlotId {
+        id_of(self.name)
+    }
+
+    pub(super) fn slot(&self) -> &Slot {
+        self.shared.efx.slots.get(self.name).expect("a view is of a slot that exists")
+    }
+
+    pub(super) fn slot_mut(&mut self) -> &mut Slot {
+        self.shared.efx.slots.find(self.name).expect("a view is of a slot that exists")
+    }
+
+    fn props(&self) -> &SlotProps {
+        &self.slot().props
+    }
+
+    fn props_mut(&mut self) -> &mut SlotProps {
+        &mut self.slot_mut().props
+    }
+
+    /// An effect of the type that the slot has keeps its processor, and so its tail.
+    fn set_effect(&mut self, effect: ALuint) -> Result {
+        let settings = *self.shared.efx.effects.settings(effect)?;
+        let slot = self.slot_mut();
+        slot.effect = effect;
+        if std::mem::replace(&mut slot.settings, settings).kind.name != settings.kind.name {
+            self.order_processor(false);
+        }
+        Ok(())
+    }
+
+    fn set_target(&mut self, name: ALuint) -> Result {
+        let slots = &self.shared.efx.slots;
+        let target = slots.destination(self.context.scene, name)?;
+        let mut chain = std::iter::successors(target, |id| slots.get(name_of(Some(*id))).ok()?.props.target);
+        if chain.any(|id| id == self.id()) {
+            return refuse!(AL_INVALID_OPERATION, "{name} would close a cycle");
+        }
+        let old = std::mem::replace(&mut self.props_mut().target, target);
+        self.shared.efx.slots.reroute(old, target);
+        Ok(())
+    }
+
+    /// Setting the same buffer again takes up changes to its samples.
+    fn set_buffer(&mut self, name: ALuint) -> Result {
+        if name != 0 {
+            let buffer = self.shared.buffers.get(name)?;
+            if buffer.is_callback() {
+                return refuse!(AL_INVALID_OPERATION, "buffer {name} is a callback");
+            }
+            if buffer.clip().is_some_and(|clip| clip.frames() as u64 > LONGEST_RESPONSE * u64::from(clip.format().rate))
+            {
+                return refuse!(AL_INVALID_VALUE, "buffer {name} is longer than {LONGEST_RESPONSE} seconds");
+            }
+            buffer.check_playable(name)?;
+        }
+        let old = std::mem::replace(&mut self.slot_mut().buffer, name);
+        self.shared.buffers.hold(name);
+        self.shared.buffers.let_go(old);
+        if old != 0 || name != 0 {
+            self.order_processor(false);
+        }
+        Ok(())
+    }
+}
+
+impl Current<'_> {
+    pub fn effectslot(&mut self, name: ALuint) -> Result<SlotView<'_>> {
+        self.shared.efx.slots.own(self.context.scene, name)?;
+        Ok(SlotView { name, context: self.context, shared: self.shared })
+    }
+
+    pub fn is_effectslot(&mut self, name: ALuint) -> bool {
+        self.shared.efx.slots.own(self.context.scene, name).is_ok()
+    }
+
+    /// Does `work` on each of the context's slots, and publishes it unless updates are deferred.
+    pub(in crate::model) fn each_slot(&mut self, mut work: impl FnMut(&mut SlotView)) {
+        for index in 0..self.context.slots.len() {
+            work(&mut SlotView { name: self.context.slots[index], context: self.context, shared: self.shared });
+        }
+    }
+
+    pub fn generate_effectslots(&mut self, count: usize, mut each: impl FnMut(ALuint)) -> Result {
+        let (slots, limit) = (&mut self.shared.efx.slots, config::settings().slots);
+        slots.reserve(count, self.context.slots.len(), limit.map_or(DEFAULT_SLOTS, |most| most as usize))?;
+        slots.reserve(count, slots.count(), MOST_SLOTS)?;
+        for _ in 0..count {
+            let name = slots.insert(Slot {
+                scene: self.context.scene,
+                props: SlotProps::default(),
+                effect: 0,
+                settings: Settings::new(&effects::NULL),
+                buffer: 0,
+                processor: Processor::OnDesk,
+                users: 0,
+            });
+            self.shared.desk.reset_slot(id_of(name));
+            self.context.slots.push(name);
+            each(name);
+        }
+        Ok(())
+    }
+
+    pub fn delete_effectslots(&mut self, names: &[ALuint]) -> Result {
+        for &name in names {
+            if self.shared.efx.slots.own(self.context.scene, name)?.users > 0 {
+                return refuse!(AL_INVALID_OPERATION, "effect slot {name} is in use");
+            }
+        }
+        names.iter().for_each(|name| self.delete_slot(*name));
+        self.shared.tidy();
+        Ok(())
+    }
+
+    pub(in crate::model) fn delete_all_slots(&mut self) {
+        while let Some(&name) = self.context.slots.last() {
+            self.delete_slot(name);
+        }
+    }
+
+    /// A list may hold a name twice.
+    fn delete_slot(&mut self, name: ALuint) {
+        let Some(slot) = self.shared.efx.slots.remove(name) else { return };
+        self.context.slots.retain(|own| *own != name);
+        self.shared.efx.slots.reroute(slot.props.target, None);
+        self.shared.buffers.let_go(slot.buffer);
+        self.shared.chores.discard(slot.processor);
+        self.shared.desk.reset_slot(id_of(name));
+        if self.context.deferring {
+            self.cut_off(id_of(name));
+        }
+    }
+
+    /// What was routed away from a deleted slot only in a draft must not reach the next slot in that place.
+    fn cut_off(&mut self, deleted: SlotId) {
+        self.each_source(|source| source.drop_sends(|_, slot| slot == deleted));
+        for &name in &self.context.slots {
+            if self.shared.desk.slot(id_of(name)).target == Some(deleted) {
+                self.shared.desk.slot_mut(id_of(name)).target = None;
+            }
+        }
+    }
+}
