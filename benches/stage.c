@@ -79,31 +79,25 @@ void open_library(const char *path) {
 #define LOOK_UP(name) api.name = address_of(NULL, #name);
     EACH_FUNCTION(LOOK_UP)
 
-    const ALCint attributes[] = {ALC_FREQUENCY,
-                                 scene.rate,
-                                 ALC_FORMAT_CHANNELS_SOFT,
-                                 scene.layout,
-                                 ALC_FORMAT_TYPE_SOFT,
-                                 scene.shorts ? ALC_SHORT_SOFT : ALC_FLOAT_SOFT,
-                                 ALC_AMBISONIC_LAYOUT_SOFT,
-                                 ALC_ACN_SOFT,
-                                 ALC_AMBISONIC_SCALING_SOFT,
-                                 ALC_SN3D_SOFT,
-                                 ALC_AMBISONIC_ORDER_SOFT,
-                                 AMBISONIC_ORDER,
-                                 ALC_MONO_SOURCES,
-                                 scene.voices + 1,
-                                 ALC_MAX_AUXILIARY_SENDS,
-                                 MOST_SENDS,
-                                 scene.output_mode ? ALC_OUTPUT_MODE_SOFT : ALC_HRTF_SOFT,
-                                 scene.output_mode ? scene.output_mode : scene.hrtf,
-                                 0};
+    ALCenum mode_key = scene.output_mode ? ALC_OUTPUT_MODE_SOFT : ALC_HRTF_SOFT;
+    ALCint mode = scene.output_mode ? scene.output_mode : scene.hrtf, granted = 0;
+    const ALCint attributes[] = {
+        ALC_FREQUENCY, scene.rate,
+        ALC_FORMAT_CHANNELS_SOFT, scene.layout,
+        ALC_FORMAT_TYPE_SOFT, scene.shorts ? ALC_SHORT_SOFT : ALC_FLOAT_SOFT,
+        ALC_AMBISONIC_LAYOUT_SOFT, ALC_ACN_SOFT,
+        ALC_AMBISONIC_SCALING_SOFT, ALC_SN3D_SOFT,
+        ALC_AMBISONIC_ORDER_SOFT, AMBISONIC_ORDER,
+        ALC_MONO_SOURCES, scene.voices + 1,
+        ALC_MAX_AUXILIARY_SENDS, MOST_SENDS,
+        mode_key, mode,
+        0,
+    };
     device = api.alcLoopbackOpenDeviceSOFT(NULL);
     context = api.alcCreateContext(device, attributes);
     if (!context || !api.alcMakeContextCurrent(context)) give_up("no loopback context");
-    ALCint granted = 0;
-    api.alcGetIntegerv(device, scene.output_mode ? ALC_OUTPUT_MODE_SOFT : ALC_HRTF_SOFT, 1, &granted);
-    if (granted != (scene.output_mode ? scene.output_mode : scene.hrtf)) give_up("the output mode was not granted");
+    api.alcGetIntegerv(device, mode_key, 1, &granted);
+    if (granted != mode) give_up("the output mode was not granted");
 }
 
 void upload(int sound) {

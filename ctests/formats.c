@@ -10,14 +10,12 @@ typedef enum { U8, I16, I32, F32, F64, MULAW, ALAW, IMA4, MSADPCM, ENCODINGS } E
 #define BFORMAT(name) {name "_8", name "_16", name "_I32", name "_FLOAT32", NULL, name "_MULAW"}
 #define UHJ(name, ...) {name "8_SOFT", name "16_SOFT", name "_I32_SOFT", name "_FLOAT32_SOFT", NULL, \
                         name "_MULAW_SOFT", name "_ALAW_SOFT", __VA_ARGS__}
-static const struct { int channels; const char *names[ENCODINGS];
-} LAYOUTS[] = {
-    {1, COMMON("MONO")},       {2, COMMON("STEREO")},
-    {2, SURROUND("REAR")},     {4, SURROUND("QUAD")},
-    {6, SURROUND("51CHN")},    {7, SURROUND("61CHN")},
-    {8, SURROUND("71CHN")},    {3, BFORMAT("BFORMAT2D")},
-    {4, BFORMAT("BFORMAT3D")}, {2, UHJ("UHJ2CHN", "UHJ2CHN_IMA4_SOFT", "UHJ2CHN_MSADPCM_SOFT")},
-    {3, UHJ("UHJ3CHN")},       {4, UHJ("UHJ4CHN")},
+static const struct { int channels; const char *names[ENCODINGS]; } LAYOUTS[] = {
+    {1, COMMON("MONO")}, {2, COMMON("STEREO")},
+    {2, SURROUND("REAR")}, {4, SURROUND("QUAD")},
+    {6, SURROUND("51CHN")}, {7, SURROUND("61CHN")}, {8, SURROUND("71CHN")},
+    {3, BFORMAT("BFORMAT2D")}, {4, BFORMAT("BFORMAT3D")},
+    {2, UHJ("UHJ2CHN", "UHJ2CHN_IMA4_SOFT", "UHJ2CHN_MSADPCM_SOFT")}, {3, UHJ("UHJ3CHN")}, {4, UHJ("UHJ4CHN")},
 };
 
 // Bytes in some format, and what they stand for.
