@@ -35,6 +35,11 @@ entry! {
         Ok(alc_string(device, param)?.as_ptr().cast())
     }
 
+    /// One of a device's lists of strings: the names of its heads.
+    fn alcGetStringiSOFT(device: DeviceHandle, param: ALCenum, index: ALCsizei) -> *const ALCchar {
+        Ok(device.listed_string(param, index)?.as_ptr())
+    }
+
     /// Reads up to `size` integers of a device, or for null of the library.
     fn alcGetIntegerv(device: DeviceHandle, param: ALCenum, size: ALCsizei, values: *mut ALCint) {
         // SAFETY: the program has room for `size` values.

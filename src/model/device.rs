@@ -4,9 +4,11 @@ use super::buffer::Buffer;
 use super::context::{Context, Current};
 use super::efx::Efx;
 use super::events::Bell;
+use super::heads::Heads;
 use super::loopback::Loopback;
 use super::names::Names;
 use super::output::Granted;
+use super::output_mode::Hrtf;
 use super::source::Source;
 use super::{Attributes, ContextHandle, DeviceHandle, Result};
 use crate::abi::{ALC_INVALID_DEVICE, ALenum};
@@ -35,6 +37,8 @@ pub struct Device {
     /// `None` until the first context or reset gives the device an output.
     pub shared: Option<Shared>,
     pub loopback: Option<Loopback>,
+    pub heads: Heads,
+    pub hrtf: Hrtf,
 }
 
 /// What the contexts of a device share.
@@ -100,7 +104,17 @@ impl Device {
         // The first use of the settings starts the log.
         config::settings();
         let (asked, sources) = (Attributes::default(), Names::new("source"));
-        Self { handle, error: 0, asked, contexts: Vec::new(), sources, shared: None, loopback: None }
+        Self {
+            handle,
+            error: 0,
+            asked,
+            contexts: Vec::new(),
+            sources,
+            shared: None,
+            loopback: None,
+            heads: Heads::default(),
+            hrtf: Hrtf::OFF,
+        }
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ const EXTENSIONS: &[(&str, &str)] = &[
     ("ALC_EXT_EFX", "Filters, auxiliary sends, reverb and eleven other effects."),
     ("ALC_EXT_thread_local_context", "A current context for one thread."),
     ("ALC_SOFT_device_clock", "The device's clock and latency, and a source's offset on that clock."),
+    ("ALC_SOFT_HRTF", "Sound for headphones, through the built-in head or the user's own."),
     ("ALC_SOFT_loopback", "A device that renders into the program's memory, in mono to 7.1 and any sample type."),
     ("ALC_SOFT_loopback_bformat", "Loopback output as B-format, up to the fourth order."),
     ("ALC_SOFT_output_limiter", "Turns the output's limiter on or off."),

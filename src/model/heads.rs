@@ -127,7 +127,9 @@ fn candidates() -> Vec<Entry> {
 
     let is_wanted = |entry: &Entry| {
         let Some(wanted) = wanted else { return false };
-        let by_file = |path: &Path| path == Path::new(wanted) || path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(wanted));
+        let by_file = |path: &Path| {
+            path == Path::new(wanted) || path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(wanted))
+        };
         entry.name.to_bytes().eq_ignore_ascii_case(wanted.as_bytes()) || entry.path.as_deref().is_some_and(by_file)
     };
     if let Some(wanted) = wanted.filter(|_| !entries.iter().any(is_wanted)) {

@@ -45,7 +45,7 @@ fn render_format(asked: &Attributes) -> Result<(Sink, SampleType)> {
             None => return refuse!(ALC_INVALID_VALUE, "ALC_FORMAT_CHANNELS_SOFT is missing or unknown"),
         },
     };
-    Ok((Sink { rate: rate as u32, channels, clips: sample != SampleType::F32 }, sample))
+    Ok((Sink { rate: rate as u32, channels, clips: sample != SampleType::F32, headphones: false }, sample))
 }
 
 fn ambisonics(asked: &Attributes) -> Result<Ambisonics> {

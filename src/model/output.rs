@@ -2,12 +2,12 @@
 
 use super::Attributes;
 use super::device::{Device, Shared};
+use super::output_mode::Wish;
 use super::value::{Choice, FLAG};
 use crate::abi::*;
-use crate::config::{self, StereoEncoding};
+use crate::config;
 use crate::mixer::{Desk, MAX_SENDS, Mixer, Output};
 use crate::pcm::Channels;
-use crate::spatial::Layout;
 
 const DEFAULT_SOURCES: usize = 4096;
 const MOST_SOURCES: usize = 1 << 20;
@@ -23,18 +23,14 @@ pub const SPEAKERS: Choice<Channels> = Choice(&[
     (ALC_7POINT1_SOFT, Channels::Surround71),
 ]);
 
-const STEREO_MODES: Choice<StereoEncoding> = Choice(&[
-    (ALC_STEREO_BASIC_SOFT, StereoEncoding::Basic),
-    (ALC_STEREO_UHJ_SOFT, StereoEncoding::Uhj),
-    (ALC_STEREO_HRTF_SOFT, StereoEncoding::Hrtf),
-]);
-
 /// Where the mix goes.
 pub struct Sink {
     pub rate: u32,
     pub channels: Channels,
     /// Whether samples past full scale would clip there.
     pub clips: bool,
+    /// Whether the system says that it is a pair of headphones.
+    pub headphones: bool,
 }
 
 /// What the program was given of what it asked for.
@@ -58,24 +54,6 @@ impl Granted {
     }
 }
 
-/// The `ALC_OUTPUT_MODE_SOFT` of a layout.
-pub fn mode_of(layout: &Layout) -> ALCenum {
-    match layout {
-        Layout::Channels(Channels::Stereo) => ALC_STEREO_BASIC_SOFT,
-        Layout::Channels(Channels::Uhj(_)) => ALC_STEREO_UHJ_SOFT,
-        Layout::Channels(channels) => SPEAKERS.name(*channels).unwrap_or(ALC_ANY_SOFT),
-        Layout::Headphones(_) => ALC_STEREO_HRTF_SOFT,
-    }
-}
-
-fn layout(sink: &Sink, asked: &Attributes) -> Layout {
-    let encoding = config::settings().stereo_encoding.or(asked.output_mode.and_then(|mode| STEREO_MODES.meaning(mode)));
-    match (sink.channels, encoding) {
-        (Channels::Stereo, Some(StereoEncoding::Uhj)) => Layout::Channels(Channels::Uhj(2)),
-        (channels, _) => Layout::Channels(channels),
-    }
-}
-
 impl Device {
     pub fn granted(&self) -> Granted {
         self.shared.as_ref().map_or_else(|| Granted::new(&self.asked), |shared| shared.granted)
@@ -86,7 +64,10 @@ impl Device {
         let settings = config::settings();
         let limiter =
             settings.output_limiter.or(asked.limiter.and_then(|wish| FLAG.meaning(wish))).unwrap_or(sink.clips);
-        let output = Output { rate: sink.rate, layout: layout(sink, asked), limiter, gain: settings.volume_gain() };
+        let headphones = self.loopback.is_none() && settings.headphones.unwrap_or(sink.headphones);
+        let layout;
+        (layout, self.hrtf) = Wish::of(asked).grant(sink.channels, headphones, &self.heads);
+        let output = Output { rate: sink.rate, layout, limiter, gain: settings.volume_gain() };
         let granted = Granted::new(asked);
         let Some(shared) = &mut self.shared else {
             let (desk, mixer) = Desk::new(output);

@@ -2,7 +2,7 @@
 
 use super::device::Device;
 use super::loopback::MAX_AMBISONIC_ORDER;
-use super::output::mode_of;
+use super::output_mode::mode_of;
 use super::{DeviceHandle, Number, Result};
 use crate::abi::*;
 use crate::mixer::MAX_SENDS;
@@ -70,6 +70,9 @@ impl Device {
             ALC_MONO_SOURCES => (granted.sources - granted.stereo_sources) as i64,
             ALC_STEREO_SOURCES => granted.stereo_sources as i64,
             ALC_MAX_AUXILIARY_SENDS => granted.sends as i64,
+            ALC_HRTF_SOFT => (self.hrtf.status == ALC_HRTF_ENABLED_SOFT).into(),
+            ALC_HRTF_STATUS_SOFT => self.hrtf.status.into(),
+            ALC_NUM_HRTF_SPECIFIERS_SOFT => self.heads.count() as i64,
             ALC_OUTPUT_LIMITER_SOFT => output.is_some_and(|output| output.limiter).into(),
             ALC_MAX_AMBISONIC_ORDER_SOFT => MAX_AMBISONIC_ORDER.into(),
             ALC_OUTPUT_MODE_SOFT => output.map_or(ALC_ANY_SOFT, |output| mode_of(&output.layout)).into(),
@@ -101,6 +104,9 @@ impl Device {
 impl DeviceHandle {
     /// The values of `name`, which must be no more than `room`.
     pub fn integers<T: Number>(self, name: ALCenum, room: usize) -> Result<Vec<T>> {
+        if name == ALC_NUM_HRTF_SPECIFIERS_SOFT {
+            self.list_heads();
+        }
         let found = self.visit(|device| device.integers(name));
         match found.unwrap_or_else(|| library_integer(name).map(|value| vec![value])) {
             Some(values) if values.len() <= room => Ok(values.into_iter().map(T::from_i64).collect()),

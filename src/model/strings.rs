@@ -51,11 +51,12 @@ pub fn resampler_name(list: ALenum, index: ALsizei) -> Result<&'static CStr> {
 }
 
 /// The text of a string, with its terminator. A list of strings has one more.
-pub fn alc_string(_device: DeviceHandle, name: ALCenum) -> Result<&'static [u8]> {
+pub fn alc_string(device: DeviceHandle, name: ALCenum) -> Result<&'static [u8]> {
     let text = match name {
         ALC_EXTENSIONS => Api::Alc.extension_string(),
         ALC_DEFAULT_DEVICE_SPECIFIER | ALC_DEFAULT_ALL_DEVICES_SPECIFIER => NAME,
         ALC_DEVICE_SPECIFIER | ALC_ALL_DEVICES_SPECIFIER => return Ok(b"Ferral\0\0"),
+        ALC_HRTF_SPECIFIER_SOFT => device.with(|device| Ok(device.hrtf.head))?,
         ALC_NO_ERROR => c"No Error",
         ALC_INVALID_DEVICE => c"Invalid Device",
         ALC_INVALID_CONTEXT => c"Invalid Context",
