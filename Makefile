@@ -29,7 +29,7 @@ TEST_PACKAGES := pulseaudio pulseaudio-utils libasound2-plugins libmysofa1 sox v
 # Where scripts/install-missing puts a toolchain if the one at hand has no clippy or rustfmt.
 export PATH := $(CURDIR)/target/toolchain/bin:$(PATH)
 
-.PHONY: all library help test lint rust-tests ctests demo examples bench bench-docs clean
+.PHONY: all library help test lint rust-tests ctests faults demo examples bench bench-docs clean
 MAKEFLAGS += --no-print-directory
 
 all: library ## Build the library and the command
@@ -82,6 +82,10 @@ $(HARNESS): $(CTESTS_OUT)/%.o: ctests/%.c $(CTEST_HEADERS)
 $(CTESTS): LDFLAGS += $(if $(OPENAL),-Xlinker --allow-shlib-undefined)
 $(CTESTS): $(CTESTS_OUT)/%$(EXE): ctests/%.c $(HARNESS) $(CTEST_HEADERS) | $(if $(OPENAL),,library)
 	@$(COMPILE) -o $@ $< $(HARNESS) $(call link_to,$(CTESTS_LIBRARY))
+
+faults: $(CTESTS_OUT)/faults$(EXE) ## Break a private sound server 100 times (or FAULTS) under a playing program
+	@home=$$(mktemp -d) && trap 'rm -rf $$home' EXIT && cd $$home && HOME=$$home XDG_CONFIG_HOME=$$home \
+	    FERRAL_DRIVERS=pulse FAULTS=$${FAULTS:-100} $(abspath $<) sound_comes_back_after_every_fault
 
 bench: library $(OUT)/bench ## Time Ferral beside another OpenAL: the system's, or OPENAL
 	@$(if $(OPENAL),,scripts/install-missing libopenal1 libmysofa1)

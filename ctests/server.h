@@ -1,0 +1,168 @@
+// A private PulseAudio in the test's folder, with two silent outputs, "alpha" (the default) and "beta", and ways to
+// listen to them. It ends with the test.
+#pragma once
+
+#include "real_time.h"
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define SINK(name) "module-null-sink norewinds=1 format=float32le sink_name=" name " sink_properties=device.description=" name
+
+static pid_t server;
+
+// Runs a shell command, with its output on a descriptor or nowhere.
+static inline pid_t start(const char *command, int output) {
+    pid_t child = fork();
+    EXPECT(child >= 0);
+    if (child) return child;
+    int nowhere = open("/dev/null", O_WRONLY);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(output < 0 ? nowhere : output, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    execl("/bin/sh", "sh", "-c", command, (char *)NULL);
+    _exit(127);
+}
+
+static inline void end(pid_t child, int signal) {
+    kill(child, signal);
+    waitpid(child, NULL, 0);
+}
+
+__attribute__((format(printf, 1, 2))) static inline bool shell(const char *format, ...) {
+    char command[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(command, sizeof command, format, arguments);
+    va_end(arguments);
+    int status = -1;
+    waitpid(start(command, -1), &status, 0);
+    return status == 0;
+}
+
+// Starts the server with these options for its outputs, and leaves the library no other driver unless one is set.
+static inline void start_server_with(const char *options) {
+    char command[1024];
+    snprintf(command, sizeof command,
+             "DBUS_SESSION_BUS_ADDRESS=disabled: DBUS_SYSTEM_BUS_ADDRESS=disabled: PULSE_RUNTIME_PATH=$PWD/run "
+             "exec pulseaudio -n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --realtime=no --disable-shm"
+             " -L '" SINK("alpha") " %s' -L '" SINK("beta") " %s'"
+             " -L \"module-native-protocol-unix auth-anonymous=1 socket=$PWD/socket\"", options, options);
+    if (!server) {
+        char folder[256], address[300];
+        snprintf(address, sizeof address, "unix:%s/socket", getcwd(folder, sizeof folder));
+        setenv("PULSE_SERVER", address, 1);
+        setenv("ALSOFT_DRIVERS", "pulse", 0);
+    }
+    server = start(command, -1);
+    EVENTUALLY(shell("pactl set-default-sink alpha && pactl set-default-source alpha.monitor"));
+}
+
+static inline void start_server(void) { start_server_with("rate=48000"); }
+
+// Makes the library use ALSA, whose default then leads to the server.
+static inline void go_through_alsa(void) {
+    write_file("alsa.conf", "pcm.default { type pulse }\n");
+    setenv("ALSA_CONFIG_PATH", "alsa.conf", 1);
+    setenv("ALSOFT_DRIVERS", "alsa", 1);
+}
+
+static inline void remove_sink(const char *sink) {
+    EXPECT(shell("pactl unload-module $(pactl list short modules | awk '/sink_name=%s / { print $1 }')", sink));
+}
+
+typedef struct {
+    pid_t recorder;
+    FILE *pipe;
+    int channels;
+} Tap;
+
+// Listens to an output, with its channels in the order of `map`.
+static inline Tap tap_channels(const char *sink, const char *map, int channels) {
+    char command[256];
+    int ends[2];
+    EXPECT(!pipe2(ends, O_CLOEXEC));
+    fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);
+    snprintf(command, sizeof command,
+             "exec parec -d %s.monitor --raw --format=float32ne --rate=%d --channel-map=%s --channels=%d --latency-msec=40",
+             sink, RATE, map, channels);
+    Tap tap = {start(command, ends[1]), fdopen(ends[0], "r"), channels};
+    close(ends[1]);
+    return tap;
+}
+
+static inline Tap tap_on(const char *sink) { return tap_channels(sink, "front-left,front-right", 2); }
+
+static inline Sound take(Tap tap, int frames) {
+    Sound sound = silence(frames, tap.channels, RATE);
+    EXPECT_EQ(fread(sound.samples, sizeof(float) * (size_t)tap.channels, (size_t)frames, tap.pipe), frames);
+    return sound;
+}
+
+static inline void untap(Tap tap) {
+    end(tap.recorder, SIGKILL);
+    fclose(tap.pipe);
+}
+
+// Waits until a tone is, or is not, on an output.
+#define HEAR(sink, hz) LISTEN_UNTIL(sink, holds_tone(take(tap, MS(50)), hz))
+#define HEAR_NO(sink, hz) LISTEN_UNTIL(sink, !holds_tone(take(tap, MS(300)), hz))
+#define LISTEN_UNTIL(sink, condition) \
+    do { \
+        Tap tap = tap_on(sink); \
+        EVENTUALLY(condition); \
+        untap(tap); \
+    } while (0)
+
+// The first name in a list of devices that holds `part`, or null.
+static inline const char *listed(ALCenum list, const char *part) {
+    const char *name = alcGetString(NULL, list);
+    while (*name && !strstr(name, part)) name += strlen(name) + 1;
+    return *name ? name : NULL;
+}
+
+// Plays 1000 Hz on the default output of a new server, and waits until that is heard.
+static inline ALuint sounding(void) {
+    start_server();
+    OPEN_DEVICE(NULL);
+    ALuint source = humming(1000);
+    HEAR("alpha", 1000);
+    return source;
+}
+
+// The next 50 ms of a capture device of mono floats at RATE, once what it already holds is thrown away.
+static inline Sound captured(ALCdevice *input) {
+    int stale = int_of(input, ALC_CAPTURE_SAMPLES);
+    Sound sound = silence(stale + MS(50), 1, RATE);
+    alcCaptureSamples(input, sound.samples, stale);
+    EVENTUALLY(int_of(input, ALC_CAPTURE_SAMPLES) >= MS(50));
+    alcCaptureSamples(input, sound.samples, MS(50));
+    return slice(sound, 0, MS(50));
+}
+
+// The entries of a folder, such as /proc/self/task.
+static inline int entries_of(const char *path) {
+    int count = -2;
+    DIR *folder = opendir(path);
+    while (readdir(folder)) count++;
+    closedir(folder);
+    return count;
+}
+
+// Sends standard error to a file, so that a test can show that nothing was printed.
+static inline int divert_stderr(void) {
+    int kept = dup(STDERR_FILENO), file = open("stderr", O_WRONLY | O_CREAT, 0600);
+    dup2(file, STDERR_FILENO);
+    close(file);
+    return kept;
+}
+
+static inline void expect_nothing_printed(int kept) {
+    dup2(kept, STDERR_FILENO);
+    in_case("it printed: %s", read_file("stderr", NULL));
+    EXPECT(!*read_file("stderr", NULL));
+}
