@@ -88,7 +88,7 @@ TEST(later_settings_win_and_mistakes_are_logged_with_their_file) {
     setenv("ALSOFT_DRIVERS", "null", 1);
     setenv("ALSOFT_LOGLEVEL", "2", 1);
     setenv("ALSOFT_LOGFILE", "log", 1);
-    OPEN_DEVICE(NULL, ALC_FREQUENCY, 48000);
+    OPEN_DEVICE(NULL);
     ferral_only();
     EXPECT_EQ(int_of(device, ALC_FREQUENCY), 22050);
     EXPECT_EQ(int_of(device, ALC_REFRESH), 50);

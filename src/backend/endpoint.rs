@@ -1,11 +1,10 @@
 //! Listing devices and choosing one, on a calling thread, within a bounded time.
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use cpal::DeviceType;
 use cpal::traits::DeviceTrait;
-use parking_lot::Mutex;
 
 use super::census::{Census, Direction, Endpoint};
 use super::watcher::{self, Subscription};
@@ -130,17 +129,29 @@ fn probe(device: &cpal::Device, direction: Direction) -> Result<Native, String> 
     Ok(Native { rate: config.sample_rate(), channels, headphones })
 }
 
-/// Calls `report` with the devices before and after each survey of the driver in use, on the watcher's thread.
-/// `None` if that driver's devices never change.
-pub fn changes(report: impl Fn(&Census, &Census) + Send + Sync + 'static) -> Option<Subscription> {
-    let census = list(Direction::Output);
-    let in_use = census.of(Direction::Output).first().map(|endpoint| endpoint.driver);
-    let driver = in_use.or(config::settings().driver_order().first().copied())?;
-    let known = Mutex::new(census);
-    let listener = move |survey: &watcher::Survey| {
-        let now = survey.clone().unwrap_or_default();
-        let before = std::mem::replace(&mut *known.lock(), Arc::clone(&now));
-        report(&before, &now);
-    };
-    Driver::USUAL.contains(&driver).then(|| Subscription::new(driver, listener).ok())?
+/// Whether any driver that may be used reaches hardware.
+pub fn devices_can_change() -> bool {
+    hardware_drivers().next().is_some()
+}
+
+fn hardware_drivers() -> impl Iterator<Item = Driver> {
+    config::settings().driver_order().iter().copied().filter(|driver| Driver::USUAL.contains(driver))
+}
+
+/// Calls `report` with the devices before and after each survey of the driver in use. It has a thread of its own, so
+/// it may list and open devices.
+pub fn changes(report: fn(&Census, &Census)) -> Option<Subscription> {
+    let mut before = list(Direction::Output);
+    let in_use = before.of(Direction::Output).first().map(|endpoint| endpoint.driver);
+    let driver = hardware_drivers().find(|&driver| in_use.is_none_or(|in_use| in_use == driver))?;
+    let (outbox, surveys) = mpsc::channel::<Arc<Census>>();
+    let reporter = threads::spawn("changes", move || {
+        for now in surveys {
+            report(&before, &now);
+            before = now;
+        }
+    });
+    reporter
+        .and_then(|()| Subscription::new(driver, move |survey| _ = outbox.send(survey.clone().unwrap_or_default())))
+        .ok()
 }

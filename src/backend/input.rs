@@ -68,7 +68,7 @@ impl Input {
             stand_in: None,
             lost: Box::new(move |_| lost.connected.store(false, Relaxed)),
         };
-        Ok(Self { intake, ring, supervisor: Supervisor::start(choice, duty, false)? })
+        Ok(Self { intake, ring, supervisor: Supervisor::start(choice, duty)? })
     }
 
     /// The choice, at the device that is in use now. `None` in a forked child.

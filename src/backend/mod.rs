@@ -18,8 +18,8 @@ mod watcher;
 mod wave;
 
 pub use census::{Census, Direction};
-pub use endpoint::{Choice, Native, changes, choose, list};
+pub use endpoint::{Choice, Native, changes, choose, devices_can_change, list};
 pub use input::Input;
-pub use output::{Output, OutputFormat};
+pub use output::{Latency, Output, OutputFormat};
 pub use streamer::{FileStream, Streamer};
 pub use watcher::Subscription;

@@ -60,9 +60,7 @@ struct Feed {
     /// Empty once the output is closed. Whoever renders only tries this lock.
     render: Mutex<Option<Render>>,
     playing: AtomicBool,
-    born: Instant,
-    /// When the last frame that was rendered will be heard, in nanoseconds since `born`.
-    heard_at: AtomicU64,
+    latency: Latency,
 }
 
 impl Feed {
@@ -76,8 +74,23 @@ impl Feed {
         }
         rendered
     }
+}
 
-    fn note_latency(&self, from: Instant, latency: Duration) {
+/// A view of an output's latency that any thread can read, with no lock.
+#[derive(Clone)]
+pub struct Latency {
+    born: Instant,
+    /// When the last frame that was rendered will be heard, in nanoseconds since `born`.
+    heard_at: Arc<AtomicU64>,
+}
+
+impl Latency {
+    /// The time until the last frame that was rendered is heard.
+    pub fn now(&self) -> Duration {
+        Duration::from_nanos(self.heard_at.load(Relaxed)).saturating_sub(self.born.elapsed())
+    }
+
+    fn note(&self, from: Instant, latency: Duration) {
         self.heard_at.store((from.duration_since(self.born) + latency).as_nanos() as u64, Relaxed);
     }
 }
@@ -89,11 +102,10 @@ pub struct Output {
 }
 
 impl Output {
-    /// Starts without waiting for the device. `lost` is told why, on another thread, if a named device goes away.
+    /// Starts paused, without waiting for the device. `lost` is told why, on another thread, if a named device goes away.
     pub fn start(
         choice: Choice,
         format: OutputFormat,
-        playing: bool,
         render: impl FnMut(&mut [f32]) + Send + 'static,
         lost: impl FnOnce(&str) + Send + 'static,
     ) -> Result<Self, String> {
@@ -101,16 +113,15 @@ impl Output {
         let feed = Arc::new(Feed {
             format,
             render: Mutex::new(Some(Box::new(render))),
-            playing: playing.into(),
-            born: Instant::now(),
-            heard_at: (buffer.as_nanos() as u64).into(),
+            playing: false.into(),
+            latency: Latency { born: Instant::now(), heard_at: Arc::new((buffer.as_nanos() as u64).into()) },
         });
         let mut file = (choice.endpoint.driver == Driver::Wave).then(|| WaveFile::create(&format)).transpose()?;
         let (timed, streamed, mut block) = (Arc::clone(&feed), Arc::clone(&feed), format.block());
         let stand_in = move || {
             let _mode = FlushToZero::enter();
             if timed.fill(&mut block) {
-                timed.note_latency(Instant::now(), format.period_time());
+                timed.latency.note(Instant::now(), format.period_time());
                 file.iter_mut().for_each(|file| file.append(&block));
             }
             format.period_time()
@@ -123,7 +134,7 @@ impl Output {
             stand_in: Some(Box::new(stand_in)),
             lost: Box::new(lost),
         };
-        Ok(Self { feed, supervisor: Supervisor::start(choice, duty, playing)? })
+        Ok(Self { feed, supervisor: Supervisor::start(choice, duty)? })
     }
 
     pub fn format(&self) -> &OutputFormat {
@@ -150,9 +161,8 @@ impl Output {
         }
     }
 
-    /// The time until the last frame that was rendered is heard.
-    pub fn latency(&self) -> Duration {
-        Duration::from_nanos(self.feed.heard_at.load(Relaxed)).saturating_sub(self.feed.born.elapsed())
+    pub fn latency(&self) -> Latency {
+        self.feed.latency.clone()
     }
 }
 
@@ -231,7 +241,7 @@ impl Outlet {
         }
         if self.seam.sounding {
             let held = self.ready.len() / self.shape.count + self.converter.delay();
-            self.feed.note_latency(called, latency + duration_of(held, self.shape.rate));
+            self.feed.latency.note(called, latency + duration_of(held, self.shape.rate));
         }
     }
 }

@@ -55,7 +55,8 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn start(choice: Choice, duty: Duty, wanted: bool) -> Result<Self, String> {
+    /// No stream is wanted at first.
+    pub fn start(choice: Choice, duty: Duty) -> Result<Self, String> {
         let ((outbox, inbox), (alive, ended)) = (mpsc::channel(), mpsc::channel());
         let surveys = outbox.clone();
         let listener = move |survey: &Survey| _ = surveys.send(Message::Surveyed(survey.clone()));
@@ -68,7 +69,7 @@ impl Supervisor {
             watch: watch.transpose()?,
             line: None,
             closing: None,
-            unwanted_since: (!wanted).then(Instant::now),
+            unwanted_since: Some(Instant::now()),
             next_period: None,
             next_search: Instant::now(),
             failures: 0,
@@ -143,7 +144,6 @@ struct Post {
 
 impl Post {
     fn run(mut self, inbox: &mpsc::Receiver<Message>) {
-        self.connect();
         let loss = loop {
             let wait = match self.tend() {
                 Ok(wait) => wait,

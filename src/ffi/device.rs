@@ -16,7 +16,7 @@ unsafe fn get_integers<T: Number>(device: DeviceHandle, name: ALCenum, size: ALC
 entry! {
     /// Closes a device, with any contexts and buffers that it still has.
     fn alcCloseDevice(device: DeviceHandle) -> ALCboolean {
-        device.close().map(|()| true.into())
+        device.close_output().map(|()| true.into())
     }
 
     /// Gives a device new attributes while its sources play on.

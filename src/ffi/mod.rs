@@ -15,12 +15,14 @@ mod guard;
 mod pointer;
 
 pub mod buffer;
+pub mod capture;
 pub mod context;
 pub mod debug;
 pub mod device;
 pub mod efx;
 pub mod events;
 pub mod lookup;
+pub mod playback;
 pub mod retired;
 pub mod source;
 pub mod state;
@@ -31,6 +33,7 @@ const TABLES: &[&[entry::Entry]] = &[
     buffer::floats::ENTRIES,
     buffer::integers::ENTRIES,
     buffer::names::ENTRIES,
+    capture::ENTRIES,
     context::ENTRIES,
     debug::ENTRIES,
     device::ENTRIES,
@@ -45,6 +48,7 @@ const TABLES: &[&[entry::Entry]] = &[
     efx::slot::names::ENTRIES,
     events::ENTRIES,
     lookup::ENTRIES,
+    playback::ENTRIES,
     retired::ENTRIES,
     source::ENTRIES,
     source::doubles::ENTRIES,

@@ -1,6 +1,7 @@
 //! A device: its contexts, and what they share.
 
 use super::buffer::Buffer;
+use super::capture::Capture;
 use super::context::{Context, Current};
 use super::efx::Efx;
 use super::events::Bell;
@@ -9,9 +10,11 @@ use super::loopback::Loopback;
 use super::names::Names;
 use super::output::Granted;
 use super::output_mode::Hrtf;
+use super::playback::Playback;
 use super::source::Source;
 use super::{Attributes, ContextHandle, DeviceHandle, Result};
 use crate::abi::{ALC_INVALID_DEVICE, ALenum};
+use crate::backend::Latency;
 use crate::config;
 use crate::mixer::{Desk, SceneId};
 use std::sync::Arc;
@@ -36,9 +39,12 @@ pub struct Device {
     pub sources: Names<Source>,
     /// `None` until the first context or reset gives the device an output.
     pub shared: Option<Shared>,
+    /// A device is one of these three.
     pub loopback: Option<Loopback>,
     pub heads: Heads,
     pub hrtf: Hrtf,
+    pub playback: Option<Playback>,
+    pub capture: Option<Capture>,
 }
 
 /// What the contexts of a device share.
@@ -50,6 +56,8 @@ pub struct Shared {
     pub granted: Granted,
     pub connected: bool,
     pub bell: Arc<Bell>,
+    /// That of a playback device's output.
+    pub output_latency: Option<Latency>,
 }
 
 /// Work that must not be done under the mutex: calling the program back, waiting for the mixer, freeing much memory.
@@ -81,12 +89,21 @@ impl Chores {
 impl Shared {
     pub fn new(device: DeviceHandle, desk: Desk, granted: Granted) -> Self {
         let (chores, bell) = (Chores::default(), Arc::new(Bell::new(device)));
-        Self { desk, chores, buffers: Names::new("buffer"), efx: Efx::default(), granted, connected: true, bell }
+        Self {
+            desk,
+            chores,
+            buffers: Names::new("buffer"),
+            efx: Efx::default(),
+            granted,
+            connected: true,
+            bell,
+            output_latency: None,
+        }
     }
 
     /// The time from the mixing of a frame until it is heard.
     pub fn latency(&self) -> Duration {
-        self.desk.latency()
+        self.desk.latency() + self.output_latency.as_ref().map_or(Duration::ZERO, Latency::now)
     }
 
     /// Frees what the mixer has finished with.
@@ -114,7 +131,13 @@ impl Device {
             loopback: None,
             heads: Heads::default(),
             hrtf: Hrtf::OFF,
+            playback: None,
+            capture: None,
         }
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.shared.as_ref().is_none_or(|shared| shared.connected)
     }
 
     #[inline(always)]
@@ -165,6 +188,7 @@ impl Device {
 
     /// Ends a device that no handle leads to any more. No lock is held.
     pub fn close(mut self: Box<Self>) {
+        self.playback.take().into_iter().for_each(Playback::close);
         while !self.contexts.is_empty() {
             self.remove_context(self.contexts.len() - 1);
         }
@@ -184,17 +208,22 @@ impl Device {
 
 impl DeviceHandle {
     pub fn reset(self, attributes: &Attributes) -> Result {
-        self.with(|device| device.reset(attributes))
+        self.reset_playback(attributes).unwrap_or_else(|| self.with(|device| device.reset(attributes)))
     }
 
     pub fn create_context(self, attributes: &Attributes) -> Result<ContextHandle> {
-        self.with(|device| device.reset(attributes).map(|()| device.add_context(attributes)))
+        if self.visit(|device| device.is_connected()) == Some(false) {
+            return refuse!(ALC_INVALID_DEVICE, "the device is disconnected");
+        }
+        self.reset(attributes)?;
+        self.with(|device| Ok(device.add_context(attributes))).inspect(|_| self.follow_contexts())
     }
 }
 
 impl ContextHandle {
     pub fn destroy(self) -> Result {
-        self.with_device(Device::remove_context)
+        let device = self.device()?;
+        self.with_device(Device::remove_context).inspect(|()| device.follow_contexts())
     }
 
     pub fn device(self) -> Result<DeviceHandle> {

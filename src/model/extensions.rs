@@ -5,11 +5,14 @@ use std::sync::OnceLock;
 
 /// Each extension that works in full, with what it adds.
 const EXTENSIONS: &[(&str, &str)] = &[
+    ("ALC_ENUMERATE_ALL_EXT", "Lists each output by its own name."),
     ("ALC_ENUMERATION_EXT", "Lists the devices."),
+    ("ALC_EXT_CAPTURE", "Records, at any rate and format."),
     ("ALC_EXT_debug", "Contexts that start with debug output on."),
     ("ALC_EXT_DEDICATED", "Effects that play on the centre speaker, for dialogue, or on the subwoofer."),
     ("ALC_EXT_direct_context", "`alcGetProcAddress2`, to look up the `Direct` functions."),
     ("ALC_EXT_EFX", "Filters, auxiliary sends, reverb and eleven other effects."),
+    ("ALC_EXT_disconnect", "`ALC_CONNECTED`, which turns false when a named device goes away."),
     ("ALC_EXT_thread_local_context", "A current context for one thread."),
     ("ALC_SOFT_device_clock", "The device's clock and latency, and a source's offset on that clock."),
     ("ALC_SOFT_HRTF", "Sound for headphones, through the built-in head or the user's own."),
@@ -17,6 +20,9 @@ const EXTENSIONS: &[(&str, &str)] = &[
     ("ALC_SOFT_loopback_bformat", "Loopback output as B-format, up to the fourth order."),
     ("ALC_SOFT_output_limiter", "Turns the output's limiter on or off."),
     ("ALC_SOFT_output_mode", "Chooses and reports speakers, plain stereo, UHJ or HRTF."),
+    ("ALC_SOFT_pause_device", "Stops a device's mixer and clock, and goes on from there."),
+    ("ALC_SOFT_reopen_device", "Moves a playing device to another output."),
+    ("ALC_SOFT_system_events", "A callback for devices that come and go, and for a new default."),
     ("AL_EXT_ALAW", "A-law buffers."),
     ("AL_EXT_BFORMAT", "First-order B-format buffers, turned by the source's `AL_ORIENTATION`."),
     ("AL_EXT_debug", "Debug messages with the cause of each error, debug groups and object labels."),

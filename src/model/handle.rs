@@ -9,7 +9,8 @@ use super::{Error, Result};
 use crate::abi::{AL_INVALID_OPERATION, ALC_INVALID_CONTEXT, ALC_INVALID_DEVICE, ALC_OUT_OF_MEMORY, ALenum};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::{Duration, Instant};
 
 /// The most devices that can be open at once.
 const SLOTS: usize = 256;
@@ -89,7 +90,7 @@ impl DeviceHandle {
     }
 
     /// Closes the device, with any contexts and buffers that it still has.
-    pub fn close(self) -> Result {
+    pub(super) fn close(self) -> Result {
         let device = lock(self.0).take_if(|device| device.handle == self).ok_or_else(|| self.unknown())?;
         TABLE[slot_of(self.0)].taken.store(false, Relaxed);
         device.close();
@@ -100,6 +101,20 @@ impl DeviceHandle {
     #[inline]
     pub(super) fn visit<T>(self, work: impl FnOnce(&mut Device) -> T) -> Option<T> {
         hold(self.0, |device| (device.handle == self).then(|| work(device)))
+    }
+
+    /// Like `visit`, for the audio thread: it tries the mutex for a while but never sleeps, and does no chores.
+    pub(super) fn try_visit<T>(self, patience: Duration, work: impl FnOnce(&mut Device) -> T) -> Option<T> {
+        let began = Instant::now();
+        let mut guard = loop {
+            match TABLE[slot_of(self.0)].device.try_lock() {
+                Ok(guard) => break guard,
+                Err(TryLockError::Poisoned(poisoned)) => break poisoned.into_inner(),
+                Err(TryLockError::WouldBlock) if began.elapsed() < patience => std::hint::spin_loop(),
+                Err(TryLockError::WouldBlock) => return None,
+            }
+        };
+        guard.as_deref_mut().filter(|device| device.handle == self).map(work)
     }
 
     /// Like `visit`, for a call that needs a device.

@@ -56,12 +56,22 @@ fn library_integer(name: ALCenum) -> Option<i64> {
 impl Device {
     /// One integer, if this device has it.
     fn integer(&self, name: ALCenum) -> Option<i64> {
+        if let Some(capture) = &self.capture {
+            return if name == ALC_ATTRIBUTES_SIZE {
+                Some(self.attribute_list().len() as i64)
+            } else {
+                capture.integer(name)
+            };
+        }
+        let playback = self.playback.as_ref().map(|playback| &playback.format);
         let (shared, granted) = (self.shared.as_ref(), self.granted());
         let output = shared.map(|shared| shared.desk.output());
         let format = self.loopback.as_ref().map(|_| &self.asked);
         let field = format.filter(|asked| asked.channels == Some(ALC_BFORMAT3D_SOFT));
         Some(match name {
-            ALC_FREQUENCY => output?.rate.into(),
+            ALC_FREQUENCY => output.map(|output| output.rate).or(playback.map(|format| format.rate))?.into(),
+            ALC_REFRESH => (playback?.rate / playback?.period).into(),
+            ALC_SYNC => playback.and(Some(0))?,
             ALC_FORMAT_CHANNELS_SOFT => format?.channels?.into(),
             ALC_FORMAT_TYPE_SOFT => format?.sample_type?.into(),
             ALC_AMBISONIC_LAYOUT_SOFT => field?.ambisonic_layout?.into(),
@@ -77,7 +87,7 @@ impl Device {
             ALC_MAX_AMBISONIC_ORDER_SOFT => MAX_AMBISONIC_ORDER.into(),
             ALC_OUTPUT_MODE_SOFT => output.map_or(ALC_ANY_SOFT, |output| mode_of(&output.layout)).into(),
             ALC_ATTRIBUTES_SIZE => self.attribute_list().len() as i64,
-            ALC_CONNECTED => shared.is_none_or(|shared| shared.connected).into(),
+            ALC_CONNECTED => self.is_connected().into(),
             ALC_DEVICE_CLOCK_SOFT => shared.map_or(0, |shared| shared.desk.status().clock().as_nanos() as i64),
             ALC_DEVICE_LATENCY_SOFT => shared.map_or(0, |shared| shared.latency().as_nanos() as i64),
             _ => library_integer(name)?,
@@ -86,7 +96,8 @@ impl Device {
 
     /// Pairs of name and value, and a zero.
     fn attribute_list(&self) -> Vec<i64> {
-        let pairs = ATTRIBUTES.into_iter().filter_map(|name| Some([name.into(), self.integer(name)?]));
+        let recording = self.capture.iter().flat_map(|_| [ALC_CAPTURE_SAMPLES, ALC_CONNECTED]);
+        let pairs = ATTRIBUTES.into_iter().chain(recording).filter_map(|name| Some([name.into(), self.integer(name)?]));
         pairs.flatten().chain([0]).collect()
     }
 

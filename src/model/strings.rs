@@ -7,8 +7,6 @@ use crate::dsp::Resampler;
 use std::ffi::{CStr, CString};
 use std::sync::LazyLock;
 
-const NAME: &CStr = c"Ferral";
-
 /// The library's own text, unless a player has overridden it for a game that insists on another.
 fn own_or(own: &str, setting: &Option<String>) -> CString {
     CString::new(setting.as_deref().unwrap_or(own).replace('\0', "")).unwrap_or_default()
@@ -54,8 +52,6 @@ pub fn resampler_name(list: ALenum, index: ALsizei) -> Result<&'static CStr> {
 pub fn alc_string(device: DeviceHandle, name: ALCenum) -> Result<&'static [u8]> {
     let text = match name {
         ALC_EXTENSIONS => Api::Alc.extension_string(),
-        ALC_DEFAULT_DEVICE_SPECIFIER | ALC_DEFAULT_ALL_DEVICES_SPECIFIER => NAME,
-        ALC_DEVICE_SPECIFIER | ALC_ALL_DEVICES_SPECIFIER => return Ok(b"Ferral\0\0"),
         ALC_HRTF_SPECIFIER_SOFT => device.with(|device| Ok(device.hrtf.head))?,
         ALC_NO_ERROR => c"No Error",
         ALC_INVALID_DEVICE => c"Invalid Device",
@@ -63,7 +59,7 @@ pub fn alc_string(device: DeviceHandle, name: ALCenum) -> Result<&'static [u8]> 
         ALC_INVALID_ENUM => c"Invalid Enum",
         ALC_INVALID_VALUE => c"Invalid Value",
         ALC_OUT_OF_MEMORY => c"Out of Memory",
-        _ => return refuse!(ALC_INVALID_ENUM, "there is no string {name:#06x}"),
+        _ => return device.specifier(name),
     };
     Ok(text.to_bytes_with_nul())
 }
