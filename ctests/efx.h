@@ -2,6 +2,11 @@
 #pragma once
 #include "harness/harness.h"
 
+// OpenAL Soft's headers leave it out.
+#ifndef AL_EFFECT_CONVOLUTION_SOFT
+#define AL_EFFECT_CONVOLUTION_SOFT 0xA000
+#endif
+
 static inline ALuint effect_of(ALenum type) {
     ALuint effect;
     alGenEffects(1, &effect);

@@ -55,6 +55,13 @@ TEST(a_bad_value_changes_nothing) {
     EXPECT_EQ(effect_float(effect, AL_ECHO_DELAY), 0.1f);
 }
 
+TEST(the_ring_modulators_frequencies_may_be_integers) {
+    OPEN_LOOPBACK();
+    ALuint effect = effect_of(AL_EFFECT_RING_MODULATOR);
+    alEffecti(effect, AL_RING_MODULATOR_FREQUENCY, 3000);
+    EXPECT_EQ(effect_float(effect, AL_RING_MODULATOR_FREQUENCY), 3000);
+}
+
 TEST(setting_the_type_resets_the_parameters) {
     OPEN_LOOPBACK();
     ALuint effect = effect_of(AL_EFFECT_ECHO), filter = filter_of(AL_FILTER_BANDPASS);
@@ -149,6 +156,24 @@ TEST(a_slot_holds_its_buffer) {
     EXPECT_EQ(error_of_deleting(slot), AL_NO_ERROR);
     alDeleteBuffers(1, &buffer);
     EXPECT(!alIsBuffer(buffer));
+}
+
+TEST(a_response_of_over_a_minute_is_refused) {
+    OPEN_LOOPBACK();
+    ferral_only();
+    ALuint slot = slot_of(effect_of(AL_EFFECT_CONVOLUTION_SOFT));
+    alAuxiliaryEffectSloti(slot, AL_BUFFER, (ALint)buffer_of(impulse(1, 61 * 8000, 8000)));
+    EXPECT_AL_ERROR(AL_INVALID_VALUE);
+    EXPECT_EQ(slot_int(slot, AL_BUFFER), 0);
+}
+
+TEST(a_slot_forgets_the_name_of_a_deleted_effect) {
+    OPEN_LOOPBACK();
+    ferral_only();
+    ALuint effect = effect_of(AL_EFFECT_ECHO), slot = slot_of(effect);
+    EXPECT_EQ(slot_int(slot, AL_EFFECTSLOT_EFFECT), effect);
+    alDeleteEffects(1, &effect);
+    EXPECT_EQ(slot_int(slot, AL_EFFECTSLOT_EFFECT), 0);
 }
 
 TEST(slots_belong_to_a_context_and_effects_to_the_device) {

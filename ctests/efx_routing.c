@@ -103,7 +103,8 @@ TEST(a_slot_deleted_while_deferring_leaves_its_senders_silent) {
 TEST(changing_the_type_of_effect_does_not_click) {
     hum(150);
     ferral_only();
-    const ALenum types[] = {AL_EFFECT_COMPRESSOR, AL_EFFECT_NULL, AL_EFFECT_EQUALIZER, AL_EFFECT_CHORUS, AL_EFFECT_ECHO, AL_EFFECT_NULL};
+    const ALenum types[] = {AL_EFFECT_COMPRESSOR, AL_EFFECT_NULL, AL_EFFECT_EQUALIZER, AL_EFFECT_CHORUS, AL_EFFECT_ECHO,
+                            AL_EFFECT_REVERB, AL_EFFECT_PITCH_SHIFTER, AL_EFFECT_NULL};
     Sound heard = settled();
     for (int i = 0; i < COUNT(types); i++) {
         load(wire, effect_of(types[i]));

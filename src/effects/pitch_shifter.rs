@@ -109,8 +109,8 @@ impl Effect for PitchShifter {
     fn update(&mut self, settings: &Settings) {
         let cents = 100.0 * settings.float(AL_PITCH_SHIFTER_COARSE_TUNE) + settings.float(AL_PITCH_SHIFTER_FINE_TUNE);
         self.peaks.ratio = (cents / 1200.0).exp2();
-        // OpenAL Soft is a little loud when it lowers the pitch, and grows quieter as it raises it.
-        let level = 1.12 * self.peaks.ratio.max(1.0).powf(-0.5);
+        // OpenAL Soft is a little loud when it lowers the pitch, and soon 3 dB quieter when it raises it.
+        let level = 0.82 + 0.3 * self.peaks.ratio.max(1.0).powi(-8);
         // The mean of the squared window is 3/8.
         self.gain = level / (self.window.len() as f32 * OVERLAP as f32 * 0.375);
     }

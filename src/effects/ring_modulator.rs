@@ -10,8 +10,8 @@ use crate::spatial::FIELD_CHANNELS;
 pub static KIND: Kind = Kind {
     name: AL_EFFECT_RING_MODULATOR,
     parameters: &[
-        Parameter::float(AL_RING_MODULATOR_FREQUENCY, 0.0, 8000.0, 440.0),
-        Parameter::float(AL_RING_MODULATOR_HIGHPASS_CUTOFF, 0.0, 24000.0, 800.0),
+        Parameter::either(AL_RING_MODULATOR_FREQUENCY, 0.0, 8000.0, 440.0),
+        Parameter::either(AL_RING_MODULATOR_HIGHPASS_CUTOFF, 0.0, 24000.0, 800.0),
         Parameter::integer(AL_RING_MODULATOR_WAVEFORM, 0, 2, AL_RING_MODULATOR_SINUSOID),
     ],
     build: |setup| RingModulator::default().build(setup),

@@ -7,6 +7,8 @@ use crate::abi::ALenum;
 pub enum Shape {
     Float,
     Integer,
+    /// A float that the integer calls may also set and read.
+    Either,
     /// Any finite numbers, as many as these defaults.
     Vector(&'static [f32]),
 }
@@ -24,6 +26,10 @@ pub struct Parameter {
 impl Parameter {
     pub const fn float(name: ALenum, min: f32, max: f32, default: f32) -> Self {
         Self { name, shape: Shape::Float, min, max, default }
+    }
+
+    pub const fn either(name: ALenum, min: f32, max: f32, default: f32) -> Self {
+        Self { shape: Shape::Either, ..Self::float(name, min, max, default) }
     }
 
     pub const fn integer(name: ALenum, min: i32, max: i32, default: i32) -> Self {

@@ -16,7 +16,7 @@ fn settings(kind: &'static Kind, places: &[f32]) -> Settings {
         for (value, place) in settings.get_mut(row.name).unwrap().1.iter_mut().zip(&mut places) {
             let within = (row.min + place * (row.max - row.min)).min(row.max);
             *value = match row.shape {
-                Shape::Float => within,
+                Shape::Float | Shape::Either => within,
                 Shape::Integer => within.round(),
                 Shape::Vector(_) => 4.0 * place - 2.0,
             };

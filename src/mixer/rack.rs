@@ -27,6 +27,9 @@ pub(super) struct Unit {
     target: Option<SlotId>,
     /// The frames until the gains reach their targets.
     ramp: u32,
+    /// If it took over in the middle of a sound, the gain of its input, and the frames until that is 1. An effect
+    /// with a delay would otherwise replay the sudden start after any fade of its returns had ended.
+    onset: (f32, u32),
     /// The frames for which it may still sound without more input. At 0 it sleeps.
     awake: usize,
     /// It has panicked, or returned what is not a number.
@@ -49,6 +52,7 @@ impl Unit {
             sends,
             target: None,
             ramp: 0,
+            onset: (1.0, 0),
             awake: 0,
             broken: false,
             below: Pile::default(),
@@ -93,6 +97,19 @@ impl Unit {
         self.sends.iter_mut().for_each(Fader::fade_out);
     }
 
+    #[cold]
+    #[inline(never)]
+    fn ease_in(&mut self, input: &[Block; FIELD_CHANNELS], returns: &mut [Block; MAX_RETURNS], frames: usize) {
+        let (start, glide, mut eased) = (self.onset.0, Glide::take(&mut self.onset.1, frames), input.clone());
+        for block in &mut eased {
+            for (frame, sample) in block[..frames].iter_mut().enumerate() {
+                *sample *= start + (1.0 - start) * glide.slope * frame as f32;
+            }
+        }
+        glide.advance(&mut self.onset.0, 1.0);
+        self.contain(|effect| effect.process(&eased, returns, frames));
+    }
+
     /// Fills `returns`, unless it is asleep or broken.
     #[inline(always)]
     fn process<S: Simd>(&mut self, simd: S, input: &Buses, returns: &mut [Block; MAX_RETURNS], frames: usize) -> bool {
@@ -100,7 +117,11 @@ impl Unit {
             return false;
         }
         let field = input.blocks.first_chunk().expect("a slot's input is a sound field");
-        self.contain(|effect| effect.process(field, returns, frames));
+        if self.onset.1 == 0 {
+            self.contain(|effect| effect.process(field, returns, frames));
+        } else {
+            self.ease_in(field, returns, frames);
+        }
         let returned = &mut returns[..if self.broken { 0 } else { self.effect.places().len() }];
         // What is not a number stays in an effect's memory, so it is bound to show in a block's last frame.
         self.broken |= returned.iter().any(|block| !block[frames - 1].is_finite());
@@ -160,7 +181,10 @@ impl Slot {
             if marks & (SlotRow::UNIT | SlotRow::SETTINGS) != 0 {
                 unit.contain(|effect| effect.update(&row.settings));
             }
-            unit.route(&self.props, panner, ramp, unit.awake == 0 && !self.fed);
+            if replaced && self.fed {
+                unit.onset = (0.0, ramp);
+            }
+            unit.route(&self.props, panner, ramp, replaced || unit.awake == 0 && !self.fed);
             if marks & SlotRow::SETTINGS != 0 && !replaced {
                 // An effect moves to new settings as it runs, and should be there before the next sound.
                 unit.awake = unit.awake.max(unit.effect.longest_gap().max(TUNING_RAMPS * ramp as usize));

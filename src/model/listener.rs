@@ -77,7 +77,7 @@ properties! {
     AL_POSITION => Vector, [scene.position];
     AL_VELOCITY => Vector, [scene.velocity];
     AL_ORIENTATION => Facing, [scene.orientation];
-    AL_METERS_PER_UNIT => POSITIVE, [scene.meters_per_unit];
+    AL_METERS_PER_UNIT => Scale, [scene.meters_per_unit];
 }
 
 view!(StateView, state);

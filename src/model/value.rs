@@ -173,6 +173,22 @@ impl Kind for Float {
     }
 }
 
+/// A positive float, which is not rounded down to 0 when it is read as an integer.
+#[derive(Clone, Copy)]
+pub struct Scale;
+
+impl Kind for Scale {
+    type Value = f32;
+
+    fn parse<T: Number>(self, numbers: &[T]) -> Result<f32> {
+        POSITIVE.parse(numbers)
+    }
+
+    fn show<T: Number>(self, value: f32, numbers: &mut [T]) {
+        POSITIVE.show(if T::VARIANT & (INT | INT64) == 0 { value } else { value.max(1.0) }, numbers);
+    }
+}
+
 /// Any finite number, at full precision.
 #[derive(Clone, Copy)]
 pub struct Double;

@@ -123,7 +123,11 @@ impl value::Kind for &Parameter {
     }
 
     fn variants(self) -> u8 {
-        if self.shape == Shape::Integer { INT } else { FLOAT }
+        match self.shape {
+            Shape::Integer => INT,
+            Shape::Either => INT | FLOAT,
+            Shape::Float | Shape::Vector(_) => FLOAT,
+        }
     }
 
     #[inline]
