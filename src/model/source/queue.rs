@@ -79,7 +79,7 @@ impl SourceView<'_> {
         let entry = match state {
             State::Initial => queue.entries.front(),
             State::Playing | State::Paused => queue.entry_at(self.source.position.frame),
-            State::Stopped => queue.entries.back(),
+            State::Stopped => queue.entries.front().filter(|_| queue.kind == SourceType::Static),
         };
         entry.map_or(0, |entry| entry.buffer)
     }
