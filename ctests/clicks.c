@@ -6,13 +6,20 @@ static const double INAUDIBLE = -46;
 
 static ALuint source, buffer;
 
+// It swells for 5 ms, so that its own start is no click.
+static Sound low_tone(double hz, double amplitude) {
+    Sound sound = tone(hz, amplitude, RATE / 2, RATE);
+    for (int i = 0; i < 240; i++) sound.samples[i] *= (float)i / 240;
+    return sound;
+}
+
 // Does `change` to a low tone at several phases. It must reach `gain` on the right within 30 ms, smoothly.
 static void expect_smooth(void (*prepare)(void), void (*change)(void), double gain) {
     for (int phase = 0; phase < 6; phase++) {
         in_case("phase %d of 6", phase);
         OPEN_LOOPBACK();
         ferral_only();
-        source = playing(buffer = buffer16_of(tone(200, 0.5, RATE, RATE)));
+        source = playing(buffer = buffer16_of(low_tone(200, 0.5)));
         place(source, 90, 1);
         render(2400 + 40 * phase);
         if (prepare) prepare();
@@ -43,7 +50,7 @@ static void delete_all(void) {
 static void reuse(void) {
     stop();
     alSourcei(source, AL_BUFFER, 0);
-    alBufferData(buffer, AL_FORMAT_MONO16, to_16_bits(tone(100, 0.25, 4800, RATE)), 9600, RATE);
+    alBufferData(buffer, AL_FORMAT_MONO16, to_16_bits(low_tone(100, 0.25)), 9600, RATE);
     alSourcei(source, AL_BUFFER, (ALint)buffer);
     play();
 }

@@ -12,15 +12,17 @@ mod al;
 mod alc;
 mod alext;
 mod efx;
+mod ferral;
 mod types;
 
 pub use al::*;
 pub use alc::*;
 pub use alext::*;
 pub use efx::*;
+pub use ferral::*;
 pub use types::*;
 
 /// Every constant with its name.
 pub fn names() -> impl Iterator<Item = (&'static str, ALenum)> {
-    [al::NAMES, alc::NAMES, alext::NAMES, efx::NAMES].into_iter().flatten().copied()
+    [al::NAMES, alc::NAMES, alext::NAMES, efx::NAMES, ferral::NAMES].into_iter().flatten().copied()
 }

@@ -29,7 +29,10 @@ macro_rules! entry {
     // `Direct` goes before an extension's suffix.
     (@twin $rule:ident $doc:tt $name:ident $twin:ident $($rest:tt)*) => {
         pastey::paste! {
-            entry! { @$rule $doc $name [<$twin:replace("SOFTDirect", "DirectSOFT"):replace("EXTDirect", "DirectEXT")>] $($rest)* }
+            entry! { @$rule $doc $name [<
+                $twin:replace("SOFTDirect", "DirectSOFT"):replace("EXTDirect", "DirectEXT")
+                    :replace("FERRALDirect", "DirectFERRAL")
+            >] $($rest)* }
         }
     };
 

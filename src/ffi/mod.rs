@@ -21,6 +21,7 @@ pub mod debug;
 pub mod device;
 pub mod efx;
 pub mod events;
+pub mod files;
 pub mod lookup;
 pub mod playback;
 pub mod retired;
@@ -47,6 +48,7 @@ const TABLES: &[&[entry::Entry]] = &[
     efx::slot::integers::ENTRIES,
     efx::slot::names::ENTRIES,
     events::ENTRIES,
+    files::ENTRIES,
     lookup::ENTRIES,
     playback::ENTRIES,
     retired::ENTRIES,

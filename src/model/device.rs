@@ -14,7 +14,7 @@ use super::playback::Playback;
 use super::source::Source;
 use super::{Attributes, ContextHandle, DeviceHandle, Result};
 use crate::abi::{ALC_INVALID_DEVICE, ALenum};
-use crate::backend::Latency;
+use crate::backend::{Latency, Streamer};
 use crate::config;
 use crate::mixer::{Desk, SceneId};
 use std::sync::Arc;
@@ -58,6 +58,7 @@ pub struct Shared {
     pub bell: Arc<Bell>,
     /// That of a playback device's output.
     pub output_latency: Option<Latency>,
+    pub streamer: Streamer,
 }
 
 /// Work that must not be done under the mutex: calling the program back, waiting for the mixer, freeing much memory.
@@ -98,6 +99,7 @@ impl Shared {
             connected: true,
             bell,
             output_latency: None,
+            streamer: Streamer::default(),
         }
     }
 

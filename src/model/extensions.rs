@@ -41,6 +41,8 @@ const EXTENSIONS: &[(&str, &str)] = &[
     ("AL_EXT_SOURCE_RADIUS", "Sources that have a size, and surround a listener inside them."),
     ("AL_EXT_STATIC_BUFFER", "Buffers that play the program's own memory, with no copy."),
     ("AL_EXT_STEREO_ANGLES", "The angles at which a stereo source's channels are heard."),
+    ("AL_EXT_vorbis", "Ogg Vorbis given to `alBufferData`."),
+    ("AL_FERRAL_files", "Loads or streams WAV and Ogg Vorbis, from a path or from memory."),
     ("AL_LOKI_quadriphonic", "Quad buffers under their older names."),
     ("AL_SOFT_bformat_ex", "B-format buffers in ACN order, with SN3D or N3D scaling."),
     ("AL_SOFT_bformat_hoa", "B-format buffers of higher orders."),

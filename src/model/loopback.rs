@@ -6,6 +6,8 @@ use super::output::{SPEAKERS, Sink};
 use super::value::Choice;
 use super::{Attributes, DeviceHandle, Result};
 use crate::abi::*;
+use crate::backend::Streamer;
+use crate::dsp::BLOCK;
 use crate::mixer::Mixer;
 use crate::os::FlushToZero;
 use crate::pcm::{Ambisonics, Channels, SampleType};
@@ -92,6 +94,7 @@ pub struct Render {
     mixer: Option<Box<Mixer>>,
     sample: SampleType,
     frame_bytes: usize,
+    streamer: Streamer,
 }
 
 impl Render {
@@ -99,9 +102,16 @@ impl Render {
         self.frame_bytes
     }
 
-    pub fn fill(mut self, out: &mut [u8]) {
+    /// While files stream, it goes a block at a time, so as never to outrun their decoding.
+    pub fn fill(mut self, mut out: &mut [u8]) {
         let _mode = FlushToZero::enter();
-        self.mixer.iter_mut().for_each(|mixer| mixer.render(out, self.sample));
+        let (Some(mixer), block) = (&mut self.mixer, BLOCK * self.frame_bytes) else { return };
+        while self.streamer.prepare_block() && out.len() > block {
+            let (now, later) = out.split_at_mut(block);
+            mixer.render(now, self.sample);
+            out = later;
+        }
+        mixer.render(out, self.sample);
     }
 }
 
@@ -145,7 +155,7 @@ impl DeviceHandle {
             };
             mixer.sync(&mut shared.desk);
             let frame_bytes = shared.desk.output().layout.channels().count() * sample.bytes();
-            Ok(Render { device: self, mixer: Some(mixer), sample, frame_bytes })
+            Ok(Render { device: self, mixer: Some(mixer), sample, frame_bytes, streamer: shared.streamer.clone() })
         })
     }
 }

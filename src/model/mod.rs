@@ -35,7 +35,7 @@ mod system_events;
 mod value;
 
 pub use attributes::Attributes;
-pub use buffer::{Storage, Upload};
+pub use buffer::{FileOrigin, Storage, Upload};
 pub use callback::Callback;
 pub use context::Current;
 pub use debug::{Message, Selector};

@@ -4,7 +4,9 @@ mod audio_thread;
 mod float_mode;
 mod fork;
 pub mod memory;
+mod path;
 
 pub use audio_thread::{block_write_signals, raise_priority, silence_alsa};
 pub use float_mode::FlushToZero;
 pub use fork::{ForkBarrier, PerProcess, Process};
+pub use path::path_of;

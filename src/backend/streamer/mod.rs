@@ -47,9 +47,9 @@ pub struct FileStream {
 }
 
 impl FileStream {
-    fn new(file: &FileInfo, start: u64, loop_points: Option<Range<u64>>, looping: bool) -> Arc<Self> {
+    fn new(file: &FileInfo, start: u64, lap: Range<u64>, looping: bool) -> Arc<Self> {
         let (frames, channels) = (file.frames, file.channels.count());
-        let lap = loop_points.unwrap_or(0..frames);
+
         let ring = |is_used: bool| Arc::new(HeapRb::new(if is_used { RING * channels } else { 1 }));
         let rings = [ring(start < lap.end), ring(lap.end < frames)];
         let exit = if start < lap.end { u64::MAX } else { 0 }.into();
@@ -101,10 +101,10 @@ impl Streamer {
         &self,
         file: &SoundFile,
         start: u64,
-        loop_points: Option<Range<u64>>,
+        lap: Range<u64>,
         looping: bool,
     ) -> Result<(Arc<FileStream>, Feed), FileError> {
-        let stream = FileStream::new(file.info(), start, loop_points, looping);
+        let stream = FileStream::new(file.info(), start, lap, looping);
         let feed = Feed::new(Box::new(Tap::new(Arc::clone(&stream))), stream.channels);
         let mut filler = Filler::new(Arc::clone(&stream), file.fork());
         while filler.decode_toward(2 * PIECE)? {}
@@ -157,7 +157,7 @@ mod tests {
         let ramp: Vec<f32> = (0..20_000).map(|frame| 0.5 + frame as f32 / 65536.0).collect();
         let header = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x03\0\x01\0\x80\xBB\0\0\0\xEE\x02\0\x04\0\x20\0data\0\0\0\0";
         let file = SoundFile::open(std::io::Cursor::new([header, bytemuck::cast_slice(&ramp)].concat())).unwrap();
-        let stream = FileStream::new(file.info(), 0, None, false);
+        let stream = FileStream::new(file.info(), 0, 0..20_000, false);
         let (mut tap, mut filler) = (Tap::new(Arc::clone(&stream)), Filler::new(stream, file));
         let mut heard = vec![9.0; ramp.len() + 1];
 

@@ -1,10 +1,12 @@
 //! Buffers: sounds that the contexts of a device share.
 
 mod feed;
+mod file;
 mod mapping;
 mod properties;
 mod upload;
 
+pub use file::FileOrigin;
 pub use properties::{MOST_FUMA_ORDER, ORDERINGS, SCALINGS, is_defined};
 pub use upload::{Storage, Upload};
 
@@ -13,7 +15,7 @@ use super::names::Names;
 use super::{Current, Result};
 use crate::abi::*;
 use crate::mixer::{Feed, Sound};
-use crate::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Clip, Format};
+use crate::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Clip, Format, SoundFile};
 use feed::SampleCallback;
 use mapping::Mapping;
 use std::ops::Range;
@@ -37,6 +39,8 @@ enum Content {
     Owned(Arc<Clip>),
     Lent(Lent),
     Callback(Format, SampleCallback),
+    /// Decoded while it plays.
+    File(Arc<SoundFile>),
 }
 
 pub struct Buffer {
@@ -74,14 +78,20 @@ impl Buffer {
     pub fn clip(&self) -> Option<&Arc<Clip>> {
         match &self.content {
             Content::Owned(clip) | Content::Lent(Lent(clip)) => Some(clip),
-            Content::Unfilled | Content::Callback(..) => None,
+            Content::Unfilled | Content::Callback(..) | Content::File(_) => None,
         }
+    }
+
+    /// The file that it streams.
+    pub fn file(&self) -> Option<&Arc<SoundFile>> {
+        if let Content::File(file) = &self.content { Some(file) } else { None }
     }
 
     /// `None` if it was never filled. B-format has the layout and scaling that the buffer has now.
     pub fn format(&self) -> Option<Format> {
         let format = match &self.content {
             Content::Callback(format, _) => *format,
+            Content::File(file) => file.info().format(),
             _ => *self.clip()?.format(),
         };
         Some(Format { channels: self.laid_out(format.channels), ..format })
@@ -97,20 +107,25 @@ impl Buffer {
     }
 
     fn frames(&self) -> usize {
-        self.clip().map_or(0, |clip| clip.frames())
+        self.file().map_or_else(|| self.clip().map_or(0, |clip| clip.frames()), |file| file.info().frames as usize)
     }
 
     fn size(&self) -> u64 {
-        self.clip().map_or(0, |clip| clip.format().byte_at(clip.frames() as u64))
+        self.format().map_or(0, |format| format.byte_at(self.frames() as u64))
     }
 
-    /// What a queue's link plays. A callback has a new feed for each play instead.
+    /// What a queue's link plays. A callback or a streamed file has a new feed for each play instead.
     pub fn sound(&self) -> Sound {
         self.clip().map_or(Sound::Empty, |clip| Sound::Clip(Arc::clone(clip)))
     }
 
     pub fn is_callback(&self) -> bool {
         matches!(self.content, Content::Callback(..))
+    }
+
+    /// Whether it holds no samples, but gives them to a source as it plays.
+    pub fn is_made_in_play(&self) -> bool {
+        matches!(self.content, Content::Callback(..) | Content::File(_))
     }
 
     pub fn new_feed(&self) -> Option<Arc<Feed>> {

@@ -4,7 +4,7 @@
 use super::feed::{MOST_BLOCK_BYTES, SampleCallback};
 use super::mapping::{MAP_BITS, check_access};
 use super::properties::check_defined;
-use super::{Buffer, Content, Lent};
+use super::{Buffer, Content, FileOrigin, Lent};
 use crate::abi::*;
 use crate::model::{ContextHandle, Result};
 use crate::os::memory::Memory;
@@ -47,7 +47,7 @@ impl Buffer {
         }
     }
 
-    fn check_fillable(&self, name: ALuint) -> Result {
+    pub(super) fn check_fillable(&self, name: ALuint) -> Result {
         self.check_unused(name)?;
         self.check_unmapped(name)
     }
@@ -123,6 +123,11 @@ impl Content {
 
 impl ContextHandle {
     pub fn fill_buffer(self, name: ALuint, upload: Upload) -> Result {
+        if let (AL_FORMAT_VORBIS_EXT, Storage::Copy { data: Some(bytes), flags: 0, .. }) =
+            (upload.format, &upload.storage)
+        {
+            return self.fill_from_file(name, FileOrigin::Bytes(bytes), AL_LOAD_FERRAL);
+        }
         let ((format, frames), mut content) = self.with(|current| {
             // A voice that has finished may be all that still shares the old samples.
             current.shared.tidy();
@@ -140,7 +145,7 @@ impl ContextHandle {
     }
 
     /// Another thread may have deleted, queued or filled the buffer since its content was taken out.
-    fn put_back(self, name: ALuint, mut content: Content, also: impl FnOnce(&mut Buffer)) -> Result {
+    pub(super) fn put_back(self, name: ALuint, mut content: Content, also: impl FnOnce(&mut Buffer)) -> Result {
         self.with(|current| {
             let buffer = current.shared.buffers.get_mut(name)?;
             buffer.check_fillable(name)?;

@@ -148,8 +148,8 @@ impl SlotView<'_> {
     fn set_buffer(&mut self, name: ALuint) -> Result {
         if name != 0 {
             let buffer = self.shared.buffers.get(name)?;
-            if buffer.is_callback() {
-                return refuse!(AL_INVALID_OPERATION, "buffer {name} is a callback");
+            if buffer.is_made_in_play() {
+                return refuse!(AL_INVALID_OPERATION, "buffer {name} is a callback or a streamed file");
             }
             if buffer.clip().is_some_and(|clip| clip.frames() as u64 > LONGEST_RESPONSE * u64::from(clip.format().rate))
             {

@@ -1,6 +1,7 @@
 //! Sources. Their properties are stored on the desk, in the row that their name gives; the rest is here.
 
 mod draft;
+mod file;
 mod offset;
 mod properties;
 mod queue;

@@ -89,6 +89,7 @@ impl SourceView<'_> {
     /// What can be unqueued depends on it, so it is never deferred.
     fn set_looping(&mut self, looping: bool) -> Result {
         self.change_now(|props| props.looping = looping);
+        self.source.queue.file.iter().for_each(|file| file.set_looping(looping));
         Ok(())
     }
 

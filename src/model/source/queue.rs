@@ -1,5 +1,6 @@
 //! The buffers of a source: one that is attached, or a queue. Each has a link of the chain that the mixer follows.
 
+use super::file::AttachedFile;
 use super::{SourceView, State};
 use crate::abi::*;
 use crate::mixer::{Link, Sound};
@@ -41,11 +42,16 @@ pub struct Queue {
     pub format: Option<Format>,
     /// How many entries have samples, even if none long.
     filled: usize,
+    /// Stands in for the link of an attached buffer that streams.
+    pub file: Option<Box<AttachedFile>>,
 }
 
 impl Queue {
     /// The positions of all that is queued.
     pub fn span(&self) -> Range<i64> {
+        if let Some(file) = &self.file {
+            return 0..file.frames();
+        }
         self.entries.front().zip(self.entries.back()).map_or(0..0, |(first, last)| first.link.start()..last.link.end())
     }
 
@@ -62,7 +68,7 @@ impl Queue {
 
     pub fn clear(&mut self, buffers: &mut Names<Buffer>) {
         self.entries.drain(..).for_each(|entry| buffers.let_go(entry.buffer));
-        (self.kind, self.format, self.filled) = (SourceType::Undetermined, None, 0);
+        (self.kind, self.format, self.filled, self.file) = (SourceType::Undetermined, None, 0, None);
     }
 }
 
@@ -96,10 +102,11 @@ impl SourceView<'_> {
             buffer.check_playable(name)?;
         }
         let (link, format) = (Link::first(buffer.sound(), 0, Some(buffer.loop_points())), buffer.format());
+        let file = buffer.file().map(|file| Box::new(AttachedFile::new(Arc::clone(file), buffer.loop_points())));
         queue.clear(buffers);
         buffers.hold(name);
         queue.entries.push_back(Entry { buffer: name, link });
-        (queue.kind, queue.format) = (SourceType::Static, format);
+        (queue.kind, queue.format, queue.file) = (SourceType::Static, format, file);
         Ok(())
     }
 
@@ -116,8 +123,11 @@ impl SourceView<'_> {
         for &name in names.iter().filter(|name| **name != 0) {
             let buffer = buffers.get(name)?;
             buffer.check_playable(name)?;
-            if buffer.is_callback() {
-                return refuse!(AL_INVALID_OPERATION, "buffer {name} is a callback, which cannot be queued");
+            if buffer.is_made_in_play() {
+                return refuse!(
+                    AL_INVALID_OPERATION,
+                    "buffer {name} is a callback or a streamed file, so cannot be queued"
+                );
             }
             if let Some(own) = buffer.format()
                 && let first = *format.get_or_insert(own)

@@ -75,7 +75,8 @@ impl SourceView<'_> {
         if self.context.events.follow_sources() {
             self.post_completed_buffers(progress);
         }
-        self.source.position = progress.position;
+        self.source.position =
+            self.source.queue.file.as_mut().map_or(progress.position, |file| file.follow(progress.position));
         if progress.ended {
             self.halt(State::Stopped);
         }
@@ -151,6 +152,7 @@ impl SourceView<'_> {
         if self.source.state == State::Playing {
             self.shared.desk.release(self.row());
         }
+        self.source.queue.file.iter_mut().for_each(|file| file.end_play());
         if let Some(entry) = self.source.queue.entries.front_mut()
             && let Sound::Feed(feed) = &entry.link.sound
         {
@@ -187,11 +189,15 @@ impl SourceView<'_> {
 
     /// Starts a voice at a position of a queue that has samples.
     pub(super) fn cue(&mut self, position: Position, fade_in: bool) {
-        let queue = &self.source.queue;
+        let (looping, queue) = (self.props().looping, &mut self.source.queue);
+        let streamed = queue.file.as_mut().map(|file| file.cue(&self.shared.streamer, position, looping));
         if let (Some(format), Some(head), Some(entry)) =
             (queue.format, queue.entries.front(), queue.entry_at(position.frame))
         {
-            let (head, link) = (Arc::clone(&head.link), Arc::clone(&entry.link));
+            let (head, link, position) = match streamed {
+                Some((link, in_feed)) => (Arc::clone(&link), link, in_feed),
+                None => (Arc::clone(&head.link), Arc::clone(&entry.link), position),
+            };
             let cue = Cue { scene: self.source.scene, format, head, link, position, fade_in, start: self.source.start };
             self.shared.desk.play(self.row(), cue);
         }
