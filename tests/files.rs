@@ -58,12 +58,17 @@ fn read(file: &mut SoundFile, frames: usize) -> Vec<f32> {
     samples
 }
 
-/// All the samples, having checked that seeks find the same ones.
+/// All the samples, having checked that a load and seeks find the same ones.
 fn decoded(file: &[u8]) -> Vec<f32> {
     let mut file = open(file).unwrap();
     let (frames, width) = (file.info().frames as usize, file.info().channels.count());
     let all = read(&mut file, frames + 1);
     assert_eq!(all.len(), frames * width);
+    let (clip, mut loaded) = (file.load().unwrap(), vec![0.0; frames]);
+    for channel in 0..width {
+        clip.read(channel, 0, &mut loaded);
+        assert_close(&loaded, &all.iter().copied().skip(channel).step_by(width).collect::<Vec<_>>(), 1.0, "a load");
+    }
     let mut file = file.fork();
     for target in (0..30).map(|turn| turn * 77_773 % (frames + 1)).chain([frames.saturating_sub(1), frames, 0]) {
         file.seek(target as u64);
@@ -79,7 +84,7 @@ fn assert_close(ours: &[f32], theirs: &[f32], steps_of_16_bits: f32, case: &str)
 }
 
 fn refusal(file: &[u8]) -> String {
-    open(file).and_then(|mut file| file.load()).err().expect("the file should be refused").to_string()
+    open(file).and_then(|file| file.load()).err().expect("the file should be refused").to_string()
 }
 
 fn chunk(name: &[u8; 4], body: &[u8]) -> Vec<u8> {
@@ -240,7 +245,7 @@ fn a_refusal_names_its_cause() {
         ([&vorbis[..9000], b"!", &vorbis[9000..]].concat(), "checksum"),
         (edited(&|pages| drop(pages.remove(4))), "page is missing"),
         (edited(&|pages| pages[0][28..36].copy_from_slice(b"OpusHead")), "Ogg Opus"),
-        (edited(&|pages| pages[0][39] = 0), "channels cannot be 0"),
+        (edited(&|pages| pages[0][39] = 0), "0 channels"),
         (edited(&|pages| pages.last_mut().unwrap()[8] += 9), "frames fewer than it claims"),
         (edited(&|pages| pages.last_mut().unwrap()[10] = 9), "2 GiB"),
     ];
@@ -267,6 +272,9 @@ fn any_damage_is_played_or_refused() {
             parts[chosen][below(reach)] = [0, 255, below(256) as u8][below(3)];
         }
         let played = open(&if turn % 2 == 0 { sealed(parts) } else { parts.concat() }).and_then(|mut file| {
+            if file.info().frames < 100_000 {
+                _ = file.load();
+            }
             let mut samples = vec![0.0f32; 30_000];
             file.read(&mut samples)?;
             file.seek(file.info().frames / 2);

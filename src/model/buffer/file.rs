@@ -50,7 +50,7 @@ impl ContextHandle {
         let Some(is_streamed) = MODES.meaning(mode) else {
             return refuse!(AL_INVALID_ENUM, "{mode:#06x} is neither AL_LOAD_FERRAL nor AL_STREAM_FERRAL");
         };
-        let mut file = origin.open().map_err(|error| origin.refusal(error))?;
+        let file = origin.open().map_err(|error| origin.refusal(error))?;
         let info = file.info().clone();
         let content = match is_streamed {
             false => Content::Owned(file.load().map_err(|error| origin.refusal(error))?),

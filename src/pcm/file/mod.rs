@@ -2,6 +2,7 @@
 
 mod chain;
 mod comments;
+mod compact;
 mod error;
 mod input;
 mod ogg;
@@ -48,8 +49,8 @@ trait Codec: Send + Sync {
     /// Moves to `frame` or a little before it, and says where.
     fn seek(&mut self, frame: u64) -> Result<u64, FileError>;
 
-    /// Another reader of the same file, which must seek before it decodes.
-    fn fork(&self) -> Box<dyn Codec>;
+    /// Another reader of the same file, which must seek before it decodes. A hurried one spends memory on speed.
+    fn fork(&self, is_hurried: bool) -> Box<dyn Codec>;
 }
 
 /// What a file holds while the place of its codec is unknown: before the first read, and after an error.
@@ -95,7 +96,11 @@ impl SoundFile {
 
     /// Another reader of the same file, at its start. It reads nothing until it is used.
     pub fn fork(&self) -> Self {
-        let (info, codec, arrangement) = (self.info.clone(), self.codec.fork(), self.arrangement.clone());
+        self.with_codec(self.codec.fork(false))
+    }
+
+    fn with_codec(&self, codec: Box<dyn Codec>) -> Self {
+        let (info, arrangement) = (self.info.clone(), self.arrangement.clone());
         Self { info, codec, arrangement, piece: Vec::new(), held: NOWHERE, position: 0 }
     }
 
@@ -141,8 +146,9 @@ impl SoundFile {
     }
 
     /// Decodes all of it.
-    pub fn load(&mut self) -> Result<Arc<Clip>, FileError> {
-        if self.info.is_float { self.load_as::<f32>() } else { self.load_as::<i16>() }
+    pub fn load(&self) -> Result<Arc<Clip>, FileError> {
+        let mut file = self.with_codec(self.codec.fork(true));
+        if self.info.is_float { file.load_as::<f32>() } else { file.load_as::<i16>() }
     }
 
     fn load_as<T: Sample>(&mut self) -> Result<Arc<Clip>, FileError> {
@@ -153,7 +159,7 @@ impl SoundFile {
         }
         let mut clip = Arc::new(Clip::new(format, frames as usize, None)?);
         let mut piece = vec![T::default(); 2048 * channels.count()];
-        self.seek(0);
+
         while self.position < frames {
             let first = self.position as usize;
             let count = self.read(&mut piece)?;

@@ -1,6 +1,7 @@
 //! Ogg Vorbis files: a chain of streams played as one, cut to the lengths that their granule positions give.
 
 use super::chain::{Stream, survey};
+use super::compact::SETTLING;
 use super::ogg::{Pages, Place};
 use super::packets::PacketDecoder;
 use super::{Arrangement, Codec, Contents, FileError, Reader, comments, number};
@@ -34,7 +35,9 @@ impl Link {
             }
         }
         let [identification, comments, setup] = headers;
-        let mut decoder = PacketDecoder::new(&identification, &setup)?;
+        // The decoders rely on this check of the channels.
+        Arrangement::of(number(&identification, 11, 1) as usize, 0)?;
+        let mut decoder = PacketDecoder::new(&identification, &setup, false)?;
         let audio = pages.place();
 
         // The first granule tells where the stream starts: later than 0 if it was cut from a broadcast, earlier if
@@ -78,7 +81,7 @@ pub(super) fn open(reader: Reader, file: Range<u64>) -> Result<Contents, FileErr
         links.push(link);
     }
     let ((channels, rate), frames) = (links[0].form(), links[links.len() - 1].frames.end);
-    let codec = Vorbis::boxed(pages, links.into());
+    let codec = Vorbis::boxed(pages, links.into(), false);
     Ok(Contents { codec, arrangement: Arrangement::of(channels, 0)?, rate, frames, loop_points, is_float: false })
 }
 
@@ -89,14 +92,15 @@ struct Vorbis {
     at: usize,
     /// Made by the first seek.
     decoder: Option<PacketDecoder>,
+    is_hurried: bool,
     /// Of the next frame that the decoder gives.
     granule: i64,
     packet: Vec<u8>,
 }
 
 impl Vorbis {
-    fn boxed(pages: Pages, links: Arc<[Link]>) -> Box<dyn Codec> {
-        Box::new(Self { pages, links, at: 0, decoder: None, granule: 0, packet: Vec::new() })
+    fn boxed(pages: Pages, links: Arc<[Link]>, is_hurried: bool) -> Box<dyn Codec> {
+        Box::new(Self { pages, links, at: 0, decoder: None, is_hurried, granule: 0, packet: Vec::new() })
     }
 }
 
@@ -128,17 +132,20 @@ impl Codec for Vorbis {
         let link = &self.links[at];
         match &mut self.decoder {
             Some(decoder) if at == self.at => decoder.reset(),
-            decoder => (*decoder, self.at) = (Some(PacketDecoder::new(&link.identification, &link.setup)?), at),
+            decoder => {
+                (*decoder, self.at) =
+                    (Some(PacketDecoder::new(&link.identification, &link.setup, self.is_hurried)?), at)
+            }
         }
         let (marks, target) = (&link.stream.marks, link.origin() + (frame - link.frames.start) as i64);
-        let before = marks[..marks.partition_point(|mark| mark.granule <= target)].last();
+        let before = marks[..marks.partition_point(|mark| mark.granule <= target - SETTLING)].last();
         let mark = before.filter(|mark| mark.granule > link.origin());
         self.pages.go_to(mark.map_or(link.audio, |mark| mark.place))?;
         self.granule = mark.map_or(link.first_granule, |mark| mark.granule);
         Ok(link.frames.start + (self.granule.max(0) - link.origin()) as u64)
     }
 
-    fn fork(&self) -> Box<dyn Codec> {
-        Self::boxed(self.pages.fork(), Arc::clone(&self.links))
+    fn fork(&self, is_hurried: bool) -> Box<dyn Codec> {
+        Self::boxed(self.pages.fork(), Arc::clone(&self.links), is_hurried)
     }
 }

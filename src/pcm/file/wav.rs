@@ -191,7 +191,7 @@ impl Codec for Wav {
         Ok(block * self.blocks.frames)
     }
 
-    fn fork(&self) -> Box<dyn Codec> {
+    fn fork(&self, _is_hurried: bool) -> Box<dyn Codec> {
         Box::new(Self { reader: another(&self.reader), data: self.data.clone(), raw: Vec::new(), ..*self })
     }
 }
