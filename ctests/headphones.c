@@ -22,7 +22,7 @@ TEST(the_near_ear_is_sooner_and_louder_at_any_rate) {
             aim(low, cues[n][0], 0), aim(high, cues[n][0], 0);
             Sound heard = heard_once(low);
             EXPECT_NEAR(right_lead_us(heard), cues[n][1], 80);
-            EXPECT_NEAR(total_db(heard), 1, 2);
+            EXPECT_NEAR(total_db(heard), 0, 2);
             EXPECT_NEAR(right_over_left_db(heard_once(high)), cues[n][2], 3);
         }
     }
@@ -33,7 +33,7 @@ TEST(what_is_not_positioned_is_not_coloured) {
     ferral_only();
     for (double hz = 40; hz < 21000; hz *= 2) {
         in_case("%g Hz", hz);
-        EXPECT_NEAR(total_db(heard_once(source_of(buffer_of(probe(hz))))), 0.28, 0.02);
+        EXPECT_NEAR(total_db(heard_once(source_of(buffer_of(probe(hz))))), -0.8, 0.02);
         Sound music = heard_once(source_of(buffer_of(in_channel(probe(hz), 1, 2))));
         EXPECT_NEAR(gain_of(music, 1), 1, 0.001);
         EXPECT_EQ(peak(channel(music, 0)), 0);
@@ -74,7 +74,7 @@ TEST(a_fast_source_neither_clicks_nor_combs) {
     for (int step = 0; step < 72; step++) {
         aim(source, 10 * step, 88 * sin(step / 8.0));
         Sound block = render(480);
-        EXPECT_NEAR(total_db(block), 0.3, 1.5);
+        EXPECT_NEAR(total_db(block), -0.8, 1.5);
         heard = join(heard, block);
     }
     EXPECT_BELOW(click_db(heard), -55);
@@ -87,7 +87,7 @@ TEST(the_bass_and_the_space_below_are_filled_in) {
     for (int elevation = -90; elevation <= 0; elevation += 15) {
         in_case("elevation %d", elevation);
         aim(bass, 90, elevation), aim(middle, 90, elevation);
-        EXPECT_NEAR(total_db(heard_once(bass)), 0.3, 1);
+        EXPECT_NEAR(total_db(heard_once(bass)), -0.8, 1);
         EXPECT_NEAR(right_lead_us(heard_once(middle)), 730 * cos(radians(elevation)), 110);
     }
 }
@@ -101,7 +101,7 @@ TEST(surround_buffers_fields_and_effects_go_through_the_head) {
         EXPECT_NEAR(right_lead_us(heard_once(field_source(500, order, 90, 0))), 700, 120);
         Sound treble = heard_once(field_source(5000, order, -60, 0));
         EXPECT_BELOW(right_over_left_db(treble), -6);
-        EXPECT_NEAR(total_db(treble), 3, 4);
+        EXPECT_NEAR(total_db(treble), 0, 4);
     }
 
     in_case("an equalizer");

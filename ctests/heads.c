@@ -96,6 +96,8 @@ TEST(every_version_of_mhr_is_heard_as_it_was_written) {
         EXPECT_NEAR(gain_of(heard, 0), 0.35, 0.01);
         EXPECT_NEAR(gain_of(heard, 1), version < 2 ? 0.65 : 0.325, 0.01);
         EXPECT_NEAR(lead(heard, 1, 500) / 360 / 500 * HEAD_RATE, 10, 0.3);
+        // A sound inside the head is as loud as the head is on average.
+        EXPECT_NEAR(gain_of(heard_once(source_of(buffer_of(probe(500)))), 0), version < 2 ? 0.53 : 0.42, 0.02);
     }
 }
 

@@ -116,7 +116,7 @@ impl Aim<'_> {
     fn dry_channel(&self, channel: usize, panner: &Panner, gain: f32, gains: &mut Gains) {
         gains.clear();
         let focus = self.focus_on(panner);
-        match self.content(channel) {
+        match self.content(channel, panner) {
             Content::Feed(speaker) => self.dry_feed(speaker, panner, gain, gains),
             Content::Pair => both_sides(gains, |speaker, gains| self.dry_feed(speaker, panner, gain, gains)),
             Content::Component(form) => {
@@ -140,7 +140,7 @@ impl Aim<'_> {
             }
         };
         gains.clear();
-        match self.content(channel) {
+        match self.content(channel, panner) {
             Content::Feed(speaker) => feed(speaker, gains),
             Content::Pair => both_sides(gains, feed),
             Content::Component(form) => {
@@ -151,12 +151,13 @@ impl Aim<'_> {
         }
     }
 
-    fn content(&self, channel: usize) -> Content {
+    fn content(&self, channel: usize, panner: &Panner) -> Content {
         match self.channels {
             Channels::Mono => Content::Pair,
             Channels::Stereo if self.spread.super_stereo => {
                 Content::Matrixed(uhj::super_stereo(channel, self.spread.super_stereo_width))
             }
+            Channels::Uhj(2) if !panner.is_uhj() => Content::Matrixed(uhj::sharpen(uhj::decode(channel))),
             Channels::Uhj(_) => Content::Matrixed(uhj::decode(channel)),
             Channels::Ambisonic(form) => Content::Component(form),
             layout => Content::Feed(layout.speakers()[channel]),
@@ -238,14 +239,14 @@ impl Aim<'_> {
         if speaker == Speaker::Lfe || (self.is_pair() && usual && focus == 0.0) {
             return panner.place(&Place::Speaker(speaker), gain, gains);
         }
-        let direction = self.feed_direction(speaker, focus);
         match panner.headphones() {
             // Spatialised music turns into plain stereo as it nears the head.
             Some(headphones) if self.is_pair() && usual => {
                 let plain = if speaker == Speaker::FrontLeft { [1.0, 0.0] } else { [0.0, 1.0] };
-                headphones.pan(direction, focus, plain, gain, gains);
+                headphones.pan(self.feed_direction(speaker, self.focus()), focus, plain, gain, gains);
             }
             _ => {
+                let direction = self.feed_direction(speaker, focus);
                 let speaker = (usual && focus == 0.0).then_some(speaker);
                 panner.place(&Place::Channel { speaker, direction }, gain, gains);
             }

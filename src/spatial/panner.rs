@@ -120,7 +120,7 @@ impl Panner {
             }
             Law::Surround(ring) => ring.pan(direction, spread, gain, gains),
             Law::Headphones(headphones) => {
-                headphones.pan(direction, 1.0 - spread * (1.0 / TAU), head::CENTRED, gain, gains);
+                headphones.pan(direction, 1.0 - spread * (1.0 / TAU), headphones.centred(), gain, gains);
             }
             Law::Mono | Law::Ambisonic(_) | Law::Uhj => self.encoded(direction, spread, gain, gains),
         }
@@ -149,8 +149,8 @@ impl Panner {
                 field[usize::from(channel)] = 1.0;
                 return self.field(&field, 1, gain, gains);
             }
-            (Place::Inside | Place::Speaker(Speaker::FrontCenter), Law::Headphones(_)) => {
-                return gains.add_from(0, &head::CENTRED, gain);
+            (Place::Inside | Place::Speaker(Speaker::FrontCenter), Law::Headphones(headphones)) => {
+                return gains.add_from(0, &headphones.centred(), gain);
             }
             // The centre speaker alone is no place for music or for the listener's own sounds.
             (Place::Inside, Law::Surround(ring)) => return gains.add_from(0, &[FRAC_1_SQRT_2; 2], gain * ring.level()),
@@ -191,6 +191,10 @@ impl Panner {
         }
     }
 
+    pub(super) fn is_uhj(&self) -> bool {
+        matches!(self.law, Law::Uhj)
+    }
+
     /// The highest order of a field that makes a difference.
     pub(super) fn field_order(&self) -> usize {
         match (&self.law, self.channels) {
@@ -218,7 +222,7 @@ impl Panner {
 
     /// Adds a first-order field that has a part shifted by 90°.
     pub(super) fn phased(&self, field: &Phased, gain: f32, gains: &mut Gains) {
-        let signals = if matches!(self.law, Law::Uhj) { uhj::encode(field) } else { *field };
+        let signals = if self.is_uhj() { uhj::encode(field) } else { *field };
         gains.add_from(self.first_shifted_bus(), &signals.plain, gain);
         gains.add_from(self.first_shifted_bus() + FIELD_CHANNELS, &signals.shifted, gain);
     }

@@ -42,6 +42,12 @@ pub fn decode(channel: usize) -> Phased {
     )
 }
 
+/// Two channels cannot hold a whole field. Heard on speakers or headphones, it is sharper with less of W.
+pub fn sharpen(Phased { plain, shifted }: Phased) -> Phased {
+    let weighted = |[w, y, z, x]: [f32; FIELD_CHANNELS]| [0.953 * w, 1.04 * y, z, 1.04 * x];
+    Phased { plain: weighted(plain), shifted: weighted(shifted) }
+}
+
 /// The field that wraps one channel of plain stereo round the listener.
 pub fn super_stereo(channel: usize, width: f32) -> Phased {
     let difference = side(channel) * width.min(WIDEST);

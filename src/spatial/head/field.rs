@@ -13,8 +13,6 @@ use std::f32::consts::TAU;
 const PHASE_HZ_AN_ORDER: f32 = 650.0;
 /// The taps before the sound would reach the middle of the head.
 const LEAD: usize = 28;
-/// Games set their reverb on OpenAL Soft, where a field on headphones is louder than a voice.
-const BOOST: f32 = 1.19;
 
 /// The filters of each component of each of `FIELD_ORDERS`. `delay` gives the ear's at each node, in seconds.
 pub fn filters(responses: &[Response], delay: &dyn Fn(usize) -> f32) -> Vec<[f32; FIELD_TAPS]> {
@@ -42,7 +40,7 @@ pub fn filters(responses: &[Response], delay: &dyn Fn(usize) -> f32) -> Vec<[f32
             }
             // A diffuse field keeps the tone that the whole head gives it.
             let scale = (power / gains.iter().map(Complex32::norm_sqr).sum::<f32>().max(1e-20)).sqrt();
-            bins.push(gains.into_iter().map(|gain| gain * (scale * BOOST)).collect());
+            bins.push(gains.into_iter().map(|gain| gain * scale).collect());
         }
         for component in 0..count {
             let mut samples = transform.samples(bins.iter().map(|gains| gains[component]));

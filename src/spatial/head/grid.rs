@@ -17,7 +17,6 @@ pub fn table<T>(value: impl FnMut(usize) -> T) -> Box<[T; NODES]> {
 }
 
 /// The same node on the other side.
-#[inline(always)]
 pub fn mirrored(node: usize) -> usize {
     if node < SIDE { node + SIDE } else { node - SIDE }
 }
@@ -43,39 +42,47 @@ pub fn areas() -> Box<[f32; NODES]> {
     areas
 }
 
-/// The four nodes round a direction.
+/// The triangle of nodes round a direction. The horizon runs along the edges of triangles, and not across them.
 #[derive(Clone, Copy)]
 pub struct Cell {
-    first: usize,
-    /// The share of each node.
-    pub shares: [f32; 4],
+    side: usize,
+    /// Within the side.
+    nodes: [usize; 3],
+    pub shares: [f32; 3],
 }
 
 impl Cell {
     #[inline(always)]
     pub fn around(direction: Vec3) -> Self {
-        const MIDDLE: f32 = CELLS as f32 / 2.0;
+        const HALF: i32 = CELLS as i32 / 2;
         let Vec3 { x, y, z } = direction;
-        let scale = MIDDLE / (x.abs() + y.abs() + z.abs() + f32::MIN_POSITIVE.sqrt());
-        let [(row, down), (column, along)] = [y + z, y - z].map(|offset| {
-            let position = offset * scale + MIDDLE;
-            let step = (position as i32).clamp(0, CELLS as i32 - 1);
-            (step as usize, position - step as f32)
-        });
-        let first = usize::from(x < 0.0) * SIDE + row * ROW + column;
-        let shares = [(1.0 - down) * (1.0 - along), (1.0 - down) * along, down * (1.0 - along), down * along];
-        Self { first, shares }
+        let scale = HALF as f32 / (x.abs() + y.abs() + z.abs() + 1e-20);
+        // The whole steps out from the ear, the part of a step that is left, and what a step adds to a node.
+        let outward = |offset: f32, stride: i32| {
+            let distance = offset.abs() * scale;
+            let steps = (distance as i32).min(HALF - 1);
+            (steps, distance - steps as f32, if offset < 0.0 { -stride } else { stride })
+        };
+        let ((rows, down, row), (columns, along, column)) = (outward(y + z, ROW as i32), outward(y - z, 1));
+        let inner = SIDE as i32 / 2 + rows * row + columns * column;
+        let middle = inner + if down > along { row } else { column };
+        let (more, less) = (if down > along { down } else { along }, if down < along { down } else { along });
+        Self {
+            side: usize::from(x < 0.0) * SIDE,
+            nodes: [inner as usize, middle as usize, (inner + row + column) as usize],
+            shares: [1.0 - more, more - less, less],
+        }
     }
 
     #[inline(always)]
     pub fn mirrored(self) -> Self {
-        Self { first: mirrored(self.first), ..self }
+        Self { side: SIDE - self.side, ..self }
     }
 
     #[inline(always)]
-    pub fn corners<T>(self, table: &[T; NODES]) -> [&T; 4] {
-        let rows = &table[self.first..self.first + ROW + 2];
-        [&rows[0], &rows[1], &rows[ROW], &rows[ROW + 1]]
+    pub fn corners<T>(self, table: &[T; NODES]) -> [&T; 3] {
+        let [a, b, c] = self.nodes;
+        [&table[self.side + a], &table[self.side + b], &table[self.side + c]]
     }
 }
 
@@ -94,7 +101,7 @@ mod tests {
                 cell.corners(&nodes).into_iter().zip(cell.shares).fold(Vec3::ZERO, |sum, (node, share)| sum + *node * share)
             };
             let cell = Cell::around(wanted);
-            prop_assert!((blend(cell) - wanted).split().1 < 0.03);
+            prop_assert!((blend(cell) - wanted).split().1 < 0.01);
             prop_assert_eq!(blend(cell.mirrored()), Vec3 { x: -blend(cell).x, ..blend(cell) });
         }
     }

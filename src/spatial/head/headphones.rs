@@ -3,15 +3,13 @@
 //! The buses are one for each filter of the left ear, the same for the right, and then one for each field filter.
 
 use super::grid::Cell;
-use super::{FIELD_FILTERS, FIELD_ORDERS, FILTERS, Head, LEVEL, RATE};
+use super::{FIELD_FILTERS, FIELD_ORDERS, FILTERS, Head, RATE};
 use crate::spatial::ambisonics::{self, Harmonics};
 use crate::spatial::{Gains, Vec3};
 use std::f32::consts::PI;
 use std::sync::Arc;
 
 pub const BUSES: usize = 2 * FILTERS + FIELD_FILTERS;
-/// The gains at the ears of a sound in the middle of the head.
-pub const CENTRED: [f32; 2] = [LEVEL; 2];
 
 /// The longest delay that a voice can hold, in frames.
 const LONGEST_DELAY: f32 = 196.0;
@@ -39,22 +37,33 @@ impl Headphones {
         [0, FILTERS].map(|ear| ((1 << FILTERS) - 1) << (self.first_bus + ear))
     }
 
+    /// The gains at the ears of a sound in the middle of the head.
+    #[inline(always)]
+    pub(in crate::spatial) fn centred(&self) -> [f32; 2] {
+        [self.head.level; 2]
+    }
+
     /// Pans a sound into `gains`, which must be clear. As `focus` falls from 1 to 0, it turns into the plain sound
     /// with the gains `plain` at the ears.
     #[inline]
     pub(in crate::spatial) fn pan(&self, direction: Vec3, focus: f32, plain: [f32; 2], gain: f32, gains: &mut Gains) {
         let cell = Cell::around(direction);
-        let shares = cell.shares.map(|share| share * (focus * gain));
+        let ([p, q, r], weight) = (cell.shares, focus * gain);
         let buses = gains.values[self.first_bus..][..2 * FILTERS].as_chunks_mut::<FILTERS>().0;
         for (ear, cell) in [cell.mirrored(), cell].into_iter().enumerate() {
-            let [a, b, c, d] = cell.corners(&self.head.ears[ear].weights).map(|weights| &weights.0);
-            let blend = |k: usize| (a[k] * shares[0] + b[k] * shares[1]) + (c[k] * shares[2] + d[k] * shares[3]);
-            buses[ear] = std::array::from_fn(blend);
-            buses[ear][0] += plain[ear] * (1.0 - focus) * gain;
+            let [a, b, c] = cell.corners(&self.head.ears[ear].weights);
+            let mut blend = [0.0; FILTERS];
+            for (filter, blend) in blend.iter_mut().enumerate() {
+                *blend = a.0[filter] * (p * weight) + b.0[filter] * (q * weight) + c.0[filter] * (r * weight);
+            }
+            buses[ear] = blend;
+            if focus < 1.0 {
+                buses[ear][0] += plain[ear] * (gain - weight);
+            }
         }
         gains.mask = ((1 << (2 * FILTERS)) - 1) << self.first_bus;
-        let lag: f32 = cell.corners(&self.head.lags).into_iter().zip(cell.shares).map(|(lag, share)| lag * share).sum();
-        let lag = (lag * focus * self.rate).clamp(-LONGEST_DELAY, LONGEST_DELAY);
+        let [a, b, c] = cell.corners(&self.head.lags);
+        let lag = ((a * p + b * q + c * r) * (focus * self.rate)).clamp(-LONGEST_DELAY, LONGEST_DELAY);
         gains.delays = [lag.max(0.0), (-lag).max(0.0)];
     }
 

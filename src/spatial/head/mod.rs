@@ -13,7 +13,7 @@ mod sofa;
 mod spectrum;
 mod survey;
 
-pub(super) use headphones::{BUSES, CENTRED};
+pub(super) use headphones::BUSES;
 pub use headphones::{Convolution, Headphones};
 
 use super::ambisonics::{self, MAX_BUFFER_ORDER};
@@ -31,8 +31,9 @@ const FIELD_ORDERS: [usize; 2] = [1, MAX_BUFFER_ORDER];
 const FIELD_FILTERS: usize = ambisonics::components(FIELD_ORDERS[0]) + ambisonics::components(FIELD_ORDERS[1]);
 /// Field filters hold the delay between the ears too, and so are longer.
 const FIELD_TAPS: usize = 2 * TAPS;
-/// Each ear's gain, averaged over all directions.
-const LEVEL: f32 = 0.73;
+/// Each ear's gain in an equalised head, averaged over all directions. Stereo panning is about as loud, so turning
+/// HRTF on keeps a game's balance between its sounds and its music.
+const LEVEL: f32 = 0.645;
 
 /// The weights of an ear's filters in one direction: a cache line.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,6 +55,8 @@ pub struct Head {
     ears: [Arc<Ear>; 2],
     /// At each node of the grid, the seconds by which sound reaches the left ear after the right.
     lags: Box<[f32; grid::NODES]>,
+    /// An ear's gain, averaged over all directions.
+    level: f32,
 }
 
 /// Why a file is not a usable head, as words that can follow its name.
@@ -95,7 +98,7 @@ impl Head {
     }
 
     fn fitted(survey: Survey) -> Result<Self, BadHead> {
-        let survey::Nodes { levels: [left, right], lags } = survey.at_nodes()?;
+        let survey::Nodes { levels: [left, right], lags, level } = survey.at_nodes()?;
         let symmetric = left.iter().flatten().zip(right.iter().flatten()).all(|(a, b)| (a - b).abs() < 0.01);
         let right = spectrum::minimum_phase(&right);
         let left = if symmetric { right.clone() } else { spectrum::minimum_phase(&left) };
@@ -109,12 +112,12 @@ impl Head {
         };
         let right = ear(&right, &|node| -0.5 * lags[node]);
         let left = if symmetric { right.clone() } else { ear(&left, &|node| 0.5 * lags[grid::mirrored(node)]) };
-        Ok(Self { ears: [left, right], lags })
+        Ok(Self { ears: [left, right], lags, level })
     }
 
-    /// The compact form that the built-in head is kept in. Only a symmetric head has one.
+    /// The compact form that the built-in head is kept in. Only a symmetric, equalised head has one.
     pub fn packed(&self) -> Option<Vec<u8>> {
-        Arc::ptr_eq(&self.ears[0], &self.ears[1]).then(|| packed::pack(self))
+        (Arc::ptr_eq(&self.ears[0], &self.ears[1]) && self.level == LEVEL).then(|| packed::pack(self))
     }
 }
 

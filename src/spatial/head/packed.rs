@@ -3,7 +3,7 @@
 //! Four tables follow one another: filters, weights, field filters and lags. Each is a 32-bit float, and then 16-bit
 //! integers that it is the unit of, all little-endian.
 
-use super::{Ear, FIELD_FILTERS, FIELD_TAPS, FILTERS, Head, TAPS, Weights, grid};
+use super::{Ear, FIELD_FILTERS, FIELD_TAPS, FILTERS, Head, LEVEL, TAPS, Weights, grid};
 use std::sync::Arc;
 
 /// The right ear and the lags.
@@ -36,5 +36,5 @@ pub fn unpack(mut bytes: &[u8]) -> Head {
     let fields = (0..FIELD_FILTERS).map(table::<FIELD_TAPS>(&mut bytes, FIELD_FILTERS)).collect();
     let lags = table::<1>(&mut bytes, grid::NODES);
     let ear = Arc::new(Ear { filters, weights: grid::table(|node| Weights(weights(node))), fields });
-    Head { ears: [ear.clone(), ear], lags: grid::table(|node| lags(node)[0]) }
+    Head { ears: [ear.clone(), ear], lags: grid::table(|node| lags(node)[0]), level: LEVEL }
 }

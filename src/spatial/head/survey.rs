@@ -37,6 +37,8 @@ pub struct Nodes {
     pub levels: [Vec<Levels>; 2],
     /// In seconds.
     pub lags: Vec<f32>,
+    /// An ear's gain, averaged over all directions.
+    pub level: f32,
 }
 
 impl Survey {
@@ -72,7 +74,8 @@ impl Survey {
         let sides = self.directions.iter().map(|direction| direction.x);
         let slope = sides.clone().zip(&lags).map(|(side, lag)| side * lag).sum::<f32>()
             / sides.map(|side| side * side).sum::<f32>().max(1e-3);
-        let mut nodes = Nodes { levels: [(); 2].map(|()| vec![[0.0; BINS]; grid::NODES]), lags: Vec::new() };
+        let mut nodes =
+            Nodes { levels: [(); 2].map(|()| vec![[0.0; BINS]; grid::NODES]), lags: Vec::new(), level: LEVEL };
         for node in 0..grid::NODES {
             let direction = grid::direction(node);
             let mut lag = slope * direction.x;
@@ -89,6 +92,7 @@ impl Survey {
             equalise(&mut nodes.levels);
         } else {
             nodes.levels.iter_mut().flatten().flatten().for_each(|level| *level += peak.ln());
+            nodes.level = mean_gain(&nodes.levels);
         }
         Ok(nodes)
     }
@@ -133,15 +137,27 @@ impl Survey {
     }
 }
 
+/// An ear's power in each bin, averaged over all directions.
+fn diffuse_power(ear: &[Levels]) -> [f32; BINS] {
+    let mut power = [0.0; BINS];
+    for (levels, area) in ear.iter().zip(grid::areas().iter()) {
+        power.iter_mut().zip(levels).for_each(|(sum, level)| *sum += area * (2.0 * level).exp());
+    }
+    power
+}
+
+/// The gain for pink noise from all round, from 200 Hz to 8 kHz.
+fn mean_gain(ears: &[Vec<Levels>; 2]) -> f32 {
+    let [left, right] = ears.each_ref().map(|ear| diffuse_power(ear));
+    let bins = (200.0 / BIN_HZ) as usize..(8000.0 / BIN_HZ) as usize;
+    let power: f32 = bins.clone().map(|bin| (left[bin] + right[bin]) / bin as f32).sum();
+    (power / bins.map(|bin| 2.0 / bin as f32).sum::<f32>()).sqrt()
+}
+
 /// Takes out what all directions have in common, so that a diffuse field is flat, and restores the bass.
 fn equalise(ears: &mut [Vec<Levels>; 2]) {
-    let areas = grid::areas();
     for ear in ears {
-        let mut power = [0.0; BINS];
-        for (levels, area) in ear.iter().zip(areas.iter()) {
-            power.iter_mut().zip(levels).for_each(|(sum, level)| *sum += area * (2.0 * level).exp());
-        }
-        let common = power.map(|power| 0.5 * power.ln());
+        let common = diffuse_power(ear).map(|power| 0.5 * power.ln());
         for levels in ear {
             levels.iter_mut().zip(common).for_each(|(level, common)| *level -= common);
             // A head is too small to shadow long waves.

@@ -36,7 +36,7 @@ fn hear(head: Arc<Head>, rate: u32, directions: &[Vec3]) -> Vec<Heard> {
     let convolutions = headphones.convolutions();
     let hear = |direction: &Vec3| {
         let (mut gains, mut ears) = (Gains::SILENT, [[0.0; 512]; 2]);
-        headphones.pan(*direction, 1.0, CENTRED, 1.0, &mut gains);
+        headphones.pan(*direction, 1.0, [0.0; 2], 1.0, &mut gains);
         for Convolution { bus, taps } in &convolutions {
             for (ear, taps) in ears.iter_mut().zip(taps) {
                 ear.iter_mut().zip(taps).for_each(|(sum, tap)| *sum += gains.of(*bus) * tap);
