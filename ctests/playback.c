@@ -2,6 +2,7 @@
 #include "harness/harness.h"
 #ifdef __linux__
 #include "server.h"
+#include <errno.h>
 
 static void expect_a_clean_tone(void) {
     OPEN_DEVICE(NULL);
@@ -67,6 +68,12 @@ TEST(devices_are_listed_with_the_default_first) {
     }
 }
 
+TEST(the_server_knows_the_program_by_name_and_is_not_hurried) {
+    sounding();
+    EXPECT(shell("pactl list sink-inputs | grep -q 'application.name = \"%s\"'", program_invocation_short_name));
+    EXPECT(shell("pactl list sinks | grep -q 'configured 10[0-9][0-9][0-9] usec'"));
+}
+
 TEST(outputs_of_one_name_are_told_apart) {
     start_server();
     EXPECT(shell("pactl load-module module-null-sink norewinds=1 sink_name=twin sink_properties=device.description=beta"));
@@ -103,6 +110,7 @@ static void expect_each_speaker(const char *map, int channels) {
 
 TEST(quad_reaches_each_speaker) { expect_each_speaker("front-left,front-right,rear-left,rear-right", 4); }
 TEST(surround_5_1_reaches_each_speaker) { expect_each_speaker(FRONT "rear-left,rear-right", 6); }
+TEST(surround_5_1_reaches_side_speakers) { expect_each_speaker(FRONT "side-left,side-right", 6); }
 TEST(surround_6_1_reaches_each_speaker) { expect_each_speaker(FRONT "rear-center,rear-left,rear-right", 7); }
 TEST(surround_7_1_reaches_each_speaker) { expect_each_speaker(FRONT "rear-left,rear-right,side-left,side-right", 8); }
 
@@ -186,9 +194,9 @@ TEST(reopening_the_same_output_leaves_no_gap) {
 TEST(the_latency_is_about_thirty_milliseconds) {
     ALuint source = sounding();
     ferral_only();
-    EVENTUALLY(fabs(seconds_of(ALC_DEVICE_LATENCY_SOFT) - 0.025) < 0.015);
+    EVENTUALLY(fabs(seconds_of(ALC_DEVICE_LATENCY_SOFT) - 0.03) < 0.01);
     double both[2];
-    EVENTUALLY((alGetSourcedvSOFT(source, AL_SEC_OFFSET_LATENCY_SOFT, both), fabs(both[1] - 0.025) < 0.015));
+    EVENTUALLY((alGetSourcedvSOFT(source, AL_SEC_OFFSET_LATENCY_SOFT, both), fabs(both[1] - 0.03) < 0.01));
 }
 
 TEST(with_no_output_opening_fails_quietly) {
@@ -204,12 +212,9 @@ TEST(with_no_output_opening_fails_quietly) {
 }
 
 TEST(closed_devices_leave_no_threads_or_descriptors) {
+    int threads = entries_of("/proc/self/task"), descriptors = entries_of("/proc/self/fd");
     sounding();
     ferral_only();
-    close_loopback();
-    // What stays is the process's one connection to the server.
-    EVENTUALLY(entries_of("/proc/self/task") <= 3);
-    int threads = entries_of("/proc/self/task"), descriptors = entries_of("/proc/self/fd");
     for (int i = 0; i < 30; i++) {
         ALCdevice *input = alcCaptureOpenDevice(NULL, RATE, AL_FORMAT_MONO16, RATE);
         alcCaptureStart(input);

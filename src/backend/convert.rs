@@ -1,9 +1,11 @@
 //! Carries interleaved floats from one rate and set of speakers to another, on the audio thread, without allocating.
 
+use std::time::Duration;
+
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Async, FixedAsync, Resampler, SincInterpolationParameters, WindowFunction};
 
-use crate::pcm::{Channels, Speaker};
+use crate::pcm::{Channels, SampleType, Speaker};
 
 /// The frames that are resampled at a time.
 const CHUNK: usize = 128;
@@ -22,6 +24,20 @@ pub struct Shape {
 impl Shape {
     pub fn new(rate: u32, channels: Channels) -> Self {
         Self { rate, count: channels.count(), speakers: channels.speakers() }
+    }
+}
+
+pub fn duration_of(frames: usize, rate: u32) -> Duration {
+    Duration::from_secs(frames as u64) / rate
+}
+
+/// The type of the same width that files and servers have.
+pub fn common_type(sample: SampleType) -> SampleType {
+    match sample {
+        SampleType::I8 => SampleType::U8,
+        SampleType::U16 => SampleType::I16,
+        SampleType::U32 => SampleType::I32,
+        common => common,
     }
 }
 
@@ -147,7 +163,7 @@ fn wire(from: Shape, to: Shape) -> Vec<(usize, usize, f32)> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::negotiate::speaker_order;
+    use super::super::cards::speaker_order;
     use super::*;
     use crate::config::Driver;
 
@@ -164,9 +180,8 @@ mod tests {
             let frame: Vec<_> = (0..count).map(|channel| channel as f32).collect();
             convert(from, Shape { speakers: speaker_order(driver, count), ..from }, &frame, 1)
         };
-        assert_eq!(order(Channels::Surround51, Driver::Pulse), [0., 1., 2., 3., 4., 5.]);
+        assert_eq!(order(Channels::Surround51, Driver::Wasapi), [0., 1., 2., 3., 4., 5.]);
         assert_eq!(order(Channels::Surround51, Driver::Alsa), [0., 1., 4., 5., 2., 3.]);
-        assert_eq!(order(Channels::Surround61, Driver::Pulse), [0., 1., 2., 3., 5., 6., 4.]);
         assert_eq!(order(Channels::Surround71, Driver::Alsa), [0., 1., 4., 5., 2., 3., 6., 7.]);
         assert_eq!(order(Channels::Surround71, Driver::CoreAudio), [0., 1., 2., 3., 6., 7., 4., 5.]);
     }

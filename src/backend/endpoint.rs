@@ -3,12 +3,9 @@
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use cpal::DeviceType;
-use cpal::traits::DeviceTrait;
-
-use super::census::{Census, Direction, Endpoint};
+use super::census::{Access, Census, Direction, Endpoint, Native};
 use super::watcher::{self, Subscription};
-use super::{threads, wave};
+use super::{cards, threads, wave};
 use crate::config::{self, Driver};
 use crate::pcm::Channels;
 
@@ -35,14 +32,6 @@ impl Route {
             Self::Only(id) => with(id),
         }
     }
-}
-
-/// What a device is best fed with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Native {
-    pub rate: u32,
-    pub channels: Channels,
-    pub headphones: bool,
 }
 
 /// A device that was asked for and found.
@@ -102,31 +91,17 @@ pub fn choose(direction: Direction, name: Option<&str>, held: Option<&Choice>) -
         (Some(_), _) => Route::Only(endpoint.id.clone()),
     };
     let held = held.filter(|held| held.is_at(&endpoint)).map(|held| held.native);
-    let native = match (endpoint.device.clone(), held) {
-        (Some(_), Some(native)) if endpoint.driver == Driver::Alsa => native,
-        (Some(device), _) => threads::by(deadline, move || probe(&device, direction))??,
-        (None, _) => Native { rate: 48_000, channels: Channels::Stereo, headphones: false },
+    let native = match (endpoint.access.clone(), held) {
+        (Access::Clock, _) => Native { rate: 48_000, channels: Channels::Stereo, headphones: false },
+        (Access::Card(_), Some(native)) if endpoint.driver == Driver::Alsa => native,
+        (Access::Card(device), _) => threads::by(deadline, move || cards::probe(&device, direction))??,
+        #[cfg(all(unix, not(target_vendor = "apple")))]
+        (Access::Pulse(node), _) => node.native,
     };
     if endpoint.driver == Driver::Wave {
         wave::check_access()?;
     }
     Ok(Choice { direction, route, endpoint, native })
-}
-
-fn probe(device: &cpal::Device, direction: Direction) -> Result<Native, String> {
-    let config = direction.native(device).map_err(|error| error.to_string())?;
-    let channels = match config.channels() {
-        1 => Channels::Mono,
-        4 | 5 => Channels::Quad,
-        6 => Channels::Surround51,
-        7 => Channels::Surround61,
-        8 => Channels::Surround71,
-        // More than eight are an interface's sockets rather than a ring of speakers.
-        _ => Channels::Stereo,
-    };
-    let kind = device.description().map(|description| description.device_type());
-    let headphones = matches!(kind, Ok(DeviceType::Headphones | DeviceType::Headset));
-    Ok(Native { rate: config.sample_rate(), channels, headphones })
 }
 
 /// Whether any driver that may be used reaches hardware.

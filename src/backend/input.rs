@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use cpal::traits::DeviceTrait;
 use cpal::{FromSample, SizedSample};
 use parking_lot::Mutex;
 use ringbuf::traits::{Consumer, Observer, Producer, Split};
@@ -13,15 +12,13 @@ use ringbuf::{HeapCons, HeapProd, HeapRb};
 use super::census::Direction;
 use super::convert::{Converter, Shape};
 use super::endpoint::Choice;
-use super::line::Vitals;
-use super::negotiate::{Terms, Wish, negotiate};
-use super::output::duration_of;
+use super::line::{Job, Pump};
 use super::supervisor::{Duty, Supervisor};
-use crate::config::Driver;
 use crate::os::FlushToZero;
 use crate::pcm::{self, Channels, SampleType};
 
-/// The device's buffer. Sound arrives in halves of it.
+/// Sound arrives a period at a time, or from a card half a buffer.
+const PERIOD: Duration = Duration::from_millis(10);
 const BUFFER: Duration = Duration::from_millis(40);
 /// The frames that are converted at a time.
 const PIECE: usize = 256;
@@ -60,8 +57,17 @@ impl Input {
         let (recording, connected) = (false.into(), true.into());
         let intake = Arc::new(Intake { rate, channels, ring: Mutex::new(filled), recording, connected });
         let (streamed, lost) = (Arc::clone(&intake), Arc::clone(&intake));
+        let job = Job {
+            direction: Direction::Input,
+            // Drivers resample poorly, or not at all, or by changing the rate for every program.
+            rate: None,
+            channels,
+            sample: SampleType::F32,
+            period: PERIOD,
+            make_pump: Box::new(move |shape, sample| pump(Arc::clone(&streamed), shape, sample)),
+        };
         let duty = Duty {
-            connect: Arc::new(move |driver, device, vitals| connect(&streamed, driver, device, vitals)),
+            job: Arc::new(job),
             buffer: BUFFER,
             buffer_may_grow: true,
             linger: Duration::ZERO,
@@ -107,26 +113,9 @@ impl Input {
     }
 }
 
-fn connect(
-    intake: &Arc<Intake>,
-    driver: Driver,
-    device: &cpal::Device,
-    vitals: &Arc<Vitals>,
-) -> Result<cpal::Stream, String> {
-    // At the device's own rate: drivers resample poorly, or not at all, or by changing the rate for every program.
-    let (channels, buffer) = (intake.channels, vitals.buffer);
-    let wish = Wish { direction: Direction::Input, rate: None, channels, sample: SampleType::F32, buffer };
-    let terms = negotiate(driver, device, &wish).map_err(|error| error.to_string())?;
-    log::info!(
-        "recording {channels:?} at {} Hz by {driver:?}, from {:?} in {:?}",
-        intake.rate,
-        terms.sample,
-        terms.config
-    );
-    let Terms { config, format, sample, shape } = terms;
-    let mut converter = Converter::new(shape, Shape::new(intake.rate, channels))?;
+fn pump(intake: Arc<Intake>, shape: Shape, sample: SampleType) -> Result<Pump, String> {
+    let mut converter = Converter::new(shape, Shape::new(intake.rate, intake.channels))?;
     let mut floats = vec![0.0; PIECE * shape.count];
-    let (intake, beating) = (Arc::clone(intake), Arc::clone(vitals));
     let decode = match sample {
         SampleType::I8 => decode::<i8>,
         SampleType::U8 => decode::<u8>,
@@ -136,17 +125,14 @@ fn connect(
         SampleType::U32 => decode::<u32>,
         SampleType::F32 => decode::<f32>,
     };
-    let callback = move |data: &cpal::Data, _: &cpal::InputCallbackInfo| {
-        if beating.beat(duration_of(data.len() / shape.count, shape.rate)) {
-            let _mode = FlushToZero::enter();
-            for bytes in data.bytes().chunks(floats.len() * sample.bytes()) {
-                let floats = &mut floats[..bytes.len() / sample.bytes()];
-                decode(bytes, floats);
-                converter.push(floats, |ready| intake.keep(ready));
-            }
+    Ok(Pump::Record(Box::new(move |bytes| {
+        let _mode = FlushToZero::enter();
+        for bytes in bytes.chunks(floats.len() * sample.bytes()) {
+            let floats = &mut floats[..bytes.len() / sample.bytes()];
+            decode(bytes, floats);
+            converter.push(floats, |ready| intake.keep(ready));
         }
-    };
-    device.build_input_stream_raw(config, format, callback, vitals.on_error(), None).map_err(|error| error.to_string())
+    })))
 }
 
 fn decode<T: SizedSample + bytemuck::Pod>(bytes: &[u8], floats: &mut [f32])

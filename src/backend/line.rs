@@ -1,39 +1,65 @@
-//! One cpal stream. A thread of its own opens, holds and drops it, because each of those can block for ever.
+//! One stream. A thread of its own, its holder, opens and closes it, because either can block for ever.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
-use cpal::ErrorKind;
-use cpal::traits::StreamTrait;
+use parking_lot::Mutex;
 
-use super::census::Endpoint;
-use super::threads;
-use crate::config::{self, Driver};
-use crate::os;
-
-/// Builds a stream on a device, with callbacks that report to the `Vitals`.
-pub type Connect = dyn Fn(Driver, &cpal::Device, &Arc<Vitals>) -> Result<cpal::Stream, String> + Send + Sync;
+use super::census::{Access, Direction};
+use super::convert::Shape;
+use super::endpoint::Choice;
+use super::{cards, threads};
+use crate::pcm::{Channels, SampleType};
+use crate::{config, os};
 
 /// The first callbacks come unevenly, while the buffer fills and the device wakes.
 const SETTLING_CALLS: u32 = 4;
 /// How long a stream is given to close.
 const CLOSING: Duration = Duration::from_millis(400);
 
-/// How a stream is doing, as its callbacks tell its supervisor.
+/// Fills a buffer, given when its end will be heard.
+pub type Fill = Box<dyn FnMut(&mut [u8], Instant) + Send>;
+pub type Take = Box<dyn FnMut(&[u8]) + Send>;
+
+/// What a stream calls on its audio thread.
+pub enum Pump {
+    Play(Fill),
+    Record(Take),
+}
+
+/// What a device's streams should be like, as far as their drivers allow, and what they do.
+pub struct Job {
+    pub direction: Direction,
+    /// `None` for the device's own.
+    pub rate: Option<u32>,
+    pub channels: Channels,
+    pub sample: SampleType,
+    pub period: Duration,
+    /// Makes the pump for what a stream turns out to be like.
+    pub make_pump: Box<dyn Fn(Shape, SampleType) -> Result<Pump, String> + Send + Sync>,
+}
+
+impl Job {
+    pub fn pump(&self, shape: Shape, sample: SampleType) -> Result<Pump, String> {
+        log::info!("the {:?} stream has {} channels of {sample:?} at {} Hz", self.direction, shape.count, shape.rate);
+        (self.make_pump)(shape, sample)
+    }
+}
+
+/// How a stream is doing, as its audio thread tells its supervisor.
 pub struct Vitals {
-    /// The length of the whole buffer that was asked for.
+    /// The length of the whole buffer that is asked for.
     pub buffer: Duration,
     born: Instant,
     retired: AtomicBool,
+    /// Wakes the holder when the stream is given up.
+    release: Mutex<Option<Box<dyn FnOnce() + Send>>>,
     /// Counts up to `SETTLING_CALLS`.
     calls: AtomicU32,
     /// In microseconds since `born`.
     last_call: AtomicU64,
-    /// The longest time between callbacks that is no underrun, in microseconds. A device may insist on a longer
-    /// period than was asked for.
-    tolerance: AtomicU64,
     underran: AtomicBool,
     real_time: AtomicBool,
     priority_told: AtomicBool,
@@ -42,42 +68,32 @@ pub struct Vitals {
 }
 
 impl Vitals {
-    /// Notes a callback that moves sound of this length. False if the stream has been given up and must do nothing.
-    pub fn beat(&self, length: Duration) -> bool {
-        let now = self.born.elapsed().as_micros() as u64;
-        let gap = now.saturating_sub(self.last_call.swap(now, Relaxed));
-        let allowed = self.buffer.max(2 * length).as_micros() as u64;
-        let allowed = self.tolerance.fetch_min(allowed, Relaxed).min(allowed);
+    /// Notes a callback. False if the stream has been given up and must do nothing.
+    pub fn beat(&self) -> bool {
+        self.last_call.store(self.born.elapsed().as_micros() as u64, Relaxed);
         let calls = self.calls.load(Relaxed);
         if calls == 0 {
             os::silence_alsa();
             self.real_time.store(config::settings().rt_prio != Some(false) && os::raise_priority(), Relaxed);
         }
-        if calls < SETTLING_CALLS {
-            self.calls.store(calls + 1, Relaxed);
-        } else if gap > allowed {
-            // Only ALSA reports underruns; but after this long the buffer must have run out.
-            self.underran.store(true, Relaxed);
-        }
+        self.calls.store((calls + 1).min(SETTLING_CALLS), Relaxed);
         !self.retired.load(Relaxed)
     }
 
-    /// The stream's error callback.
-    pub fn on_error(self: &Arc<Self>) -> impl FnMut(cpal::Error) + Send + use<> {
-        let vitals = Arc::clone(self);
-        move |error| match error.kind() {
-            ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
-            // ALSA repeats an error in a tight loop, on a real-time thread, until the stream is dropped.
-            _ if vitals.failure.get().is_some() => std::thread::sleep(Duration::from_millis(2)),
-            ErrorKind::Xrun => vitals.underran.store(true, Relaxed),
-            _ => vitals.fail(error.to_string()),
-        }
+    pub fn note_underrun(&self) {
+        self.underran.fetch_or(self.has_settled(), Relaxed);
     }
 
-    fn fail(&self, cause: String) {
+    pub fn fail(&self, cause: String) {
         if self.failure.set(cause).is_ok() {
             (self.wake_supervisor)();
         }
+    }
+
+    /// Has `release`, which must not block, called when the stream is given up; at once if it has been.
+    pub fn on_retirement(&self, release: impl FnOnce() + Send + 'static) {
+        let mut waiting = self.release.lock();
+        if self.retired.load(Relaxed) { release() } else { *waiting = Some(Box::new(release)) }
     }
 
     pub fn failure(&self) -> Option<&str> {
@@ -110,8 +126,6 @@ impl Vitals {
 
 pub struct Line {
     pub vitals: Arc<Vitals>,
-    /// Dropping this tells the holder to drop the stream.
-    _hold: mpsc::Sender<()>,
     closing: Closing,
 }
 
@@ -127,43 +141,46 @@ impl Closing {
 impl Line {
     /// Starts opening a stream, once the one before it has let go of the hardware.
     pub fn open(
-        endpoint: &Endpoint,
-        connect: &Arc<Connect>,
+        choice: Choice,
+        job: Arc<Job>,
         buffer: Duration,
         previous: Option<Closing>,
         wake_supervisor: impl Fn() + Send + Sync + 'static,
-    ) -> Option<Self> {
-        let (driver, device, connect) = (endpoint.driver, endpoint.device.clone()?, Arc::clone(connect));
+    ) -> Self {
         let vitals = Arc::new(Vitals {
             buffer,
             born: Instant::now(),
             retired: false.into(),
+            release: Mutex::new(None),
             calls: 0.into(),
             last_call: 0.into(),
-            tolerance: u64::MAX.into(),
             underran: false.into(),
             real_time: false.into(),
             priority_told: false.into(),
             failure: OnceLock::new(),
             wake_supervisor: Box::new(wake_supervisor),
         });
-        let ((hold, released), (alive, closed)) = (mpsc::channel(), mpsc::channel());
-        let reported = Arc::clone(&vitals);
+        let ((alive, closed), held) = (mpsc::channel(), Arc::clone(&vitals));
         let holder = threads::spawn("stream", move || {
             let _alive = alive;
             previous.into_iter().for_each(Closing::wait);
-            let stream = connect(driver, &device, &reported);
-            match stream.and_then(|stream| stream.play().map(|()| stream).map_err(|error| error.to_string())) {
-                Ok(_stream) => _ = released.recv(),
-                Err(cause) => reported.fail(cause),
-            }
+            let outcome = match &choice.endpoint.access {
+                Access::Clock => Ok(()),
+                Access::Card(device) => cards::run(choice.endpoint.driver, device, &job, &held),
+                #[cfg(all(unix, not(target_vendor = "apple")))]
+                Access::Pulse(node) => {
+                    super::pulse::run(node, choice.route == super::endpoint::Route::Default, &job, &held)
+                }
+            };
+            outcome.unwrap_or_else(|cause| held.fail(cause));
         });
         holder.unwrap_or_else(|cause| vitals.fail(cause));
-        Some(Self { vitals, _hold: hold, closing: Closing(closed) })
+        Self { vitals, closing: Closing(closed) }
     }
 
     pub fn close(self) -> Closing {
         self.vitals.retired.store(true, Relaxed);
+        self.vitals.release.lock().take().into_iter().for_each(|release| release());
         self.closing
     }
 }

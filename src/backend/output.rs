@@ -4,14 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use cpal::traits::DeviceTrait;
 use parking_lot::Mutex;
 
 use super::census::Direction;
-use super::convert::{Converter, Shape};
+use super::convert::{Converter, Shape, duration_of};
 use super::endpoint::Choice;
-use super::line::Vitals;
-use super::negotiate::{Wish, negotiate};
+use super::line::{Job, Pump};
 use super::supervisor::{Duty, Supervisor};
 use super::wave::WaveFile;
 use crate::config::Driver;
@@ -45,10 +43,6 @@ impl OutputFormat {
     fn block(&self) -> Vec<f32> {
         vec![0.0; self.period as usize * self.channels.count()]
     }
-}
-
-pub(super) fn duration_of(frames: usize, rate: u32) -> Duration {
-    Duration::from_secs(frames as u64) / rate
 }
 
 /// Fills interleaved frames. It must not block, allocate or panic.
@@ -90,8 +84,8 @@ impl Latency {
         Duration::from_nanos(self.heard_at.load(Relaxed)).saturating_sub(self.born.elapsed())
     }
 
-    fn note(&self, from: Instant, latency: Duration) {
-        self.heard_at.store((from.duration_since(self.born) + latency).as_nanos() as u64, Relaxed);
+    fn note(&self, heard: Instant) {
+        self.heard_at.store(heard.duration_since(self.born).as_nanos() as u64, Relaxed);
     }
 }
 
@@ -121,13 +115,20 @@ impl Output {
         let stand_in = move || {
             let _mode = FlushToZero::enter();
             if timed.fill(&mut block) {
-                timed.latency.note(Instant::now(), format.period_time());
+                timed.latency.note(Instant::now() + format.period_time());
                 file.iter_mut().for_each(|file| file.append(&block));
             }
             format.period_time()
         };
         let duty = Duty {
-            connect: Arc::new(move |driver, device, vitals| connect(&streamed, driver, device, vitals)),
+            job: Arc::new(Job {
+                direction: Direction::Output,
+                rate: Some(format.rate),
+                channels: format.channels,
+                sample: format.sample,
+                period: format.period_time(),
+                make_pump: Box::new(move |shape, sample| pump(&streamed, shape, sample)),
+            }),
             buffer,
             buffer_may_grow: format.buffer_may_grow,
             linger: LINGER,
@@ -174,38 +175,19 @@ impl Drop for Output {
     }
 }
 
-fn connect(
-    feed: &Arc<Feed>,
-    driver: Driver,
-    device: &cpal::Device,
-    vitals: &Arc<Vitals>,
-) -> Result<cpal::Stream, String> {
-    let OutputFormat { rate, channels, sample, .. } = feed.format;
-    let wish = Wish { direction: Direction::Output, rate: Some(rate), channels, sample, buffer: vitals.buffer };
-    let terms = negotiate(driver, device, &wish).map_err(|error| error.to_string())?;
-    log::info!("playing {channels:?} at {rate} Hz by {driver:?}, as {:?} in {:?}", terms.sample, terms.config);
-    let converter = Converter::new(Shape::new(rate, channels), terms.shape)?;
+fn pump(feed: &Arc<Feed>, shape: Shape, sample: SampleType) -> Result<Pump, String> {
+    let OutputFormat { rate, channels, period, .. } = feed.format;
+    let converter = Converter::new(Shape::new(rate, channels), shape)?;
     let mut outlet = Outlet {
         feed: Arc::clone(feed),
-        shape: terms.shape,
-        sample: terms.sample,
-        block: vec![0.0; converter.input_for(feed.format.period as usize) * channels.count()],
-        ready: Vec::with_capacity(feed.format.period as usize * terms.shape.count + converter.surplus()),
+        shape,
+        sample,
+        block: vec![0.0; converter.input_for(period as usize) * channels.count()],
+        ready: Vec::with_capacity(period as usize * shape.count + converter.surplus()),
         converter,
         seam: Seam::new(rate, channels.count()),
     };
-    let beating = Arc::clone(vitals);
-    let callback = move |data: &mut cpal::Data, info: &cpal::OutputCallbackInfo| {
-        let (called, length) = (Instant::now(), duration_of(data.len() / terms.shape.count, terms.shape.rate));
-        // cpal hands over silence.
-        if beating.beat(length) {
-            let _mode = FlushToZero::enter();
-            let ahead = info.timestamp().playback.saturating_duration_since(info.timestamp().callback);
-            outlet.fill(data.bytes_mut(), called, ahead + length);
-        }
-    };
-    let stream = device.build_output_stream_raw(terms.config, terms.format, callback, vitals.on_error(), None);
-    stream.map_err(|error| error.to_string())
+    Ok(Pump::Play(Box::new(move |bytes, heard| outlet.fill(bytes, heard))))
 }
 
 /// The way from the feed to one stream's buffers.
@@ -222,8 +204,9 @@ struct Outlet {
 }
 
 impl Outlet {
-    /// Fills a buffer whose end is heard `latency` after `called`.
-    fn fill(&mut self, mut bytes: &mut [u8], called: Instant, latency: Duration) {
+    /// Fills a buffer whose end will be `heard` at that time.
+    fn fill(&mut self, mut bytes: &mut [u8], heard: Instant) {
+        let _mode = FlushToZero::enter();
         let (width, format) = (self.sample.bytes(), self.feed.format);
         while bytes.len() >= width {
             if self.ready.is_empty() {
@@ -241,7 +224,7 @@ impl Outlet {
         }
         if self.seam.sounding {
             let held = self.ready.len() / self.shape.count + self.converter.delay();
-            self.feed.latency.note(called, latency + duration_of(held, self.shape.rate));
+            self.feed.latency.note(heard + duration_of(held, self.shape.rate));
         }
     }
 }

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::census::Endpoint;
+use super::census::{Access, Endpoint};
 use super::endpoint::{Choice, Route};
-use super::line::{Closing, Connect, Line};
+use super::line::{Closing, Job, Line};
 use super::threads;
 use super::watcher::{Subscription, Survey};
 use crate::config::Driver;
@@ -28,7 +28,7 @@ const PARTING: Duration = Duration::from_millis(500);
 
 /// What a supervisor looks after.
 pub struct Duty {
-    pub connect: Arc<Connect>,
+    pub job: Arc<Job>,
     pub buffer: Duration,
     pub buffer_may_grow: bool,
     /// How long the stream is kept while it is not wanted.
@@ -60,7 +60,8 @@ impl Supervisor {
         let ((outbox, inbox), (alive, ended)) = (mpsc::channel(), mpsc::channel());
         let surveys = outbox.clone();
         let listener = move |survey: &Survey| _ = surveys.send(Message::Surveyed(survey.clone()));
-        let watch = choice.endpoint.device.as_ref().map(|_| Subscription::new(choice.endpoint.driver, listener));
+        let watch = (!matches!(choice.endpoint.access, Access::Clock))
+            .then(|| Subscription::new(choice.endpoint.driver, listener));
         let choice = Arc::new(Mutex::new(choice));
         let post = Post {
             duty,
@@ -186,10 +187,11 @@ impl Post {
     /// Replaces the stream, if one is wanted, by a new one on the chosen device.
     fn connect(&mut self) {
         self.disconnect();
-        if self.unwanted_since.is_none() {
-            let (endpoint, outbox) = (self.choice.lock().endpoint.clone(), self.outbox.clone());
+        if self.unwanted_since.is_none() && self.watch.is_some() {
+            let (choice, outbox) = (self.choice.lock().clone(), self.outbox.clone());
             let wake = move || _ = outbox.send(Message::Failed);
-            self.line = Line::open(&endpoint, &self.duty.connect, self.duty.buffer, self.closing.take(), wake);
+            self.line =
+                Some(Line::open(choice, Arc::clone(&self.duty.job), self.duty.buffer, self.closing.take(), wake));
         }
     }
 
@@ -221,7 +223,6 @@ impl Post {
         }
         let now = Instant::now();
         if let Some(watch) = &self.watch
-            && self.line.is_none()
             && now >= self.next_search
         {
             watch.hurry();
@@ -293,15 +294,13 @@ impl Post {
         // PulseAudio takes all streams of the old default along to the new one, even those that asked for it by name.
         let is_default = target.id == endpoints[0].id;
         let dragged = std::mem::replace(&mut self.was_default, is_default) && !is_default;
-        let stalled = self.line.as_ref().filter(|line| line.vitals.quiet_for() > self.patience + line.vitals.buffer);
-        let stalled = stalled.map(|line| line.vitals.has_begun());
-        if let Some(had_begun) = stalled {
+        let stalled =
+            self.line.as_ref().is_some_and(|line| line.vitals.quiet_for() > self.patience + line.vitals.buffer);
+        if stalled {
             log::warn!("the stream of {:?} has stalled", target.name);
             self.patience *= 2;
-            // PulseAudio discards input that comes in larger pieces than the buffer.
-            _ = had_begun || self.grow();
         }
-        if moved || dragged && target.driver == Driver::Pulse || stalled.is_some() || self.line.is_none() {
+        if moved || dragged && target.driver == Driver::Pulse || stalled || self.line.is_none() {
             self.connect();
         }
         Ok(())

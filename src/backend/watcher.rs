@@ -1,11 +1,12 @@
-//! One thread a driver that lists its devices over and over, for as long as anyone listens. cpal reports no changes.
+//! One thread a driver that lists its devices whenever they may have changed, for as long as anyone listens.
 
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::census::{Census, Connection};
+use super::cards::Cards;
+use super::census::Census;
 use super::threads;
 use crate::config::Driver;
 use crate::os::{PerProcess, Process};
@@ -15,6 +16,13 @@ pub type Survey = Result<Arc<Census>, String>;
 
 type Listener = Arc<dyn Fn(&Survey) + Send + Sync>;
 
+/// What knows a driver's devices. Its calls may block.
+pub trait Registrar {
+    fn census(&mut self) -> Result<Census, String>;
+    /// How long a census stays good, unless `changed` is called first.
+    fn rest(&mut self, changed: Box<dyn Fn() + Send>) -> Duration;
+}
+
 /// How long a call waits for one driver.
 const PATIENCE: Duration = Duration::from_secs(2);
 
@@ -22,8 +30,6 @@ struct Watcher {
     driver: Driver,
     state: Mutex<State>,
     wake: Condvar,
-    /// Only the watcher's thread locks this. It outlives that thread.
-    connection: Mutex<Connection>,
 }
 
 #[derive(Default)]
@@ -45,20 +51,33 @@ impl Watcher {
     }
 
     fn new(driver: Driver) -> Self {
-        Self { driver, state: Mutex::default(), wake: Condvar::new(), connection: Mutex::new(Connection::new(driver)) }
+        Self { driver, state: Mutex::default(), wake: Condvar::new() }
     }
 
-    fn run(&self) {
-        // ALSA reads its files anew for each list, and has no default to follow.
-        let interval = Duration::from_secs(if self.driver == Driver::Alsa { 3 } else { 1 });
+    fn hurry(&self) {
+        self.state.lock().hurried = true;
+        self.wake.notify_one();
+    }
+
+    fn run(&'static self) {
+        let mut registrar: Box<dyn Registrar> = match self.driver {
+            #[cfg(all(unix, not(target_vendor = "apple")))]
+            Driver::Pulse => Box::<super::pulse::Nodes>::default(),
+            driver => Box::new(Cards(driver)),
+        };
         let mut state = self.state.lock();
         while !state.listeners.is_empty() {
             (state.hurried, state.asking_since) = (false, Some(Instant::now()));
             let listeners = state.listeners.clone();
-            let survey = MutexGuard::unlocked(&mut state, || self.connection.lock().census().map(Arc::new));
+            let survey = MutexGuard::unlocked(&mut state, || registrar.census().map(Arc::new));
             (state.latest, state.asking_since) = (survey.clone().ok(), None);
             MutexGuard::unlocked(&mut state, || listeners.into_iter().for_each(|listener| listener(&survey)));
-            self.wake.wait_while_for(&mut state, |state| !state.hurried && !state.listeners.is_empty(), interval);
+            // Most listeners want one list and then leave.
+            let is_idle = |state: &mut State| !state.hurried && !state.listeners.is_empty();
+            if self.wake.wait_while_for(&mut state, is_idle, Duration::from_millis(20)).timed_out() {
+                let rest = MutexGuard::unlocked(&mut state, || registrar.rest(Box::new(|| self.hurry())));
+                self.wake.wait_while_for(&mut state, is_idle, rest);
+            }
         }
         state.running = false;
     }
@@ -90,8 +109,7 @@ impl Subscription {
 
     /// Brings the next survey forward.
     pub(super) fn hurry(&self) {
-        self.watcher.state.lock().hurried = true;
-        self.watcher.wake.notify_one();
+        self.watcher.hurry();
     }
 }
 

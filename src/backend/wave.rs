@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
 
+use super::convert::common_type;
 use super::output::OutputFormat;
 use crate::config;
 use crate::pcm::{self, Channels, SampleType, Speaker};
@@ -46,13 +47,7 @@ pub struct WaveFile {
 
 impl WaveFile {
     pub fn create(format: &OutputFormat) -> Result<Self, String> {
-        let sample = match format.sample {
-            SampleType::I8 => SampleType::U8,
-            SampleType::U16 => SampleType::I16,
-            SampleType::U32 => SampleType::I32,
-            storable => storable,
-        };
-        let (path, format) = (path()?, OutputFormat { sample, ..*format });
+        let (path, format) = (path()?, OutputFormat { sample: common_type(format.sample), ..*format });
         let begin = || {
             let mut file = File::create(path)?;
             let seekable = file.rewind().is_ok();

@@ -5,8 +5,10 @@ use std::time::Duration;
 use cpal::traits::DeviceTrait;
 use cpal::{BufferSize, SampleFormat, StreamConfig, SupportedBufferSize, SupportedStreamConfigRange};
 
-use super::census::Direction;
-use super::convert::Shape;
+use super::preferred;
+use crate::backend::census::Direction;
+use crate::backend::convert::Shape;
+use crate::backend::line::Job;
 use crate::config::Driver;
 use crate::pcm::{Channels, SampleType, Speaker};
 
@@ -21,18 +23,7 @@ const SAMPLES: [(SampleType, SampleFormat); 7] = [
     (SampleType::I8, SampleFormat::I8),
 ];
 
-/// What a stream should be like, if the device allows.
-pub struct Wish {
-    pub direction: Direction,
-    /// `None` for the device's own.
-    pub rate: Option<u32>,
-    pub channels: Channels,
-    pub sample: SampleType,
-    /// The length of the whole buffer.
-    pub buffer: Duration,
-}
-
-/// What it can be like.
+/// What a stream can be like.
 pub struct Terms {
     pub config: StreamConfig,
     pub format: SampleFormat,
@@ -50,7 +41,6 @@ pub fn speaker_order(driver: Driver, count: usize) -> &'static [Speaker] {
         (Driver::Alsa, 6) => &[FrontLeft, FrontRight, BackLeft, BackRight, FrontCenter, Lfe],
         (Driver::Alsa, 7) => &[],
         (Driver::Alsa, 8) => &[FrontLeft, FrontRight, BackLeft, BackRight, FrontCenter, Lfe, SideLeft, SideRight],
-        (Driver::Pulse, 7) => &[FrontLeft, FrontRight, FrontCenter, Lfe, BackLeft, BackRight, BackCenter],
         (Driver::CoreAudio, 8) => &[FrontLeft, FrontRight, FrontCenter, Lfe, SideLeft, SideRight, BackLeft, BackRight],
         (_, 6) => &[FrontLeft, FrontRight, FrontCenter, Lfe, BackLeft, BackRight],
         (_, 7) => Channels::Surround61.speakers(),
@@ -59,15 +49,15 @@ pub fn speaker_order(driver: Driver, count: usize) -> &'static [Speaker] {
     }
 }
 
-pub fn negotiate(driver: Driver, device: &cpal::Device, wish: &Wish) -> Result<Terms, cpal::Error> {
-    let rate = wish.rate.map_or_else(|| wish.direction.native(device).map(|native| native.sample_rate()), Ok)?;
-    let offers: Vec<_> = match wish.direction {
+pub fn negotiate(driver: Driver, device: &cpal::Device, job: &Job, buffer: Duration) -> Result<Terms, cpal::Error> {
+    let rate = job.rate.map_or_else(|| preferred(device, job.direction).map(|native| native.sample_rate()), Ok)?;
+    let offers: Vec<_> = match job.direction {
         Direction::Output => device.supported_output_configs()?.collect(),
         Direction::Input => device.supported_input_configs()?.collect(),
     };
     let nearest_rate =
         |offer: &SupportedStreamConfigRange| rate.max(offer.min_sample_rate()).min(offer.max_sample_rate());
-    let (wanted, for_speakers) = (wish.channels.count(), !wish.channels.speakers().is_empty());
+    let (wanted, for_speakers) = (job.channels.count(), !job.channels.speakers().is_empty());
     let (offer, rank) = offers
         .iter()
         .filter_map(|offer| Some((offer, SAMPLES.iter().position(|&(_, format)| format == offer.sample_format())?)))
@@ -75,16 +65,16 @@ pub fn negotiate(driver: Driver, device: &cpal::Device, wish: &Wish) -> Result<T
             let count = usize::from(offer.channels());
             let meaningless = for_speakers && speaker_order(driver, count).is_empty();
             let channels = (meaningless, count < wanted, count.abs_diff(wanted));
-            (channels, nearest_rate(offer).abs_diff(rate), SAMPLES[rank].0 != wish.sample, rank)
+            (channels, nearest_rate(offer).abs_diff(rate), SAMPLES[rank].0 != job.sample, rank)
         })
         .ok_or(cpal::ErrorKind::UnsupportedConfig)?;
 
     let (rate, count) = (nearest_rate(offer), usize::from(offer.channels()));
-    // cpal's size is that of the whole buffer for WASAPI and for PulseAudio's input, and otherwise of half.
-    let whole = driver == Driver::Wasapi || driver == Driver::Pulse && wish.direction == Direction::Input;
-    let mut frames = (wish.buffer.as_secs_f64() * f64::from(rate) / if whole { 1.0 } else { 2.0 }).round() as u32;
+    // cpal's size is that of the whole buffer for WASAPI, and otherwise of half.
+    let whole = driver == Driver::Wasapi;
+    let mut frames = (buffer.as_secs_f64() * f64::from(rate) / if whole { 1.0 } else { 2.0 }).round() as u32;
     if let SupportedBufferSize::Range { min, max } = *offer.buffer_size()
-        && driver != Driver::Wasapi
+        && !whole
     {
         frames = frames.max(min).min(max);
     }

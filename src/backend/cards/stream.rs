@@ -1,0 +1,77 @@
+//! A cpal stream: built and dropped on its holder, and pumped on a thread of cpal's.
+
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use cpal::ErrorKind;
+use cpal::traits::{DeviceTrait, StreamTrait};
+
+use super::negotiate::negotiate;
+use crate::backend::convert::duration_of;
+use crate::backend::line::{Job, Pump, Vitals};
+use crate::config::Driver;
+
+/// Holds a stream until it is given up.
+pub fn run(driver: Driver, device: &cpal::Device, job: &Job, vitals: &Arc<Vitals>) -> Result<(), String> {
+    let terms = negotiate(driver, device, job, vitals.buffer).map_err(|error| error.to_string())?;
+    let (shape, mut pace) = (terms.shape, Pace::new(vitals));
+    let length = move |data: &cpal::Data| duration_of(data.len() / shape.count, shape.rate);
+    let stream = match job.pump(shape, terms.sample)? {
+        Pump::Play(mut fill) => {
+            // cpal hands over silence.
+            let callback = move |data: &mut cpal::Data, info: &cpal::OutputCallbackInfo| {
+                let ahead = info.timestamp().playback.saturating_duration_since(info.timestamp().callback);
+                let heard = Instant::now() + ahead + length(data);
+                if pace.beat(length(data)) {
+                    fill(data.bytes_mut(), heard);
+                }
+            };
+            device.build_output_stream_raw(terms.config, terms.format, callback, on_error(vitals), None)
+        }
+        Pump::Record(mut take) => {
+            let callback = move |data: &cpal::Data, _: &cpal::InputCallbackInfo| {
+                if pace.beat(length(data)) {
+                    take(data.bytes());
+                }
+            };
+            device.build_input_stream_raw(terms.config, terms.format, callback, on_error(vitals), None)
+        }
+    };
+    let _stream = stream.and_then(|stream| stream.play().map(|()| stream)).map_err(|error| error.to_string())?;
+    let (release, released) = mpsc::channel();
+    vitals.on_retirement(move || _ = release.send(()));
+    _ = released.recv();
+    Ok(())
+}
+
+/// Infers underruns from the time between callbacks, because only ALSA reports them.
+struct Pace {
+    vitals: Arc<Vitals>,
+    /// Two of the shortest callbacks: a device may insist on a longer period than was asked for.
+    held: Duration,
+}
+
+impl Pace {
+    fn new(vitals: &Arc<Vitals>) -> Self {
+        Self { vitals: Arc::clone(vitals), held: Duration::MAX }
+    }
+
+    fn beat(&mut self, length: Duration) -> bool {
+        self.held = self.held.min(2 * length);
+        if self.vitals.quiet_for() > self.held.max(self.vitals.buffer) {
+            self.vitals.note_underrun();
+        }
+        self.vitals.beat()
+    }
+}
+
+fn on_error(vitals: &Arc<Vitals>) -> impl FnMut(cpal::Error) + Send + use<> {
+    let vitals = Arc::clone(vitals);
+    move |error| match error.kind() {
+        ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
+        // ALSA repeats an error in a tight loop, on a real-time thread, until the stream is dropped.
+        _ if vitals.failure().is_some() => std::thread::sleep(Duration::from_millis(2)),
+        ErrorKind::Xrun => vitals.note_underrun(),
+        _ => vitals.fail(error.to_string()),
+    }
+}

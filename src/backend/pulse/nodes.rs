@@ -1,0 +1,176 @@
+//! The server's sinks and sources, and news of their changes.
+
+use std::ffi::{CStr, CString};
+use std::sync::Arc;
+use std::time::Duration;
+
+use pulseaudio::protocol::{self, ChannelMap, ChannelPosition, Command, Prop, ProtocolError, SubscriptionMask};
+
+use super::socket::{Result, Socket};
+use crate::backend::census::{Access, Census, Direction, Endpoint, Native};
+use crate::backend::threads;
+use crate::backend::watcher::Registrar;
+use crate::config::Driver;
+use crate::pcm::{Channels, Speaker};
+
+/// A sink or a source.
+#[derive(Clone)]
+pub struct Node {
+    pub(super) name: CString,
+    map: ChannelMap,
+    pub native: Native,
+}
+
+/// Where a speaker is, and where else it may be: the surround pair of quad and 5.1 goes by either name.
+fn positions(speaker: Speaker) -> [ChannelPosition; 2] {
+    use ChannelPosition::*;
+    match speaker {
+        Speaker::FrontLeft => [FrontLeft; 2],
+        Speaker::FrontRight => [FrontRight; 2],
+        Speaker::FrontCenter => [FrontCenter; 2],
+        Speaker::Lfe => [Lfe; 2],
+        Speaker::BackCenter => [RearCenter; 2],
+        Speaker::BackLeft => [RearLeft, SideLeft],
+        Speaker::BackRight => [RearRight, SideRight],
+        Speaker::SideLeft => [SideLeft, RearLeft],
+        Speaker::SideRight => [SideRight, RearRight],
+    }
+}
+
+impl Node {
+    fn new(name: CString, rate: u32, map: ChannelMap, headphones: bool) -> Self {
+        let mut node = Self { name, map, native: Native { rate, channels: Channels::Mono, headphones } };
+        let fits =
+            |&layout: &Channels| node.map_for(layout).into_iter().all(|at| at == ChannelPosition::Lfe || node.has(at));
+        let surround =
+            [Channels::Surround71, Channels::Surround61, Channels::Surround51, Channels::Quad].into_iter().find(fits);
+        node.native.channels =
+            surround.unwrap_or(if map.num_channels() == 1 { Channels::Mono } else { Channels::Stereo });
+        node
+    }
+
+    fn has(&self, position: ChannelPosition) -> bool {
+        self.map.into_iter().any(|there| there == position)
+    }
+
+    /// The server's names for `channels`, in their own order. It reorders them, and remixes what the node lacks.
+    pub(super) fn map_for(&self, channels: Channels) -> ChannelMap {
+        use ChannelPosition::*;
+        const NAMELESS: [ChannelPosition; 16] =
+            [Aux0, Aux1, Aux2, Aux3, Aux4, Aux5, Aux6, Aux7, Aux8, Aux9, Aux10, Aux11, Aux12, Aux13, Aux14, Aux15];
+        match channels {
+            Channels::Mono => ChannelMap::mono(),
+            Channels::Ambisonic(_) => ChannelMap::new(NAMELESS.into_iter().take(channels.count())),
+            _ => ChannelMap::new(channels.speakers().iter().map(|&speaker| {
+                let [own, other] = positions(speaker);
+                if channels != Channels::Surround71 && !self.has(own) && self.has(other) { other } else { own }
+            })),
+        }
+    }
+
+    fn endpoint(self, description: Option<&CStr>) -> Endpoint {
+        let (id, name) =
+            (self.name.to_string_lossy().into(), description.unwrap_or(&self.name).to_string_lossy().into());
+        Endpoint { driver: Driver::Pulse, id, name, access: Access::Pulse(self) }
+    }
+}
+
+/// The device that the user has chosen for this program, as for any other client of the server.
+pub(super) fn chosen(direction: Direction) -> Option<CString> {
+    let name = std::env::var(if direction == Direction::Output { "PULSE_SINK" } else { "PULSE_SOURCE" }).ok()?;
+    CString::new(name).ok().filter(|name| !name.is_empty())
+}
+
+fn is_headphones(sink: &protocol::SinkInfo) -> bool {
+    let port = sink.ports.get(sink.active_port).map(|port| port.name.as_bytes());
+    let mut labels = port.into_iter().chain(sink.props.get(Prop::DeviceFormFactor));
+    labels.any(|label| {
+        ["headphone", "headset"].iter().any(|word| String::from_utf8_lossy(label).to_lowercase().contains(word))
+    })
+}
+
+fn take(socket: &mut Socket) -> Result<Census> {
+    let sinks = socket.ask::<protocol::SinkInfoList>(&Command::GetSinkInfoList)?.into_iter().map(|sink| {
+        let node = Node::new(sink.name.clone(), sink.sample_spec.sample_rate, sink.channel_map, is_headphones(&sink));
+        node.endpoint(sink.description.as_deref())
+    });
+    let sources = socket.ask::<protocol::SourceInfoList>(&Command::GetSourceInfoList)?.into_iter().map(|source| {
+        let node = Node::new(source.name, source.sample_spec.sample_rate, source.channel_map, false);
+        node.endpoint(source.description.as_deref())
+    });
+    let server: protocol::ServerInfo = socket.ask(&Command::GetServerInfo)?;
+    let mut census = Census::default();
+    for (direction, endpoints, default) in [
+        (Direction::Output, sinks.collect(), server.default_sink_name),
+        (Direction::Input, sources.collect(), server.default_source_name),
+    ] {
+        census.set(
+            direction,
+            endpoints,
+            chosen(direction).or(default).as_ref().map(|name| name.to_string_lossy()).as_deref(),
+        );
+    }
+    Ok(census)
+}
+
+/// A thread that waits, on a connection of its own, for the server to tell of changes.
+struct Lookout {
+    /// The thread holds a clone for as long as it listens.
+    alive: Arc<()>,
+    breaker: Option<Box<dyn FnOnce() + Send>>,
+}
+
+impl Lookout {
+    fn start(changed: Box<dyn Fn() + Send>) -> Option<Self> {
+        let (mut socket, alive) = (Socket::connect().ok()?, Arc::new(()));
+        let (breaker, listening) = (Box::new(socket.breaker().ok()?), Arc::clone(&alive));
+        let subscribe =
+            Command::Subscribe(SubscriptionMask::SINK | SubscriptionMask::SOURCE | SubscriptionMask::SERVER);
+        let thread = threads::spawn("lookout", move || {
+            if socket.greet().and_then(|()| socket.send(&subscribe)).is_ok() {
+                // The reply counts as news too, as something may have changed before it.
+                while socket.receive().is_ok() {
+                    changed();
+                }
+                drop(listening);
+                changed();
+            }
+        });
+        thread.ok().map(|()| Self { alive, breaker: Some(breaker) })
+    }
+}
+
+impl Drop for Lookout {
+    fn drop(&mut self) {
+        self.breaker.take().into_iter().for_each(|shut| shut());
+    }
+}
+
+#[derive(Default)]
+pub struct Nodes {
+    socket: Option<Socket>,
+    lookout: Option<Lookout>,
+}
+
+impl Registrar for Nodes {
+    fn census(&mut self) -> std::result::Result<Census, String> {
+        if let Some(Ok(census)) = self.socket.as_mut().map(take) {
+            return Ok(census);
+        }
+        *self = Self::default();
+        let fresh = Socket::connect().and_then(|mut socket| {
+            let census = socket.greet().and_then(|()| take(&mut socket))?;
+            self.socket = Some(socket);
+            Ok(census)
+        });
+        fresh.map_err(|error: ProtocolError| error.to_string())
+    }
+
+    fn rest(&mut self, changed: Box<dyn Fn() + Send>) -> Duration {
+        if self.socket.is_some() && self.lookout.is_none() {
+            self.lookout = Lookout::start(changed);
+        }
+        let told = self.lookout.as_ref().is_some_and(|lookout| Arc::strong_count(&lookout.alive) > 1);
+        Duration::from_secs(if told { 10 } else { 1 })
+    }
+}

@@ -1,0 +1,145 @@
+//! A stream, pumped on its holder's thread, which sleeps on the socket.
+
+use std::time::{Duration, Instant, SystemTime};
+
+use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
+use pulseaudio::protocol::{self, Command, DESCRIPTOR_SIZE, Prop, Props, SampleFormat, SampleSpec};
+
+use super::nodes::{self, Node};
+use super::socket::{Packet, Result, Socket};
+use crate::backend::convert::{Shape, common_type, duration_of};
+use crate::backend::line::{Job, Pump, Vitals};
+use crate::pcm::SampleType;
+
+/// How often the server is asked how far it has played.
+const TIMING_INTERVAL: Duration = Duration::from_secs(1);
+
+/// Runs a stream until it fails or is given up. One that `follows_default` names no node, so that the server can put
+/// it where the user last moved this program.
+pub fn run(node: &Node, follows_default: bool, job: &Job, vitals: &Vitals) -> std::result::Result<(), String> {
+    let (shape, sample) = (Shape::new(job.rate.unwrap_or(node.native.rate), job.channels), common_type(job.sample));
+    let format = match sample {
+        SampleType::U8 => SampleFormat::U8,
+        SampleType::I16 => SampleFormat::S16Le,
+        SampleType::I32 => SampleFormat::S32Le,
+        _ => SampleFormat::Float32Le,
+    };
+    let sample_spec = SampleSpec { format, channels: shape.count as u8, sample_rate: shape.rate };
+    let (channel_map, frame_bytes) = (node.map_for(job.channels), shape.count * sample.bytes());
+    let bytes = |time: Duration| (time.as_secs_f64() * f64::from(shape.rate)).round() as u32 * frame_bytes as u32;
+    let name = if follows_default { nodes::chosen(job.direction) } else { Some(node.name.clone()) };
+    let mut props = Props::new();
+    props.set(Prop::MediaName, c"OpenAL (Ferral)");
+
+    let pump = job.pump(shape, sample)?;
+    let stream = || -> Result<()> {
+        let mut socket = Socket::connect()?;
+        vitals.on_retirement(socket.breaker()?);
+        socket.greet()?;
+        match pump {
+            Pump::Play(fill) => {
+                // Early requests make the sink's own latency one period, however many the buffer has.
+                let flags = StreamFlags { early_requests: true, ..StreamFlags::default() };
+                let (target_length, minimum_request_length) = (bytes(vitals.buffer), bytes(job.period));
+                let buffer_attr = BufferAttr { target_length, minimum_request_length, ..BufferAttr::default() };
+                let params = protocol::PlaybackStreamParams {
+                    sample_spec,
+                    channel_map,
+                    sink_name: name,
+                    buffer_attr,
+                    props,
+                    flags,
+                    ..Default::default()
+                };
+                let reply: protocol::CreatePlaybackStreamReply = socket.ask(&Command::CreatePlaybackStream(params))?;
+                let packet = vec![0; DESCRIPTOR_SIZE + bytes(vitals.buffer) as usize];
+                let (channel, rate, timing) = (reply.channel, shape.rate, (0, Instant::now()));
+                let player = Player { socket, channel, rate, frame_bytes, packet, written: 0, timing, asked: None };
+                player.play(reply.requested_bytes as usize, fill, vitals)
+            }
+            Pump::Record(mut take) => {
+                let flags = StreamFlags { adjust_latency: true, ..StreamFlags::default() };
+                // The server gives half of this to the source, and sends the other half at a time.
+                let buffer_attr = BufferAttr { fragment_size: bytes(2 * job.period), ..BufferAttr::default() };
+                let params = protocol::RecordStreamParams {
+                    sample_spec,
+                    channel_map,
+                    source_name: name,
+                    buffer_attr,
+                    props,
+                    flags,
+                    ..Default::default()
+                };
+                socket.ask::<protocol::CreateRecordStreamReply>(&Command::CreateRecordStream(params))?;
+                loop {
+                    match socket.receive()? {
+                        Packet::Sound(sound) if vitals.beat() => take(sound),
+                        Packet::Notice(Command::RecordStreamKilled(_)) => return killed(),
+                        _ => {}
+                    }
+                }
+            }
+        }
+    };
+    stream().map_err(|error| error.to_string())
+}
+
+fn killed() -> Result<()> {
+    Err(std::io::Error::other("the server has ended the stream").into())
+}
+
+struct Player {
+    socket: Socket,
+    channel: u32,
+    rate: u32,
+    frame_bytes: usize,
+    packet: Vec<u8>,
+    /// In bytes.
+    written: u64,
+    /// A place in the stream, in bytes, and when it is heard.
+    timing: (u64, Instant),
+    /// When the timing was last asked for; `None` if it is known to be wrong.
+    asked: Option<Instant>,
+}
+
+impl Player {
+    fn play(mut self, mut wanted: usize, mut fill: impl FnMut(&mut [u8], Instant), vitals: &Vitals) -> Result<()> {
+        loop {
+            while wanted >= self.frame_bytes {
+                if !vitals.beat() {
+                    return Ok(());
+                }
+                wanted -= self.write(wanted - wanted % self.frame_bytes, &mut fill)?;
+            }
+            if self.asked.is_none_or(|asked| asked.elapsed() > TIMING_INTERVAL) {
+                self.asked = Some(Instant::now());
+                let params = protocol::LatencyParams { channel: self.channel, now: SystemTime::now() };
+                self.socket.send(&Command::GetPlaybackLatency(params))?;
+            }
+            match self.socket.receive()? {
+                Packet::Notice(Command::Request(request)) => wanted += request.length as usize,
+                Packet::Notice(Command::Underflow(_)) => vitals.note_underrun(),
+                Packet::Notice(Command::PlaybackStreamKilled(_)) => return killed(),
+                // It has started, moved, or woken.
+                Packet::Notice(_) => self.asked = None,
+                Packet::Reply(reply) => {
+                    let timing: protocol::PlaybackLatency = reply.read()?;
+                    self.timing =
+                        (timing.read_offset.max(0) as u64, Instant::now() + Duration::from_micros(timing.sink_usec));
+                }
+                Packet::Sound(_) => {}
+            }
+        }
+    }
+
+    /// Sends up to `wanted` bytes, and returns how many.
+    fn write(&mut self, wanted: usize, fill: &mut impl FnMut(&mut [u8], Instant)) -> Result<usize> {
+        let length = wanted.min(self.packet.len() - DESCRIPTOR_SIZE);
+        self.written += length as u64;
+        let (place, heard) = self.timing;
+        let ahead = duration_of(self.written.saturating_sub(place) as usize / self.frame_bytes, self.rate);
+        let packet = &mut self.packet[..DESCRIPTOR_SIZE + length];
+        fill(&mut packet[DESCRIPTOR_SIZE..], heard + ahead);
+        self.socket.send_sound(self.channel, packet).map(|()| length)
+    }
+}
