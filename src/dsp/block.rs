@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 /// The samples in a vector.
 pub const LANES: usize = 8;
 /// The most frames that are processed at a time. A call may ask for any number from 1 to this.
-pub const BLOCK: usize = 256;
+pub const BLOCK: usize = 512;
 /// The most buses in a set: one for each bit of a mask.
 pub const MAX_BUSES: usize = 64;
 

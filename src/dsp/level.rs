@@ -1,6 +1,6 @@
 //! The vector instruction set that the kernels run on.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static BASELINE_ONLY: AtomicBool = AtomicBool::new(false);
@@ -9,6 +9,13 @@ static BASELINE_ONLY: AtomicBool = AtomicBool::new(false);
 #[inline]
 pub fn level() -> Level {
     if BASELINE_ONLY.load(Ordering::Relaxed) { Level::baseline() } else { Level::new() }
+}
+
+/// Runs a kernel, an `#[inline(always)]` closure, in a function of its own at its caller's level. Inlined into a large
+/// function, its loop would be left too few registers.
+#[inline(never)]
+pub fn apart<S: Simd, R>(simd: S, kernel: impl FnOnce() -> R) -> R {
+    simd.vectorize(kernel)
 }
 
 /// Keeps the kernels to what every processor of this architecture has, so that this path can be tested and timed.

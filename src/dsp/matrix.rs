@@ -6,11 +6,14 @@
 use super::shuffle::transpose_halves;
 use super::{BLOCK, Block, Glide, LANES};
 use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
+use std::ops::Range;
 
 /// The signals that are added in one pass.
 const PASS: usize = 4;
 /// The signals that wait, so that the sums are fetched into the cache once for more than one pass.
 const BATCH: usize = 2 * PASS;
+/// The vectors of frames that every pass goes over before the next ones: their sums take 12 KB.
+const TILE: usize = 24;
 
 type Row = [f32; Matrix::BUSES];
 
@@ -65,12 +68,14 @@ impl Matrix {
         let passes = self.waiting.div_ceil(PASS);
         self.gains[self.waiting..passes * PASS].fill([[0.0; _]; 2]);
         (self.waiting, self.used) = (0, self.used || passes > 0);
-        let sums = &mut self.sums.as_chunks_mut().0[..frames.div_ceil(LANES)];
-        for (signals, gains) in self.signals.as_chunks().0.iter().zip(self.gains.as_chunks().0).take(passes) {
-            simd.vectorize(
-                #[inline(always)]
-                || pass(simd, signals, gains, sums),
-            );
+        let (sums, vectors) = (self.sums.as_chunks_mut().0, frames.div_ceil(LANES));
+        for first in (0..vectors).step_by(TILE) {
+            for (signals, gains) in self.signals.as_chunks().0.iter().zip(self.gains.as_chunks_mut().0).take(passes) {
+                simd.vectorize(
+                    #[inline(always)]
+                    || pass(simd, signals, gains, sums, first..vectors.min(first + TILE)),
+                );
+            }
         }
     }
 
@@ -98,14 +103,20 @@ impl Matrix {
 }
 
 #[inline(always)]
-fn pass<S: Simd>(simd: S, signals: &[Block; PASS], ramps: &[[Row; 2]; PASS], sums: &mut [[Row; LANES]]) {
+fn pass<S: Simd>(
+    simd: S,
+    signals: &[Block; PASS],
+    ramps: &mut [[Row; 2]; PASS],
+    sums: &mut [[Row; LANES]],
+    vectors: Range<usize>,
+) {
     let mut gains = [[f32x8::splat(simd, 0.0); 2]; PASS];
     for signal in 0..PASS {
         for half in 0..2 {
             gains[signal][half] = f32x8::load_array_ref(simd, &ramps[signal][0].as_chunks().0[half]);
         }
     }
-    for vector in 0..sums.len().min(BLOCK / LANES) {
+    for vector in vectors.start..vectors.end.min(sums.len()).min(BLOCK / LANES) {
         for frame in 0..LANES {
             let row = sums[vector][frame].as_chunks_mut().0;
             let (mut low, mut high) = (f32x8::load_array_ref(simd, &row[0]), f32x8::load_array_ref(simd, &row[1]));
@@ -121,6 +132,10 @@ fn pass<S: Simd>(simd: S, signals: &[Block; PASS], ramps: &[[Row; 2]; PASS], sum
                 gains[signal][half] += f32x8::load_array_ref(simd, &ramps[signal][1].as_chunks().0[half]);
             }
         }
+    }
+    for (ramp, gains) in ramps.iter_mut().zip(gains) {
+        gains[0].store_slice(&mut ramp[0][..LANES]);
+        gains[1].store_slice(&mut ramp[0][LANES..]);
     }
 }
 

@@ -8,7 +8,7 @@ pub trait Sink<S: Simd> {
     fn put(&mut self, vector: usize, samples: f32x8<S>);
 }
 
-impl<S: Simd> Sink<S> for Block {
+impl<S: Simd> Sink<S> for &mut Block {
     #[inline(always)]
     fn put(&mut self, vector: usize, samples: f32x8<S>) {
         samples.store_array(&mut self.as_chunks_mut().0[vector]);

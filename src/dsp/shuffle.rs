@@ -6,27 +6,27 @@ use std::ops::Add;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 fearless_simd::kernel!(
     #[inline(always)]
-    fn unzip_halves_avx2(avx2: Avx2, a: [f32; 8], b: [f32; 8]) -> ([f32; 8], [f32; 8]) {
+    fn zip_halves_avx2(avx2: Avx2, a: [f32; 8], b: [f32; 8]) -> ([f32; 8], [f32; 8]) {
         #[cfg(target_arch = "x86")]
-        use std::arch::x86::_mm256_shuffle_ps;
+        use std::arch::x86::{_mm256_unpackhi_ps, _mm256_unpacklo_ps};
         #[cfg(target_arch = "x86_64")]
-        use std::arch::x86_64::_mm256_shuffle_ps;
+        use std::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps};
         let (a, b) = (f32x8::load_array(avx2, a).into(), f32x8::load_array(avx2, b).into());
-        let (even, odd) = (_mm256_shuffle_ps::<0x88>(a, b), _mm256_shuffle_ps::<0xDD>(a, b));
-        (f32x8::simd_from(avx2, even).to_array(), f32x8::simd_from(avx2, odd).to_array())
+        let (front, back) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+        (f32x8::simd_from(avx2, front).to_array(), f32x8::simd_from(avx2, back).to_array())
     }
 );
 
-/// Within each half: the even lanes of `a` and then of `b`; and likewise the odd ones.
+/// Within each half: the first two lanes of `a` and `b` by turns; and likewise the last two.
 #[inline(always)]
-fn unzip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+fn zip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(avx2) = a.simd.level().as_avx2() {
-        let (even, odd) = unzip_halves_avx2(avx2, a.to_array(), b.to_array());
-        return (f32x8::load_array(a.simd, even), f32x8::load_array(a.simd, odd));
+        let (front, back) = zip_halves_avx2(avx2, a.to_array(), b.to_array());
+        return (f32x8::load_array(a.simd, front), f32x8::load_array(a.simd, back));
     }
     let (a, b) = (a.split(), b.split());
-    let (low, high) = (a.0.deinterleave(b.0), a.1.deinterleave(b.1));
+    let (low, high) = (a.0.interleave(b.0), a.1.interleave(b.1));
     (low.0.combine(high.0), low.1.combine(high.1))
 }
 
@@ -35,16 +35,17 @@ pub trait Lanes<S: Simd>: Copy + Add<Output = Self> + Bytes<Bytes = <f32x8<S> as
 
 impl<S: Simd, V: Copy + Add<Output = V> + Bytes<Bytes = <f32x8<S> as Bytes>::Bytes>> Lanes<S> for V {}
 
+/// Zipping and adding is much faster than the processor's own horizontal addition.
 #[inline(always)]
 fn sum_pairs<S: Simd, V: Lanes<S>>(a: V, b: V) -> V {
-    let (even, odd) = unzip_halves::<S>(a.bitcast(), b.bitcast());
-    even.bitcast::<V>() + odd.bitcast::<V>()
+    let (front, back) = zip_halves::<S>(a.bitcast(), b.bitcast());
+    front.bitcast::<V>() + back.bitcast::<V>()
 }
 
 /// Lane `k` is the sum of the low half of vector `k`, and lane `k + 4` that of its high half.
 #[inline(always)]
 pub fn sum_halves<S: Simd, V: Lanes<S>>([a, b, c, d]: [V; 4]) -> V {
-    sum_pairs::<S, V>(sum_pairs::<S, V>(a, b), sum_pairs::<S, V>(c, d))
+    sum_pairs::<S, V>(sum_pairs::<S, V>(a, c), sum_pairs::<S, V>(b, d))
 }
 
 /// Lane `k` is the sum of vector `k`.
@@ -58,7 +59,7 @@ pub fn sum_wholes<S: Simd, V: Lanes<S>>([a, b, c, d, e, f, g, h]: [V; 8]) -> V {
 /// Transposes the four low halves, and the four high halves.
 #[inline(always)]
 pub fn transpose_halves<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
-    let (front, back) = (unzip_halves(a, b), unzip_halves(c, d));
-    let (even, odd) = (unzip_halves(front.0, back.0), unzip_halves(front.1, back.1));
-    [even.0, odd.0, even.1, odd.1]
+    let (even, odd) = (zip_halves(a, c), zip_halves(b, d));
+    let (front, back) = (zip_halves(even.0, odd.0), zip_halves(even.1, odd.1));
+    [front.0, front.1, back.0, back.1]
 }

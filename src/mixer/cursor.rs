@@ -2,9 +2,10 @@
 
 use super::feed::Staging;
 use super::{Link, Position, Sound};
-use crate::dsp::{Filter, LANES, MAX_TAPS, Sink, Step, Tap, resample};
+use crate::dsp::{BLOCK, Filter, Hint, LANES, MAX_TAPS, Sink, Step, Tap, resample};
 use crate::pcm::Sample;
 use fearless_simd::Simd;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The frames before a position that a resampler may read.
@@ -23,6 +24,23 @@ pub(super) struct Track<'a> {
     pub tail: i64,
     pub filter: Filter,
     pub step: Step,
+}
+
+impl Track<'_> {
+    /// The most frames of output whose data fits a window.
+    #[inline(always)]
+    pub fn longest_read(&self) -> usize {
+        const ROOM: u64 = ((WINDOW - 2 * MAX_TAPS) as u64) << 32;
+        if self.step.0 <= ROOM / BLOCK as u64 { BLOCK } else { (ROOM / self.step.0) as usize / LANES * LANES }
+    }
+}
+
+/// What one channel is read with.
+pub(super) struct Reader<'a, T> {
+    pub channel: usize,
+    /// The frames before the position, while that is close behind a seam.
+    pub history: &'a mut [f32; HISTORY],
+    pub window: &'a mut [T; WINDOW],
 }
 
 #[derive(Clone, Copy)]
@@ -51,42 +69,36 @@ impl<'a> Cursor<'a> {
         false
     }
 
-    /// Resamples the next `frames` of one channel into `sink`. `history` holds the frames before the position
-    /// while that is close behind a seam.
+    /// Resamples the `frames` of a block, at most `Track::longest_read`, from one channel into `sink`.
     #[inline(always)]
-    #[allow(clippy::too_many_arguments)]
     pub fn read<S: Simd, T: Tap + Sample>(
-        mut self,
+        &self,
         simd: S,
         track: &Track<'a>,
-        channel: usize,
-        history: &mut [f32; HISTORY],
-        window: &mut [T; WINDOW],
-        frames: usize,
-        sink: &mut impl Sink<S>,
+        reader: Reader<T>,
+        frames: Range<usize>,
+        sink: impl Sink<S>,
     ) {
-        let Track { filter, step, .. } = *track;
-        let mut done = 0;
-        loop {
-            let (fraction, mut count) = (self.position.fraction, frames - done);
-            let samples = match self.in_place(track, count) {
-                Some(samples) => samples,
-                None => self.gather(track, channel, history, window, &mut count),
-            };
-            let vectors = done / LANES..(done + count).div_ceil(LANES);
-            resample(simd, filter, &samples[HISTORY - filter.behind()..], fraction, step, vectors, sink);
-            done += count;
-            if done == frames {
-                break;
-            }
-            self.advance(track, count);
-        }
+        let samples = match self.in_place(track, frames.len()) {
+            Some(samples) => samples,
+            None => self.gather(track, reader, frames.len()),
+        };
+        let (samples, vectors) =
+            (&samples[HISTORY - track.filter.behind()..], frames.start / LANES..frames.end.div_ceil(LANES));
+        resample(simd, track.filter, samples, self.position.fraction, track.step, vectors, sink);
     }
 
     /// The frames from the position on that `frames` of output, rounded up to whole vectors, are made from.
     #[inline(always)]
     pub fn span(&self, track: &Track, frames: usize) -> usize {
         track.step.reach(self.position.fraction, frames.next_multiple_of(LANES)).0 + track.filter.ahead() + 1
+    }
+
+    /// The data of the next `frames`, as far as that is simple to tell.
+    #[inline(always)]
+    pub fn upcoming(&self, track: &Track, frames: usize) -> Hint {
+        let Sound::Clip(clip) = &self.link.sound else { return Hint::default() };
+        Hint::of(clip.stored((self.position.frame - self.link.start()) as usize, self.span(track, frames)))
     }
 
     /// The data from `HISTORY` frames back, if it can be read where it lies.
@@ -100,20 +112,15 @@ impl<'a> Cursor<'a> {
         clip.mono()?.get((first - self.link.start()) as usize..)
     }
 
-    /// Copies the same into `window`, for as many of `frames` as it holds.
+    /// Copies the same into the reader's window.
     #[inline(never)]
     fn gather<'w, T: Sample>(
         &self,
         track: &Track<'a>,
-        channel: usize,
-        history: &mut [f32; HISTORY],
-        window: &'w mut [T; WINDOW],
-        frames: &mut usize,
+        Reader { channel, history, window }: Reader<'w, T>,
+        frames: usize,
     ) -> &'w [T] {
-        if HISTORY + self.span(track, *frames) > WINDOW {
-            *frames = ((((WINDOW - 2 * MAX_TAPS) as u64) << 32) / track.step.0) as usize / LANES * LANES;
-        }
-        let window = &mut window[..HISTORY + self.span(track, *frames)];
+        let window = &mut window[..HISTORY + self.span(track, frames)];
         let (mut link, mut frame, mut filled) = (self.link, self.position.frame, 0);
         let mut exit = link.exit(frame, track.looping);
         if frame - HISTORY as i64 >= self.entry {
@@ -144,7 +151,7 @@ impl<'a> Cursor<'a> {
                 break;
             }
         }
-        let passed = track.step.reach(self.position.fraction, *frames).0;
+        let passed = track.step.reach(self.position.fraction, frames).0;
         history.iter_mut().zip(&window[passed..]).for_each(|(past, sample)| *past = sample.to_f32());
         window
     }

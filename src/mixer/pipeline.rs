@@ -4,7 +4,7 @@
 //! as it is read.
 
 use super::clock::Clock;
-use super::cursor::{Cursor, HISTORY, Track, WINDOW};
+use super::cursor::{Cursor, HISTORY, Reader, Track, WINDOW};
 use super::fader::bits;
 use super::outlet::Dry;
 use super::rack::Slot;
@@ -13,6 +13,7 @@ use super::voice::{Phase, Voice};
 use super::{Curve, Feed, MAX_SENDS, Position, Ramp, SlotId, Sound};
 use crate::dsp::{Bank, Block, Corner, Glide, LANES, Sink, Step};
 use fearless_simd::Simd;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The last sample of a sound dies away in one part in this many of a second.
@@ -50,17 +51,43 @@ struct Reading<'a, 'b> {
     track: &'b Track<'a>,
     is_float: bool,
     channel: usize,
-    frames: usize,
+    history: &'b mut [f32; HISTORY],
+    windows: &'b mut Windows,
 }
 
 impl Reading<'_, '_> {
     #[inline(always)]
-    fn into<S: Simd>(self, simd: S, history: &mut [f32; HISTORY], windows: &mut Windows, sink: &mut impl Sink<S>) {
-        let Self { cursor, track, channel, frames, .. } = self;
+    fn part<S: Simd>(&mut self, simd: S, frames: Range<usize>, sink: impl Sink<S>) {
+        let (channel, history) = (self.channel, &mut *self.history);
         if self.is_float {
-            cursor.read(simd, track, channel, history, &mut windows.floats, frames, sink);
+            self.cursor.read(
+                simd,
+                self.track,
+                Reader { channel, history, window: &mut self.windows.floats },
+                frames,
+                sink,
+            );
         } else {
-            cursor.read(simd, track, channel, history, &mut windows.integers, frames, sink);
+            self.cursor.read(
+                simd,
+                self.track,
+                Reader { channel, history, window: &mut self.windows.integers },
+                frames,
+                sink,
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn whole<S: Simd>(mut self, simd: S, frames: usize, block: &mut Block) {
+        let (mut done, longest) = (0, self.track.longest_read());
+        loop {
+            self.part(simd, done..frames.min(done + longest), &mut *block);
+            done += longest;
+            if done >= frames {
+                break;
+            }
+            self.cursor.advance(self.track, longest);
         }
     }
 }
@@ -91,6 +118,13 @@ impl Pipeline {
         let mut stale = false;
         for index in 0..voices.len() {
             let (earlier, rest) = voices.split_at_mut(index);
+            if let Some(later) = rest.get(2) {
+                later.prefetch();
+            }
+            if let Some(next) = rest.get(1).filter(|next| !next.silent) {
+                next.upcoming.fetch();
+                next.strands.iter().for_each(Strand::prefetch);
+            }
             let voice = &mut *rest[0];
             if voice.phase != Phase::Done {
                 self.render(simd, voice, earlier, to);
@@ -143,17 +177,18 @@ impl Pipeline {
         let glide = Glide::take(&mut voice.ramp, to.frames);
         if !voice.silent {
             let (sends, mut heard) = (usize::from(voice.sends), false);
-            let fusible = voice.plain && !voice.timed && to.dry.ears.is_none();
+            let fusible = voice.plain && !voice.timed && to.dry.ears.is_none() && frames <= track.longest_read();
             for channel in 0..voice.strands.len() {
                 let strand = &mut voice.strands[channel];
-                let reading = Reading { cursor, track: &track, is_float: voice.is_float, channel, frames };
                 let paths = strand.paths(sends);
+                let (history, windows) = (&mut strand.history, &mut self.windows);
+                let mut reading =
+                    Reading { cursor, track: &track, is_float: voice.is_float, channel, history, windows };
                 heard |= paths != 0;
                 if fusible && strand.outlet.fader.mask().count_ones() == 2 {
-                    let mut fan = strand.outlet.fader.pair(simd, &mut to.dry.buses, glide);
-                    reading.into(simd, &mut strand.history, &mut self.windows, &mut fan);
+                    reading.part(simd, 0..frames, strand.outlet.fader.pair(simd, &mut to.dry.buses, glide));
                 } else if paths != 0 {
-                    reading.into(simd, &mut strand.history, &mut self.windows, &mut self.raw);
+                    reading.whole(simd, frames, &mut self.raw);
                     if voice.timed {
                         shape(&mut self.raw[..to.frames + LANES], wait, frames, voice.envelope, to.clock);
                     }
@@ -165,6 +200,9 @@ impl Pipeline {
         }
 
         let mut over = cursor.advance(&track, frames);
+        if !voice.silent {
+            voice.upcoming = cursor.upcoming(&track, frames);
+        }
         let mut beyond = cursor.position.frame - cursor.link.end();
         if let Some(staging) = track.staging {
             let frame = cursor.position.frame - cursor.link.start();

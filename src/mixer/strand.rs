@@ -5,6 +5,7 @@ use super::cursor::HISTORY;
 use super::fader::Fader;
 use super::outlet::Outlet;
 use super::tone::Tone;
+use crate::dsp::Hint;
 use crate::spatial::FIELD_CHANNELS;
 
 pub(super) const PATHS: usize = 1 + MAX_SENDS;
@@ -33,6 +34,12 @@ impl Strand {
     pub fn restage(&mut self) {
         self.outlet.reset();
         self.sends.iter_mut().for_each(Fader::cut);
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        Hint::of(&self.outlet.fader.now.mask).fetch();
+        Hint::of(&self.outlet.fader.target.mask).fetch();
     }
 
     /// A bit for each path that is heard, among the output and the first `sends` sends.

@@ -5,7 +5,7 @@ use super::progress::Report;
 use super::sheet::{Pile, Piled};
 use super::strand::Strand;
 use super::{Cue, Link, MAX_SENDS, Position, Progress, Props, Ramp, Row, SlotId, Sound};
-use crate::dsp::Step;
+use crate::dsp::{Hint, Step};
 use crate::pcm::{Channels, Encoding, Format};
 use crate::spatial::Aim;
 use std::sync::Arc;
@@ -38,6 +38,8 @@ pub(super) struct Voice {
     /// See `Cursor::entry`.
     pub entry: i64,
     pub step: Step,
+    /// The data that the next block is likely to read.
+    pub upcoming: Hint,
     pub strands: Vec<Strand>,
     /// The frames until its gains reach their targets.
     pub ramp: u32,
@@ -87,6 +89,7 @@ impl Default for Voice {
             position: Position::default(),
             entry: 0,
             step: Step::ONE,
+            upcoming: Hint::default(),
             strands: Vec::new(),
             ramp: 0,
             rate: 1,
@@ -173,6 +176,12 @@ impl Voice {
             (self.entry, self.position) = (head.start(), self.position.max(Position::at(head.start())));
         }
         std::mem::swap(&mut ties.head, head);
+    }
+
+    /// Asks for the fields that every block reads.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        [Hint::of(&self.ties), Hint::of(&self.phase), Hint::of(&self.props.looping)].into_iter().for_each(Hint::fetch);
     }
 
     #[inline(always)]

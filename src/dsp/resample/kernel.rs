@@ -4,7 +4,7 @@ use super::row::{PHASE_BITS, UNITY};
 use super::tables::{COARSE_PHASE_BITS, Table};
 use super::{Filter, Step};
 use crate::dsp::shuffle::{sum_halves, sum_wholes};
-use crate::dsp::{BLOCK, LANES, Sink};
+use crate::dsp::{BLOCK, LANES, Sink, apart};
 use fearless_simd::{Simd, f32x8, i16x8, i16x16, i32x8, prelude::*};
 use std::ops::{Add, Range};
 
@@ -49,10 +49,11 @@ impl Tap for i16 {
     #[inline(always)]
     fn short<S: Simd>(simd: S, pairs: [(&[Self; 8], &[Self; 8]); 8]) -> f32x8<S> {
         let products = each!(k in 0 1 2 3 => {
-            let (low, high) = (pairs[k], pairs[k + 4]);
-            let samples = i16x8::load_array_ref(simd, low.0).combine(i16x8::load_array_ref(simd, high.0));
-            let taps = i16x8::load_array_ref(simd, low.1).combine(i16x8::load_array_ref(simd, high.1));
-            samples.pairwise_dot_product(taps)
+            let [low, high] = each!(half in 0 4 => {
+                let (samples, taps) = pairs[k + half];
+                i16x8::load_array_ref(simd, samples).pairwise_dot_product(i16x8::load_array_ref(simd, taps))
+            });
+            low.combine(high)
         });
         sum_halves::<S, _>(products).to_float::<f32x8<S>>() * PRODUCT_SCALE
     }
@@ -110,15 +111,49 @@ unsafe fn run<T, const N: usize>(values: &[T], index: usize) -> &[T; N] {
     unsafe { &*values.as_ptr().add(index).cast() }
 }
 
-/// The index of the first sample of each output in turn, and the fraction of its position.
-struct Positions(u64, Step);
+/// `value`, of which the compiler then knows nothing. It costs no instruction.
+#[inline(always)]
+fn opaque(value: u64) -> u64 {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    let value = {
+        let mut value = value;
+        // SAFETY: the assembly is only a comment.
+        unsafe { std::arch::asm!("/* {0} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags)) };
+        value
+    };
+    value
+}
+
+/// The position of each output in turn. Working these out is most of the kernel's instructions.
+struct Positions {
+    next: u64,
+    step: Step,
+    /// What leaves the index of a position's first sample, and eight times its phase.
+    shifts: [u32; 2],
+}
 
 impl Positions {
     #[inline(always)]
-    fn next(&mut self) -> (usize, u32) {
-        let position = self.0;
-        self.0 += self.1.0;
-        ((position >> 32) as usize, position as u32)
+    fn new<S: Simd>(
+        #[allow(unused_variables, reason = "only x86-64 asks")] simd: S,
+        fraction: u32,
+        step: Step,
+    ) -> Self {
+        let shifts = [32, 32 - PHASE_BITS - 3];
+        // With AVX2 comes a shift by a register, which unlike one by a constant needs no copy first.
+        #[cfg(target_arch = "x86_64")]
+        let shifts =
+            if simd.level().as_avx2().is_some() { each!(k in 0 1 => opaque(shifts[k].into()) as u32) } else { shifts };
+        Self { next: fraction.into(), step, shifts }
+    }
+
+    /// The index of the next output's first sample, and eight times its phase.
+    #[inline(always)]
+    fn next(&mut self) -> (usize, usize) {
+        let position = self.next;
+        // Otherwise the compiler keeps eight multiples of the step, for which it has no registers.
+        self.next = opaque(position + self.step.0);
+        ((position >> self.shifts[0]) as usize, (position >> self.shifts[1]) as usize & ((8 << PHASE_BITS) - 8))
     }
 
     /// The samples and the taps of the next output, at the nearest phase.
@@ -127,9 +162,9 @@ impl Positions {
     /// `samples` reach to that output's last tap, and `rows` has `N` taps for every phase.
     #[inline(always)]
     unsafe fn pair<'a, T, const N: usize>(&mut self, samples: &'a [T], rows: &'a [T]) -> (&'a [T; N], &'a [T; N]) {
-        let (index, fraction) = self.next();
+        let (index, phase) = self.next();
         // SAFETY: both runs are within what the caller vouches for.
-        unsafe { (run(samples, index), run(rows, (fraction >> (32 - PHASE_BITS)) as usize * N)) }
+        unsafe { (run(samples, index), run(rows, phase * (N / 8))) }
     }
 }
 
@@ -145,22 +180,43 @@ pub fn resample<S: Simd, T: Tap>(
     fraction: u32,
     step: Step,
     vectors: Range<usize>,
-    sink: &mut impl Sink<S>,
+    mut sink: impl Sink<S>,
 ) {
     let vectors = vectors.start..vectors.end.min(BLOCK / LANES);
+    if let Filter::Copy = filter {
+        for (samples, vector) in samples.as_chunks().0[..vectors.len()].iter().zip(vectors) {
+            sink.put(vector, T::floats(simd, samples));
+        }
+        return;
+    }
     let last = step.reach(fraction, (vectors.len() * LANES).saturating_sub(1)).0;
     assert!(step <= Step::MAX && last + 2 * filter.ahead() <= samples.len());
-    let mut positions = Positions(fraction.into(), step);
+    // SAFETY: the assertion covers the samples of every output.
+    apart(
+        simd,
+        #[inline(always)]
+        move || unsafe { filtered(simd, filter, samples, Positions::new(simd, fraction, step), vectors, sink) },
+    );
+}
+
+/// # Safety
+/// `samples` reach to the last output's last tap.
+#[inline(always)]
+unsafe fn filtered<S: Simd, T: Tap>(
+    simd: S,
+    filter: Filter,
+    samples: &[T],
+    mut positions: Positions,
+    vectors: Range<usize>,
+    mut sink: impl Sink<S>,
+) {
+    let vectors = vectors.start..vectors.end.min(BLOCK / LANES);
     match filter {
-        Filter::Copy => {
-            for (vector, samples) in vectors.zip(samples.as_chunks().0) {
-                sink.put(vector, T::floats(simd, samples));
-            }
-        }
+        Filter::Copy => {}
         Filter::Short(table) => {
             let rows = &T::rows(table)[..8 << PHASE_BITS];
             for vector in vectors {
-                // SAFETY: the lengths of `samples` and `rows` were checked above.
+                // SAFETY: the caller vouches for `samples`, and `rows` has every phase.
                 sink.put(vector, T::short(simd, each!(_k => unsafe { positions.pair(samples, rows) })));
             }
         }
@@ -176,46 +232,52 @@ pub fn resample<S: Simd, T: Tap>(
             }
         }
         Filter::Sinc(table) => {
-            let taps = table.taps;
-            let rows = &T::rows(table)[..(taps << COARSE_PHASE_BITS) + taps];
-            assert!(taps >= 16 && taps.is_multiple_of(16));
-            let lanes = i32x8::load_array(simd, each!(k => (k as u32).wrapping_mul(step.0 as u32) as i32));
             for vector in vectors {
-                let fine = (1 << (32 - COARSE_PHASE_BITS)) - 1;
-                let share = ((lanes + positions.0 as i32) & fine).to_float::<f32x8<S>>() * ((fine + 1) as f32).recip();
-                let pairs = each!(_k => {
-                    let (index, fraction) = positions.next();
-                    let row = (fraction >> (32 - COARSE_PHASE_BITS)) as usize * taps;
-                    // SAFETY: `samples` reach to the last tap, and `rows` has one row more than there are phases.
-                    unsafe { two_phases(simd, samples.get_unchecked(index..index + taps), rows.get_unchecked(row..row + 2 * taps)) }
+                // SAFETY: the caller vouches for `samples`, for the table's number of taps.
+                sink.put(vector, unsafe {
+                    match table.taps {
+                        16 => sinc::<S, T, 16>(simd, table, samples, &mut positions),
+                        32 => sinc::<S, T, 32>(simd, table, samples, &mut positions),
+                        48 => sinc::<S, T, 48>(simd, table, samples, &mut positions),
+                        taps => unreachable!("no sinc has {taps} taps"),
+                    }
                 });
-                let (before, after) = (T::totals(each!(k => pairs[k].0)), T::totals(each!(k => pairs[k].1)));
-                sink.put(vector, (after - before).mul_add(share, before));
             }
         }
     }
 }
 
-/// The products of `samples` with each of two rows.
+/// The next eight outputs, each between those of its two nearest phases.
 ///
 /// # Safety
-/// `samples` are 16, 32 or 48, and `rows` twice as many.
+/// `samples` reach to the last one's last tap.
 #[inline(always)]
-unsafe fn two_phases<S: Simd, T: Tap>(simd: S, samples: &[T], rows: &[T]) -> (T::Products<S>, T::Products<S>) {
-    let taps = samples.len();
-    macro_rules! sixteen {
-        ($tap:expr, $row:expr) => {
-            // SAFETY: `$tap` is a multiple of 16 below `taps`.
-            unsafe { T::products(simd, run(samples, $tap), run(rows, $row + $tap)) }
-        };
-    }
-    let mut sums = (sixteen!(0, 0), sixteen!(0, taps));
-    for tap in [16, 32] {
-        if tap < taps {
-            sums = (sums.0 + sixteen!(tap, 0), sums.1 + sixteen!(tap, taps));
-        }
-    }
-    sums
+unsafe fn sinc<S: Simd, T: Tap, const TAPS: usize>(
+    simd: S,
+    table: &Table,
+    samples: &[T],
+    positions: &mut Positions,
+) -> f32x8<S> {
+    const FINE_BITS: u32 = 32 - COARSE_PHASE_BITS;
+    let rows = &T::rows(table)[..(TAPS << COARSE_PHASE_BITS) + TAPS];
+    let fractions = i32x8::load_array(simd, each!(k => k as i32)) * positions.step.0 as i32 + positions.next as i32;
+    let share = (fractions & ((1 << FINE_BITS) - 1)).to_float::<f32x8<S>>() * ((1 << FINE_BITS) as f32).recip();
+    let pairs = each!(_k => {
+        let (index, phase) = positions.next();
+        let row = (phase >> (3 + PHASE_BITS - COARSE_PHASE_BITS)) * TAPS;
+        // SAFETY: the caller vouches for `samples`, and `rows` has one row more than there are phases.
+        let (samples, taps) = unsafe { (run::<T, TAPS>(samples, index), each!(later in 0 1 => run::<T, TAPS>(rows, row + later * TAPS))) };
+        each!(later in 0 1 => {
+            let (samples, taps) = (samples.as_chunks().0, taps[later].as_chunks().0);
+            let mut sum = T::products(simd, &samples[0], &taps[0]);
+            for sixteen in 1..TAPS / 16 {
+                sum = sum + T::products(simd, &samples[sixteen], &taps[sixteen]);
+            }
+            sum
+        })
+    });
+    let [before, after] = each!(later in 0 1 => T::totals(each!(k => pairs[k][later])));
+    (after - before).mul_add(share, before)
 }
 
 #[cfg(test)]

@@ -1,0 +1,41 @@
+//! Asking for memory before it is read. A voice reads too little at a time for the processor to see it coming.
+
+const CACHE_LINE: usize = 64;
+
+/// Memory that is likely to be read soon. It is only ever a hint, so it need not be valid.
+#[derive(Clone, Copy, Default)]
+pub struct Hint {
+    address: usize,
+    bytes: usize,
+}
+
+impl Hint {
+    /// Past this the processor has taken over.
+    const MOST_BYTES: usize = 24 * CACHE_LINE;
+
+    #[inline(always)]
+    pub fn of<T: ?Sized>(value: &T) -> Self {
+        Self { address: std::ptr::from_ref(value).addr(), bytes: size_of_val(value).min(Self::MOST_BYTES) }
+    }
+
+    #[inline(always)]
+    pub fn fetch(self) {
+        for offset in (0..self.bytes).step_by(CACHE_LINE) {
+            fetch_line(self.address.wrapping_add(offset));
+        }
+    }
+}
+
+#[inline(always)]
+fn fetch_line(#[allow(unused_variables, reason = "other processors go without")] address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::without_provenance(address));
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch reads nothing and cannot fault.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, preserves_flags, readonly));
+    }
+}
