@@ -14,7 +14,6 @@ fn rank(voice: &Voice) -> u64 {
 }
 
 /// Makes the best `budget` voices of a scene real and the others virtual, and routes those that change.
-#[inline(always)]
 pub(super) fn enforce(
     scene: usize,
     budget: usize,
@@ -34,7 +33,8 @@ pub(super) fn enforce(
         if (place >= budget) != (index & 1 != 0) {
             let voice = &mut voices[index as usize >> 1];
             voice.is_virtual = place >= budget;
-            stale |= super::route::reroute(voice, setting);
+            voice.route(setting);
+            stale |= voice.stale;
         }
     }
     stale

@@ -11,7 +11,7 @@ use super::{Desk, Listener, Status, budget, rack};
 use crate::dsp::{self, BLOCK, Block};
 use crate::effects::MAX_RETURNS;
 use crate::pcm::SampleType;
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 use ringbuf::HeapProd;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
@@ -105,7 +105,7 @@ impl Mixer {
                 if rest <= BLOCK { rest } else { rest.div_ceil(rest.div_ceil(BLOCK)).next_multiple_of(dsp::LANES) };
             let block;
             (block, out) = out.split_at_mut(frames * frame_bytes);
-            dispatch!(dsp::level(), simd => self.state.render(simd, frames, block, sample));
+            self.state.render(frames, block, sample);
             rest -= frames;
         }
         self.state.publish();
@@ -205,20 +205,18 @@ impl State {
         });
     }
 
-    #[inline(always)]
-    fn render<S: Simd>(&mut self, simd: S, frames: usize, out: &mut [u8], sample: SampleType) {
+    fn render(&mut self, frames: usize, out: &mut [u8], sample: SampleType) {
         if self.stale {
             self.stale = self.route();
         }
-        let Tables { voices, slots, order, .. } = &mut self.tables;
+        let (Tables { voices, slots, order, .. }, level) = (&mut self.tables, dsp::level());
         let Stage { dry, corners, ramp, .. } = &mut *self.stage;
-        self.stale |= self.pipeline.run(
-            simd,
-            voices,
-            &mut Destination { dry, slots, corners, clock: &self.clock, ramp: *ramp, frames },
-        );
-        rack::run(simd, slots, order, &mut self.returns, dry, &mut self.bin.units, frames);
-        self.stage.finish(simd, frames, out, sample, &self.status, self.tap.as_mut());
+        let mut destination = Destination { dry, slots, corners, clock: &self.clock, ramp: *ramp, frames };
+        self.stale |= dispatch!(level, simd => self.pipeline.run(simd, voices, &mut destination));
+        if !order.is_empty() {
+            dispatch!(level, simd => rack::run(simd, slots, order, &mut self.returns, dry, &mut self.bin.units, frames));
+        }
+        dispatch!(level, simd => self.stage.finish(simd, frames, out, sample, &self.status, self.tap.as_mut()));
         self.clock.advance(frames);
         if self.stage.closing == Some(0) {
             self.restage();
@@ -226,7 +224,6 @@ impl State {
     }
 
     /// Brings the voices' gains up to date. Returns whether some will need it again.
-    #[inline(always)]
     fn route(&mut self) -> bool {
         let Tables { voices, scenes, slots, ranks, .. } = &mut self.tables;
         let Stage { panner, rate, ramp, .. } = &*self.stage;

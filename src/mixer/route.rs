@@ -28,7 +28,6 @@ impl Ramp {
 }
 
 impl Voice {
-    #[inline(always)]
     pub fn route(&mut self, setting: &Setting) {
         // A send that is leaving its slot has to arrive at silence, however often the source moves.
         self.ramp = if std::mem::take(&mut self.switching) { self.ramp } else { setting.ramp };
@@ -76,7 +75,7 @@ impl Voice {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn route_sends(&mut self, setting: &Setting, hearing: &Hearing, gain: f32, snap: bool) {
         let mut wanted = [(Filter::NONE, 0); super::MAX_SENDS];
         for (index, send) in self.props.sends.iter().enumerate() {
@@ -139,11 +138,4 @@ impl Voice {
         }
         jump
     }
-}
-
-/// Routes one voice from a place where speed does not matter. Returns whether it needs routing again.
-#[inline(never)]
-pub(super) fn reroute(voice: &mut Voice, setting: &Setting) -> bool {
-    voice.route(setting);
-    voice.stale
 }

@@ -136,6 +136,14 @@ impl Clip {
         bytemuck::try_cast_slice(self.owned.bytes()).ok().filter(|_| in_place)
     }
 
+    /// The bytes that a `read` of these frames would go through, as far as the clip owns them.
+    #[inline]
+    pub fn stored(&self, first_frame: usize, frames: usize) -> &[u8] {
+        let frame_bytes = self.format.channels.count() * self.kept_as.bits() as usize / 8;
+        let rest = self.owned.bytes().get(first_frame.saturating_mul(frame_bytes)..).unwrap_or_default();
+        &rest[..rest.len().min(frames * frame_bytes)]
+    }
+
     /// Fills `out` with one channel from `first_frame` on, and with silence past the end or if the memory was
     /// revoked. Never blocks or allocates.
     pub fn read<T: Sample>(&self, channel: usize, first_frame: usize, out: &mut [T]) {
