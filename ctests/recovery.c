@@ -121,12 +121,23 @@ TEST(no_call_hangs_on_a_frozen_server) {
     HEAR_NO("alpha", 1000);
 }
 
+static void cause_an_underrun(void) { kill(server, SIGSTOP), nap(0.15), kill(server, SIGCONT), nap(0.4); }
+
+TEST(a_buffer_that_the_user_chose_does_not_grow) {
+    setenv("FERRAL_PERIODS", "3", 1);
+    sounding();
+    ferral_only();
+    for (int i = 0; i < 14; i++) cause_an_underrun();
+    EVENTUALLY(fabs(seconds_of(ALC_DEVICE_LATENCY_SOFT) - 0.03) < 0.01);
+    EXPECT(shell("pactl list short sink-inputs | grep -q '^0'"));
+}
+
 TEST(underruns_grow_the_buffer) {
     sounding();
     ferral_only();
     for (int stops = 0; seconds_of(ALC_DEVICE_LATENCY_SOFT) < 0.05; stops++) {
         EXPECT_BELOW(stops, 60);
-        kill(server, SIGSTOP), nap(0.15), kill(server, SIGCONT), nap(0.4);
+        cause_an_underrun();
     }
     HEAR("alpha", 1000);
 }

@@ -85,9 +85,9 @@ macro_rules! settings {
 settings! {
     /// The drivers to try, in order. `-name` leaves one out, and a comma at the end adds the usual ones.
     "drivers" => drivers: Vec<Driver> = DriverList, "the system's own";
-    /// The output's sample rate, in Hz.
+    /// The output's sample rate in Hz, unless the program asks for one.
     "frequency" => frequency: u32 = Number(8_000..=192_000), "the device's";
-    /// The output's speakers, or its ambisonic order.
+    /// The output's speakers or ambisonic order, unless the program asks for a mode.
     "channels" => channels: Channels = CHANNELS, "the device's";
     /// The order and scaling of ambisonic output.
     "ambi-format" => ambi_format: (AmbisonicOrdering, AmbisonicScaling) = AMBI_FORMATS, "`ambix`";

@@ -1,5 +1,6 @@
 //! One thread a driver that lists its devices whenever they may have changed, for as long as anyone listens.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -69,7 +70,8 @@ impl Watcher {
         while !state.listeners.is_empty() {
             (state.hurried, state.asking_since) = (false, Some(Instant::now()));
             let listeners = state.listeners.clone();
-            let survey = MutexGuard::unlocked(&mut state, || registrar.census().map(Arc::new));
+            let survey = MutexGuard::unlocked(&mut state, || catch_unwind(AssertUnwindSafe(|| registrar.census())));
+            let survey = survey.unwrap_or_else(|_| Err("a fault in the driver".into())).map(Arc::new);
             (state.latest, state.asking_since) = (survey.clone().ok(), None);
             MutexGuard::unlocked(&mut state, || listeners.into_iter().for_each(|listener| listener(&survey)));
             // Most listeners want one list and then leave.

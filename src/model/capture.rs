@@ -2,7 +2,7 @@
 
 use super::device::Device;
 use super::playback::choose;
-use super::{DeviceHandle, Result};
+use super::{DeviceHandle, Error, Result};
 use crate::abi::*;
 use crate::backend::{Direction, Input};
 use crate::pcm::{self, Encoding, SampleType};
@@ -59,7 +59,7 @@ impl DeviceHandle {
             return refuse!(ALC_OUT_OF_MEMORY, "{frames} frames are more than {MOST_SAMPLES} samples");
         }
         let input = Input::open(choose(Direction::Input, name, None)?, rate, channels, frames);
-        let input = input.or_else(|cause| refuse!(ALC_OUT_OF_MEMORY, "{cause}"))?;
+        let input = input.map_err(|cause| Error::new(ALC_OUT_OF_MEMORY, format_args!("{cause}")))?;
         let capture = Capture { input, sample, frame_bytes: channels.count() * sample.bytes() };
         Self::open(|handle| Device { capture: Some(capture), ..Device::new(handle) })
     }

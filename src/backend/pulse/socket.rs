@@ -17,6 +17,7 @@ const COOKIE_BYTES: usize = 256;
 /// The most that the server itself accepts in a packet.
 const LONGEST_PACKET: u32 = 16 << 20;
 
+#[expect(clippy::large_enum_variant, reason = "a box would allocate on the audio thread")]
 pub enum Packet<'a> {
     Sound(&'a [u8]),
     /// The answer to a command.
