@@ -87,13 +87,18 @@ faults: $(CTESTS_OUT)/faults$(EXE) ## Break a private sound server 100 times (or
 	@home=$$(mktemp -d) && trap 'rm -rf $$home' EXIT && cd $$home && HOME=$$home XDG_CONFIG_HOME=$$home \
 	    FERRAL_DRIVERS=pulse FAULTS=$${FAULTS:-100} $(abspath $<) sound_comes_back_after_every_fault
 
-bench: library $(OUT)/bench ## Time Ferral beside another OpenAL: the system's, or OPENAL
+bench: library $(OUT)/bench $(OUT)/bench.ogg ## Time Ferral beside another OpenAL: the system's, or OPENAL
 	@$(if $(OPENAL),,scripts/install-missing libopenal1 libmysofa1)
-	@$(OUT)/bench -r $(RUNS) -t $(OUT)/bench.md -c $(OUT)/bench.svg $(FERRAL) $(or $(OPENAL),libopenal.so.1) $(ONLY)
+	@BENCH_VORBIS=$(OUT)/bench.ogg $(OUT)/bench -r $(RUNS) -t $(OUT)/bench.md -c $(OUT)/bench.svg \
+	    $(FERRAL) $(or $(OPENAL),libopenal.so.1) $(ONLY)
 
 bench-docs: bench ## Run the benchmark, and put its table and chart into docs/
 	sed -i -e '/^<!-- make bench-docs/r $(OUT)/bench.md' -e '/^<!-- make bench-docs/q' docs/performance.md
 	cp $(OUT)/bench.svg docs/performance.svg
+
+$(OUT)/bench.ogg: | $(OUT)/bench
+	@scripts/install-missing sox vorbis-tools
+	@sox -R -n -r 44100 -c 2 -C 5 $@ synth 60 pinknoise brownnoise vol 0.5
 
 $(OUT)/bench: $(wildcard benches/*) $(HEADERS)
 	@mkdir -p $(@D) && $(COMPILE) -o $@ $(filter %.c,$^) -lm -ldl -pthread

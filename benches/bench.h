@@ -28,6 +28,7 @@ typedef enum {
     THREADS,
     SOURCE_LIFE,
     UPLOAD,
+    VORBIS_LOAD,
     FIRST_SOUND,
     SOURCE_MEMORY,
     BUFFER_MEMORY,
@@ -98,7 +99,7 @@ Measurement measure(Scene scene, const char *library);
     F(alBufferCallbackSOFT) F(alGenSources) F(alDeleteSources) F(alSourcei) F(alSourcef) F(alSource3i) \
     F(alSource3f) F(alSource3fDirect) F(alGetSourcei) F(alSourcePlay) F(alSourceQueueBuffers) \
     F(alSourceUnqueueBuffers) F(alGenFilters) F(alFilteri) F(alFilterf) F(alGenEffects) F(alEffecti) F(alEffectf) \
-    F(alGenAuxiliaryEffectSlots) F(alAuxiliaryEffectSloti)
+    F(alGenAuxiliaryEffectSlots) F(alAuxiliaryEffectSloti) F(alIsExtensionPresent)
 #define POINTER_TO(name) __typeof__(name) *name;
 extern struct Api { EACH_FUNCTION(POINTER_TO) } api;
 

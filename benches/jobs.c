@@ -1,6 +1,7 @@
 // What is timed or counted in a scene.
 #include "bench.h"
 #include <pthread.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -85,6 +86,28 @@ static double threads(void) {
     return 1e3 * (microseconds(CLOCK_MONOTONIC) - began) / (2 * THREAD_ROUNDS * scene.voices);
 }
 
+static double finished_children_time(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return 1e6 * (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+// Milliseconds to decode the file that `make bench` writes: by the library if it can, or else by oggdec.
+static double vorbis_load(void) {
+    static char bytes[1 << 22];
+    start();
+    FILE *file = fopen(getenv("BENCH_VORBIS") ?: "", "rb");
+    size_t size = file ? fread(bytes, 1, sizeof bytes, file) : 0;
+    if (size == 0 || size == sizeof bytes) give_up("BENCH_VORBIS does not name a file of under 4 MiB");
+    ALuint buffer;
+    api.alGenBuffers(1, &buffer);
+    double began = cpu_time() + finished_children_time();
+    if (api.alIsExtensionPresent("AL_EXT_vorbis")) api.alBufferData(buffer, AL_FORMAT_VORBIS_EXT, bytes, (int)size, 1);
+    else if (system("exec oggdec -Q -R -o /dev/null \"$BENCH_VORBIS\"")) give_up("oggdec failed");
+    return (cpu_time() + finished_children_time() - began) / 1e3;
+}
+
 static double first_sound(void) {
     double began = microseconds(CLOCK_MONOTONIC);
     start();
@@ -123,6 +146,7 @@ static const struct {
     [THREADS] = {threads, "ns", false},
     [SOURCE_LIFE] = {source_life, "ns", false},
     [UPLOAD] = {uploading, "µs", false},
+    [VORBIS_LOAD] = {vorbis_load, "ms", false},
     [FIRST_SOUND] = {first_sound, "µs", false},
     [SOURCE_MEMORY] = {source_memory, "bytes", true},
     [BUFFER_MEMORY] = {buffer_memory, "bytes", true},

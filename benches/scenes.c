@@ -121,6 +121,7 @@ const Scene SCENES[] = {
     {"calls", "upload 1 s of 16-bit", .job = UPLOAD, .voices = 8},
     {"calls", "upload 1 s of float", .job = UPLOAD, .voices = 8, .format = "MONO_FLOAT32", .encoding = F32},
     {"calls", "upload 1 s of IMA4", .job = UPLOAD, .voices = 8, .format = "MONO_IMA4", .encoding = IMA4},
+    {"calls", "load 60 s of Vorbis (or oggdec)", .job = VORBIS_LOAD, .voices = 8},
 
     {"start", "dlopen to first sound", .job = FIRST_SOUND, .voices = 1, .sounds = 1},
     {"start", "with HRTF", .job = FIRST_SOUND, .voices = 1, .sounds = 1, .hrtf = true},

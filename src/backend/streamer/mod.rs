@@ -24,8 +24,8 @@ use tap::Tap;
 const PIECE: usize = 2048;
 /// More frames than the mixer takes for one block at the highest pitch.
 const ONE_BLOCK: usize = BLOCK * Feed::MAX_STEP + PIECE;
-/// Half a second at 48 kHz.
-const RING: usize = 12 * PIECE;
+/// A third of a second at 48 kHz.
+const RING: usize = 8 * PIECE;
 /// The mixer cannot wake a thread without risking a wait, so the thread looks this often.
 const PERIOD: Duration = Duration::from_millis(20);
 
@@ -154,19 +154,19 @@ mod tests {
 
     #[test]
     fn a_starved_stream_fades_out_and_comes_back_on_time() {
-        let ramp: Vec<f32> = (0..20_000).map(|frame| 0.5 + frame as f32 / 65536.0).collect();
+        let ramp: Vec<f32> = (0..15_000).map(|frame| 0.5 + frame as f32 / 65536.0).collect();
         let header = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x03\0\x01\0\x80\xBB\0\0\0\xEE\x02\0\x04\0\x20\0data\0\0\0\0";
         let file = SoundFile::open(std::io::Cursor::new([header, bytemuck::cast_slice(&ramp)].concat())).unwrap();
-        let stream = FileStream::new(file.info(), 0, 0..20_000, false);
+        let stream = FileStream::new(file.info(), 0, 0..15_000, false);
         let (mut tap, mut filler) = (Tap::new(Arc::clone(&stream)), Filler::new(stream, file));
         let mut heard = vec![9.0; ramp.len() + 1];
 
         filler.advance(PIECE);
         assert_eq!(tap.produce(&mut heard[..5000]), 5000);
         while filler.advance(RING - PIECE) {}
-        assert_eq!(tap.produce(&mut heard[5000..]), 15_000);
+        assert_eq!(tap.produce(&mut heard[5000..]), 10_000);
 
-        assert!(heard[..PIECE] == ramp[..PIECE] && heard[4999] < 1e-6 && heard[6000..20_000] == ramp[6000..]);
-        assert!(heard[..20_000].windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.02));
+        assert!(heard[..PIECE] == ramp[..PIECE] && heard[4999] < 1e-6 && heard[6000..15_000] == ramp[6000..]);
+        assert!(heard[..15_000].windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.02));
     }
 }

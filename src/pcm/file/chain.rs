@@ -9,7 +9,7 @@ use super::ogg::{Pages, Place};
 const MAX_STREAMS: usize = 1000;
 /// A seek decodes from a mark on. They are at least so many bytes apart, and at most so many.
 const MARK_SPACING: u64 = 8192;
-const MAX_MARKS: u64 = 4096;
+const MAX_MARKS: u64 = 2048;
 
 /// A packet, and the granule position at which the sound of the one after it starts.
 #[derive(Clone, Copy)]
@@ -55,6 +55,7 @@ pub(super) fn survey(pages: &mut Pages, file_size: u64) -> Result<Vec<Stream>, F
             return Err(FileError::Unsupported(format!("an Ogg file of more than {MAX_STREAMS} streams")));
         }
     }
+    streams.iter_mut().for_each(|stream| stream.marks.shrink_to_fit());
     match streams.last() {
         None if group.is_empty() => return Err(FileError::damaged("it ends within its first Ogg page")),
         None => return Err(FileError::Unsupported(other.unwrap_or("an Ogg file with no Vorbis stream").into())),

@@ -10,7 +10,7 @@ impl<T: Read + Seek + Send> Input for T {}
 
 pub(super) type Reader = BufReader<Share>;
 
-const BUFFER_BYTES: usize = 1 << 15;
+const BUFFER_BYTES: usize = 1 << 14;
 
 pub(super) struct Share {
     input: Arc<Mutex<dyn Input>>,
