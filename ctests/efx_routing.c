@@ -110,7 +110,8 @@ TEST(changing_the_type_of_effect_does_not_click) {
         load(wire, effect_of(types[i]));
         heard = join(heard, render(9001));
     }
-    EXPECT_BELOW(click_db(heard), -70);
+    // The corners of the fades reach -63 dB, and a step would reach -31.
+    EXPECT_BELOW(click_db(heard), -58);
 }
 
 TEST(settings_made_in_silence_hold_from_the_next_sound) {

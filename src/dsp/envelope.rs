@@ -15,21 +15,33 @@ pub struct Envelope {
     release: f32,
     /// The change that is due at the end of the period.
     due: f32,
+    /// Frames.
+    period: usize,
     elapsed: usize,
 }
 
 impl Envelope {
-    /// Frames: whole vectors, and whole steps of a `Recursion`.
-    pub const PERIOD: usize = 48;
+    /// The short period and the long one, in frames: whole vectors, and whole steps of a `Recursion`.
+    const PERIODS: [usize; 2] = [48, 96];
+    /// The long period serves when each time constant holds this many.
+    const SLOW: f32 = 20.0;
 
     /// Takes the time constants, in frames.
     pub fn tune(&mut self, attack: f32, release: f32) {
-        let period = Self::PERIOD as f32;
+        let period = Self::PERIODS[usize::from(attack.min(release) >= Self::SLOW * Self::PERIODS[1] as f32)];
+        if period != self.period {
+            (self.period, self.elapsed, self.due) = (period, 0, 0.0);
+        }
+        let period = period as f32;
         [self.attack, self.release] = [attack, release].map(|frames| -(-period / frames).exp_m1() / period);
     }
 
     pub fn level(&self) -> f32 {
         self.level
+    }
+
+    pub fn period(&self) -> usize {
+        self.period
     }
 
     /// The frames of this period that have been followed.
@@ -39,10 +51,10 @@ impl Envelope {
 
     /// Follows `frames` as far as the end of the period, and returns those that it took.
     pub fn follow(&mut self, samples: &Block, frames: Range<usize>) -> Range<usize> {
-        let taken = frames.start..frames.end.min(frames.start + Self::PERIOD - self.elapsed);
+        let taken = frames.start..frames.end.min(frames.start + self.period - self.elapsed);
         self.due += dispatch!(level(), simd => self.pull(simd, samples, taken.clone()));
         self.elapsed += taken.len();
-        if self.elapsed == Self::PERIOD {
+        if self.elapsed == self.period {
             *self = Self { level: (self.level + self.due).max(0.0), due: 0.0, elapsed: 0, ..*self };
         }
         taken

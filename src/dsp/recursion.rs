@@ -28,6 +28,7 @@ impl<const CHANNELS: usize> Default for Recursion<CHANNELS> {
     }
 }
 
+#[allow(clippy::needless_range_loop, reason = "loops of a constant count are unrolled in every profile")]
 impl<const CHANNELS: usize> Recursion<CHANNELS> {
     /// Takes a new design, and keeps the states.
     pub fn tune(&mut self, section: Section) {
@@ -49,30 +50,15 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
         output: &mut [Block; CHANNELS],
         frames: Range<usize>,
     ) {
-        let (mut at, end) = (frames.start.min(BLOCK), frames.end.min(BLOCK));
-        // A step leaves its states where the next step's output will go. Spreading them from there over a vector is
-        // quicker than from a register.
-        for (output, state) in output.iter_mut().zip(&self.states) {
-            output[at..at + 2].copy_from_slice(state);
+        let (at, end) = (frames.start.min(BLOCK), frames.end.min(BLOCK));
+        let whole = at + end.saturating_sub(at) / STEP * STEP;
+        let mut states = self.states;
+        if CHANNELS == 1 {
+            self.step_alone(simd, &input[0], &mut output[0], &mut states[0], at..whole);
+        } else {
+            self.step_together(simd, input, output, &mut states, at..whole);
         }
-        let columns = self.columns;
-        while at + STEP <= end {
-            for channel in 0..CHANNELS {
-                let (input, output) = (&input[channel], &mut output[channel]);
-                let mut halves = [f32x8::splat(simd, 0.0); 2];
-                for (half, sum) in halves.iter_mut().enumerate() {
-                    *sum = f32x8::load_array(simd, columns[half]) * input[at + half];
-                    for lane in [half + 2, half + 4] {
-                        *sum = f32x8::load_array(simd, columns[lane]).mul_add(input[at + lane], *sum);
-                    }
-                    *sum = f32x8::load_array(simd, columns[STEP + half]).mul_add(output[at + half], *sum);
-                }
-                output.store(at, halves[0] + halves[1]);
-            }
-            at += STEP;
-        }
-        let mut states: [_; CHANNELS] = std::array::from_fn(|channel| [output[channel][at], output[channel][at + 1]]);
-        for at in at..end {
+        for at in whole..end {
             for channel in 0..CHANNELS {
                 (output[channel][at], states[channel]) = tick(&self.rows, input[channel][at], states[channel]);
             }
@@ -81,6 +67,73 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
             channel.store(end, f32x8::splat(simd, 0.0));
         }
         self.states = states;
+    }
+
+    /// What a step's even samples add to its outputs and next states, or with `half` 1 its odd ones.
+    #[inline(always)]
+    fn forced<S: Simd>(simd: S, columns: &[[f32; LANES]; LANES], input: &Block, at: usize, half: usize) -> f32x8<S> {
+        let mut sum = f32x8::load_array(simd, columns[half]) * input[at + half];
+        for lane in [half + 2, half + 4] {
+            sum = f32x8::load_array(simd, columns[lane]).mul_add(input[at + lane], sum);
+        }
+        sum
+    }
+
+    /// A step leaves its states where the next step's output will go. Spreading them from there over a vector takes
+    /// the fewest instructions, and the other channels fill the wait.
+    #[inline(always)]
+    fn step_together<S: Simd>(
+        &self,
+        simd: S,
+        input: &[Block; CHANNELS],
+        output: &mut [Block; CHANNELS],
+        states: &mut [[f32; 2]; CHANNELS],
+        Range { start: mut at, end }: Range<usize>,
+    ) {
+        let (columns, end) = (self.columns, end.min(BLOCK));
+        for channel in 0..CHANNELS {
+            [output[channel][at], output[channel][at + 1]] = states[channel];
+        }
+        while at + STEP <= end {
+            for channel in 0..CHANNELS {
+                let mut halves = [f32x8::splat(simd, 0.0); 2];
+                for half in 0..2 {
+                    let forced = Self::forced(simd, &columns, &input[channel], at, half);
+                    halves[half] =
+                        f32x8::load_array(simd, columns[STEP + half]).mul_add(output[channel][at + half], forced);
+                }
+                output[channel].store(at, halves[0] + halves[1]);
+            }
+            at += STEP;
+        }
+        for channel in 0..CHANNELS {
+            states[channel] = [output[channel][at], output[channel][at + 1]];
+        }
+    }
+
+    /// With nothing to fill that wait, each state is worked out again in a whole vector of its own.
+    #[inline(always)]
+    fn step_alone<S: Simd>(
+        &self,
+        simd: S,
+        input: &Block,
+        output: &mut Block,
+        state: &mut [f32; 2],
+        Range { start: mut at, end }: Range<usize>,
+    ) {
+        let (columns, end) = (self.columns, end.min(BLOCK));
+        let [.., from_first, from_second] = columns;
+        let (mut first, mut second) = (f32x8::splat(simd, state[0]), f32x8::splat(simd, state[1]));
+        while at + STEP <= end {
+            let forced = Self::forced(simd, &columns, input, at, 0) + Self::forced(simd, &columns, input, at, 1);
+            output.store(at, first.mul_add(from_first, second.mul_add(from_second, forced)));
+            (first, second) = (
+                first.mul_add(from_first[STEP], second.mul_add(from_second[STEP], forced[STEP])),
+                first.mul_add(from_first[STEP + 1], second.mul_add(from_second[STEP + 1], forced[STEP + 1])),
+            );
+            at += STEP;
+        }
+        *state = [first[0], second[0]];
     }
 }
 
@@ -136,9 +189,14 @@ mod tests {
 
     #[test]
     fn it_is_the_direct_form_however_the_block_is_cut() {
+        compare::<1>();
+        compare::<4>();
+    }
+
+    fn compare<const CHANNELS: usize>() {
         let section = Section::peak(2.0, 0.03.into(), 0.4);
-        let input = [Block(std::array::from_fn(|n| (n as f32).powi(2).sin()))];
-        let (mut filter, mut output) = (Recursion::default(), [Block::SILENT]);
+        let input = std::array::from_fn(|channel| Block(std::array::from_fn(|n| ((n * n + channel) as f32).sin())));
+        let (mut filter, mut output) = (Recursion::default(), [Block::SILENT; CHANNELS]);
         filter.tune(section);
         for frames in [0..1, 1..7, 7..30, 30..BLOCK] {
             filter.run(&input, &mut output, frames);
@@ -146,7 +204,7 @@ mod tests {
 
         let Biquad { b0, b1, b2, a1, a2 } = section.into();
         let [mut x1, mut x2, mut y1, mut y2] = [0.0; 4];
-        for (&x, &heard) in input[0].iter().zip(&output[0][..BLOCK]) {
+        for (&x, &heard) in input[CHANNELS - 1].iter().zip(&output[CHANNELS - 1][..BLOCK]) {
             let y = b0 * x + b1 * x1 + b2 * x2 - a1 * y1 - a2 * y2;
             assert!((heard - y).abs() < 1e-4, "{heard} is not {y}");
             [x1, x2, y1, y2] = [x, x1, y, y1];

@@ -41,7 +41,7 @@ impl FieldEffect for Compressor {
             let ([start, end], elapsed) = (self.gains, self.envelope.elapsed() as i32);
             let run = self.envelope.follow(&input[0], done..frames);
             done = run.end;
-            let step = (end - start) / Envelope::PERIOD as f32;
+            let step = (end - start) / self.envelope.period() as f32;
             for (frame, gain) in (elapsed..).zip(&mut gains[run]) {
                 *gain = start + step * frame as f32;
             }

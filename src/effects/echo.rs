@@ -32,7 +32,7 @@ const PLACES: [Place; 3] = [Place::Field(0), Place::Field(1), Place::Field(3)];
 fn build(setup: &Setup) -> Option<Box<dyn Effect>> {
     let longest = LONGEST_SECONDS.iter().map(|seconds| (seconds * setup.rate as f32).ceil() as usize).sum();
     let taps = Change::new(Taps::default(), setup.rate, FADE_SECONDS);
-    Some(Box::new(Echo { taps, line: Delay::new(longest), longest }))
+    Some(Box::new(Echo { taps, line: Delay::new(longest), longest, places: &PLACES }))
 }
 
 #[derive(Clone, Default)]
@@ -88,11 +88,14 @@ struct Echo {
     taps: Change<Taps>,
     line: Delay,
     longest: usize,
+    places: &'static [Place],
 }
 
 impl Effect for Echo {
     fn update(&mut self, settings: &Settings) {
         self.taps.update(settings);
+        // Taps that are hard left and right leave the front channel silent.
+        self.places = if settings.float(AL_ECHO_SPREAD).abs() == 1.0 { &PLACES[..2] } else { &PLACES };
     }
 
     fn inputs(&self) -> usize {
@@ -100,7 +103,7 @@ impl Effect for Echo {
     }
 
     fn places(&self) -> &[Place] {
-        &PLACES
+        self.places
     }
 
     fn process(&mut self, [input, ..]: &Field, output: &mut [Block; MAX_RETURNS], frames: usize) {
