@@ -11,7 +11,7 @@ const FIELDS: &str = "Density Diffusion Gain GainHF GainLF DecayTime DecayHFRati
 
 fn field(name: &str, shape: Shape) -> String {
     match shape {
-        Shape::Float => format!("    float fl{name};\n"),
+        Shape::Float | Shape::Either => format!("    float fl{name};\n"),
         Shape::Integer => format!("    int i{name};\n"),
         Shape::Vector(values) => format!("    float fl{name}[{}];\n", values.len()),
     }
@@ -20,7 +20,7 @@ fn field(name: &str, shape: Shape) -> String {
 fn initialiser(shape: Shape, values: &[f32]) -> String {
     let floats = values.iter().map(|value| format!("{value:?}f")).collect::<Vec<_>>().join(", ");
     match shape {
-        Shape::Float => floats,
+        Shape::Float | Shape::Either => floats,
         Shape::Integer => values[0].to_string(),
         Shape::Vector(_) => format!("{{{floats}}}"),
     }
