@@ -133,7 +133,8 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
             );
             at += STEP;
         }
-        *state = [first[0], second[0]];
+        // The lanes are equal. Indexing one would make the compiler keep it apart, and spread it again in every step.
+        *state = [first.reduce_max(), second.reduce_max()];
     }
 }
 
