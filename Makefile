@@ -27,9 +27,9 @@ HEADERS := $(wildcard $(INCLUDE)/AL/*.h)
 BUILD_PACKAGES := build-essential pkg-config libasound2-dev
 TEST_PACKAGES := pulseaudio pulseaudio-utils libasound2-plugins libmysofa1 sox vorbis-tools
 # Where scripts/install-missing puts a toolchain if the one at hand has no clippy or rustfmt.
-export PATH := $(CURDIR)/target/toolchain/bin:$(PATH)
+export PATH := $(CURDIR)/target/toolchain/bin:$(PATH):$(CURDIR)/target/tools/bin
 
-.PHONY: all library help test lint rust-tests ctests faults demo examples bench bench-docs clean
+.PHONY: all library help test lint headers fresh-headers drift rust-tests ctests faults demo examples bench bench-docs clean
 MAKEFLAGS += --no-print-directory
 
 all: library ## Build the library and the command
@@ -53,11 +53,25 @@ $(OUT)/examples/%$(EXE): examples/%.c $(HEADERS) | library
 
 test: ## Install what is missing, then run every check below
 	@scripts/install-missing --lints $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@scripts/tally $(MAKE) --keep-going lint rust-tests ctests
+	@scripts/tally $(MAKE) --keep-going lint drift rust-tests ctests
 
 lint: ## Check formatting, and run clippy
 	cargo fmt --check
 	cargo clippy --all-targets -- -D warnings
+
+headers: fresh-headers ## Write include/AL and docs/extensions.md from the source
+	cp -R target/headers/include target/headers/docs .
+	WRITE_HEADERS=1 cargo test --profile quick --test presets_header
+
+drift: fresh-headers library ## Check those files and the exported symbols against the source
+	@scripts/check-headers target/headers $(FERRAL)
+
+fresh-headers:
+	@command -v cbindgen >/dev/null || cargo install --debug --locked --root target/tools cbindgen@0.29.4
+	@mkdir -p target/headers
+	RUSTC_WORKSPACE_WRAPPER=$(CURDIR)/scripts/unstable-rustc \
+	    cargo rustc --lib --profile check -- -Zunpretty=expanded >target/headers/expanded.rs
+	cargo run --profile quick --example headers target/headers/expanded.rs target/headers
 
 rust-tests: ## Run the Rust tests
 	cargo test --profile quick --no-fail-fast

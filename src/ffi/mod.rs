@@ -4,7 +4,13 @@
 //! Every function's safety contract is that of the OpenAL specs: a pointer is null, or points at as much as the
 //! call's other arguments say.
 
-#![allow(non_snake_case, clippy::missing_safety_doc, clippy::upper_case_acronyms, clippy::too_many_arguments)]
+#![allow(
+    non_snake_case,
+    non_camel_case_types,
+    clippy::missing_safety_doc,
+    clippy::upper_case_acronyms,
+    clippy::too_many_arguments
+)]
 
 #[macro_use]
 mod entry;

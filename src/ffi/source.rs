@@ -70,7 +70,7 @@ entry! {
     /// Plays `n` sources at a time of `ALC_DEVICE_CLOCK_SOFT`.
     fn alSourcePlayAtTimevSOFT(context: Current, n: ALsizei, sources: *const ALuint, start_time: ALint64SOFT) {
         // SAFETY: the program passes `n` names.
-        unsafe { command_all(context, n, sources, Command::play_at(start_time)?) }
+        if n == 0 { Ok(()) } else { unsafe { command_all(context, n, sources, Command::play_at(start_time)?) } }
     }
 
     /// Adds `nb` buffers of one format to the end of a source's queue.

@@ -39,6 +39,7 @@ pub use buffer::{FileOrigin, Storage, Upload};
 pub use callback::Callback;
 pub use context::Current;
 pub use debug::{Message, Selector};
+pub use efx::FILTER_KINDS;
 pub(crate) use error::refuse;
 pub use error::{Error, Result};
 pub use events::Event;

@@ -8,6 +8,8 @@ mod slot;
 pub use recipe::Recipes;
 pub use slot::Slots;
 
+pub use filter::KINDS as FILTER_KINDS;
+
 use super::names::Names;
 use super::{Current, Properties, Result};
 use crate::abi::{AL_EFFECT_TYPE, AL_FILTER_TYPE, ALuint};

@@ -4,7 +4,7 @@ use super::{SourceView, State};
 use crate::abi::AL_INVALID_VALUE;
 use crate::mixer::{Position, Sound};
 use crate::model::Result;
-use crate::pcm::Format;
+use crate::pcm::{Encoding, Format};
 use std::time::Duration;
 
 /// One frame, in the units of `Position::fraction`.
@@ -22,13 +22,20 @@ pub enum Unit {
 #[derive(Clone, Copy, Debug)]
 pub struct Offset(Unit, f64);
 
+/// The frames and the bytes by which a byte offset moves: an ADPCM block, or one frame of any other encoding.
+fn step(format: &Format) -> (f64, f64) {
+    let is_adpcm = matches!(format.encoding, Encoding::Ima4 | Encoding::MsAdpcm);
+    let format = Format { block_frames: if is_adpcm { format.block_frames } else { 1 }, ..*format };
+    (format.block_frames.into(), format.block_bytes() as f64)
+}
+
 impl Unit {
-    /// So many frames in this unit. Bytes are those of whole blocks.
+    /// So many frames in this unit.
     fn measure(self, frames: f64, format: &Format) -> f64 {
         match self {
             Self::Seconds => frames / f64::from(format.rate),
             Self::Samples => frames,
-            Self::Bytes => (frames.floor() / f64::from(format.block_frames)).trunc() * format.block_bytes() as f64,
+            Self::Bytes => (frames.floor() / step(format).0).trunc() * step(format).1,
         }
     }
 }
@@ -38,7 +45,7 @@ impl Offset {
         match self {
             Self(Unit::Seconds, seconds) => seconds * f64::from(format.rate),
             Self(Unit::Samples, frames) => frames,
-            Self(Unit::Bytes, bytes) => (bytes / format.block_bytes() as f64).floor() * f64::from(format.block_frames),
+            Self(Unit::Bytes, bytes) => (bytes / step(format).1).floor() * step(format).0,
         }
     }
 }
