@@ -43,7 +43,10 @@ pub struct Job {
 
 impl Job {
     pub fn pump(&self, shape: Shape, sample: SampleType) -> Result<Pump, String> {
-        log::info!("the {:?} stream has {} channels of {sample:?} at {} Hz", self.direction, shape.count, shape.rate);
+        let (Self { direction, period, .. }, Shape { count, rate, .. }) = (self, shape);
+        log::info!(
+            "the {direction:?} stream has {count} channels of {sample:?} at {rate} Hz, in periods of {period:.1?}"
+        );
         (self.make_pump)(shape, sample)
     }
 }
