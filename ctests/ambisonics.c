@@ -2,12 +2,14 @@
 #include "directions.h"
 
 static void open_bformat(int order, ALCenum layout, ALCenum scaling) {
-    OPEN_LOOPBACK(ALC_FORMAT_CHANNELS_SOFT, ALC_BFORMAT3D_SOFT, ALC_AMBISONIC_ORDER_SOFT, order, ALC_AMBISONIC_LAYOUT_SOFT, layout,
-                  ALC_AMBISONIC_SCALING_SOFT, scaling);
+    OPEN_LOOPBACK(ALC_FORMAT_CHANNELS_SOFT, ALC_BFORMAT3D_SOFT, ALC_AMBISONIC_ORDER_SOFT, order,
+                  ALC_AMBISONIC_LAYOUT_SOFT, layout, ALC_AMBISONIC_SCALING_SOFT, scaling);
 }
 
 // A channel's gain, negative if it is in opposite phase to the first.
-static double weight_of(Sound heard, int index) { return gain_of(heard, index) * cos(radians(lead(heard, index, 1000))); }
+static double weight_of(Sound heard, int index) {
+    return gain_of(heard, index) * cos(radians(lead(heard, index, 1000)));
+}
 
 static void expect_direction(Sound heard, double azimuth, double elevation, double tolerance) {
     double wanted[16];
@@ -34,7 +36,8 @@ static Sound uhj_of(double azimuth, double elevation, int channels) {
 }
 
 static ALuint uhj_source(Sound sound) {
-    static const ALenum formats[] = {AL_FORMAT_UHJ2CHN_FLOAT32_SOFT, AL_FORMAT_UHJ3CHN_FLOAT32_SOFT, AL_FORMAT_UHJ4CHN_FLOAT32_SOFT};
+    static const ALenum formats[] = {AL_FORMAT_UHJ2CHN_FLOAT32_SOFT, AL_FORMAT_UHJ3CHN_FLOAT32_SOFT,
+                                     AL_FORMAT_UHJ4CHN_FLOAT32_SOFT};
     return source_of(buffer_from(formats[sound.channels - 2], sound.samples, sound.frames * sound.channels * 4, RATE));
 }
 
@@ -53,8 +56,11 @@ TEST(fuma_output_has_its_own_order_and_peaks_at_one) {
     open_bformat(3, ALC_FUMA_SOFT, ALC_FUMA_SOFT);
     ALuint source = source_of(buffer_of(probe(1000)));
     // Where each of X Y Z, R S T U V, and K L M N O P Q is at its greatest.
-    static const double peaks[15][2] = {{0, 0},   {-90, 0},     {0, 90},      {0, 90},     {0, 45},       {-90, 45}, {0, 0},  {-45, 0},
-                                        {0, 90},  {0, 58.91}, {-90, 58.91}, {0, 35.26}, {-45, 35.26}, {0, 0},    {-30, 0}};
+    static const double peaks[15][2] = {
+        {0, 0},  {-90, 0},   {0, 90},
+        {0, 90}, {0, 45},    {-90, 45},    {0, 0},     {-45, 0},
+        {0, 90}, {0, 58.91}, {-90, 58.91}, {0, 35.26}, {-45, 35.26}, {0, 0}, {-30, 0},
+    };
     for (int c = 1; c < 16; c++) {
         in_case("channel %d", c);
         aim(source, peaks[c - 1][0], peaks[c - 1][1]);
@@ -86,7 +92,8 @@ TEST(a_flat_field_lies_on_the_horizon_in_either_layout) {
                                   {acn[0], acn[1], acn[3], acn[4], acn[8], acn[9], acn[15]}};
     for (int k = 0; k < 2; k++) {
         Sound sound = weighted(probe(1000), weights[k], 7);
-        ALuint buffer = field_buffer(sound, AL_FORMAT_BFORMAT2D_FLOAT32, 3, k ? AL_ACN_SOFT : AL_FUMA_SOFT, k ? AL_SN3D_SOFT : AL_FUMA_SOFT);
+        ALenum layout = k ? AL_ACN_SOFT : AL_FUMA_SOFT, scaling = k ? AL_SN3D_SOFT : AL_FUMA_SOFT;
+        ALuint buffer = field_buffer(sound, AL_FORMAT_BFORMAT2D_FLOAT32, 3, layout, scaling);
         expect_direction(heard_once(source_of(buffer)), 50, 0, 0.01);
     }
 }
@@ -97,7 +104,8 @@ TEST(orders_past_the_third_play_as_the_third) {
     double weights[36];
     for (int c = 16; c < 36; c++) weights[c] = 0.5;
     harmonics(-70, 10, weights);
-    ALuint buffer = field_buffer(weighted(probe(1000), weights, 36), AL_FORMAT_BFORMAT3D_FLOAT32, 5, AL_ACN_SOFT, AL_SN3D_SOFT);
+    Sound sound = weighted(probe(1000), weights, 36);
+    ALuint buffer = field_buffer(sound, AL_FORMAT_BFORMAT3D_FLOAT32, 5, AL_ACN_SOFT, AL_SN3D_SOFT);
     expect_direction(heard_once(source_of(buffer)), -70, 10, 0.002);
 }
 

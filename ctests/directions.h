@@ -18,7 +18,9 @@ static inline void aim(ALuint source, double azimuth, double elevation) {
 }
 
 // The gain from a `probe` to one channel, and to all together in dB.
-static inline double gain_of(Sound heard, int index) { return pow(10, (level_db(channel(heard, index)) + 3.0103 - PROBE_DB) / 20); }
+static inline double gain_of(Sound heard, int index) {
+    return pow(10, (level_db(channel(heard, index)) + 3.0103 - PROBE_DB) / 20);
+}
 static inline double total_db(Sound heard) { return level_db(heard) + 10 * log10(heard.channels) + 3.0103 - PROBE_DB; }
 
 // The degrees by which a channel leads the first, in whole cycles of a tone.
@@ -47,7 +49,9 @@ static inline Sound heard_once(ALuint source) {
 // `mono` in each of `channels`, times that channel's weight.
 static inline Sound weighted(Sound mono, const double *weights, int channels) {
     Sound sound = silence(mono.frames, channels, mono.rate);
-    for (int i = 0; i < mono.frames * channels; i++) sound.samples[i] = (float)(mono.samples[i / channels] * weights[i % channels]);
+    for (int i = 0; i < mono.frames * channels; i++) {
+        sound.samples[i] = (float)(mono.samples[i / channels] * weights[i % channels]);
+    }
     return sound;
 }
 

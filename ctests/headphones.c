@@ -33,7 +33,7 @@ TEST(what_is_not_positioned_is_not_coloured) {
     ferral_only();
     for (double hz = 40; hz < 21000; hz *= 2) {
         in_case("%g Hz", hz);
-        EXPECT_NEAR(total_db(heard_once(source_of(buffer_of(probe(hz))))), -0.8, 0.02);
+        EXPECT_NEAR(total_db(heard_once(source_of(buffer_of(probe(hz))))), -0.87, 0.02);
         Sound music = heard_once(source_of(buffer_of(in_channel(probe(hz), 1, 2))));
         EXPECT_NEAR(gain_of(music, 1), 1, 0.001);
         EXPECT_EQ(peak(channel(music, 0)), 0);

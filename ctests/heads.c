@@ -42,7 +42,9 @@ static void write_mhr(const char *path, int version) {
         double gain = (0.5 + 0.3 * facing(direction % DIRECTIONS, ear)) / (1 + ear);
         put(file, n / ears % TAPS || direction / DIRECTIONS != far ? 0 : lrint(ldexp(gain, 8 * bytes - 1)), bytes);
     }
-    for (int n = 0; n < fields * DIRECTIONS * ears; n++) put(file, lrint((version < 3 ? 10 : 40) * (1 - facing(n / ears % DIRECTIONS, n % ears))), 1);
+    for (int n = 0; n < fields * DIRECTIONS * ears; n++) {
+        put(file, lrint((version < 3 ? 10 : 40) * (1 - facing(n / ears % DIRECTIONS, n % ears))), 1);
+    }
     fclose(file);
 }
 
@@ -74,7 +76,9 @@ static void expect_text(const char *text, const char *wanted) {
 static void expect_list(const char *wanted) {
     char list[512] = "";
     int count = device_value(ALC_NUM_HRTF_SPECIFIERS_SOFT);
-    for (int k = 0; k < count; k++) strcat(strcat(list, k ? ", " : ""), alcGetStringiSOFT(device, ALC_HRTF_SPECIFIER_SOFT, k));
+    for (int k = 0; k < count; k++) {
+        strcat(strcat(list, k ? ", " : ""), alcGetStringiSOFT(device, ALC_HRTF_SPECIFIER_SOFT, k));
+    }
     expect_text(list, wanted);
     EXPECT(!alcGetStringiSOFT(device, ALC_HRTF_SPECIFIER_SOFT, count));
     EXPECT_EQ(alcGetError(device), ALC_INVALID_VALUE);
@@ -159,8 +163,9 @@ TEST(a_damaged_or_oversized_file_is_skipped_with_its_cause) {
     FILE *file = fopen("log", "r");
     EXPECT(fread(log, 1, (1 << 16) - 1, file));
     fclose(file);
-    static const char *const causes[] = {"cut.mhr\": it is cut short", "empty.mhr\": it is empty", "huge.mhr\": it is too large",
-                                         "half.sofa\": it is cut short", "newer.mhr\": it is of .mhr version 07"};
+    static const char *const causes[] = {"cut.mhr\": it is cut short", "empty.mhr\": it is empty",
+                                         "huge.mhr\": it is too large", "half.sofa\": it is cut short",
+                                         "newer.mhr\": it is of .mhr version 07"};
     for (int k = 0; k < COUNT(causes); k++) {
         in_case("%s", causes[k]);
         EXPECT(strstr(log, causes[k]));

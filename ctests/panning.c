@@ -26,11 +26,16 @@ static const struct {
     {ALC_7POINT1_SOFT, 8, {-30, 30, 0, LFE, -150, 150, -90, 90}, 0},
 };
 
-static ALuint one_channel(int index, int channels) { return source_of(buffer_of(in_channel(probe(1000), index, channels))); }
+static ALuint one_channel(int index, int channels) {
+    return source_of(buffer_of(in_channel(probe(1000), index, channels)));
+}
 
 TEST(a_mono_source_follows_the_stereo_pan_law) {
-    static const double cases[][4] = {{0, 0, 0.596, 0.596}, {30, 0, 0.214, 0.921}, {-60, 0, 1, 0},     {90, 0, 0, 1},
-                                      {135, 0, 0.079, 0.786}, {180, 0, 0.404, 0.404}, {20, 40, 0.372, 0.755}, {0, 90, 0.5, 0.5}};
+    // Azimuth, elevation, left and right.
+    static const double cases[][4] = {
+        {0, 0, 0.596, 0.596},   {30, 0, 0.214, 0.921},  {-60, 0, 1, 0},         {90, 0, 0, 1},
+        {135, 0, 0.079, 0.786}, {180, 0, 0.404, 0.404}, {20, 40, 0.372, 0.755}, {0, 90, 0.5, 0.5},
+    };
     OPEN_LOOPBACK();
     ALuint source = one_channel(0, 1);
     EXPECT_PAIR(source, 0.596, 0.596);

@@ -18,11 +18,10 @@ const STEREO_MODES: Choice<StereoEncoding> = Choice(&[
 ]);
 
 /// The values of a program's attributes, as it gave them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Wish {
-    pub hrtf: Option<ALCint>,
-    pub head: Option<ALCint>,
-    pub mode: Option<ALCint>,
+    hrtf: Option<ALCint>,
+    head: Option<ALCint>,
+    mode: Option<ALCint>,
 }
 
 /// What a program is told of HRTF.

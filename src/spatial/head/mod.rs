@@ -33,7 +33,7 @@ const FIELD_FILTERS: usize = ambisonics::components(FIELD_ORDERS[0]) + ambisonic
 const FIELD_TAPS: usize = 2 * TAPS;
 /// Each ear's gain in an equalised head, averaged over all directions. Stereo panning is about as loud, so turning
 /// HRTF on keeps a game's balance between its sounds and its music.
-const LEVEL: f32 = 0.645;
+const LEVEL: f32 = 0.64;
 
 /// The weights of an ear's filters in one direction: a cache line.
 #[derive(Clone, Copy, PartialEq)]
