@@ -36,7 +36,6 @@ impl<'a> Acoustics<'a> {
     pub fn new(settings: &'a Settings, rate: f32) -> Self {
         let size = settings.float(AL_EAXREVERB_DENSITY).cbrt().max(0.1);
         let stepped = |size: f32| ((size.log2() * SIZE_STEPS).round() / SIZE_STEPS).exp2();
-        let scale = stepped(size);
         let middle = settings.float(AL_EAXREVERB_DECAY_TIME);
         let mut high = middle * settings.float(AL_EAXREVERB_DECAY_HFRATIO);
         let air = settings.float(AL_EAXREVERB_AIR_ABSORPTION_GAINHF);
@@ -49,9 +48,9 @@ impl<'a> Acoustics<'a> {
             rate,
             diffusion: settings.float(AL_EAXREVERB_DIFFUSION),
             size,
-            scale,
+            scale: stepped(size),
             burst_scale: stepped(size.min(middle / SHORTEST_FULL_BURST)),
-            loop_scale: scale.powf(0.55),
+            loop_scale: stepped(size.powf(0.55)),
             decay_times: [middle * settings.float(AL_EAXREVERB_DECAY_LFRATIO), middle, high],
             high_corner: (corner / rate).into(),
         }
