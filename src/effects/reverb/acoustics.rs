@@ -11,6 +11,8 @@ const SPEED_OF_SOUND: f32 = 343.3;
 const SIZE_STEPS: f32 = 6.0;
 /// The shortest decay time, in seconds, that has room for the burst of the largest room.
 const SHORTEST_FULL_BURST: f32 = 0.25;
+/// How many times a second the highs can fall 60 dB further than the middle. A deeper shelf would take the bass too.
+const FASTEST_DULLING: f32 = 6.0;
 /// Where the shelf of a decay that is longer in the highs has its corner, against the reference frequency.
 const RISING_CORNER: f32 = 0.8;
 
@@ -78,7 +80,7 @@ impl<'a> Acoustics<'a> {
     /// What `seconds` do to the highs against the middle. A faster decay is met at the reference frequency and goes
     /// on falling, as it does in air. A slower one levels off at its target, so that no frequency can grow.
     pub fn high_shelf(&self, seconds: f32) -> Section {
-        let gain = fall(seconds / self.decay_times[2] - seconds / self.decay_times[1]);
+        let gain = fall(seconds * (self.decay_times[2].recip() - self.decay_times[1].recip()).min(FASTEST_DULLING));
         Section::high_shelf(gain.min(gain.sqrt()), self.high_corner, if gain < 1.0 { 0.85 } else { 1.0 })
     }
 
