@@ -123,8 +123,8 @@ impl Absorption {
             *row = low.combine(f32x4::from_slice(row.simd, &input[line + STEP][at..at + STEP]));
         }
         let columns = transpose_halves(rows);
-        for frame in 0..frames {
-            self.filter::<S, BASS>(state, columns[frame]).store_array(&mut output.0[at + frame]);
+        for (frame, &column) in columns[..frames].iter().enumerate() {
+            self.filter::<S, BASS>(state, column).store_array(&mut output.0[at + frame]);
         }
     }
 
