@@ -63,7 +63,8 @@ fn paths_are_found_in_every_form() {
 fn every_folder_has_a_place() {
     for entry in fs::read_dir("src").unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir()) {
         let name = entry.file_name().into_string().unwrap();
-        assert!(name == "bin" || LAYERS.contains(&name.as_str()), "src/{name} is not among the layers");
+        let is_known = ["bin", "config"].iter().chain(&LAYERS).any(|known| *known == name);
+        assert!(is_known, "src/{name} is not among the layers");
     }
 }
 

@@ -3,7 +3,7 @@
 #[cfg(loom)]
 use loom::{sync::atomic, thread::yield_now};
 #[cfg(not(loom))]
-use std::{sync::atomic, thread::yield_now};
+use {crate::os::yield_now, std::sync::atomic};
 
 use atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64, Ordering, fence};
 use std::time::Duration;

@@ -10,3 +10,4 @@ pub use audio_thread::{block_write_signals, raise_priority, silence_alsa};
 pub use float_mode::FlushToZero;
 pub use fork::{ForkBarrier, PerProcess, Process};
 pub use path::path_of;
+pub use std::thread::yield_now;
