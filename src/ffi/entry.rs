@@ -45,7 +45,7 @@ macro_rules! entry {
 
     (@define $doc:tt $name:ident $twin:ident ($context:ident: Current $($rest:tt)*) $result:tt $body:block) => {
         entry!(@define $doc $name $twin ($context: ContextHandle $($rest)*) $result {
-            $context.with(#[inline(always)] |$context| $body)
+            $context.with(#[inline(always)] move |$context| $body)
         });
     };
     (@define $doc:tt $name:ident $twin:ident
@@ -57,7 +57,7 @@ macro_rules! entry {
         });
         entry!(@export [#[inline(never)]] $twin ($context: *mut ALCcontext $(, $argument: $type)*) $result {
             let $context = $crate::model::ContextHandle($context.addr());
-            $crate::ffi::guard::guard($context, stringify!($name), #[inline(always)] || $body)
+            $crate::ffi::guard::guard($context, stringify!($name), #[inline(always)] move || $body)
         });
     };
     (@define $doc:tt $name:ident $twin:ident

@@ -80,8 +80,6 @@ impl Chores {
         !self.0.is_empty()
     }
 
-    #[cold]
-    #[inline(never)]
     pub fn run(self) {
         self.0.into_iter().for_each(|chore| chore());
     }
@@ -144,6 +142,10 @@ impl Device {
 
     #[inline(always)]
     pub fn index_of(&self, context: ContextHandle) -> Option<usize> {
+        // Nearly every program has one context, and is spared the loop.
+        if self.contexts.first()?.handle == context {
+            return Some(0);
+        }
         self.contexts.iter().position(|own| own.handle == context)
     }
 

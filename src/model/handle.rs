@@ -65,12 +65,19 @@ fn hold<T>(handle: usize, work: impl FnOnce(&mut Device) -> Option<T>) -> Option
     if let Some(shared) = &mut device.shared {
         shared.desk.relay();
         if shared.chores.are_waiting() {
-            let chores = std::mem::take(&mut shared.chores);
-            drop(guard);
-            chores.run();
+            unlock_for_chores(guard);
         }
     }
     outcome
+}
+
+#[cold]
+#[inline(never)]
+fn unlock_for_chores(mut guard: MutexGuard<Option<Box<Device>>>) {
+    let chores =
+        guard.as_mut().and_then(|device| device.shared.as_mut()).map(|shared| std::mem::take(&mut shared.chores));
+    drop(guard);
+    chores.unwrap_or_default().run();
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -200,7 +207,7 @@ impl ContextHandle {
         let outcome = hold(
             self.0,
             #[inline(always)]
-            |device| Some(work(&mut device.current(device.index_of(self)?)?)),
+            move |device| Some(work(&mut device.current(device.index_of(self)?)?)),
         );
         outcome.unwrap_or_else(|| refuse!(AL_INVALID_OPERATION, "there is no context"))
     }

@@ -17,12 +17,18 @@ pub trait Properties {
 ///
 /// - `part.field`: stored there, in what `self.part()` and `self.part_mut()` give;
 /// - `get: f`, `set: g`, or `get: f, set: g`: with `f(&mut Self) -> Value` and `g(&mut Self, Value) -> Result`.
+///
+/// The rows within `often { }` are those that games use every frame: only they are inlined into each entry point.
 macro_rules! properties {
-    (impl $subject:ty, read_only = $read_only:expr; $($name:ident => $kind:expr, [$($place:tt)+];)*) => {
+    (impl $subject:ty, read_only = $read_only:expr;
+        often { $($hot:ident => $hot_kind:expr, [$($hot_place:tt)+];)* }
+        $($name:ident => $kind:expr, [$($place:tt)+];)*
+    ) => {
         impl $crate::model::Properties for $subject {
             #[inline]
             fn count(&self, property: ALenum) -> usize {
                 match property {
+                    $($hot => $crate::model::value::Kind::count($hot_kind),)*
                     $($name => $crate::model::value::Kind::count($kind),)*
                     _ => 0,
                 }
@@ -31,8 +37,8 @@ macro_rules! properties {
             #[inline(always)]
             fn set<T: $crate::model::Number>(&mut self, property: ALenum, numbers: &[T]) -> $crate::model::Result {
                 let outcome = match property {
-                    $($name => properties!(@set self, numbers, $read_only, $kind, $($place)+),)*
-                    _ => $crate::model::property::unknown(),
+                    $($hot => properties!(@set self, numbers, $read_only, $hot_kind, $($hot_place)+),)*
+                    _ => self.set_other(property, numbers),
                 };
                 outcome.map_err(|error| self.blame(property, error))
             }
@@ -40,23 +46,43 @@ macro_rules! properties {
             #[inline(always)]
             fn get<T: $crate::model::Number>(&mut self, property: ALenum, numbers: &mut [T]) -> $crate::model::Result {
                 let outcome = match property {
-                    $($name => properties!(@get self, numbers, $kind, $($place)+),)*
-                    _ => $crate::model::property::unknown(),
+                    $($hot => properties!(@get self, numbers, $hot_kind, $($hot_place)+),)*
+                    _ => self.get_other(property, numbers),
                 };
                 outcome.map_err(|error| self.blame(property, error))
             }
         }
 
         impl $subject {
+            #[inline(never)]
+            fn set_other<T: $crate::model::Number>(&mut self, property: ALenum, numbers: &[T]) -> $crate::model::Result {
+                match property {
+                    $($name => properties!(@set self, numbers, $read_only, $kind, $($place)+),)*
+                    _ => $crate::model::property::unknown(),
+                }
+            }
+
+            #[inline(never)]
+            fn get_other<T: $crate::model::Number>(&mut self, property: ALenum, numbers: &mut [T]) -> $crate::model::Result {
+                match property {
+                    $($name => properties!(@get self, numbers, $kind, $($place)+),)*
+                    _ => $crate::model::property::unknown(),
+                }
+            }
+
             #[cold]
             #[inline(never)]
             fn blame(&self, property: ALenum, error: $crate::model::Error) -> $crate::model::Error {
                 match property {
+                    $($hot => error.about(format_args!("{self}: {}", stringify!($hot))),)*
                     $($name => error.about(format_args!("{self}: {}", stringify!($name))),)*
                     _ => error.about(format_args!("{self}: {property:#06x}")),
                 }
             }
         }
+    };
+    (impl $subject:ty, read_only = $read_only:expr; $($rows:tt)*) => {
+        properties!(impl $subject, read_only = $read_only; often {} $($rows)*);
     };
 
     (@set $self:ident, $numbers:ident, $read_only:expr, $kind:expr, get: $get:expr) => {
@@ -66,7 +92,7 @@ macro_rules! properties {
         $crate::model::property::set($self, $kind, $numbers, $set)
     };
     (@set $self:ident, $numbers:ident, $read_only:expr, $kind:expr, $part:ident $(.$field:ident)+) => {
-        $crate::model::property::set($self, $kind, $numbers, |subject, value| {
+        $crate::model::property::set($self, $kind, $numbers, #[inline(always)] |subject, value| {
             pastey::paste!(subject.[<$part _mut>]())$(.$field)+ = value;
             Ok(())
         })
@@ -79,7 +105,7 @@ macro_rules! properties {
         $crate::model::property::get($self, $kind, $numbers, $get)
     };
     (@get $self:ident, $numbers:ident, $kind:expr, $part:ident $(.$field:ident)+) => {
-        $crate::model::property::get($self, $kind, $numbers, |subject| subject.$part()$(.$field)+)
+        $crate::model::property::get($self, $kind, $numbers, #[inline(always)] |subject| subject.$part()$(.$field)+)
     };
 }
 

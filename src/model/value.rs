@@ -59,11 +59,13 @@ numbers!(f32 = FLOAT, f64 = DOUBLE, i32 = INT, i64 = INT64);
 pub trait Kind: Copy {
     type Value;
 
+    #[inline(always)]
     fn count(self) -> usize {
         1
     }
 
     /// The variants that may pass it.
+    #[inline(always)]
     fn variants(self) -> u8 {
         FLOAT | DOUBLE | INT | INT64
     }
@@ -83,10 +85,12 @@ pub const fn integers<K>(kind: K) -> Only<K> {
 impl<K: Kind> Kind for Only<K> {
     type Value = K::Value;
 
+    #[inline(always)]
     fn count(self) -> usize {
         self.1.count()
     }
 
+    #[inline(always)]
     fn variants(self) -> u8 {
         self.0
     }
@@ -113,6 +117,7 @@ pub const fn pair<K>(kind: K) -> Several<K, 2> {
 impl<K: Kind<Value: Copy + Default>, const N: usize> Kind for Several<K, N> {
     type Value = [K::Value; N];
 
+    #[inline(always)]
     fn count(self) -> usize {
         N
     }
@@ -121,7 +126,7 @@ impl<K: Kind<Value: Copy + Default>, const N: usize> Kind for Several<K, N> {
     fn parse<T: Number>(self, numbers: &[T]) -> Result<Self::Value> {
         let mut values = [K::Value::default(); N];
         for at in 0..N {
-            values[at] = self.0.parse(&numbers[at..=at])?;
+            values[at] = self.0.parse(std::slice::from_ref(&numbers[at]))?;
         }
         Ok(values)
     }
@@ -129,7 +134,7 @@ impl<K: Kind<Value: Copy + Default>, const N: usize> Kind for Several<K, N> {
     #[inline(always)]
     fn show<T: Number>(self, values: Self::Value, numbers: &mut [T]) {
         for at in 0..N {
-            self.0.show(values[at], &mut numbers[at..=at]);
+            self.0.show(values[at], std::slice::from_mut(&mut numbers[at]));
         }
     }
 }
@@ -277,6 +282,7 @@ pub struct Vector;
 impl Kind for Vector {
     type Value = Vec3;
 
+    #[inline(always)]
     fn count(self) -> usize {
         3
     }
@@ -299,6 +305,7 @@ pub struct Facing;
 impl Kind for Facing {
     type Value = Orientation;
 
+    #[inline(always)]
     fn count(self) -> usize {
         6
     }

@@ -91,9 +91,10 @@ impl Samples {
     }
 }
 
-/// Clears a vector and gives it room for `count` items, keeping its allocation unless over half would be wasted.
+/// Clears a vector and gives it room for `count` items, keeping its allocation unless over half of it, and over a
+/// megabyte, would be wasted: fresh pages cost more than the copy into them.
 fn emptied<T>(items: &mut Vec<T>, count: usize) -> Result<&mut Vec<T>, OutOfMemory> {
-    if !(items.capacity() / 2..=items.capacity()).contains(&count) {
+    if items.capacity().checked_sub(count).is_none_or(|spare| spare > count.max((1 << 20) / size_of::<T>())) {
         let mut fresh = Vec::new();
         fresh.try_reserve_exact(count).map_err(|_| OutOfMemory)?;
         *items = fresh;

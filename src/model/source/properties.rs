@@ -27,10 +27,13 @@ const SECONDS_PAIR: Only<Several<Double, 2>> = Only(DOUBLE, pair(Double));
 
 properties! {
     impl SourceView<'_>, read_only = AL_INVALID_OPERATION;
-    AL_POSITION => Vector, [motion.position];
-    AL_VELOCITY => Vector, [motion.velocity];
-    AL_GAIN => AMOUNT, [motion.gain];
-    AL_PITCH => AMOUNT, [motion.pitch];
+    often {
+        AL_POSITION => Vector, [motion.position];
+        AL_VELOCITY => Vector, [motion.velocity];
+        AL_GAIN => AMOUNT, [motion.gain];
+        AL_PITCH => AMOUNT, [motion.pitch];
+        AL_SOURCE_STATE => STATES, [get: #[inline(always)] |source| source.state()];
+    }
     AL_MIN_GAIN => AMOUNT, [props.min_gain];
     AL_MAX_GAIN => AMOUNT, [props.max_gain];
     AL_SOURCE_RELATIVE => FLAG, [props.relative];
@@ -44,7 +47,6 @@ properties! {
     AL_CONE_OUTER_ANGLE => DEGREES, [props.cone.outer_angle];
     AL_CONE_OUTER_GAIN => UNIT, [props.cone.outer_gain];
 
-    AL_SOURCE_STATE => STATES, [get: Self::state];
     AL_LOOPING => FLAG, [get: |source| source.props().looping, set: Self::set_looping];
     AL_BUFFER => NAME, [get: Self::current_buffer, set: Self::attach];
     AL_SOURCE_TYPE => SOURCE_TYPES, [get: |view| view.source.queue.kind];
