@@ -120,6 +120,17 @@ TEST(deferred_changes_are_read_at_once_and_heard_together) {
     }
 }
 
+TEST(a_reset_applies_what_was_deferred) {
+    OPEN_LOOPBACK();
+    ferral_only();
+    ALuint source = looping(buffer_of(tone(1000, 0.5, RATE, RATE)));
+    alDeferUpdatesSOFT();
+    alSourcef(source, AL_PITCH, 2);
+    EXPECT(alcResetDeviceSOFT(device, NULL) && alGetBoolean(AL_DEFERRED_UPDATES_SOFT));
+    alSourcef(source, AL_PITCH, 3);
+    EXPECT_NEAR(frequency(settled()), 2000, 0.1);
+}
+
 TEST(a_source_can_be_deleted_or_restarted_while_its_changes_are_deferred) {
     OPEN_LOOPBACK();
     ferral_only();

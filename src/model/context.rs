@@ -79,12 +79,18 @@ impl Current<'_> {
     pub fn set_deferring(&mut self, deferring: bool) {
         self.context.deferring = deferring;
         if !deferring {
-            if let Some(draft) = self.context.listener_draft.take() {
-                *self.shared.desk.listener_mut(self.context.scene) = draft;
-            }
-            self.apply_source_drafts();
-            self.each_slot(|_| {});
+            self.apply_drafts();
         }
+    }
+
+    pub(super) fn apply_drafts(&mut self) {
+        let deferring = std::mem::take(&mut self.context.deferring);
+        if let Some(draft) = self.context.listener_draft.take() {
+            *self.shared.desk.listener_mut(self.context.scene) = draft;
+        }
+        self.apply_source_drafts();
+        self.each_slot(|_| {});
+        self.context.deferring = deferring;
     }
 
     /// An address that the program gave with a callback.

@@ -212,7 +212,10 @@ impl Device {
 
 impl DeviceHandle {
     pub fn reset(self, attributes: &Attributes) -> Result {
-        self.reset_playback(attributes).unwrap_or_else(|| self.with(|device| device.reset(attributes)))
+        self.reset_playback(attributes).unwrap_or_else(|| self.with(|device| device.reset(attributes)))?;
+        // As in OpenAL Soft, the output goes on with all that has been set, deferred or not.
+        self.visit(|device| device.each_context(|current| current.apply_drafts()));
+        Ok(())
     }
 
     pub fn create_context(self, attributes: &Attributes) -> Result<ContextHandle> {

@@ -24,18 +24,20 @@ use queue::Queue;
 use std::fmt;
 use std::time::Duration;
 
+/// In this order, so that what every call reads lies together.
+#[repr(C)]
 pub struct Source {
     /// Whose it is.
     scene: SceneId,
     /// As last seen: a source that is playing may have ended since.
     state: State,
+    queue: Queue,
     /// Where a source that is playing or paused was last seen.
     position: Position,
     /// The time on the device's clock before which it is not heard.
     start: Duration,
     /// Where the next play starts.
     seek: Option<Offset>,
-    queue: Queue,
     draft: Draft,
 }
 

@@ -32,7 +32,7 @@ properties! {
         AL_VELOCITY => Vector, [motion.velocity];
         AL_GAIN => AMOUNT, [motion.gain];
         AL_PITCH => AMOUNT, [motion.pitch];
-        AL_SOURCE_STATE => STATES, [get: #[inline(always)] |source| source.state()];
+        AL_SOURCE_STATE => STATES, [get: #[inline(always)] |source| source.polled_state()];
     }
     AL_MIN_GAIN => AMOUNT, [props.min_gain];
     AL_MAX_GAIN => AMOUNT, [props.max_gain];

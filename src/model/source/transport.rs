@@ -98,6 +98,22 @@ impl SourceView<'_> {
         self.source.state
     }
 
+    /// The state alone, which games ask of every source every frame: the position is left as it was last seen.
+    #[inline(always)]
+    pub(super) fn polled_state(&mut self) -> State {
+        #[cold]
+        #[inline(never)]
+        fn after_end(source: &mut SourceView) -> State {
+            source.state()
+        }
+        match self.source.state {
+            State::Playing if self.shared.desk.progress(self.row()).is_some_and(|progress| progress.ended) => {
+                after_end(self)
+            }
+            state => state,
+        }
+    }
+
     /// Whether it is somewhere in its queue.
     #[inline]
     pub(super) fn is_active(&mut self) -> bool {
