@@ -29,7 +29,7 @@ const IMA_INDEX_CHANGES: [i32; 8] = [-1, -1, -1, -1, 2, 4, 6, 8];
 const MS_STEP_CHANGES: [i32; 16] = [230, 230, 230, 230, 307, 409, 512, 614, 768, 614, 512, 409, 307, 230, 230, 230];
 const MS_PREDICTORS: [[i32; 2]; 7] = [[256, 0], [512, -256], [0, 0], [192, 64], [240, 0], [460, -208], [392, -232]];
 
-/// Decodes the first `frames` samples of one channel of a block, giving each to `put` with its frame.
+/// Decodes at least the first `frames` samples of one channel of a block, giving each to `put` with its frame.
 #[inline(always)]
 pub(super) fn decode(format: &Format, block: &[u8], channel: usize, frames: usize, put: impl FnMut(usize, i16)) {
     match format.encoding {
@@ -43,6 +43,17 @@ fn word(block: &[u8], at: usize) -> i32 {
     i16::from_le_bytes([block[at], block[at + 1]]).into()
 }
 
+/// `value` within bounds that it seldom passes. A branch keeps the test out of the chain from sample to sample.
+#[inline(always)]
+fn bounded(value: i32, least: i32, most: i32) -> i32 {
+    #[cold]
+    #[inline(never)]
+    fn clamp(value: i32, least: i32, most: i32) -> i32 {
+        value.clamp(least, most)
+    }
+    if (least..=most).contains(&value) { value } else { clamp(value, least, most) }
+}
+
 /// Each channel has a header of a sample and a step index. Then the channels take turns with eight codes each.
 #[inline(always)]
 fn ima(block: &[u8], channels: usize, channel: usize, frames: usize, mut put: impl FnMut(usize, i16)) {
@@ -51,9 +62,9 @@ fn ima(block: &[u8], channels: usize, channel: usize, frames: usize, mut put: im
     let groups = block.as_chunks().0.iter().skip(channels + channel).step_by(channels);
     for (group, first) in groups.zip((1..frames).step_by(8)) {
         let mut codes = u32::from_le_bytes(*group);
-        for frame in first..frames.min(first + 8) {
-            index = index.clamp(0, 88);
-            sample = (sample + IMA_CHANGES[index as usize][(codes & 15) as usize]).clamp(-32768, 32767);
+        for frame in (0..8).map(|code| first + code) {
+            index = bounded(index, 0, 88);
+            sample = bounded(sample + IMA_CHANGES[index as usize][(codes & 15) as usize], -32768, 32767);
             index += IMA_INDEX_CHANGES[(codes & 7) as usize];
             codes >>= 4;
             put(frame, sample as i16);
@@ -76,9 +87,9 @@ fn microsoft(block: &[u8], channels: usize, channel: usize, frames: usize, mut p
         let code = i32::from((codes[at / 2] << (at % 2 * 4)) as i8 >> 4);
         // Rounded down, as encoders expect: rounding toward zero drifts.
         let guess = (last * weights[0] + older * weights[1]) >> 8;
-        (older, last) = (last, (guess + code * step).clamp(-32768, 32767));
+        (older, last) = (last, bounded(guess + code * step, -32768, 32767));
         // Damaged data would otherwise triple the step until it overflowed.
-        step = (step * MS_STEP_CHANGES[(code & 15) as usize] / 256).clamp(16, 1 << 21);
+        step = bounded(((step * MS_STEP_CHANGES[(code & 15) as usize]) >> 8).max(16), 16, 1 << 21);
         put(frame, last as i16);
     }
 }

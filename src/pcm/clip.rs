@@ -21,9 +21,9 @@ pub struct Clip {
 impl Clip {
     /// A copy of `data`, which is `frames` long, or so many frames of silence.
     pub fn new(format: Format, frames: usize, data: Option<&[u8]>) -> Result<Self, OutOfMemory> {
-        let mut owned = Samples::empty(format.encoding);
+        let mut owned = Samples::empty(&format);
         owned.fill(&format, frames, data)?;
-        Ok(Self { format, frames, kept_as: stored(format.encoding), owned, live: OnceLock::new() })
+        Ok(Self { format, frames, kept_as: stored(&format), owned, live: OnceLock::new() })
     }
 
     /// Like [`Self::new`], but kept as given, where a program can map it.
@@ -42,14 +42,14 @@ impl Clip {
     /// Plays `memory` where it is.
     pub fn in_memory(format: Format, memory: Memory) -> Self {
         let frames = format.frame_at(memory.size() as u64) as usize;
-        let owned = Samples::empty(format.encoding);
+        let owned = Samples::empty(&format);
         Self { format, frames, kept_as: format.encoding, owned, live: Box::new(memory).into() }
     }
 
     /// Like [`Self::new`], reusing the allocation if nothing else holds the clip. An error changes nothing.
     pub fn refill(clip: &mut Arc<Self>, format: Format, frames: usize, data: Option<&[u8]>) -> Result<(), OutOfMemory> {
         match Arc::get_mut(clip) {
-            Some(own) if own.kept_as == stored(format.encoding) && own.live.get().is_none() => {
+            Some(own) if own.kept_as == stored(&format) && own.live.get().is_none() => {
                 own.owned.fill(&format, frames, data)?;
                 (own.format, own.frames) = (format, frames);
             }
@@ -75,7 +75,7 @@ impl Clip {
     /// Replaces the frames from `first_frame` on with `data`. Voices that are playing the clip hear the change.
     pub fn write(clip: &mut Arc<Self>, first_frame: usize, data: &[u8]) -> Result<(), OutOfMemory> {
         let offset = clip.kept_format().byte_at(first_frame as u64) as usize;
-        let mut converted = Samples::empty(clip.format.encoding);
+        let mut converted = Samples::empty(&clip.format);
         // Owned floats are read in place, so they must be tamed here.
         let bytes = if clip.is_verbatim() && (clip.kept_as != Encoding::F32 || clip.memory().is_some()) {
             data
@@ -136,12 +136,12 @@ impl Clip {
         bytemuck::try_cast_slice(self.owned.bytes()).ok().filter(|_| in_place)
     }
 
-    /// The bytes that a `read` of these frames would go through, as far as the clip owns them.
+    /// Roughly the bytes that a `read` of these frames would go through, as far as the clip owns them.
     #[inline]
     pub fn stored(&self, first_frame: usize, frames: usize) -> &[u8] {
-        let frame_bytes = self.format.channels.count() * self.kept_as.bits() as usize / 8;
-        let rest = self.owned.bytes().get(first_frame.saturating_mul(frame_bytes)..).unwrap_or_default();
-        &rest[..rest.len().min(frames * frame_bytes)]
+        let frame_bits = self.format.channels.count() * self.kept_as.bits() as usize;
+        let rest = self.owned.bytes().get(first_frame.saturating_mul(frame_bits) / 8..).unwrap_or_default();
+        &rest[..rest.len().min(frames * frame_bits / 8)]
     }
 
     /// Fills `out` with one channel from `first_frame` on, and with silence past the end or if the memory was

@@ -9,17 +9,20 @@ use fearless_simd::dispatch;
 pub struct OutOfMemory;
 
 pub(super) enum Samples {
-    /// Any of the 8-bit encodings, as given.
+    /// ADPCM, or any of the 8-bit encodings, as given.
     Codes(Vec<u8>),
     Short(Vec<i16>),
     /// Finite and bounded.
     Float(Vec<f32>),
 }
 
+/// Every read of ADPCM starts at the head of a block, so longer blocks than this are decoded once and for all.
+const LONGEST_KEPT_BLOCK: u32 = 4096;
+
 /// The encoding in which samples are kept.
-pub(super) const fn stored(encoding: Encoding) -> Encoding {
-    match encoding {
-        Encoding::Ima4 | Encoding::MsAdpcm => Encoding::I16,
+pub(super) const fn stored(format: &Format) -> Encoding {
+    match format.encoding {
+        Encoding::Ima4 | Encoding::MsAdpcm if format.block_frames > LONGEST_KEPT_BLOCK => Encoding::I16,
         Encoding::I32 | Encoding::F64 => Encoding::F32,
         same => same,
     }
@@ -36,8 +39,8 @@ pub(super) const fn silence(encoding: Encoding) -> u8 {
 }
 
 impl Samples {
-    pub const fn empty(encoding: Encoding) -> Self {
-        match stored(encoding) {
+    pub const fn empty(format: &Format) -> Self {
+        match stored(format) {
             Encoding::I16 => Self::Short(Vec::new()),
             Encoding::F32 => Self::Float(Vec::new()),
             _ => Self::Codes(Vec::new()),
@@ -49,8 +52,11 @@ impl Samples {
     pub fn fill(&mut self, format: &Format, frames: usize, data: Option<&[u8]>) -> Result<(), OutOfMemory> {
         let count = frames.checked_mul(format.channels.count()).ok_or(OutOfMemory)?;
         match (self, data) {
-            (Self::Codes(codes), None) => emptied(codes, count)?.resize(count, silence(format.encoding)),
-            (Self::Codes(codes), Some(data)) => emptied(codes, count)?.extend_from_slice(data),
+            (Self::Codes(codes), None) => {
+                let bytes = format.byte_at(frames as u64).try_into().or(Err(OutOfMemory))?;
+                emptied(codes, bytes)?.resize(bytes, silence(format.encoding));
+            }
+            (Self::Codes(codes), Some(data)) => emptied(codes, data.len())?.extend_from_slice(data),
             (Self::Short(shorts), None) => *shorts = bytemuck::try_zeroed_vec(count).map_err(|()| OutOfMemory)?,
             (Self::Float(floats), None) => *floats = bytemuck::try_zeroed_vec(count).map_err(|()| OutOfMemory)?,
             (Self::Short(shorts), Some(data)) => match bytemuck::try_cast_slice(data) {
