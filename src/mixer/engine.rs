@@ -126,7 +126,7 @@ impl State {
             let scenes = &mut self.tables.scenes;
             sheet.listeners.drain(|index, _, listener| {
                 scenes.resize_with(scenes.len().max(index + 1), || Scene::new(Listener::default()));
-                scenes[index] = Scene::new(*listener);
+                scenes[index].update(*listener);
             });
             self.take_slots(sheet);
             self.take_sources(sheet);
@@ -197,7 +197,7 @@ impl State {
             if marks & SourceRow::PROPS != 0 {
                 (voice.props, voice.stale) = (row.props, true);
             } else if marks & SourceRow::MOTION != 0 {
-                (voice.props.motion, voice.stale) = (row.props.motion, true);
+                voice.take_motion(row.props.motion);
             }
             if let Some(head) = row.head.as_mut().filter(|_| marks & SourceRow::HEAD != 0) {
                 voice.rehead(head);
@@ -230,7 +230,8 @@ impl State {
         let setting = Setting { scenes, slots, panner, rate: f64::from(*rate), ramp: *ramp, now: self.clock.time(0) };
         let mut again = false;
         for voice in voices.iter_mut() {
-            if voice.phase == Phase::Playing && (voice.stale || setting.scenes[voice.scene as usize].stale) {
+            let scene = &setting.scenes[voice.scene as usize];
+            if voice.phase == Phase::Playing && (voice.stale || scene.stale || (scene.moved && voice.positioned)) {
                 voice.route(&setting);
                 again |= voice.stale;
             }
@@ -240,7 +241,7 @@ impl State {
                 again |= budget::enforce(index, budget as usize, voices, ranks, &setting);
             }
         }
-        scenes.iter_mut().for_each(|scene| scene.stale = false);
+        scenes.iter_mut().for_each(|scene| (scene.stale, scene.moved) = (false, false));
         again
     }
 

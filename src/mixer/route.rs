@@ -38,12 +38,12 @@ impl Voice {
             snap |= self.follow_schedule(setting.now, &mut gain, &mut pitch);
         }
         let props = &self.props;
-        let positioned = match props.spatialize {
+        self.positioned = match props.spatialize {
             Spatialize::Off => false,
             Spatialize::On => !Aim::is_direct(self.channels, &props.spread),
             Spatialize::Auto => Aim::is_positioned_by_default(self.channels, &props.spread),
         };
-        let hearing = setting.scenes[self.scene as usize].hear(props, positioned);
+        let hearing = setting.scenes[self.scene as usize].hear(props, self.positioned);
         self.speed = f64::from(hearing.doppler) * f64::from(props.group_pitch) * f64::from(self.rate) / setting.rate;
         self.step = Step::of(self.speed * f64::from(pitch));
 

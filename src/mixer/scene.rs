@@ -19,6 +19,8 @@ pub(super) struct Scene {
     own_velocity: Vec3,
     /// Its voices' gains are out of date.
     pub stale: bool,
+    /// Those of its voices that have a position are.
+    pub moved: bool,
 }
 
 /// What lies between a source and the listener.
@@ -58,7 +60,13 @@ fn at_most(value: f32, limit: f32) -> f32 {
 impl Scene {
     pub fn new(listener: Listener) -> Self {
         let axes = axes_of(listener.orientation);
-        Self { listener, axes, own_velocity: along(&axes, listener.velocity), stale: true }
+        Self { listener, axes, own_velocity: along(&axes, listener.velocity), stale: true, moved: true }
+    }
+
+    pub fn update(&mut self, listener: Listener) {
+        let Listener { position, velocity, .. } = listener;
+        let stale = self.stale || listener != Listener { position, velocity, ..self.listener };
+        *self = Self { stale, ..Self::new(listener) };
     }
 
     #[inline(always)]

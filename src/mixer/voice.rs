@@ -4,7 +4,7 @@ use super::clock::Clock;
 use super::progress::Report;
 use super::sheet::{Pile, Piled};
 use super::strand::Strand;
-use super::{Cue, Link, MAX_SENDS, Position, Progress, Props, Ramp, Row, SlotId, Sound};
+use super::{Cue, Link, MAX_SENDS, Motion, Position, Progress, Props, Ramp, Row, SlotId, Sound};
 use crate::dsp::{Hint, Step};
 use crate::pcm::{Channels, Encoding, Format};
 use crate::spatial::Aim;
@@ -56,6 +56,8 @@ pub(super) struct Voice {
     /// None of its gains is above silence, or on its way there.
     pub silent: bool,
     pub is_virtual: bool,
+    /// Its position and velocity bear on its sound.
+    pub positioned: bool,
     pub is_float: bool,
     /// The sends that have been in use.
     pub sends: u8,
@@ -100,6 +102,7 @@ impl Default for Voice {
             plain: true,
             silent: true,
             is_virtual: false,
+            positioned: true,
             is_float: false,
             sends: 0,
             switching: false,
@@ -151,6 +154,12 @@ impl Voice {
         self.strands.iter_mut().for_each(Strand::reset);
         (self.props, self.phase, self.seated, self.is_virtual) = (*props, Phase::Playing, true, budgeted);
         (self.stale, self.plain, self.silent, self.sends, self.ramp, self.envelope) = (true, true, true, 0, 0, None);
+    }
+
+    #[inline(always)]
+    pub fn take_motion(&mut self, motion: Motion) {
+        let before = std::mem::replace(&mut self.props.motion, motion);
+        self.stale |= self.positioned || (before.gain, before.pitch) != (motion.gain, motion.pitch);
     }
 
     /// Fades out over `ramp` frames, unless it is ringing out already.
