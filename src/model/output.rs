@@ -82,9 +82,7 @@ impl Device {
             self.each_context(|current| current.rebuild_processors());
         }
         if has_fewer_sends {
-            self.each_context(|current| {
-                current.each_source(|source| source.drop_sends(|index, _| index >= granted.sends))
-            });
+            self.each_context(|current| current.each_source(|source| source.keep_sends(granted.sends)));
         }
         None
     }

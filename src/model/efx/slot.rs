@@ -235,9 +235,8 @@ impl Current<'_> {
         }
     }
 
-    /// What was routed away from a deleted slot only in a draft must not reach the next slot in that place.
+    /// A slot whose change of target is still deferred must not play into the next slot in the deleted one's place.
     fn cut_off(&mut self, deleted: SlotId) {
-        self.each_source(|source| source.drop_sends(|_, slot| slot == deleted));
         for &name in &self.context.slots {
             if self.shared.desk.slot(id_of(name)).target == Some(deleted) {
                 self.shared.desk.slot_mut(id_of(name)).target = None;

@@ -58,7 +58,7 @@ impl SourceView<'_> {
     /// Lets go of all that the source holds, before it is deleted.
     fn clear(&mut self) {
         self.release();
-        self.let_go_of_slots();
+        self.let_go_of_slots(0);
         self.forget_draft();
         self.source.queue.clear(&mut self.shared.buffers);
         self.context.source_count -= 1;

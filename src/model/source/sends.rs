@@ -2,7 +2,7 @@
 
 use super::SourceView;
 use crate::abi::{AL_INVALID_VALUE, ALuint};
-use crate::mixer::{AuxSend, MAX_SENDS, SlotId};
+use crate::mixer::{AuxSend, MAX_SENDS};
 use crate::model::Result;
 
 impl SourceView<'_> {
@@ -25,31 +25,24 @@ impl SourceView<'_> {
             self.shared.efx.slots.reroute(old.slot, send.slot);
             self.props_mut().sends[index] = send;
         }
+        // The old slot may now be deleted, so the source's deferred changes cannot wait. OpenAL Soft does the same.
+        if old.slot.is_some() && old.slot != send.slot {
+            self.apply_draft();
+        }
         Ok(())
     }
 
-    /// Lets go of the slots of a source that is being deleted. Its voice keeps its sends while it fades.
-    pub(super) fn let_go_of_slots(&mut self) {
-        for index in 0..MAX_SENDS {
+    /// Lets go of the slots of the sends from `first` on. A deleted source's voice keeps its sends while it fades.
+    pub(super) fn let_go_of_slots(&mut self, first: usize) {
+        for index in first..MAX_SENDS {
             let slot = self.props().sends[index].slot;
             self.shared.efx.slots.reroute(slot, None);
         }
     }
 
-    /// Ends the sends that `is_gone` picks by their index and slot, even while updates are deferred.
-    pub(in crate::model) fn drop_sends(&mut self, is_gone: impl Fn(usize, SlotId) -> bool) {
-        let is_gone = |index, send: &AuxSend| send.slot.is_some_and(|slot| is_gone(index, slot));
-        for (index, held) in self.props().sends.into_iter().enumerate() {
-            if is_gone(index, &held) {
-                self.shared.efx.slots.reroute(held.slot, None);
-            } else if !is_gone(index, &self.shared.desk.props(self.row()).sends[index]) {
-                continue;
-            }
-            self.change_now(|props| {
-                if is_gone(index, &props.sends[index]) {
-                    props.sends[index] = AuxSend::NONE;
-                }
-            });
-        }
+    /// Ends all but the first `count` sends, even while updates are deferred.
+    pub(in crate::model) fn keep_sends(&mut self, count: usize) {
+        self.let_go_of_slots(count);
+        self.change_now(|props| props.sends[count..].fill(AuxSend::NONE));
     }
 }
