@@ -14,7 +14,7 @@ pub const ALC: ALenum = crate::abi::ALC_INVALID_VALUE;
 
 #[inline(always)]
 pub fn count(code: ALenum, count: ALsizei) -> Result<usize> {
-    usize::try_from(count).or_else(|_| refuse!(code, "the count or size {count} is below 0"))
+    if count < 0 { refuse!(code, "the count or size {count} is below 0") } else { Ok(count as usize) }
 }
 
 #[inline(always)]
