@@ -56,12 +56,12 @@ typedef int ALCenum;
 typedef int ALCsizei;
 typedef void ALCvoid;
 typedef int ALCint;
+typedef double ALCdouble;
+typedef float ALCfloat;
 typedef signed char ALCbyte;
 typedef unsigned char ALCubyte;
 typedef short ALCshort;
 typedef unsigned short ALCushort;
-typedef float ALCfloat;
-typedef double ALCdouble;
 
 #define ALC_INVALID 0
 #define ALC_FALSE 0

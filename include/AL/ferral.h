@@ -13,11 +13,92 @@ extern "C" {
 #define AL_LOAD_FERRAL 0xFE20
 #define AL_STREAM_FERRAL 0xFE21
 
+#define AL_FERRAL_push_streams 1
+#define AL_PUSH_ROOM_FERRAL 0xFE30
+#define AL_PUSH_BUFFERED_FERRAL 0xFE31
+#define AL_PUSH_UNDERRUNS_FERRAL 0xFE32
+#define AL_PUSH_REFUSED_FERRAL 0xFE33
+#define AL_PUSH_SAFE_FILL_FERRAL 0xFE34
+#define AL_PUSH_HEARD_FERRAL 0xFE35
+#define AL_PUSH_TARGET_FERRAL 0xFE36
+
+#define AL_FERRAL_scheduling 1
+#define AL_RAMP_LINEAR_FERRAL 0xFE40
+#define AL_RAMP_EXPONENTIAL_FERRAL 0xFE41
+
+#define ALC_FERRAL_device_state 1
+#define ALC_DEVICE_STATE_FERRAL 0xFE48
+#define ALC_RUNNING_FERRAL 0xFE49
+#define ALC_SUSPENDED_FERRAL 0xFE4A
+#define ALC_DISCONNECTED_FERRAL 0xFE4B
+#define ALC_BASE_LATENCY_FERRAL 0xFE4C
+#define ALC_OUTPUT_LATENCY_FERRAL 0xFE4D
+#define AL_EVENT_TYPE_DEVICE_STATE_FERRAL 0xFE4E
+
+#define AL_FERRAL_voices 1
+#define AL_VOICE_BUDGET_FERRAL 0xFE50
+#define AL_PRIORITY_FERRAL 0xFE51
+#define AL_VIRTUAL_FERRAL 0xFE52
+#define AL_GROUP_FERRAL 0xFE53
+#define AL_GROUP_PAUSED_FERRAL 0xFE54
+
+#define ALC_FERRAL_meters 1
+#define ALC_MIXER_LOAD_FERRAL 0xFE60
+#define ALC_UNDERRUNS_FERRAL 0xFE61
+#define ALC_REAL_VOICES_FERRAL 0xFE62
+#define ALC_VIRTUAL_VOICES_FERRAL 0xFE63
+#define ALC_PEAK_LEVEL_FERRAL 0xFE64
+#define ALC_LIMITER_REDUCTION_FERRAL 0xFE65
+#define ALC_TAP_CHANNELS_FERRAL 0xFE66
+#define ALC_TAP_FRAMES_FERRAL 0xFE67
+#define ALC_TAP_DROPPED_FERRAL 0xFE68
+
 typedef void (AL_APIENTRY *LPALBUFFERFILEFERRAL)(ALuint buffer, const ALchar *path, ALenum mode);
 typedef void (AL_APIENTRY *LPALBUFFERFILEDIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALchar *path, ALenum mode);
 typedef void (AL_APIENTRY *LPALBUFFERFILEDATAFERRAL)(ALuint buffer, const ALvoid *data, ALsizei size, ALenum mode);
 typedef void (AL_APIENTRY *LPALBUFFERFILEDATADIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALvoid *data, ALsizei size, ALenum mode);
 typedef const ALchar *(AL_APIENTRY *LPALGETFILEERRORFERRAL)(void);
+typedef ALCdouble (ALC_APIENTRY *LPALCGETMETERFERRAL)(ALCdevice *device, ALCenum meter);
+typedef ALCboolean (ALC_APIENTRY *LPALCTAPFERRAL)(ALCdevice *device, ALCsizei frames);
+typedef ALCsizei (ALC_APIENTRY *LPALCREADTAPFERRAL)(ALCdevice *device, ALCfloat *samples, ALCsizei frames);
+typedef void (AL_APIENTRY *LPALBUFFERPUSHSTREAMFERRAL)(ALuint buffer, ALenum format, ALsizei rate, ALsizei frames);
+typedef void (AL_APIENTRY *LPALBUFFERPUSHSTREAMDIRECTFERRAL)(ALCcontext *context, ALuint buffer, ALenum format, ALsizei rate, ALsizei frames);
+typedef ALsizei (AL_APIENTRY *LPALPUSHFRAMESFERRAL)(ALuint buffer, const ALvoid *data, ALsizei frames);
+typedef ALsizei (AL_APIENTRY *LPALPUSHFRAMESDIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALvoid *data, ALsizei frames);
+typedef ALsizei (AL_APIENTRY *LPALPUSHPLANESFERRAL)(ALuint buffer, const ALvoid *const *planes, ALsizei frames);
+typedef ALsizei (AL_APIENTRY *LPALPUSHPLANESDIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALvoid *const *planes, ALsizei frames);
+typedef void (ALC_APIENTRY *LPALCLEARPUSHSTREAMFERRAL)(ALuint buffer);
+typedef void (ALC_APIENTRY *LPALCLEARPUSHSTREAMDIRECTFERRAL)(ALCcontext *context, ALuint buffer);
+typedef void (AL_APIENTRY *LPALPUSHSTREAMTARGETFERRAL)(ALuint buffer, ALsizei frames);
+typedef void (AL_APIENTRY *LPALPUSHSTREAMTARGETDIRECTFERRAL)(ALCcontext *context, ALuint buffer, ALsizei frames);
+typedef ALint64SOFT (AL_APIENTRY *LPALGETPUSHSTREAMFERRAL)(ALuint buffer, ALenum param);
+typedef ALint64SOFT (AL_APIENTRY *LPALGETPUSHSTREAMDIRECTFERRAL)(ALCcontext *context, ALuint buffer, ALenum param);
+typedef void (AL_APIENTRY *LPALSOURCESTOPATTIMEFERRAL)(ALuint source, ALint64SOFT time);
+typedef void (AL_APIENTRY *LPALSOURCESTOPATTIMEDIRECTFERRAL)(ALCcontext *context, ALuint source, ALint64SOFT time);
+typedef void (AL_APIENTRY *LPALSOURCESTOPATTIMEVFERRAL)(ALsizei n, const ALuint *sources, ALint64SOFT time);
+typedef void (AL_APIENTRY *LPALSOURCESTOPATTIMEVDIRECTFERRAL)(ALCcontext *context, ALsizei n, const ALuint *sources, ALint64SOFT time);
+typedef void (AL_APIENTRY *LPALSOURCERAMPFERRAL)(ALuint source, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end);
+typedef void (AL_APIENTRY *LPALSOURCERAMPDIRECTFERRAL)(ALCcontext *context, ALuint source, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end);
+typedef void (AL_APIENTRY *LPALSOURCERAMPVFERRAL)(ALsizei n, const ALuint *sources, ALenum param, ALenum curve, const ALfloat *targets, ALint64SOFT start, ALint64SOFT end);
+typedef void (AL_APIENTRY *LPALSOURCERAMPVDIRECTFERRAL)(ALCcontext *context, ALsizei n, const ALuint *sources, ALenum param, ALenum curve, const ALfloat *targets, ALint64SOFT start, ALint64SOFT end);
+typedef void (AL_APIENTRY *LPALVOICEBUDGETFERRAL)(ALsizei voices);
+typedef void (AL_APIENTRY *LPALVOICEBUDGETDIRECTFERRAL)(ALCcontext *context, ALsizei voices);
+typedef void (AL_APIENTRY *LPALGENGROUPSFERRAL)(ALsizei n, ALuint *groups);
+typedef void (AL_APIENTRY *LPALGENGROUPSDIRECTFERRAL)(ALCcontext *context, ALsizei n, ALuint *groups);
+typedef void (AL_APIENTRY *LPALDELETEGROUPSFERRAL)(ALsizei n, const ALuint *groups);
+typedef void (AL_APIENTRY *LPALDELETEGROUPSDIRECTFERRAL)(ALCcontext *context, ALsizei n, const ALuint *groups);
+typedef ALboolean (AL_APIENTRY *LPALISGROUPFERRAL)(ALuint group);
+typedef ALboolean (AL_APIENTRY *LPALISGROUPDIRECTFERRAL)(ALCcontext *context, ALuint group);
+typedef void (AL_APIENTRY *LPALGROUPFFERRAL)(ALuint group, ALenum param, ALfloat value);
+typedef void (AL_APIENTRY *LPALGROUPFDIRECTFERRAL)(ALCcontext *context, ALuint group, ALenum param, ALfloat value);
+typedef void (AL_APIENTRY *LPALGROUPIFERRAL)(ALuint group, ALenum param, ALint value);
+typedef void (AL_APIENTRY *LPALGROUPIDIRECTFERRAL)(ALCcontext *context, ALuint group, ALenum param, ALint value);
+typedef void (AL_APIENTRY *LPALGETGROUPFFERRAL)(ALuint group, ALenum param, ALfloat *value);
+typedef void (AL_APIENTRY *LPALGETGROUPFDIRECTFERRAL)(ALCcontext *context, ALuint group, ALenum param, ALfloat *value);
+typedef void (AL_APIENTRY *LPALGETGROUPIFERRAL)(ALuint group, ALenum param, ALint *value);
+typedef void (AL_APIENTRY *LPALGETGROUPIDIRECTFERRAL)(ALCcontext *context, ALuint group, ALenum param, ALint *value);
+typedef void (AL_APIENTRY *LPALFIREANDFORGETFERRAL)(ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch);
+typedef void (AL_APIENTRY *LPALFIREANDFORGETDIRECTFERRAL)(ALCcontext *context, ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch);
 
 #ifndef AL_NO_PROTOTYPES
 AL_API void AL_APIENTRY alBufferFileDataDirectFERRAL(ALCcontext *context, ALuint buffer, const ALvoid *data, ALsizei size, ALenum mode) AL_API_NOEXCEPT;
@@ -26,8 +107,72 @@ AL_API void AL_APIENTRY alBufferFileDataFERRAL(ALuint buffer, const ALvoid *data
 AL_API void AL_APIENTRY alBufferFileDirectFERRAL(ALCcontext *context, ALuint buffer, const ALchar *path, ALenum mode) AL_API_NOEXCEPT;
 /* Gives a buffer the WAV or Ogg Vorbis file at `path`. `mode` is `AL_LOAD_FERRAL` or `AL_STREAM_FERRAL`. */
 AL_API void AL_APIENTRY alBufferFileFERRAL(ALuint buffer, const ALchar *path, ALenum mode) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alBufferPushStreamDirectFERRAL(ALCcontext *context, ALuint buffer, ALenum format, ALsizei rate, ALsizei frames) AL_API_NOEXCEPT;
+/* Makes a buffer an empty push stream with room for `frames`. */
+AL_API void AL_APIENTRY alBufferPushStreamFERRAL(ALuint buffer, ALenum format, ALsizei rate, ALsizei frames) AL_API_NOEXCEPT;
+ALC_API void ALC_APIENTRY alClearPushStreamDirectFERRAL(ALCcontext *context, ALuint buffer) ALC_API_NOEXCEPT;
+/* Drops all that a push stream has buffered. */
+ALC_API void ALC_APIENTRY alClearPushStreamFERRAL(ALuint buffer) ALC_API_NOEXCEPT;
+AL_API void AL_APIENTRY alDeleteGroupsDirectFERRAL(ALCcontext *context, ALsizei n, const ALuint *groups) AL_API_NOEXCEPT;
+/* Deletes `n` groups, or none if a name is bad. Their members play on in no group. */
+AL_API void AL_APIENTRY alDeleteGroupsFERRAL(ALsizei n, const ALuint *groups) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alFireAndForgetDirectFERRAL(ALCcontext *context, ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch) AL_API_NOEXCEPT;
+/* Plays a buffer once, with no source to look after. It has the properties of the source `like`, or for 0 the
+   defaults, at `position` unless that is null, and with its gain and pitch times these. */
+AL_API void AL_APIENTRY alFireAndForgetFERRAL(ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alGenGroupsDirectFERRAL(ALCcontext *context, ALsizei n, ALuint *groups) AL_API_NOEXCEPT;
+/* Makes `n` groups, or none, and writes their names. */
+AL_API void AL_APIENTRY alGenGroupsFERRAL(ALsizei n, ALuint *groups) AL_API_NOEXCEPT;
 /* Why this thread's last call of either function above failed, or an empty string. Valid until its next one. */
 AL_API const ALchar *AL_APIENTRY alGetFileErrorFERRAL(void) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alGetGroupfDirectFERRAL(ALCcontext *context, ALuint group, ALenum param, ALfloat *value) AL_API_NOEXCEPT;
+/* Reads a property of a group as a float. */
+AL_API void AL_APIENTRY alGetGroupfFERRAL(ALuint group, ALenum param, ALfloat *value) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alGetGroupiDirectFERRAL(ALCcontext *context, ALuint group, ALenum param, ALint *value) AL_API_NOEXCEPT;
+/* Reads a property of a group as an integer. */
+AL_API void AL_APIENTRY alGetGroupiFERRAL(ALuint group, ALenum param, ALint *value) AL_API_NOEXCEPT;
+AL_API ALint64SOFT AL_APIENTRY alGetPushStreamDirectFERRAL(ALCcontext *context, ALuint buffer, ALenum param) AL_API_NOEXCEPT;
+/* Reads one of the `AL_PUSH_…` properties of a push stream. */
+AL_API ALint64SOFT AL_APIENTRY alGetPushStreamFERRAL(ALuint buffer, ALenum param) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alGroupfDirectFERRAL(ALCcontext *context, ALuint group, ALenum param, ALfloat value) AL_API_NOEXCEPT;
+/* Sets a property of a group from a float. */
+AL_API void AL_APIENTRY alGroupfFERRAL(ALuint group, ALenum param, ALfloat value) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alGroupiDirectFERRAL(ALCcontext *context, ALuint group, ALenum param, ALint value) AL_API_NOEXCEPT;
+/* Sets a property of a group from an integer. */
+AL_API void AL_APIENTRY alGroupiFERRAL(ALuint group, ALenum param, ALint value) AL_API_NOEXCEPT;
+AL_API ALboolean AL_APIENTRY alIsGroupDirectFERRAL(ALCcontext *context, ALuint group) AL_API_NOEXCEPT;
+/* Whether a number is a valid group name. */
+AL_API ALboolean AL_APIENTRY alIsGroupFERRAL(ALuint group) AL_API_NOEXCEPT;
+AL_API ALsizei AL_APIENTRY alPushFramesDirectFERRAL(ALCcontext *context, ALuint buffer, const ALvoid *data, ALsizei frames) AL_API_NOEXCEPT;
+/* Adds interleaved frames to a push stream, and returns how many it had room for. It never blocks. */
+AL_API ALsizei AL_APIENTRY alPushFramesFERRAL(ALuint buffer, const ALvoid *data, ALsizei frames) AL_API_NOEXCEPT;
+AL_API ALsizei AL_APIENTRY alPushPlanesDirectFERRAL(ALCcontext *context, ALuint buffer, const ALvoid *const *planes, ALsizei frames) AL_API_NOEXCEPT;
+/* Like `alPushFramesFERRAL`, from one array of samples a channel. */
+AL_API ALsizei AL_APIENTRY alPushPlanesFERRAL(ALuint buffer, const ALvoid *const *planes, ALsizei frames) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alPushStreamTargetDirectFERRAL(ALCcontext *context, ALuint buffer, ALsizei frames) AL_API_NOEXCEPT;
+/* Has a push stream hold a fill of `frames` by correcting for the drift of the program's clock. 0 turns that off. */
+AL_API void AL_APIENTRY alPushStreamTargetFERRAL(ALuint buffer, ALsizei frames) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alSourceRampDirectFERRAL(ALCcontext *context, ALuint source, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end) AL_API_NOEXCEPT;
+/* Takes `AL_GAIN` or `AL_PITCH` from its present value to `target`, between two times. */
+AL_API void AL_APIENTRY alSourceRampFERRAL(ALuint source, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alSourceRampvDirectFERRAL(ALCcontext *context, ALsizei n, const ALuint *sources, ALenum param, ALenum curve, const ALfloat *targets, ALint64SOFT start, ALint64SOFT end) AL_API_NOEXCEPT;
+/* Ramps `n` sources, each to its own target: a crossfade is one call. */
+AL_API void AL_APIENTRY alSourceRampvFERRAL(ALsizei n, const ALuint *sources, ALenum param, ALenum curve, const ALfloat *targets, ALint64SOFT start, ALint64SOFT end) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alSourceStopAtTimeDirectFERRAL(ALCcontext *context, ALuint source, ALint64SOFT time) AL_API_NOEXCEPT;
+/* Stops a source that is playing or paused at a time, exact to the frame. A time in the past means now. */
+AL_API void AL_APIENTRY alSourceStopAtTimeFERRAL(ALuint source, ALint64SOFT time) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alSourceStopAtTimevDirectFERRAL(ALCcontext *context, ALsizei n, const ALuint *sources, ALint64SOFT time) AL_API_NOEXCEPT;
+/* Stops `n` sources at a time. */
+AL_API void AL_APIENTRY alSourceStopAtTimevFERRAL(ALsizei n, const ALuint *sources, ALint64SOFT time) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alVoiceBudgetDirectFERRAL(ALCcontext *context, ALsizei voices) AL_API_NOEXCEPT;
+/* Mixes no more than `voices` of the context's sources; the others go virtual. 0 lifts the limit. */
+AL_API void AL_APIENTRY alVoiceBudgetFERRAL(ALsizei voices) AL_API_NOEXCEPT;
+/* Reads one of a device's meters. */
+ALC_API ALCdouble ALC_APIENTRY alcGetMeterFERRAL(ALCdevice *device, ALCenum meter) ALC_API_NOEXCEPT;
+/* Takes up to `frames` interleaved frames from the tap, and returns how many. It does not wait for more. */
+ALC_API ALCsizei ALC_APIENTRY alcReadTapFERRAL(ALCdevice *device, ALCfloat *samples, ALCsizei frames) ALC_API_NOEXCEPT;
+/* Starts copying the final mix into an empty ring of `frames`. 0 closes the tap. */
+ALC_API ALCboolean ALC_APIENTRY alcTapFERRAL(ALCdevice *device, ALCsizei frames) ALC_API_NOEXCEPT;
 #endif
 
 #ifdef __cplusplus

@@ -37,6 +37,8 @@ pub struct Job {
     pub channels: Channels,
     pub sample: SampleType,
     pub period: Duration,
+    /// Counts the times that any of them has run out.
+    pub underruns: Arc<AtomicU64>,
     /// Makes the pump for what a stream turns out to be like.
     pub make_pump: Box<dyn Fn(Shape, SampleType) -> Result<Pump, String> + Send + Sync>,
 }
@@ -64,6 +66,7 @@ pub struct Vitals {
     /// In microseconds since `born`.
     last_call: AtomicU64,
     underran: AtomicBool,
+    underruns: Arc<AtomicU64>,
     real_time: AtomicBool,
     priority_told: AtomicBool,
     failure: OnceLock<String>,
@@ -84,7 +87,10 @@ impl Vitals {
     }
 
     pub fn note_underrun(&self) {
-        self.underran.fetch_or(self.has_settled(), Relaxed);
+        if self.has_settled() {
+            self.underran.store(true, Relaxed);
+            self.underruns.fetch_add(1, Relaxed);
+        }
     }
 
     pub fn fail(&self, cause: String) {
@@ -158,6 +164,7 @@ impl Line {
             calls: 0.into(),
             last_call: 0.into(),
             underran: false.into(),
+            underruns: Arc::clone(&job.underruns),
             real_time: false.into(),
             priority_told: false.into(),
             failure: OnceLock::new(),

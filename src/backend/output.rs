@@ -100,6 +100,7 @@ impl Output {
     pub fn start(
         choice: Choice,
         format: OutputFormat,
+        underruns: Arc<AtomicU64>,
         render: impl FnMut(&mut [f32]) + Send + 'static,
         lost: impl FnOnce(&str) + Send + 'static,
     ) -> Result<Self, String> {
@@ -127,6 +128,7 @@ impl Output {
                 channels: format.channels,
                 sample: format.sample,
                 period: format.period_time(),
+                underruns,
                 make_pump: Box::new(move |shape, sample| pump(&streamed, shape, sample)),
             }),
             buffer,

@@ -2,7 +2,7 @@
 
 use super::pointer::{self, ALC};
 use crate::abi::*;
-use crate::model::{DeviceHandle, Number, Result, alc_string, refuse};
+use crate::model::{DeviceHandle, Number, Result, alc_string};
 use std::ptr::without_provenance_mut;
 
 /// # Safety
@@ -68,13 +68,9 @@ entry! {
     /// Mixes the next `samples` frames of a loopback device into `buffer`, on the calling thread.
     fn alcRenderSamplesSOFT(device: DeviceHandle, buffer: *mut ALCvoid, samples: ALCsizei) {
         let render = device.begin_render()?;
-        let size = pointer::count(ALC, samples)?.checked_mul(render.frame_bytes());
-        let Some(size) = size.filter(|size| isize::try_from(*size).is_ok()) else {
-            return refuse!(ALC_INVALID_VALUE, "{samples} frames are more than memory holds");
-        };
-        let start = pointer::start(ALC, buffer.cast::<u8>(), size)?;
+        let mut room = pointer::rows(ALC, buffer.cast::<u8>(), samples, render.frame_bytes())?;
         // SAFETY: the program has room for so many frames of the device's format.
-        render.fill(unsafe { std::slice::from_raw_parts_mut(start.as_ptr(), size) });
+        render.fill(unsafe { room.as_mut() });
         Ok(())
     }
 }

@@ -29,10 +29,14 @@ pub mod efx;
 pub mod events;
 pub mod files;
 pub mod lookup;
+pub mod meters;
 pub mod playback;
+pub mod push;
 pub mod retired;
+pub mod scheduling;
 pub mod source;
 pub mod state;
+pub mod voices;
 
 /// The entry points of each `entry!` block, for `alGetProcAddress`.
 const TABLES: &[&[entry::Entry]] = &[
@@ -56,8 +60,11 @@ const TABLES: &[&[entry::Entry]] = &[
     events::ENTRIES,
     files::ENTRIES,
     lookup::ENTRIES,
+    meters::ENTRIES,
     playback::ENTRIES,
+    push::ENTRIES,
     retired::ENTRIES,
+    scheduling::ENTRIES,
     source::ENTRIES,
     source::doubles::ENTRIES,
     source::floats::ENTRIES,
@@ -67,4 +74,5 @@ const TABLES: &[&[entry::Entry]] = &[
     state::ENTRIES,
     state::floats::ENTRIES,
     state::integers::ENTRIES,
+    voices::ENTRIES,
 ];

@@ -37,6 +37,15 @@ pub unsafe fn slice<'a, T>(code: ALenum, pointer: *const T, length: ALsizei) -> 
     Ok(unsafe { std::slice::from_raw_parts(start(code, pointer, length)?.as_ptr(), length) })
 }
 
+/// The place of `rows` rows of `width` items each.
+#[inline(always)]
+pub fn rows<T>(code: ALenum, pointer: *const T, rows: ALsizei, width: usize) -> Result<NonNull<[T]>> {
+    match count(code, rows)?.checked_mul(width).filter(|length| *length <= isize::MAX as usize / size_of::<T>()) {
+        Some(length) => Ok(NonNull::slice_from_raw_parts(start(code, pointer, length)?, length)),
+        None => refuse!(code, "{rows} frames are more than memory holds"),
+    }
+}
+
 /// Writes `items` one after another.
 ///
 /// # Safety

@@ -2,7 +2,9 @@
 
 use super::route::Setting;
 use super::voice::{Phase, Voice};
+use crate::dsp::BLOCK;
 use std::cmp::Reverse;
+use std::time::Duration;
 
 /// A voice that is being mixed counts as this much louder, so that two near equals do not keep changing places.
 const INCUMBENCY: f32 = 1.25;
@@ -13,7 +15,8 @@ fn rank(voice: &Voice) -> u64 {
     u64::from(voice.props.priority as u32 ^ 1 << 31) << 32 | u64::from(loudness.to_bits())
 }
 
-/// Makes the best `budget` voices of a scene real and the others virtual, and routes those that change.
+/// Makes the best `budget` voices of a scene real and the others virtual, and routes those that change. Returns
+/// whether it must be done again in the next block.
 pub(super) fn enforce(
     scene: usize,
     budget: usize,
@@ -24,11 +27,16 @@ pub(super) fn enforce(
     ranks.clear();
     let rivals =
         voices.iter().zip(0..).filter(|(voice, _)| voice.scene as usize == scene && voice.phase == Phase::Playing);
-    ranks.extend(rivals.map(|(voice, index)| (rank(voice), index << 1 | u32::from(voice.is_virtual))));
+    // A voice that will not start in this block takes no other's place.
+    let (horizon, mut stale) = (setting.now + Duration::from_secs_f64(BLOCK as f64 / setting.rate), false);
+    ranks.extend(rivals.map(|(voice, index)| {
+        let is_waiting = voice.timed && voice.start > horizon;
+        stale |= is_waiting;
+        (if is_waiting { 0 } else { rank(voice) }, index << 1 | u32::from(voice.is_virtual))
+    }));
     if budget < ranks.len() {
         ranks.select_nth_unstable_by_key(budget, |&(rank, index)| (Reverse(rank), index));
     }
-    let mut stale = false;
     for (place, &(_, index)) in ranks.iter().enumerate() {
         if (place >= budget) != (index & 1 != 0) {
             let voice = &mut voices[index as usize >> 1];

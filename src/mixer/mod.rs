@@ -15,6 +15,7 @@ mod outlet;
 mod pipeline;
 mod progress;
 mod props;
+mod push;
 mod queue;
 mod rack;
 mod route;
@@ -34,5 +35,6 @@ pub use props::{
     AuxSend, Filter, GAIN_LIMIT, Listener, MAX_SENDS, Motion, Props, Row, SceneId, Schedule, SlotId, SlotProps,
     Spatialize,
 };
+pub use push::{PushStream, Trail};
 pub use queue::{Link, Sound};
 pub use stage::Output;

@@ -83,6 +83,7 @@ pub struct Status {
     /// The bits of floats that are not negative, which order as the floats do.
     peak: AtomicU32,
     reduction: AtomicU32,
+    pub(super) tap_dropped: AtomicU64,
     /// The mixer could not get the desk, and asks the next caller to pass the changes over.
     pub(super) missed: AtomicBool,
 }
@@ -119,6 +120,11 @@ impl Status {
     /// The most decibels by which the limiter has turned the output down since the last call.
     pub fn take_reduction(&self) -> f32 {
         20.0 * f32::from_bits(self.reduction.swap(0, Ordering::Relaxed)).max(1.0).log10()
+    }
+
+    /// The frames for which a tap has had no room.
+    pub fn tap_dropped(&self) -> u64 {
+        self.tap_dropped.load(Ordering::Relaxed)
     }
 
     /// Publishes the clock together with what `report` publishes, which returns the real and virtual voices.

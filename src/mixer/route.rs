@@ -33,9 +33,10 @@ impl Voice {
         self.ramp = if std::mem::take(&mut self.switching) { self.ramp } else { setting.ramp };
         self.stale = false;
         let (mut gain, mut pitch, mut snap) = (self.props.motion.gain, self.props.motion.pitch, self.fresh);
-        self.timed = self.props.schedule != Default::default() || !self.start.is_zero();
+        self.timed = self.is_scheduled();
         if self.timed || self.envelope.is_some() {
             snap |= self.follow_schedule(setting.now, &mut gain, &mut pitch);
+            self.timed = self.is_scheduled();
         }
         let props = &self.props;
         self.positioned = match props.spatialize {
@@ -114,6 +115,11 @@ impl Voice {
                 fader.retarget();
             }
         }
+    }
+
+    #[inline(always)]
+    fn is_scheduled(&self) -> bool {
+        self.props.schedule != Default::default() || !self.start.is_zero()
     }
 
     /// Replaces the gain and pitch by what their ramps say. Returns whether the paths may jump to their new gains.

@@ -11,6 +11,7 @@ use crate::spatial::{Layout, Panner};
 use fearless_simd::{Simd, f32x8, prelude::*};
 use ringbuf::HeapProd;
 use ringbuf::traits::{Observer, Producer};
+use std::sync::atomic::Ordering;
 
 /// A change of gain takes one part in this many of a second: too slow to click, too fast to be heard as a fade.
 const RAMPS_A_SECOND: u32 = 100;
@@ -121,7 +122,9 @@ impl Stage {
         status.meter(loudest, reduction);
         encode(sample, &self.samples[..count], out);
         if let Some(tap) = tap {
-            tap.push_slice(&self.samples[..count.min(tap.vacant_len() / channels * channels)]);
+            let kept = frames.min(tap.vacant_len() / channels);
+            tap.push_slice(&self.samples[..kept * channels]);
+            status.tap_dropped.fetch_add((frames - kept) as u64, Ordering::Relaxed);
         }
         self.samples.copy_within(count..count + held, 0);
     }

@@ -5,7 +5,7 @@ use super::debug::Debug;
 use super::device::Shared;
 use super::events::{Event, Events};
 use super::names::Names;
-use super::source::Source;
+use super::source::{Forgotten, Group, Source};
 use super::{ContextHandle, Error, Result};
 use crate::abi::*;
 use crate::mixer::{Listener, SceneId};
@@ -19,6 +19,8 @@ pub struct Context {
     /// The sources that have a draft.
     pub drafted_sources: Vec<ALuint>,
     pub source_count: usize,
+    pub groups: Names<Group>,
+    pub forgotten: Forgotten,
     /// The names of its effect slots.
     pub slots: Vec<ALuint>,
     pub stops_on_disconnect: bool,
@@ -40,6 +42,8 @@ impl Context {
             listener_draft: None,
             drafted_sources: Vec::new(),
             source_count: 0,
+            groups: Names::new("group"),
+            forgotten: Forgotten::default(),
             slots: Vec::new(),
             stops_on_disconnect: true,
             error: AL_NO_ERROR,

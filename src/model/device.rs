@@ -3,10 +3,12 @@
 use super::buffer::Buffer;
 use super::capture::Capture;
 use super::context::{Context, Current};
+use super::device_state::DeviceState;
 use super::efx::Efx;
 use super::events::Bell;
 use super::heads::Heads;
 use super::loopback::Loopback;
+use super::meters::Meters;
 use super::names::Names;
 use super::output::Granted;
 use super::output_mode::Hrtf;
@@ -34,6 +36,7 @@ pub struct Device {
     pub error: ALenum,
     /// What the program has asked for, over all its contexts and resets.
     pub asked: Attributes,
+    pub state: DeviceState,
     pub contexts: Vec<Context>,
     /// Of all the contexts, so that a source's name gives its row on the desk.
     pub sources: Names<Source>,
@@ -59,6 +62,7 @@ pub struct Shared {
     /// That of a playback device's output.
     pub output_latency: Option<Latency>,
     pub streamer: Streamer,
+    pub meters: Meters,
 }
 
 /// Work that must not be done under the mutex: calling the program back, waiting for the mixer, freeing much memory.
@@ -98,12 +102,18 @@ impl Shared {
             bell,
             output_latency: None,
             streamer: Streamer::default(),
+            meters: Meters::default(),
         }
     }
 
     /// The time from the mixing of a frame until it is heard.
     pub fn latency(&self) -> Duration {
-        self.desk.latency() + self.output_latency.as_ref().map_or(Duration::ZERO, Latency::now)
+        self.desk.latency() + self.latency_of_output()
+    }
+
+    /// The part of that which comes after the mixer.
+    pub fn latency_of_output(&self) -> Duration {
+        self.output_latency.as_ref().map_or(Duration::ZERO, Latency::now)
     }
 
     /// Frees what the mixer has finished with.
@@ -125,6 +135,7 @@ impl Device {
             handle,
             error: 0,
             asked,
+            state: DeviceState::Suspended,
             contexts: Vec::new(),
             sources,
             shared: None,
@@ -172,6 +183,7 @@ impl Device {
             return refuse!(ALC_INVALID_DEVICE, "the device has no output");
         }
         self.reset_loopback(&asked)?;
+        self.update_state(true);
         self.asked = asked;
         Ok(())
     }
@@ -206,6 +218,7 @@ impl Device {
     pub fn disconnect(&mut self, reason: &str) {
         if self.shared.as_mut().is_some_and(|shared| std::mem::replace(&mut shared.connected, false)) {
             self.each_context(|current| current.disconnect(reason));
+            self.update_state(false);
         }
     }
 }

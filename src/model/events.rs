@@ -2,6 +2,7 @@
 //! the mixer's progress when its bell rings and calls the program with no lock of the model held.
 
 use super::device::Device;
+use super::device_state::DeviceState;
 use super::source::{STATES, State};
 use super::{Callback, Current, DeviceHandle, Result};
 use crate::abi::*;
@@ -15,8 +16,12 @@ use std::thread::{self, Thread};
 /// Beyond so many undelivered events, a callback is stuck, and later ones are dropped.
 const MOST_PENDING: usize = 1 << 16;
 
-const TYPES: [ALenum; 3] =
-    [AL_EVENT_TYPE_BUFFER_COMPLETED_SOFT, AL_EVENT_TYPE_SOURCE_STATE_CHANGED_SOFT, AL_EVENT_TYPE_DISCONNECTED_SOFT];
+const TYPES: [ALenum; 4] = [
+    AL_EVENT_TYPE_BUFFER_COMPLETED_SOFT,
+    AL_EVENT_TYPE_SOURCE_STATE_CHANGED_SOFT,
+    AL_EVENT_TYPE_DISCONNECTED_SOFT,
+    AL_EVENT_TYPE_DEVICE_STATE_FERRAL,
+];
 
 type EventCallback = Callback<dyn Fn(&Event) + Send + Sync>;
 
@@ -24,6 +29,7 @@ pub enum Event {
     BuffersCompleted { source: ALuint, count: usize },
     StateChanged { source: ALuint, state: State },
     Disconnected(Box<str>),
+    DeviceChanged(DeviceState),
 }
 
 impl Event {
@@ -33,6 +39,7 @@ impl Event {
             Self::BuffersCompleted { .. } => 0,
             Self::StateChanged { .. } => 1,
             Self::Disconnected(_) => 2,
+            Self::DeviceChanged(_) => 3,
         }
     }
 
@@ -46,6 +53,7 @@ impl Event {
                 (source, STATES.name(state).unwrap_or_default() as ALuint, format!("source {source} is now {state}"))
             }
             Self::Disconnected(ref reason) => (0, 0, reason.replace('\0', "")),
+            Self::DeviceChanged(state) => (0, state as ALuint, format!("the device is now {state:?}").to_lowercase()),
         };
         (TYPES[self.index()], object, parameter, CString::new(text).unwrap_or_default())
     }

@@ -87,6 +87,7 @@ properties! {
     AL_DOPPLER_VELOCITY => AMOUNT, [scene.doppler_velocity];
     AL_SPEED_OF_SOUND => POSITIVE, [scene.speed_of_sound];
     AL_DISTANCE_MODEL => DISTANCE_MODELS, [scene.distance_model];
+    AL_VOICE_BUDGET_FERRAL => NATURAL, [get: |state| state.scene().voice_budget.unwrap_or(0), set: Self::set_budget];
     AL_DEFERRED_UPDATES_SOFT => FLAG, [get: |state| state.context.deferring];
     AL_GAIN_LIMIT_SOFT => AMOUNT, [get: |_| GAIN_LIMIT];
     AL_NUM_RESAMPLERS_SOFT => WHOLE, [get: |_| Resampler::COUNT as i64];
@@ -98,6 +99,13 @@ properties! {
     AL_MAX_DEBUG_LOGGED_MESSAGES_EXT => WHOLE, [get: |_| MAX_LOGGED as i64];
     AL_MAX_DEBUG_GROUP_STACK_DEPTH_EXT => WHOLE, [get: |_| MAX_GROUP_DEPTH as i64];
     AL_MAX_LABEL_LENGTH_EXT => WHOLE, [get: |_| MAX_LENGTH as i64];
+}
+
+impl StateView<'_, '_> {
+    fn set_budget(&mut self, voices: u32) -> Result {
+        self.scene_mut().voice_budget = (voices > 0).then_some(voices);
+        Ok(())
+    }
 }
 
 view!(CapabilityView, capabilities);

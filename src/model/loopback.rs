@@ -12,6 +12,7 @@ use crate::mixer::Mixer;
 use crate::os::FlushToZero;
 use crate::pcm::{Ambisonics, Channels, SampleType};
 use std::ops::RangeInclusive;
+use std::time::Instant;
 
 const RATES: RangeInclusive<ALCint> = 8_000..=192_000;
 pub const MAX_AMBISONIC_ORDER: u8 = 4;
@@ -95,6 +96,9 @@ pub struct Render {
     sample: SampleType,
     frame_bytes: usize,
     streamer: Streamer,
+    /// When it began, if it is timed, and the bytes that it has filled.
+    began: Option<Instant>,
+    filled: usize,
 }
 
 impl Render {
@@ -105,6 +109,7 @@ impl Render {
     /// While files stream, it goes a block at a time, so as never to outrun their decoding.
     pub fn fill(mut self, mut out: &mut [u8]) {
         let _mode = FlushToZero::enter();
+        self.filled = out.len();
         let (Some(mixer), block) = (&mut self.mixer, BLOCK * self.frame_bytes) else { return };
         while self.streamer.prepare_block() && out.len() > block {
             let (now, later) = out.split_at_mut(block);
@@ -117,10 +122,14 @@ impl Render {
 
 impl Drop for Render {
     fn drop(&mut self) {
+        let (frames, busy) = (self.filled / self.frame_bytes, self.began.map(|began| began.elapsed()));
         self.device.visit(|device| {
             device.loopback.iter_mut().for_each(|loopback| loopback.mixer = self.mixer.take());
             device.each_context(|current| current.watch_sources());
-            device.shared.iter_mut().for_each(|shared| shared.tidy());
+            if let Some(shared) = &mut device.shared {
+                shared.meters.note(frames, shared.desk.output().rate, busy, frames);
+                shared.tidy();
+            }
         });
     }
 }
@@ -153,9 +162,18 @@ impl DeviceHandle {
             let (Some(mut mixer), Some(shared)) = (loopback.mixer.take(), &mut device.shared) else {
                 return refuse!(ALC_INVALID_DEVICE, "the device has had no context yet, or is rendering already");
             };
+            let began = shared.meters.is_timing.then(Instant::now);
             mixer.sync(&mut shared.desk);
             let frame_bytes = shared.desk.output().layout.channels().count() * sample.bytes();
-            Ok(Render { device: self, mixer: Some(mixer), sample, frame_bytes, streamer: shared.streamer.clone() })
+            Ok(Render {
+                device: self,
+                mixer: Some(mixer),
+                sample,
+                frame_bytes,
+                streamer: shared.streamer.clone(),
+                began,
+                filled: 0,
+            })
         })
     }
 }

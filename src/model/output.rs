@@ -76,6 +76,9 @@ impl Device {
         };
         let (is_new_rate, has_fewer_sends) =
             (shared.desk.output().rate != sink.rate, granted.sends < shared.granted.sends);
+        if is_new_rate || shared.desk.output().layout.channels().count() != output.layout.channels().count() {
+            shared.close_tap();
+        }
         shared.desk.set_output(output);
         shared.granted = granted;
         if is_new_rate {

@@ -97,7 +97,7 @@ impl Controls {
 
         let headphones = self.choice.native.headphones;
         let sink = Sink { rate: format.rate, channels: format.channels, clips: true, headphones };
-        let bell = handle.with(|device| {
+        let (bell, underruns) = handle.with(|device| {
             if let Some(mixer) = device.configure(&sink, &asked) {
                 self.mixer = Some(Arc::new(Mutex::new(mixer)));
             }
@@ -112,13 +112,13 @@ impl Controls {
             }
             shared.connected = true;
             shared.tidy();
-            Ok(Arc::clone(&shared.bell))
+            Ok((Arc::clone(&shared.bell), Arc::clone(&shared.meters.underruns)))
         })?;
         let (None, Some(mixer)) = (&self.output, &self.mixer) else { return Ok(()) };
 
         let mut renderer = Renderer::new(handle, Arc::clone(mixer), bell);
         let lost = move |cause: &str| handle.disconnect(cause);
-        match Output::start(self.choice.clone(), format, move |block| renderer.render(block), lost) {
+        match Output::start(self.choice.clone(), format, underruns, move |block| renderer.render(block), lost) {
             Ok(output) => {
                 let latency = self.output.insert(output).latency();
                 handle.visit(|device| {
@@ -137,7 +137,9 @@ impl Controls {
     /// The mixer runs while the device has a context and is not paused.
     fn play_if_wanted(&self, handle: DeviceHandle) {
         if let Some(output) = &self.output {
-            output.set_playing(!self.paused && handle.visit(|device| !device.contexts.is_empty()) == Some(true));
+            let is_wanted = !self.paused && handle.visit(|device| !device.contexts.is_empty()) == Some(true);
+            output.set_playing(is_wanted);
+            handle.visit(|device| device.update_state(is_wanted));
         }
     }
 }

@@ -32,7 +32,7 @@ const ATTRIBUTES: [ALCenum; 20] = [
 ];
 
 /// The other integers that need a device.
-const READINGS: [ALCenum; 8] = [
+const READINGS: &[ALCenum] = &[
     ALC_ATTRIBUTES_SIZE,
     ALC_ALL_ATTRIBUTES,
     ALC_CONNECTED,
@@ -41,6 +41,9 @@ const READINGS: [ALCenum; 8] = [
     ALC_DEVICE_CLOCK_SOFT,
     ALC_DEVICE_LATENCY_SOFT,
     ALC_DEVICE_CLOCK_LATENCY_SOFT,
+    ALC_DEVICE_STATE_FERRAL,
+    ALC_BASE_LATENCY_FERRAL,
+    ALC_OUTPUT_LATENCY_FERRAL,
 ];
 
 /// What the library says without a device.
@@ -90,6 +93,9 @@ impl Device {
             ALC_CONNECTED => self.is_connected().into(),
             ALC_DEVICE_CLOCK_SOFT => shared.map_or(0, |shared| shared.desk.status().clock().as_nanos() as i64),
             ALC_DEVICE_LATENCY_SOFT => shared.map_or(0, |shared| shared.latency().as_nanos() as i64),
+            ALC_DEVICE_STATE_FERRAL => self.state as i64,
+            ALC_BASE_LATENCY_FERRAL => shared.map_or(0, |shared| shared.desk.latency().as_nanos() as i64),
+            ALC_OUTPUT_LATENCY_FERRAL => shared.map_or(0, |shared| shared.latency_of_output().as_nanos() as i64),
             _ => library_integer(name)?,
         })
     }

@@ -2,13 +2,14 @@
 
 use super::DeviceHandle;
 use super::events::Bell;
+use super::meters::Meters;
 use crate::mixer::Mixer;
 use crate::os::ForkBarrier;
 use crate::pcm::SampleType;
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How long the device's mutex is tried. Most calls hold it for well under a microsecond.
 const PATIENCE: Duration = Duration::from_micros(50);
@@ -21,11 +22,43 @@ pub struct Renderer {
     mixer: Arc<Mutex<Mixer>>,
     bell: Arc<Bell>,
     panics: u32,
+    pace: Pace,
+}
+
+/// What the meters are told at the next hold of the device's mutex.
+#[derive(Default)]
+struct Pace {
+    is_timing: bool,
+    frames: usize,
+    busy: Duration,
+    /// The frames that have been rendered with hardly a pause, and the time until which another block adds to them.
+    burst: usize,
+    burst_end: Option<Instant>,
+    /// The frames of all blocks.
+    total: u64,
+}
+
+impl Pace {
+    fn note(&mut self, began: Instant, frames: usize, rate: u32) {
+        let ended = if self.is_timing { Instant::now() } else { began };
+        // A new output fills its whole buffer at once, which says nothing of how it goes on.
+        let goes_on = self.burst_end.is_some_and(|end| began < end) && self.total > u64::from(rate / 4);
+        self.burst = frames + if goes_on { self.burst } else { 0 };
+        self.burst_end = Some(began + Duration::from_secs(frames as u64) / (2 * rate));
+        (self.frames, self.busy, self.total) =
+            (self.frames + frames, self.busy + (ended - began), self.total + frames as u64);
+    }
+
+    fn report(&mut self, meters: &mut Meters, rate: u32) {
+        let (frames, busy) = (std::mem::take(&mut self.frames), std::mem::take(&mut self.busy));
+        meters.note(frames, rate, self.is_timing.then_some(busy), self.burst);
+        self.is_timing = meters.is_timing;
+    }
 }
 
 impl Renderer {
     pub fn new(device: DeviceHandle, mixer: Arc<Mutex<Mixer>>, bell: Arc<Bell>) -> Self {
-        Self { device, mixer, bell, panics: 0 }
+        Self { device, mixer, bell, panics: 0, pace: Pace::default() }
     }
 
     pub fn render(&mut self, block: &mut [f32]) {
@@ -44,15 +77,21 @@ impl Renderer {
         }
     }
 
-    fn mix(&self, block: &mut [f32]) {
+    fn mix(&mut self, block: &mut [f32]) {
         let Some(mut mixer) = self.mixer.try_lock() else { return block.fill(0.0) };
+        let began = Instant::now();
         let synced = ForkBarrier::try_raise().and_then(|_barrier| {
-            self.device
-                .try_visit(PATIENCE, |device| device.shared.as_mut().map(|shared| mixer.sync(&mut shared.desk)))?
+            self.device.try_visit(PATIENCE, |device| {
+                let shared = device.shared.as_mut()?;
+                self.pace.report(&mut shared.meters, mixer.rate());
+                mixer.sync(&mut shared.desk);
+                Some(())
+            })?
         });
         if synced.is_none() {
             mixer.miss();
         }
         mixer.render(bytemuck::cast_slice_mut(block), SampleType::F32);
+        self.pace.note(began, block.len() / mixer.channels(), mixer.rate());
     }
 }

@@ -4,6 +4,7 @@ mod feed;
 mod file;
 mod mapping;
 mod properties;
+mod push;
 mod upload;
 
 pub use file::FileOrigin;
@@ -18,6 +19,7 @@ use crate::mixer::{Feed, Sound};
 use crate::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Clip, Format, SoundFile};
 use feed::SampleCallback;
 use mapping::Mapping;
+use push::Pushed;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -41,6 +43,7 @@ enum Content {
     Callback(Format, SampleCallback),
     /// Decoded while it plays.
     File(Arc<SoundFile>),
+    Pushed(Pushed),
 }
 
 pub struct Buffer {
@@ -78,7 +81,7 @@ impl Buffer {
     pub fn clip(&self) -> Option<&Arc<Clip>> {
         match &self.content {
             Content::Owned(clip) | Content::Lent(Lent(clip)) => Some(clip),
-            Content::Unfilled | Content::Callback(..) | Content::File(_) => None,
+            Content::Unfilled | Content::Callback(..) | Content::File(_) | Content::Pushed(_) => None,
         }
     }
 
@@ -92,6 +95,7 @@ impl Buffer {
         let format = match &self.content {
             Content::Callback(format, _) => *format,
             Content::File(file) => file.info().format(),
+            Content::Pushed(pushed) => *pushed.stream.format(),
             _ => *self.clip()?.format(),
         };
         Some(Format { channels: self.laid_out(format.channels), ..format })
@@ -114,23 +118,27 @@ impl Buffer {
         self.format().map_or(0, |format| format.byte_at(self.frames() as u64))
     }
 
-    /// What a queue's link plays. A callback or a streamed file has a new feed for each play instead.
+    /// What a queue's link plays. One that is made in play has a new feed for each play instead.
     pub fn sound(&self) -> Sound {
         self.clip().map_or(Sound::Empty, |clip| Sound::Clip(Arc::clone(clip)))
     }
 
-    pub fn is_callback(&self) -> bool {
-        matches!(self.content, Content::Callback(..))
+    /// Whether only one source at a time can have it.
+    pub fn is_exclusive(&self) -> bool {
+        matches!(self.content, Content::Callback(..) | Content::Pushed(_))
     }
 
     /// Whether it holds no samples, but gives them to a source as it plays.
     pub fn is_made_in_play(&self) -> bool {
-        matches!(self.content, Content::Callback(..) | Content::File(_))
+        self.is_exclusive() || self.file().is_some()
     }
 
-    pub fn new_feed(&self) -> Option<Arc<Feed>> {
-        let Content::Callback(format, callback) = &self.content else { return None };
-        Some(Arc::new(feed::feed(*format, callback.clone())))
+    pub fn new_feed(&mut self, source: ALuint) -> Option<Arc<Feed>> {
+        match &mut self.content {
+            Content::Callback(format, callback) => Some(Arc::new(feed::feed(*format, callback.clone()))),
+            Content::Pushed(pushed) => Some(Arc::new(pushed.start(source))),
+            _ => None,
+        }
     }
 
     pub fn loop_points(&self) -> Range<i64> {
@@ -142,8 +150,11 @@ impl Buffer {
         if self.mapping.as_ref().is_some_and(|mapping| !mapping.is_persistent()) {
             return refuse!(AL_INVALID_OPERATION, "buffer {name} is mapped");
         }
-        if self.is_callback() && self.users > 0 {
-            return refuse!(AL_INVALID_OPERATION, "buffer {name} is a callback that another source has");
+        if self.is_exclusive() && self.users > 0 {
+            return refuse!(
+                AL_INVALID_OPERATION,
+                "buffer {name} is a callback or a push stream that another source has"
+            );
         }
         Ok(())
     }
@@ -179,6 +190,7 @@ impl Current<'_> {
         }
         let deleted: Vec<_> = names.iter().filter_map(|name| Some(buffers.remove(*name)?.content)).collect();
         self.shared.chores.discard(deleted);
+        self.sweep_forgotten();
         self.shared.tidy();
         Ok(())
     }

@@ -4,7 +4,7 @@
 use super::feed::{MOST_BLOCK_BYTES, SampleCallback};
 use super::mapping::{MAP_BITS, check_access};
 use super::properties::check_defined;
-use super::{Buffer, Content, FileOrigin, Lent};
+use super::{Buffer, Content, FileOrigin, Lent, Pushed};
 use crate::abi::*;
 use crate::model::{ContextHandle, Result};
 use crate::os::memory::Memory;
@@ -22,6 +22,8 @@ pub enum Storage<'a> {
     /// The program's own memory.
     Lent(Memory),
     Callback(SampleCallback),
+    /// A push stream with room for so many frames.
+    Pushed(usize),
 }
 
 pub struct Upload<'a> {
@@ -65,7 +67,7 @@ impl Buffer {
             Storage::Callback(_) if format.block_bytes() > MOST_BLOCK_BYTES => {
                 return refuse!(AL_INVALID_VALUE, "a callback's blocks cannot pass {MOST_BLOCK_BYTES} bytes");
             }
-            Storage::Callback(_) => 0,
+            Storage::Callback(_) | Storage::Pushed(_) => 0,
         };
         Ok((format, whole_blocks(&format, size)?))
     }
@@ -113,6 +115,10 @@ impl Content {
             }
             (Storage::Callback(callback), _) => {
                 *self = Self::Callback(format, callback);
+                return Ok(());
+            }
+            (Storage::Pushed(length), _) => {
+                *self = Self::Pushed(Pushed::new(format, length)?);
                 return Ok(());
             }
         };

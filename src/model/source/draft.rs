@@ -91,7 +91,7 @@ impl SourceView<'_> {
 
 impl Current<'_> {
     pub(in crate::model) fn apply_source_drafts(&mut self) {
-        while let Some(mut source) = self.context.drafted_sources.pop().and_then(|name| self.find_source(name)) {
+        while let Some(mut source) = self.context.drafted_sources.pop().and_then(|name| self.find_any_source(name)) {
             source.apply_draft();
             source.source.draft.is_listed = false;
         }

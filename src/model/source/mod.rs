@@ -2,12 +2,18 @@
 
 mod draft;
 mod file;
+mod forgotten;
+mod group;
 mod offset;
 mod properties;
+mod push;
 mod queue;
+mod schedule;
 mod sends;
 mod transport;
 
+pub use forgotten::Forgotten;
+pub use group::Group;
 pub use transport::{Command, STATES, State};
 
 use super::context::Context;
@@ -39,6 +45,32 @@ pub struct Source {
     /// Where the next play starts.
     seek: Option<Offset>,
     draft: Draft,
+    /// Its group, or 0.
+    group: ALuint,
+    /// Its group is paused, so it has no voice even while it is playing.
+    is_held: bool,
+    /// It has had a stop or a ramp scheduled. Until then, calls need not look for one.
+    is_scheduled: bool,
+    /// It was fired and forgotten, and the program does not know of it.
+    is_forgotten: bool,
+}
+
+impl Source {
+    fn new(scene: SceneId) -> Self {
+        Self {
+            scene,
+            state: State::Initial,
+            position: Position::default(),
+            start: Duration::ZERO,
+            seek: None,
+            queue: Queue::default(),
+            draft: Draft::default(),
+            group: 0,
+            is_held: false,
+            is_scheduled: false,
+            is_forgotten: false,
+        }
+    }
 }
 
 /// A source, with all that a call on it can reach.
@@ -61,7 +93,7 @@ impl SourceView<'_> {
         self.let_go_of_slots(0);
         self.forget_draft();
         self.source.queue.clear(&mut self.shared.buffers);
-        self.context.source_count -= 1;
+        self.context.source_count -= usize::from(!self.source.is_forgotten);
     }
 }
 
@@ -75,9 +107,19 @@ pub fn default_resampler() -> Resampler {
     config::settings().resampler.and_then(|index| Resampler::from_index(index.into())).unwrap_or(Resampler::DEFAULT)
 }
 
+fn default_props() -> Props {
+    Props { resampler: default_resampler(), ..Props::default() }
+}
+
 impl Current<'_> {
     #[inline(always)]
     fn find_source(&mut self, name: ALuint) -> Option<SourceView<'_>> {
+        self.find_any_source(name).filter(|view| !view.source.is_forgotten)
+    }
+
+    /// Even one that the program has forgotten.
+    #[inline(always)]
+    fn find_any_source(&mut self, name: ALuint) -> Option<SourceView<'_>> {
         let source = self.sources.find(name).filter(|source| source.scene == self.context.scene)?;
         Some(SourceView { name, source, context: self.context, shared: self.shared })
     }
@@ -109,17 +151,9 @@ impl Current<'_> {
 
     pub fn generate_sources(&mut self, count: usize, mut each: impl FnMut(ALuint)) -> Result {
         self.sources.reserve(count, self.context.source_count, self.shared.granted.sources)?;
-        let props = Props { resampler: default_resampler(), ..Props::default() };
+        let props = default_props();
         for _ in 0..count {
-            let name = self.sources.insert(Source {
-                scene: self.context.scene,
-                state: State::Initial,
-                position: Position::default(),
-                start: Duration::ZERO,
-                seek: None,
-                queue: Queue::default(),
-                draft: Draft::default(),
-            });
+            let name = self.sources.insert(Source::new(self.context.scene));
             self.shared.desk.add_source(Row(index_of(name)), &props);
             self.context.source_count += 1;
             each(name);
@@ -135,7 +169,7 @@ impl Current<'_> {
 
     /// A list may hold a name twice.
     fn delete_source(&mut self, name: ALuint) {
-        if let Some(mut source) = self.find_source(name) {
+        if let Some(mut source) = self.find_any_source(name) {
             source.clear();
             self.sources.remove(name);
         }

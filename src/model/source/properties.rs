@@ -30,8 +30,8 @@ properties! {
     often {
         AL_POSITION => Vector, [motion.position];
         AL_VELOCITY => Vector, [motion.velocity];
-        AL_GAIN => AMOUNT, [motion.gain];
-        AL_PITCH => AMOUNT, [motion.pitch];
+        AL_GAIN => AMOUNT, [get: |source| source.gain(), set: Self::set_gain];
+        AL_PITCH => AMOUNT, [get: |source| source.pitch(), set: Self::set_pitch];
         AL_SOURCE_STATE => STATES, [get: #[inline(always)] |source| source.polled_state()];
     }
     AL_MIN_GAIN => AMOUNT, [props.min_gain];
@@ -85,6 +85,10 @@ properties! {
     AL_DIRECT_FILTER_GAINHF_AUTO => FLAG, [props.direct_gain_hf_auto];
     AL_AUXILIARY_SEND_FILTER_GAIN_AUTO => FLAG, [props.send_gain_auto];
     AL_AUXILIARY_SEND_FILTER_GAINHF_AUTO => FLAG, [props.send_gain_hf_auto];
+
+    AL_PRIORITY_FERRAL => Integer(i32::MIN, i32::MAX), [props.priority];
+    AL_VIRTUAL_FERRAL => FLAG, [get: Self::is_virtual];
+    AL_GROUP_FERRAL => NAME, [get: |view| view.source.group, set: Self::join];
 }
 
 impl SourceView<'_> {
@@ -104,6 +108,10 @@ impl SourceView<'_> {
         self.check_idle()?;
         self.props_mut().spread.super_stereo = super_stereo;
         Ok(())
+    }
+
+    fn is_virtual(&mut self) -> bool {
+        self.shared.desk.progress(self.row()).is_some_and(|progress| progress.is_virtual && !progress.ended)
     }
 
     fn timed<T>(

@@ -98,7 +98,7 @@ impl SourceView<'_> {
             return Ok(());
         }
         let Some(buffer) = buffers.find(name) else { return refuse!(AL_INVALID_VALUE, "{name} is not a buffer") };
-        if queue.kind != SourceType::Static || queue.entries[0].buffer != name || !buffer.is_callback() {
+        if queue.kind != SourceType::Static || queue.entries[0].buffer != name || !buffer.is_exclusive() {
             buffer.check_playable(name)?;
         }
         let (link, format) = (Link::first(buffer.sound(), 0, Some(buffer.loop_points())), buffer.format());
@@ -126,7 +126,7 @@ impl SourceView<'_> {
             if buffer.is_made_in_play() {
                 return refuse!(
                     AL_INVALID_OPERATION,
-                    "buffer {name} is a callback or a streamed file, so cannot be queued"
+                    "buffer {name} is a callback, a push stream or a streamed file, so cannot be queued"
                 );
             }
             if let Some(own) = buffer.format()

@@ -34,6 +34,9 @@ impl SourceView<'_> {
 
     /// Lets go of the slots of the sends from `first` on. A deleted source's voice keeps its sends while it fades.
     pub(super) fn let_go_of_slots(&mut self, first: usize) {
+        if self.source.is_forgotten {
+            return;
+        }
         for index in first..MAX_SENDS {
             let slot = self.props().sends[index].slot;
             self.shared.efx.slots.reroute(slot, None);

@@ -3,6 +3,7 @@
 
 use super::SourceView;
 use super::queue::SourceType;
+use super::schedule::clock_time;
 use crate::abi::*;
 use crate::mixer::{Cue, Link, Position, Progress, Sound};
 use crate::model::value::Choice;
@@ -45,10 +46,7 @@ impl Command {
     pub const PLAY: Self = Self::Play(Duration::ZERO);
 
     pub fn play_at(nanoseconds: i64) -> Result<Self> {
-        match u64::try_from(nanoseconds) {
-            Ok(time) => Ok(Self::Play(Duration::from_nanos(time))),
-            Err(_) => refuse!(AL_INVALID_VALUE, "the time {nanoseconds} is below 0"),
-        }
+        clock_time(nanoseconds).map(Self::Play)
     }
 }
 
@@ -132,7 +130,11 @@ impl SourceView<'_> {
             (Command::Play(_), _) if !self.shared.connected && self.context.stops_on_disconnect => {
                 self.halt(State::Stopped)
             }
-            (Command::Play(_), State::Paused) => self.play_from(self.source.position, self.source.position.frame > 0),
+            (Command::Play(_), State::Paused) => {
+                self.apply_draft();
+                self.resume();
+                self.enter(State::Playing);
+            }
             (Command::Play(start), _) => self.restart(start),
             (Command::Pause, State::Playing) => {
                 self.shared.desk.release(self.row());
@@ -151,7 +153,7 @@ impl SourceView<'_> {
     }
 
     fn enter(&mut self, state: State) {
-        if std::mem::replace(&mut self.source.state, state) != state {
+        if std::mem::replace(&mut self.source.state, state) != state && !self.source.is_forgotten {
             self.context.events.post(&self.shared.bell, Event::StateChanged { source: self.name, state });
         }
     }
@@ -181,12 +183,9 @@ impl SourceView<'_> {
     /// Plays from the start of the queue, or from an offset that was set meanwhile and lies within it.
     fn restart(&mut self, start: Duration) {
         self.release();
+        self.cancel_stop();
         let position = self.source.seek.take().and_then(|offset| self.locate(offset));
-        if let Some(entry) = self.source.queue.entries.front_mut()
-            && let Some(feed) = self.shared.buffers.find(entry.buffer).and_then(|buffer| buffer.new_feed())
-        {
-            entry.link = Link::first(Sound::Feed(feed), 0, None);
-        }
+        self.start_feed();
         let span = self.source.queue.span();
         if span.is_empty() {
             return self.enter(State::Stopped);
@@ -196,6 +195,24 @@ impl SourceView<'_> {
         self.play_from(position.unwrap_or(first), position > Some(first));
     }
 
+    fn start_feed(&mut self) {
+        if let Some(entry) = self.source.queue.entries.front_mut()
+            && let Some(feed) = self.shared.buffers.find(entry.buffer).and_then(|buffer| buffer.new_feed(self.name))
+        {
+            entry.link = Link::first(Sound::Feed(feed), 0, None);
+        }
+    }
+
+    /// Gives a source that has stood still a voice again.
+    pub(super) fn resume(&mut self) {
+        if self.has_stale_feed() {
+            self.release();
+            self.start_feed();
+            return self.cue(Position::default(), true);
+        }
+        self.cue(self.source.position, self.source.position.frame > 0);
+    }
+
     /// A sound that starts is heard with the properties that it was last given, even while updates are deferred.
     fn play_from(&mut self, position: Position, fade_in: bool) {
         self.apply_draft();
@@ -203,7 +220,7 @@ impl SourceView<'_> {
         self.enter(State::Playing);
     }
 
-    /// Starts a voice at a position of a queue that has samples.
+    /// Starts a voice at a position of a queue that has samples, unless the source's group is paused.
     pub(super) fn cue(&mut self, position: Position, fade_in: bool) {
         let (looping, queue) = (self.props().looping, &mut self.source.queue);
         let streamed = queue.file.as_mut().map(|file| file.cue(&self.shared.streamer, position, looping));
@@ -215,7 +232,9 @@ impl SourceView<'_> {
                 None => (Arc::clone(&head.link), Arc::clone(&entry.link), position),
             };
             let cue = Cue { scene: self.source.scene, format, head, link, position, fade_in, start: self.source.start };
-            self.shared.desk.play(self.row(), cue);
+            if !self.source.is_held {
+                self.shared.desk.play(self.row(), cue);
+            }
         }
         self.source.position = position;
     }
