@@ -199,7 +199,7 @@ impl Current<'_> {
                 users: 0,
             });
             self.shared.desk.reset_slot(id_of(name));
-        self.cut_forgotten_off(id_of(name));
+            self.cut_forgotten_off(id_of(name));
             self.context.slots.push(name);
             each(name);
         }

@@ -1,0 +1,155 @@
+// What Ferral's extensions promise of a device that plays in real time, on a private PulseAudio.
+#include "ferral.h"
+#ifdef __linux__
+#include "server.h"
+#include <sched.h>
+
+// A tone on the left, and on the right the number of each frame.
+static Sound numbered(int first, int frames) {
+    static float samples[2 * RATE];
+    for (int i = 0; i < frames; i++) {
+        samples[2 * i] = (float)(0.5 * sin(2 * M_PI * 1000 * (first + i) / RATE));
+        samples[2 * i + 1] = (float)(first + i) / (1 << 23);
+    }
+    return (Sound){samples, frames, 2, RATE};
+}
+
+static double number_of(Sound sound, int frame) { return round(sound.samples[2 * frame + 1] * (1 << 23)); }
+
+// Holds a fill of 15 ms while the output plays a second. Returns whether the tone was unbroken, and then checks that
+// the heard frame was never more than 5 ms from the one that the output was playing.
+static bool plays_a_second(ALuint stream, int pipe) {
+    static float samples[2 * RATE];
+    static int pushed;
+    Sound out = {samples, RATE, 2, RATE};
+    while (read(pipe, samples, sizeof samples) > 0) {}
+    // Each is the time at which frame 0 would have been heard. Delays only ever make the output's seem later.
+    double truth = INFINITY, earliest = INFINITY, latest = -INFINITY, underruns = reading(stream, AL_PUSH_UNDERRUNS_FERRAL);
+    for (size_t filled = 0; filled < sizeof samples; nap(0.0005)) {
+        pushed += push(stream, numbered(pushed, MS(15) - (int)reading(stream, AL_PUSH_BUFFERED_FERRAL)));
+        ssize_t count = read(pipe, (char *)samples + filled, sizeof samples - filled);
+        double before = now(), heard = reading(stream, AL_PUSH_HEARD_FERRAL) / RATE, after = now();
+        earliest = fmin(earliest, after - heard), latest = fmax(latest, before - heard);
+        if (count <= 0) continue;
+        filled += (size_t)count;
+        truth = fmin(truth, before - number_of(out, (int)(filled / 8) - 1) / RATE);
+    }
+    if (reading(stream, AL_PUSH_UNDERRUNS_FERRAL) > underruns) return false;
+    for (int frame = 1; frame < RATE; frame++)
+        if (number_of(out, frame) != number_of(out, 0) + frame) return false;
+    EXPECT_BELOW(thd_n_db(out, 1000), -100);
+    in_case("the heard frame was from %.1f to %.1f ms late", 1e3 * (earliest - truth), 1e3 * (latest - truth));
+    return earliest > truth - 0.005 && latest < truth + 0.005;
+}
+
+TEST(a_tone_pushed_at_a_fill_of_15_ms_is_unbroken_and_its_position_true) {
+    // The server and the pusher, which inherit this, must not be kept waiting by other work, where that is allowed.
+    sched_setscheduler(0, SCHED_RR, &(struct sched_param){1});
+    start_server();
+    setenv("PULSE_LATENCY_MSEC", "4", true);
+    Tap tap = tap_on("alpha");
+    take(tap, MS(10));
+    int pipe = fileno(tap.pipe);
+    fcntl(pipe, F_SETFL, O_NONBLOCK);
+    OPEN_DEVICE(NULL);
+    ALuint stream = stream_of(AL_FORMAT_STEREO_FLOAT32, RATE, RATE);
+    alSourcePlay(direct(stream));
+    plays_a_second(stream, pipe);
+    EVENTUALLY(plays_a_second(stream, pipe));
+    EXPECT_BETWEEN(reading(stream, AL_PUSH_SAFE_FILL_FERRAL), MS(10), MS(50));
+    untap(tap);
+}
+
+static _Atomic ALuint states[8];
+static _Atomic int changes;
+
+static void AL_APIENTRY note_state(ALenum type, __attribute__((unused)) ALuint object, ALuint state,
+                                   __attribute__((unused)) ALsizei length, __attribute__((unused)) const ALchar *text,
+                                   __attribute__((unused)) void *user) {
+    EXPECT_EQ(type, AL_EVENT_TYPE_DEVICE_STATE_FERRAL);
+    states[changes % 8] = state;
+    changes++;
+}
+
+static void expect_change(int number, ALCint state) {
+    EVENTUALLY(changes == number);
+    EXPECT_EQ(states[number - 1], state);
+    EXPECT_EQ(int_of(device, ALC_DEVICE_STATE_FERRAL), state);
+}
+
+TEST(each_change_of_the_devices_state_is_an_event) {
+    start_server();
+    OPEN_DEVICE(listed(ALC_ALL_DEVICES_SPECIFIER, "beta"));
+    EXPECT_EQ(int_of(device, ALC_DEVICE_STATE_FERRAL), ALC_RUNNING_FERRAL);
+    alEventCallbackSOFT(note_state, NULL);
+    alEventControlSOFT(1, (ALenum[]){AL_EVENT_TYPE_DEVICE_STATE_FERRAL}, AL_TRUE);
+    alcDevicePauseSOFT(device);
+    alcDevicePauseSOFT(device);
+    expect_change(1, ALC_SUSPENDED_FERRAL);
+    alcDeviceResumeSOFT(device);
+    expect_change(2, ALC_RUNNING_FERRAL);
+    remove_sink("beta");
+    expect_change(3, ALC_DISCONNECTED_FERRAL);
+    EXPECT(alcReopenDeviceSOFT(device, NULL, NULL));
+    expect_change(4, ALC_RUNNING_FERRAL);
+}
+
+TEST(base_and_output_latency_make_up_the_devices) {
+    OPEN_LOOPBACK(ALC_OUTPUT_LIMITER_SOFT, ALC_TRUE);
+    alSourcePlay(direct(buffer_of(steady(0.5f, RATE, 2))));
+    EXPECT_NEAR(seconds_of(ALC_BASE_LATENCY_FERRAL) * RATE, onset(render(1000), 0.1), 0.01);
+    EXPECT_EQ(seconds_of(ALC_OUTPUT_LATENCY_FERRAL), 0);
+    EXPECT_EQ(int_of(device, ALC_DEVICE_STATE_FERRAL), ALC_RUNNING_FERRAL);
+    sounding();
+    EVENTUALLY(seconds_of(ALC_OUTPUT_LATENCY_FERRAL) > 0.01);
+    EVENTUALLY(fabs(seconds_of(ALC_BASE_LATENCY_FERRAL) + seconds_of(ALC_OUTPUT_LATENCY_FERRAL) -
+                    seconds_of(ALC_DEVICE_LATENCY_SOFT)) < 1e-4);
+}
+
+TEST(pausing_the_device_holds_all_that_is_scheduled) {
+    enum { START = MS(20), HALF = MS(70), STOP = MS(120) };
+    setenv("ALSOFT_DRIVERS", "null", true);
+    OPEN_DEVICE(NULL, ALC_OUTPUT_LIMITER_SOFT, ALC_FALSE);
+    alcDevicePauseSOFT(device);
+    EXPECT(alcTapFERRAL(device, RATE));
+    int64_t first = llround(seconds_of(ALC_DEVICE_CLOCK_SOFT) * RATE);
+    ALuint source = direct(buffer_of(steady(0.5f, RATE, 2)));
+    alSourcePlayAtTimeSOFT(source, at_frame(first + START));
+    alSourceRampFERRAL(source, AL_GAIN, AL_RAMP_LINEAR_FERRAL, 0.5f, at_frame(first + START), at_frame(first + STOP));
+    alSourceStopAtTimeFERRAL(source, at_frame(first + STOP));
+    nap(0.2);
+    EXPECT(source_float(source, AL_GAIN) == 1 && source_int(source, AL_SOURCE_STATE) == AL_PLAYING);
+    alcDeviceResumeSOFT(device);
+    EVENTUALLY(meter(ALC_TAP_FRAMES_FERRAL) > START);
+    alcDevicePauseSOFT(device);
+    nap(0.2);
+    alcDeviceResumeSOFT(device);
+    EVENTUALLY(meter(ALC_TAP_FRAMES_FERRAL) > STOP);
+    Sound out = silence(STOP + 1, 2, RATE);
+    alcReadTapFERRAL(device, out.samples, out.frames);
+    EXPECT_EQ(onset(out, 0), START);
+    EXPECT_NEAR(out.samples[2 * HALF], 0.375, 1e-4);
+    EXPECT_NEAR(out.samples[2 * (STOP - 1)], 0.25, 1e-3);
+    EXPECT_EQ(out.samples[2 * STOP], 0);
+}
+
+static _Atomic bool stalling;
+
+static ALsizei AL_APIENTRY stall(__attribute__((unused)) void *user, void *out, ALsizei size) {
+    if (stalling) nap(0.2), stalling = false;
+    return memset(out, 0, (size_t)size), size;
+}
+
+TEST(a_stalled_mixer_shows_as_load_and_as_an_underrun) {
+    sounding();
+    ALuint buffer;
+    alGenBuffers(1, &buffer);
+    alBufferCallbackSOFT(buffer, AL_FORMAT_MONO16, RATE, stall, NULL);
+    playing(buffer);
+    EVENTUALLY(meter(ALC_MIXER_LOAD_FERRAL) > 0);
+    double underruns = meter(ALC_UNDERRUNS_FERRAL);
+    stalling = true;
+    EVENTUALLY(meter(ALC_MIXER_LOAD_FERRAL) > 1);
+    EVENTUALLY(meter(ALC_UNDERRUNS_FERRAL) > underruns);
+}
+#endif
