@@ -199,7 +199,6 @@ impl Current<'_> {
                 users: 0,
             });
             self.shared.desk.reset_slot(id_of(name));
-            self.cut_forgotten_off(id_of(name));
             self.context.slots.push(name);
             each(name);
         }
@@ -230,6 +229,7 @@ impl Current<'_> {
         self.shared.efx.slots.reroute(slot.props.target, None);
         self.shared.buffers.let_go(slot.buffer);
         self.shared.chores.discard(slot.processor);
+        self.cut_forgotten_off(id_of(name));
         self.shared.desk.reset_slot(id_of(name));
         if self.context.deferring {
             self.cut_off(id_of(name));

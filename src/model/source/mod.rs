@@ -37,6 +37,12 @@ pub struct Source {
     scene: SceneId,
     /// As last seen: a source that is playing may have ended since.
     state: State,
+    /// Its group is paused, so it has no voice even while it is playing.
+    is_held: bool,
+    /// It has had a stop or a ramp scheduled. Until then, calls need not look for one.
+    is_scheduled: bool,
+    /// It was fired and forgotten, and the program does not know of it.
+    is_forgotten: bool,
     queue: Queue,
     /// Where a source that is playing or paused was last seen.
     position: Position,
@@ -47,12 +53,6 @@ pub struct Source {
     draft: Draft,
     /// Its group, or 0.
     group: ALuint,
-    /// Its group is paused, so it has no voice even while it is playing.
-    is_held: bool,
-    /// It has had a stop or a ramp scheduled. Until then, calls need not look for one.
-    is_scheduled: bool,
-    /// It was fired and forgotten, and the program does not know of it.
-    is_forgotten: bool,
 }
 
 impl Source {
