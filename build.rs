@@ -1,5 +1,7 @@
 //! Sets the link arguments of the shared library, and computes the default resampler's filters.
 
+use std::path::{Path, PathBuf};
+
 #[path = "build/fit.rs"]
 mod fit;
 #[path = "src/dsp/resample/row.rs"]
@@ -23,11 +25,25 @@ fn filter_table(name: &str, taps: usize, top: f64, knee: f64) -> String {
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let tables = filter_table("DEFAULT_SHORT", 8, 0.26, 0.03) + &filter_table("DEFAULT_LONG", 16, 0.372, 0.1);
-    let folder = std::path::PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     std::fs::write(folder.join("default_filters.rs"), tables).expect("OUT_DIR can be written");
-    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") {
+    name_the_library(&folder);
+}
+
+/// Cargo's file names are not the ones by which programs load OpenAL.
+fn name_the_library(folder: &Path) {
+    let target = |part: &str| std::env::var(format!("CARGO_CFG_TARGET_{part}")).expect("cargo describes the target");
+    match (target("OS").as_str(), target("ENV").as_str()) {
         // -Bsymbolic keeps another OpenAL in the process from capturing inner calls; nodelete keeps
         // `dlclose` from unmapping a running mixer.
-        println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libopenal.so.1,-Bsymbolic,-z,nodelete");
+        ("linux", _) => println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libopenal.so.1,-Bsymbolic,-z,nodelete"),
+        ("macos", _) => println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libopenal.1.dylib"),
+        // The import library takes the name too. Microsoft's linker accepts no second definition file.
+        ("windows", "gnu") => {
+            let definition = folder.join("name.def");
+            std::fs::write(&definition, "LIBRARY OpenAL32.dll\n").expect("OUT_DIR can be written");
+            println!("cargo::rustc-cdylib-link-arg={}", definition.display());
+        }
+        _ => {}
     }
 }

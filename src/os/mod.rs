@@ -5,6 +5,8 @@ mod float_mode;
 mod fork;
 pub mod memory;
 mod path;
+#[cfg(windows)]
+mod pin;
 
 pub use audio_thread::{block_write_signals, raise_priority, silence_alsa};
 pub use float_mode::FlushToZero;
