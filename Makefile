@@ -1,6 +1,6 @@
 # `make help` lists the tasks and the variables below.
 
-## PROFILE: the Cargo profile; `quick` rebuilds in seconds
+## PROFILE: the Cargo profile; `quick` rebuilds in seconds, and `trial` builds from nothing soonest
 PROFILE ?= release
 ## TARGET: a Rust target to build for, with CC set to its C compiler
 TARGET ?=
@@ -15,13 +15,15 @@ RUNS ?= 5
 ## INCLUDE: the folder that holds AL/al.h
 INCLUDE ?= include
 
-OUT := target/$(if $(TARGET),$(TARGET)/)$(PROFILE)
+BUILDS := $(or $(CARGO_TARGET_DIR),target)
+OUT := $(BUILDS)/$(if $(TARGET),$(TARGET)/)$(PROFILE)
 CARGO_FLAGS := --profile $(PROFILE) $(if $(TARGET),--target $(TARGET))
 EXE := $(if $(findstring windows,$(TARGET)),.exe)
-FERRAL := $(OUT)/$(if $(EXE),openal.dll,libopenal.$(if $(filter Darwin,$(shell uname)),dylib,so))
+FERRAL := $(OUT)/$(if $(EXE),OpenAL32.dll,libopenal.$(if $(filter Darwin,$(shell uname)),dylib,so))
 CFLAGS ?= -O2 -g
 COMPILE = $(CC) -std=gnu11 -Wall -Wextra -Werror $(CFLAGS) -I$(INCLUDE)
-link_to = $(abspath $1) -Wl,-rpath,$(abspath $(dir $1)) -lm -pthread $(if $(EXE),,-ldl) $(LDFLAGS)
+link_to = $(abspath $(subst $(OUT)/OpenAL32.dll,$(OUT)/libopenal.dll.a,$1)) -Wl,-rpath,$(abspath $(dir $1)) \
+    -lm -pthread $(if $(EXE),-static,-ldl) $(LDFLAGS)
 HEADERS := $(wildcard $(INCLUDE)/AL/*.h)
 
 BUILD_PACKAGES := build-essential pkg-config libasound2-dev
@@ -29,7 +31,7 @@ TEST_PACKAGES := pulseaudio pulseaudio-utils libasound2-plugins libmysofa1 sox v
 # Where scripts/install-missing puts a toolchain if the one at hand has no clippy or rustfmt.
 export PATH := $(CURDIR)/target/toolchain/bin:$(PATH):$(CURDIR)/target/tools/bin
 
-.PHONY: all library help test lint headers fresh-headers drift rust-tests ctests faults demo examples bench bench-docs clean
+.PHONY: all library help test lint headers fresh-headers drift symbols rust-tests ctests faults demo examples bench bench-docs clean
 MAKEFLAGS += --no-print-directory
 
 all: library ## Build the library and the command
@@ -38,9 +40,11 @@ all: library ## Build the library and the command
 library: ## Build the library alone
 	cargo build $(CARGO_FLAGS) --lib
 	@[ ! -e $(OUT)/libopenal.so ] || ln -sf libopenal.so $(OUT)/libopenal.so.1
+	@[ ! -e $(OUT)/libopenal.dylib ] || ln -sf libopenal.dylib $(OUT)/libopenal.1.dylib
+	@[ ! -e $(OUT)/openal.dll ] || cp $(OUT)/openal.dll $(FERRAL)
 
 help: ## List the tasks and variables
-	@sed -n 's/^\([a-z-]*\):.*## /make \1|/p; s/^## \([A-Z_]*\): /\1=|/p' Makefile | awk -F'|' '{ printf "%-18s%s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.*## /make \1|/p; s/^## \([A-Z_]*\): /\1=|/p' $(MAKEFILE_LIST) | awk -F'|' '{ printf "%-18s%s\n", $$1, $$2 }'
 
 demo: ## Install what is missing, then play a fly-by
 	@scripts/install-missing $(BUILD_PACKAGES)
@@ -63,8 +67,11 @@ headers: fresh-headers ## Write include/AL and docs/extensions.md from the sourc
 	cp -R target/headers/include target/headers/docs .
 	WRITE_HEADERS=1 cargo test --profile quick --test presets_header
 
-drift: fresh-headers library ## Check those files and the exported symbols against the source
-	@scripts/check-headers target/headers $(FERRAL)
+drift: fresh-headers symbols ## Check those files against the source
+	@scripts/check-headers target/headers
+
+symbols: library ## Check what the library exports, and which others it needs
+	@scripts/check-library $(FERRAL)
 
 fresh-headers:
 	@command -v cbindgen >/dev/null || cargo install --debug --locked --root target/tools cbindgen@0.29.4
@@ -119,3 +126,5 @@ $(OUT)/bench: $(wildcard benches/*) $(HEADERS)
 
 clean: ## Remove all that was built
 	cargo clean
+
+include packaging/tasks.mk

@@ -1,0 +1,29 @@
+# Where an installation's parts go. The scripts beside this one read it, with the variables of tasks.mk.
+# shellcheck shell=bash disable=SC2034
+
+# A shell that is not bash leaves the tilde of `make install PREFIX=~/.local` alone.
+PREFIX=${PREFIX/#\~/$HOME} LIBDIR=${LIBDIR/#\~/$HOME} DESTDIR=${DESTDIR:-}
+for folder in "$PREFIX" "$LIBDIR"; do
+    [[ $folder == /* ]] || { echo "PREFIX and LIBDIR must be full paths, and $folder is not." >&2 && exit 2; }
+done
+PREFIX=${PREFIX%/}
+
+root=$DESTDIR$PREFIX
+home=$root/lib/ferral
+documents=$root/share/doc/ferral
+version=$(sed -n '/^version/{s/.*"\(.*\)"/\1/p;q;}' Cargo.toml)
+read -ra cc <<<"${CC:-cc}"
+read -ra runner <<<"${RUNNER:-env}"
+
+# A line for each link that SYSTEM=1 may make: where it is, a tab, and its file in lib/ferral.
+system_links() {
+    local file
+    for file in libopenal.{so,so.1,dylib,1.dylib,a}; do printf '%s\t%s\n' "$LIBDIR/$file" "$file"; done
+    for file in include/AL/*.h; do printf '%s\t%s\n' "$PREFIX/$file" "$file"; done
+    for file in OpenALConfig{,Version}.cmake; do printf '%s\t%s\n' "$LIBDIR/cmake/OpenAL/$file" "cmake/$file"; done
+    printf '%s\t%s\n' "$LIBDIR/pkgconfig/openal.pc" system/openal.pc
+}
+
+refresh_loader() {
+    if [ -z "$DESTDIR" ] && [ -w /etc/ld.so.cache ]; then ldconfig; fi
+}

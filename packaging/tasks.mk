@@ -1,0 +1,43 @@
+# Installing, packaging and other platforms. docs/install.md describes these tasks.
+
+## PREFIX: where to install
+PREFIX ?= /usr/local
+## DESTDIR: a folder to stage the installation in
+DESTDIR ?=
+## SYSTEM: 1 also links the installation into LIBDIR and PREFIX/include, in place of the system's OpenAL
+SYSTEM ?=
+## LIBDIR: the system's library folder, for SYSTEM=1
+LIBDIR ?= $(PREFIX)/lib
+## CROSS: the Rust targets of `make cross`
+CROSS ?= aarch64-unknown-linux-gnu i686-unknown-linux-gnu x86_64-pc-windows-gnu i686-pc-windows-gnu aarch64-apple-darwin
+## TASK: what `make cross` makes for each
+TASK ?= symbols ctests
+
+.PHONY: install uninstall dist archives install-tests cross notices
+install uninstall archives: export PREFIX := $(PREFIX)
+install uninstall archives: export LIBDIR := $(LIBDIR)
+install archives: export OUT := $(OUT)
+install archives: export CC := $(CC)
+
+# Under sudo, cargo is seldom on the PATH, and would leave root's files in the user's folder.
+install: $(if $(SUDO_USER),,all) ## Install the library, headers and command beside the system's OpenAL
+	@packaging/install
+
+uninstall: ## Remove what `make install` installed
+	@packaging/uninstall
+
+dist: archives jar ## Build a tarball, a .deb and the jar in target/dist
+	cp $(JAR) $(BUILDS)/dist
+
+archives: all ## Build the tarball and .deb alone, or a zip for Windows
+	@packaging/dist $(BUILDS)/dist
+
+install-tests: ## Install in every way from a clone of HEAD, delete the clone, and play through each
+	@scripts/install-missing $(BUILD_PACKAGES) cmake dpkg-dev sox
+	@packaging/tests/run $(PROFILE) $(BUILDS)/install-tests
+
+cross: ## Build for ARM, 32-bit x86 and Windows and run the C tests; type-check for macOS
+	@status=0; for target in $(CROSS); do echo "== $$target"; packaging/cross/run $$target $(TASK) || status=1; done; exit $$status
+
+notices: ## Write NOTICES.txt from Cargo.lock
+	WRITE_NOTICES=1 cargo test --profile quick --test notices
