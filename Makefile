@@ -52,7 +52,7 @@ demo: ## Install what is missing, then play a fly-by
 
 examples: $(patsubst %.c,$(OUT)/%$(EXE),$(wildcard examples/*.c)) ## Build the programs of examples/
 
-$(OUT)/examples/%$(EXE): examples/%.c $(HEADERS) | library
+$(OUT)/examples/%$(EXE): examples/%.c examples/example.h $(HEADERS) | library
 	@mkdir -p $(@D) && $(COMPILE) -o $@ $< $(call link_to,$(FERRAL))
 
 test: ## Install what is missing, then run every check below

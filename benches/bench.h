@@ -7,6 +7,7 @@
 #include <AL/alc.h>
 #include <AL/alext.h>
 #include <AL/efx.h>
+#include <AL/ferral.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -16,8 +17,8 @@
 
 typedef enum { I16, U8, I32, F32, F64, MULAW, ALAW, IMA4, MSADPCM } Encoding;
 
-// How sounds reach the sources.
-typedef enum { LOOPS, ONE_SHOTS, QUEUES, STREAMS, CALLBACKS, STATIC_MEMORY } Supply;
+// How sounds reach the sources. On a library that has no push streams, PUSHES is STREAMS.
+typedef enum { LOOPS, ONE_SHOTS, QUEUES, STREAMS, PUSHES, CALLBACKS, STATIC_MEMORY } Supply;
 
 // What is measured.
 typedef enum {
@@ -41,6 +42,8 @@ typedef struct {
     Job job;
     int voices;           // [256], or NONE
     bool still;           // or else positions and velocities are set before every block
+    int movers;           // how many of them move [all]
+    int budget;           // of voices [none]
     double pitch;         // [1], around which moving voices are spread by a major third each way
     const char *resampler;  // how its name starts [the default]
     bool filtered, deferred, direct;
@@ -99,7 +102,8 @@ Measurement measure(Scene scene, const char *library);
     F(alBufferCallbackSOFT) F(alGenSources) F(alDeleteSources) F(alSourcei) F(alSourcef) F(alSource3i) \
     F(alSource3f) F(alSource3fDirect) F(alGetSourcei) F(alSourcePlay) F(alSourceQueueBuffers) \
     F(alSourceUnqueueBuffers) F(alGenFilters) F(alFilteri) F(alFilterf) F(alGenEffects) F(alEffecti) F(alEffectf) \
-    F(alGenAuxiliaryEffectSlots) F(alAuxiliaryEffectSloti) F(alIsExtensionPresent)
+    F(alGenAuxiliaryEffectSlots) F(alAuxiliaryEffectSloti) F(alBufferPushStreamFERRAL) F(alPushFramesFERRAL) \
+    F(alGetPushStreamFERRAL) F(alVoiceBudgetFERRAL) F(alIsExtensionPresent)
 #define POINTER_TO(name) __typeof__(name) *name;
 extern struct Api { EACH_FUNCTION(POINTER_TO) } api;
 

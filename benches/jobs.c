@@ -160,6 +160,7 @@ Measurement measure(Scene chosen, const char *path) {
     scene = chosen;
     library = path;
     DEFAULT(voices, 256);
+    DEFAULT(movers, scene.voices);
     DEFAULT(pitch, 1);
     DEFAULT(format, "MONO16");
     DEFAULT(channels, 1);
@@ -174,7 +175,7 @@ Measurement measure(Scene chosen, const char *path) {
     if (scene.variable) setenv(scene.variable, scene.value, true);
 
     // Enough sound to time well, and about as much work in every scene.
-    double seconds = fmin(2, 256.0 / (scene.voices * scene.channels));
+    double seconds = fmin(2, 256.0 / ((scene.budget ? scene.budget : scene.voices) * scene.channels));
     blocks = (int)fmax(8, seconds * scene.rate / scene.block);
     prepare(&scene, blocks);
     double figure = JOBS[scene.job].run();

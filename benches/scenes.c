@@ -20,6 +20,7 @@ const Scene SCENES[] = {
     {"voices", "256 filtered", .filtered = true, .charted = true},
     {"voices", "1,000", .voices = 1000},
     {"voices", "16,000", .voices = 16000, .charted = true},
+    {"voices", "10,000, budget 256, 1,000 move", .voices = 10000, .budget = 256, .movers = 1000, .ferral_only = true},
     {"voices", "4,096 on 512 MB of sounds", .voices = 4096, .sounds = 4096, .buffer_frames = 65536},
     {"voices", "worst block", .job = WORST_BLOCK, .supply = ONE_SHOTS, .filtered = true, .slots = 2},
 
@@ -50,6 +51,9 @@ const Scene SCENES[] = {
     {"supply", "queues of 32-frame buffers", .supply = QUEUES, .voices = 64, .buffer_frames = 32},
     {"supply", "32 stereo streams", .supply = STREAMS, .voices = 32, .buffer_frames = 1024, .still = true, STEREO,
      .charted = true},
+    {"supply", "32 stereo push streams", .supply = PUSHES, .voices = 32, .buffer_frames = 1024, .still = true, STEREO},
+    {"supply", "1 stereo push stream", .supply = PUSHES, .voices = 1, .buffer_frames = 1024, .still = true, STEREO},
+    {"supply", "32 push streams of speech", .supply = PUSHES, .voices = 32, .buffer_frames = 960, .data_rate = 48000},
     {"supply", "callback buffers", .supply = CALLBACKS, .voices = 64},
     {"supply", "static buffers", .supply = STATIC_MEMORY, .voices = 64},
     {"supply", "deferred updates", .deferred = true},

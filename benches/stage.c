@@ -7,7 +7,7 @@ enum { TAPE_FRAMES = 1 << 18, STREAM_BUFFERS = 4, QUEUE_BUFFERS = 100, MOST_SEND
 
 // A voice flies along a line.
 typedef struct {
-    ALuint source;
+    ALuint source, stream;
     float x, y, z, speed_x, speed_z, pitch, brightness;
     // The byte of the tape that its stream or callback has reached.
     int cursor;
@@ -78,6 +78,7 @@ void open_library(const char *path) {
     // An older library lacks some. A scene that needs one of those ends its process, and is shown as not run.
 #define LOOK_UP(name) api.name = address_of(NULL, #name);
     EACH_FUNCTION(LOOK_UP)
+    if (scene.supply == PUSHES && !api.alPushFramesFERRAL) scene.supply = STREAMS;
 
     ALCenum mode_key = scene.output_mode ? ALC_OUTPUT_MODE_SOFT : ALC_HRTF_SOFT;
     ALCint mode = scene.output_mode ? scene.output_mode : scene.hrtf, granted = 0;
@@ -124,6 +125,12 @@ static void refill(Voice *voice, ALuint buffer) {
     api.alSourceQueueBuffers(voice->source, 1, &buffer);
 }
 
+static void top_up(Voice *voice) {
+    int frames = scene.buffer_frames;
+    for (ALint64SOFT room = api.alGetPushStreamFERRAL(voice->stream, AL_PUSH_ROOM_FERRAL); room >= frames; room -= frames)
+        api.alPushFramesFERRAL(voice->stream, next_bytes(voice, bytes_of(&scene, frames)), frames);
+}
+
 static void give_sound(int index) {
     Voice *voice = &voices[index];
     ALuint own[STREAM_BUFFERS];
@@ -131,6 +138,12 @@ static void give_sound(int index) {
     case STREAMS:
         api.alGenBuffers(STREAM_BUFFERS, own);
         for (int i = 0; i < STREAM_BUFFERS; i++) refill(voice, own[i]);
+        return;
+    case PUSHES:
+        api.alGenBuffers(1, &voice->stream);
+        api.alBufferPushStreamFERRAL(voice->stream, format, scene.data_rate, STREAM_BUFFERS * scene.buffer_frames);
+        api.alSourcei(voice->source, AL_BUFFER, (ALint)voice->stream);
+        top_up(voice);
         return;
     case CALLBACKS:
         api.alGenBuffers(1, own);
@@ -209,6 +222,7 @@ void populate(void) {
     format = api.alGetEnumValue(name);
     api.alGenBuffers(scene.sounds, sounds);
     for (int i = 0; i < scene.sounds; i++) upload(i);
+    if (scene.budget) api.alVoiceBudgetFERRAL(scene.budget);
     if (scene.resampler) resampler = find_resampler();
     if (scene.filtered) filter = low_pass(1);
     if (scene.wet_only) mute = low_pass(0);
@@ -232,7 +246,8 @@ static void tend(int index, int block) {
         api.alSourceUnqueueBuffers(voice->source, 1, &buffer);
         refill(voice, buffer);
     }
-    if (scene.still) return;
+    if (scene.supply == PUSHES) top_up(voice);
+    if (scene.still || index >= scene.movers) return;
     move_voice(index, block);
     if (scene.direct) api.alSource3fDirect(context, voice->source, AL_VELOCITY, voice->speed_x, 0, voice->speed_z);
     else api.alSource3f(voice->source, AL_VELOCITY, voice->speed_x, 0, voice->speed_z);
