@@ -1,6 +1,6 @@
 //! The decoding end of a stream's rings. Runs on the decoding thread, and on a caller that cannot wait for it.
 
-use super::{FileStream, LOOP, PIECE, TAIL};
+use super::{FileStream, LOOP, ONE_BLOCK, PIECE, TAIL};
 use crate::pcm::{FileError, SoundFile};
 use ringbuf::HeapProd;
 use ringbuf::traits::{Observer, Producer};
@@ -31,12 +31,12 @@ impl Filler {
         self.rings[LOOP].read_is_held()
     }
 
-    /// Like `decode_toward`, but an error ends the sound.
-    pub fn advance(&mut self, level: usize) -> bool {
+    /// Adds a piece to a ring that is not full, or returns false. An error ends the sound.
+    pub fn advance(&mut self) -> bool {
         if self.stream.has_failed.load(Ordering::Relaxed) || !self.is_heard() {
             return false;
         }
-        self.decode_toward(level).unwrap_or_else(|error| {
+        self.decode_toward(ONE_BLOCK).unwrap_or_else(|error| {
             log::error!("a streamed file stops early: {error}");
             self.stream.has_failed.store(true, Ordering::Release);
             false

@@ -24,8 +24,8 @@ use tap::Tap;
 const PIECE: usize = 2048;
 /// More frames than the mixer takes for one block at the highest pitch.
 const ONE_BLOCK: usize = BLOCK * Feed::MAX_STEP + PIECE;
-/// A third of a second at 48 kHz.
-const RING: usize = 8 * PIECE;
+/// A ring is filled until it holds `ONE_BLOCK`, and the last piece must fit too: 0.4 seconds at 48 kHz.
+const RING: usize = ONE_BLOCK + PIECE;
 /// The mixer cannot wake a thread without risking a wait, so the thread looks this often.
 const PERIOD: Duration = Duration::from_millis(20);
 
@@ -124,7 +124,7 @@ impl Streamer {
     pub fn prepare_block(&self) -> bool {
         let fillers = self.0.fillers.lock().clone();
         for filler in &fillers {
-            while filler.lock().advance(ONE_BLOCK) {}
+            while filler.lock().advance() {}
         }
         !fillers.is_empty()
     }
@@ -133,7 +133,7 @@ impl Streamer {
         loop {
             // A piece each in turn, so that a full ring does not keep an empty one waiting.
             let served = self.0.fillers.lock().clone();
-            let busy = served.iter().filter(|filler| filler.lock().advance(RING - PIECE)).count();
+            let busy = served.iter().filter(|filler| filler.lock().advance()).count();
             let mut fillers = self.0.fillers.lock();
             let is_idle = busy == 0 && fillers.len() == served.len();
             fillers.retain(|filler| filler.try_lock().is_none_or(|filler| filler.is_heard()));
@@ -161,9 +161,9 @@ mod tests {
         let (mut tap, mut filler) = (Tap::new(Arc::clone(&stream)), Filler::new(stream, file));
         let mut heard = vec![9.0; ramp.len() + 1];
 
-        filler.advance(PIECE);
+        filler.advance();
         assert_eq!(tap.produce(&mut heard[..5000]), 5000);
-        while filler.advance(RING - PIECE) {}
+        while filler.advance() {}
         assert_eq!(tap.produce(&mut heard[5000..]), 10_000);
 
         assert!(heard[..PIECE] == ramp[..PIECE] && heard[4999] < 1e-6 && heard[6000..15_000] == ramp[6000..]);
