@@ -1,6 +1,7 @@
 //! Ferral: OpenAL as a C library. A folder imports only from those listed after it.
 
 #![deny(unsafe_code)]
+#![warn(clippy::undocumented_unsafe_blocks)]
 
 #[allow(unsafe_code)]
 pub mod ffi;
@@ -23,7 +24,6 @@ pub mod dsp;
 #[allow(unsafe_code)]
 pub mod os;
 
-#[allow(unsafe_code)]
 pub mod abi;
 
 pub mod config;

@@ -86,18 +86,7 @@ impl WaveFile {
 }
 
 fn speaker_mask(channels: Channels) -> u32 {
-    let bit = |speaker: &Speaker| match speaker {
-        Speaker::FrontLeft => 0x1,
-        Speaker::FrontRight => 0x2,
-        Speaker::FrontCenter => 0x4,
-        Speaker::Lfe => 0x8,
-        Speaker::BackLeft => 0x10,
-        Speaker::BackRight => 0x20,
-        Speaker::BackCenter => 0x100,
-        Speaker::SideLeft => 0x200,
-        Speaker::SideRight => 0x400,
-    };
-    channels.speakers().iter().map(bit).sum()
+    Speaker::WAV_BITS.iter().filter(|(_, speaker)| channels.speakers().contains(speaker)).map(|(bit, _)| bit).sum()
 }
 
 /// The plain form for one or two channels, which every reader knows, and the extensible form for more.

@@ -102,11 +102,12 @@ fn four_frames<S: Simd>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::dsp::Section;
     use fearless_simd::{Level, dispatch};
 
     #[test]
     fn each_lane_follows_its_own_recurrence_across_blocks() {
-        let filter = |lane: usize| Biquad::high_shelf(0.1 + 0.1 * lane as f32, 0.1);
+        let filter = |lane: usize| Biquad::from(Section::high_shelf(0.1 + 0.1 * lane as f32, 0.1.into(), 1.0));
         let input = |lane: usize, frame: usize| ((frame * frame + 7 * lane) % 23) as f32 / 23.0 - 0.5;
         for level in [Level::new(), Level::baseline()] {
             let (mut bank, mut expected, mut done) = (Bank::PASSING, [[0.0; 4]; LANES], 0);

@@ -1,8 +1,7 @@
 //! Second-order filters as direct-form coefficients, for kernels that run one filter a lane. Pure maths, for any
-//! thread. Frequencies are fractions of the sample rate.
+//! thread.
 
 use super::{Corner, Section};
-use std::f64::consts::TAU;
 
 /// The filter y = b0 x + b1 x1 + b2 x2 - a1 y1 - a2 y2.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,24 +29,4 @@ impl From<Section> for Biquad {
 
 impl Biquad {
     pub const IDENTITY: Self = Self { b0: 1.0, b1: 0.0, b2: 0.0, a1: 0.0, a2: 0.0 };
-
-    /// The steepest shelf without overshoot: 1 at 0 Hz, `gain` at the corner, `gain²` at half the rate.
-    pub fn high_shelf(gain: f32, corner: impl Into<Corner>) -> Self {
-        Section::high_shelf(gain, corner.into(), 1.0).into()
-    }
-
-    /// The mirror image: `gain²` at 0 Hz, `gain` at the corner, 1 at half the rate.
-    pub fn low_shelf(gain: f32, corner: impl Into<Corner>) -> Self {
-        Section::low_shelf(gain, corner.into(), 1.0).into()
-    }
-
-    /// The gain for a steady tone.
-    pub fn gain_at(&self, frequency: f32) -> f32 {
-        let (sin, cos) = (TAU * f64::from(frequency)).sin_cos();
-        let size = |terms: [f32; 3]| {
-            let [first, middle, last] = terms.map(f64::from);
-            ((first + last) * cos + middle).hypot((first - last) * sin)
-        };
-        (size([self.b0, self.b1, self.b2]) / size([1.0, self.a1, self.a2])) as f32
-    }
 }

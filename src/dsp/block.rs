@@ -10,7 +10,8 @@ pub const BLOCK: usize = 512;
 /// The most buses in a set: one for each bit of a mask.
 pub const MAX_BUSES: usize = 64;
 
-const PADDED: usize = BLOCK + 2 * LANES;
+/// The samples that a `Block` has room for.
+pub const PADDED_BLOCK: usize = BLOCK + 2 * LANES;
 
 /// One channel of one block.
 ///
@@ -18,10 +19,10 @@ const PADDED: usize = BLOCK + 2 * LANES;
 /// unspecified. The padding also keeps neighbouring blocks from sharing cache sets.
 #[derive(Clone)]
 #[repr(align(64))]
-pub struct Block(pub [f32; PADDED]);
+pub struct Block(pub [f32; PADDED_BLOCK]);
 
 impl Block {
-    pub const SILENT: Self = Self([0.0; PADDED]);
+    pub const SILENT: Self = Self([0.0; PADDED_BLOCK]);
 
     /// The vector of samples from frame `at` on.
     #[inline(always)]
@@ -42,7 +43,7 @@ pub fn vectors(frames: usize) -> impl Iterator<Item = usize> {
 }
 
 impl Deref for Block {
-    type Target = [f32; PADDED];
+    type Target = [f32; PADDED_BLOCK];
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {

@@ -94,9 +94,19 @@ mod tests {
     use super::*;
     use crate::dsp::Biquad;
 
+    /// The gain for a steady tone.
+    fn gain_at(filter: Biquad, frequency: f32) -> f32 {
+        let (sin, cos) = (2.0 * PI * f64::from(frequency)).sin_cos();
+        let size = |terms: [f32; 3]| {
+            let [first, middle, last] = terms.map(f64::from);
+            ((first + last) * cos + middle).hypot((first - last) * sin)
+        };
+        (size([filter.b0, filter.b1, filter.b2]) / size([1.0, filter.a1, filter.a2])) as f32
+    }
+
     fn assert_gains(section: Section, points: &[(f32, f32)]) {
         for &(frequency, expected) in points {
-            let gain = Biquad::from(section).gain_at(frequency);
+            let gain = gain_at(section.into(), frequency);
             assert!((gain - expected).abs() < 2e-3, "{section:?} has {gain} at {frequency}, not {expected}");
         }
     }

@@ -4,7 +4,7 @@
 use super::change::{Change, Tunable};
 use super::{Effect, MAX_RETURNS, Settings, Setup};
 use crate::dsp::{Block, LANES, level, vectors};
-use crate::spatial::{FIELD_CHANNELS, Place};
+use crate::spatial::{FIELD_CHANNELS, Place, ambisonics};
 use fearless_simd::dispatch;
 
 pub type Field = [Block; FIELD_CHANNELS];
@@ -12,7 +12,7 @@ pub type Field = [Block; FIELD_CHANNELS];
 pub const SILENT: Field = [Block::SILENT; FIELD_CHANNELS];
 pub const PLACES: [Place; FIELD_CHANNELS] = [Place::Field(0), Place::Field(1), Place::Field(2), Place::Field(3)];
 /// The gain of a directional channel for a sound on its axis.
-pub const AXIS_GAIN: f32 = 1.732_050_8;
+pub const AXIS_GAIN: f32 = ambisonics::SQRT_3;
 
 const FADE_SECONDS: f32 = 0.01;
 /// Long enough for a fade that waits for another, and for half a cycle of the lowest sound.

@@ -4,12 +4,11 @@
 use super::field::{self, Field};
 use super::{Effect, Kind, MAX_RETURNS, Parameter, Settings, Setup};
 use crate::abi::*;
-use crate::dsp::{Block, LANES, level, sine};
+use crate::dsp::{Block, FftWorkspace, LANES, level, sine};
 use crate::spatial::{FIELD_CHANNELS, Place};
 use fearless_simd::{dispatch, f32x8, prelude::*};
-use realfft::{ComplexToReal, RealFftPlanner, RealToComplex, num_complex::Complex32};
+use num_complex::Complex32;
 use std::f32::consts::{PI, TAU};
-use std::sync::Arc;
 
 pub static KIND: Kind = Kind {
     name: AL_EFFECT_PITCH_SHIFTER,
@@ -29,8 +28,7 @@ const BIN_WIDTH: u32 = 48;
 type Bin = [f32; 2 * FIELD_CHANNELS];
 
 struct PitchShifter {
-    forward: Arc<dyn RealToComplex<f32>>,
-    inverse: Arc<dyn ComplexToReal<f32>>,
+    fft: FftWorkspace,
     window: Box<[f32]>,
     /// The input of the window that is being filled, and the sum of the windows that are being played.
     heard: [Box<[f32]>; FIELD_CHANNELS],
@@ -39,9 +37,6 @@ struct PitchShifter {
     elapsed: usize,
     peaks: Peaks,
     gain: f32,
-    samples: Box<[f32]>,
-    spectrum: Box<[Complex32]>,
-    scratch: Box<[Complex32]>,
 }
 
 fn zeros<T: Clone + Default>(length: usize) -> Box<[T]> {
@@ -51,20 +46,15 @@ fn zeros<T: Clone + Default>(length: usize) -> Box<[T]> {
 impl PitchShifter {
     fn new(setup: &Setup) -> Self {
         let length = (setup.rate / BIN_WIDTH).next_power_of_two() as usize;
-        let mut planner = RealFftPlanner::new();
-        let (forward, inverse) = (planner.plan_fft_forward(length), planner.plan_fft_inverse(length));
+        let fft = FftWorkspace::new(length);
         Self {
             window: (0..length).map(|n| (PI * n as f32 / length as f32).sin().powi(2)).collect(),
             heard: std::array::from_fn(|_| zeros(length)),
             sums: std::array::from_fn(|_| zeros(length)),
             elapsed: 0,
-            peaks: Peaks::new(forward.complex_len()),
+            peaks: Peaks::new(fft.bins()),
             gain: 0.0,
-            samples: zeros(length),
-            spectrum: zeros(forward.complex_len()),
-            scratch: zeros(forward.get_scratch_len().max(inverse.get_scratch_len())),
-            forward,
-            inverse,
+            fft,
         }
     }
 
@@ -73,31 +63,26 @@ impl PitchShifter {
     fn hop<S: Simd>(&mut self, simd: S) {
         let (length, hop) = (self.window.len(), self.window.len() / OVERLAP);
         for (channel, heard) in self.heard.iter_mut().enumerate() {
-            for ((sample, heard), weight) in self.samples.iter_mut().zip(&*heard).zip(&self.window) {
+            for ((sample, heard), weight) in self.fft.samples.iter_mut().zip(&*heard).zip(&self.window) {
                 *sample = heard * weight;
             }
             heard.copy_within(hop.., 0);
-            self.forward
-                .process_with_scratch(&mut self.samples, &mut self.spectrum, &mut self.scratch)
-                .expect("the buffers were made for this plan");
-            for (bin, value) in self.peaks.input.iter_mut().zip(&self.spectrum) {
+            self.fft.analyse();
+            for (bin, value) in self.peaks.input.iter_mut().zip(&self.fft.spectrum) {
                 bin.as_chunks_mut().0[channel] = [value.re, value.im];
             }
         }
         self.peaks.shift(simd);
         for (channel, sum) in self.sums.iter_mut().enumerate() {
-            for (value, bin) in self.spectrum.iter_mut().zip(&self.peaks.output) {
+            for (value, bin) in self.fft.spectrum.iter_mut().zip(&self.peaks.output) {
                 let [re, im] = bin.as_chunks().0[channel];
                 *value = Complex32::new(re, im);
             }
-            (self.spectrum[0].im, self.spectrum[length / 2].im) = (0.0, 0.0);
-            self.inverse
-                .process_with_scratch(&mut self.spectrum, &mut self.samples, &mut self.scratch)
-                .expect("the buffers were made for this plan, and the end bins are real");
+            self.fft.synthesise();
             sum.copy_within(hop.., 0);
             sum[length - hop..].fill(0.0);
             let gain = self.gain;
-            for ((sum, sample), weight) in sum.iter_mut().zip(&self.samples).zip(&self.window) {
+            for ((sum, sample), weight) in sum.iter_mut().zip(&self.fft.samples).zip(&self.window) {
                 *sum += gain * weight * sample;
             }
         }

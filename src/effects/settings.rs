@@ -51,7 +51,7 @@ impl Parameter {
 pub struct Settings {
     pub kind: &'static Kind,
     /// In the order of the table.
-    values: [f32; 28],
+    values: [f32; Self::MOST_NUMBERS],
 }
 
 impl PartialEq for Settings {
@@ -61,6 +61,9 @@ impl PartialEq for Settings {
 }
 
 impl Settings {
+    /// The numbers in all the parameters of one type: the EAX reverb's 27, and one to spare.
+    pub(super) const MOST_NUMBERS: usize = 28;
+
     /// The defaults.
     pub fn new(kind: &'static Kind) -> Self {
         let mut defaults = kind.parameters.iter().flat_map(Parameter::defaults);

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 /// A place in the range of each number. The ends of a range are where effects break, so they are drawn often.
-fn places() -> impl Strategy<Value = [f32; 28]> {
+fn places() -> impl Strategy<Value = [f32; Settings::MOST_NUMBERS]> {
     proptest::array::uniform(prop_oneof![Just(0.0), Just(1.0), 0.0f32..1.0])
 }
 

@@ -98,7 +98,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn upcoming(&self, track: &Track, frames: usize) -> Hint {
         let Sound::Clip(clip) = &self.link.sound else { return Hint::default() };
-        Hint::of(clip.stored((self.position.frame - self.link.start()) as usize, self.span(track, frames)))
+        Hint::of(clip.bytes_behind((self.position.frame - self.link.start()) as usize, self.span(track, frames)))
     }
 
     /// The data from `HISTORY` frames back, if it can be read where it lies.

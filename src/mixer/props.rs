@@ -2,7 +2,7 @@
 
 use super::Ramp;
 use crate::dsp::Resampler;
-use crate::spatial::{Cone, Distance, DistanceModel, Orientation, Spread, Vec3};
+use crate::spatial::{Cone, Distance, DistanceModel, Orientation, SPEED_OF_SOUND, Spread, Vec3};
 use std::time::Duration;
 
 /// The most auxiliary sends of a source.
@@ -169,7 +169,7 @@ impl Default for Listener {
             meters_per_unit: 1.0,
             doppler_factor: 1.0,
             doppler_velocity: 1.0,
-            speed_of_sound: 343.3,
+            speed_of_sound: SPEED_OF_SOUND,
             distance_model: DistanceModel::InverseClamped,
             source_distance_model: false,
             voice_budget: None,

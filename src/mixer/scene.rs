@@ -2,14 +2,10 @@
 
 use super::{Filter, GAIN_LIMIT, Listener, Props};
 use crate::effects::Room;
-use crate::spatial::{Aim, Distance, DistanceModel, Medium, Orientation, Vec3, doppler_shift};
+use crate::spatial::{Aim, Distance, DistanceModel, Medium, Orientation, SPEED_OF_SOUND, Vec3, doppler_shift};
 
 /// The high-frequency gain of a metre of air at an `AL_AIR_ABSORPTION_FACTOR` of 1.
 const AIR_GAIN_HF: f32 = 0.99426;
-/// Metres a second, for the distance that sound covers while a room's tail dies.
-const SPEED_IN_ROOMS: f32 = 343.3;
-/// The axes of a listener in its own frame.
-const OWN_AXES: [Vec3; 3] = [Vec3::RIGHT, Vec3::UP, Vec3::new(0.0, 0.0, 1.0)];
 
 pub(super) struct Scene {
     pub listener: Listener,
@@ -37,11 +33,6 @@ pub(super) struct Hearing<'a> {
     listener_gain: f32,
 }
 
-#[inline(always)]
-fn along(axes: &[Vec3; 3], vector: Vec3) -> Vec3 {
-    Vec3::new(axes[0].dot(vector), axes[1].dot(vector), axes[2].dot(vector))
-}
-
 /// At right angles, whatever was given: many games tilt "at" and leave "up" alone.
 fn axes_of(orientation: Orientation) -> [Vec3; 3] {
     let unit = |vector: Vec3| Some(vector.split().0).filter(|unit| *unit != Vec3::ZERO);
@@ -60,7 +51,7 @@ fn at_most(value: f32, limit: f32) -> f32 {
 impl Scene {
     pub fn new(listener: Listener) -> Self {
         let axes = axes_of(listener.orientation);
-        Self { listener, axes, own_velocity: along(&axes, listener.velocity), stale: true, moved: true }
+        Self { listener, axes, own_velocity: listener.velocity.along(&axes), stale: true, moved: true }
     }
 
     pub fn update(&mut self, listener: Listener) {
@@ -75,7 +66,7 @@ impl Scene {
         let mut hearing = Hearing {
             direction: Vec3::ZERO,
             distance: Aim::NOWHERE,
-            axes: if props.relative { &OWN_AXES } else { axes },
+            axes: if props.relative { &Vec3::AXES } else { axes },
             doppler: 1.0,
             positioned,
             model: if listener.source_distance_model { props.distance_model } else { listener.distance_model },
@@ -96,7 +87,7 @@ impl Scene {
                 speed_of_sound: listener.speed_of_sound * listener.doppler_velocity,
                 doppler_factor: listener.doppler_factor * props.doppler_factor,
             };
-            (hearing.direction, hearing.distance) = (along(hearing.axes, to_source), distance);
+            (hearing.direction, hearing.distance) = (to_source.along(hearing.axes), distance);
             hearing.doppler = doppler_shift(-to_source, velocity, listener_velocity, air);
             hearing.attenuation = props.distance.gain(hearing.model, distance);
             hearing.cone = props.cone.gains(-to_source);
@@ -133,7 +124,7 @@ impl Hearing<'_> {
             gain *= self.cone.0;
             if let Some(room) = room.filter(|_| automatic && self.metres > 0.0) {
                 // 60 dB over the distance that sound covers in the decay time, but never more than the direct path.
-                let left = (-1000f32.log2() * self.metres / (room.decay_time * SPEED_IN_ROOMS)).exp2();
+                let left = (-1000f32.log2() * self.metres / (room.decay_time * SPEED_OF_SOUND)).exp2();
                 decay = self.attenuation + left * (1.0 - self.attenuation);
                 gain_hf *= self.absorbed(props, room.air_absorption_gain_hf);
             }

@@ -6,7 +6,7 @@ use super::sheet::{Pile, Piled};
 use super::strand::Strand;
 use super::{Cue, Link, MAX_SENDS, Motion, Position, Progress, Props, Ramp, Row, SlotId, Sound};
 use crate::dsp::{Hint, Step};
-use crate::pcm::{Channels, Encoding, Format};
+use crate::pcm::{Channels, Format};
 use crate::spatial::Aim;
 use std::sync::Arc;
 use std::time::Duration;
@@ -136,8 +136,7 @@ impl Voice {
         let strands = channels.count().min(Aim::MAX_CHANNELS);
         self.strands.reserve_exact(strands.saturating_sub(self.strands.len()));
         self.strands.resize_with(strands, || Strand::SILENT);
-        self.is_float = matches!(cue.link.sound, Sound::Feed(_))
-            || matches!(encoding, Encoding::I32 | Encoding::F32 | Encoding::F64);
+        self.is_float = matches!(cue.link.sound, Sound::Feed(_)) || encoding.is_float();
         (self.position, self.entry, self.start) = (cue.position, cue.link.start(), cue.start);
         (self.channels, self.rate, self.fresh) = (channels, rate, !cue.fade_in);
         (self.row, self.scene, self.epoch) = (row, cue.scene.0, epoch);

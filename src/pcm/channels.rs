@@ -13,6 +13,32 @@ pub enum Speaker {
     SideRight,
 }
 
+impl Speaker {
+    /// The bit of each in the channel mask of a WAV file, which stores its channels in this order.
+    pub const WAV_BITS: [(u32, Self); 9] = [
+        (0x1, Self::FrontLeft),
+        (0x2, Self::FrontRight),
+        (0x4, Self::FrontCenter),
+        (0x8, Self::Lfe),
+        (0x10, Self::BackLeft),
+        (0x20, Self::BackRight),
+        (0x100, Self::BackCenter),
+        (0x200, Self::SideLeft),
+        (0x400, Self::SideRight),
+    ];
+
+    /// Tools disagree on whether a lone surround pair is at the back or at the sides. Others have only one name.
+    pub const fn other_name(self) -> Self {
+        match self {
+            Self::BackLeft => Self::SideLeft,
+            Self::BackRight => Self::SideRight,
+            Self::SideLeft => Self::BackLeft,
+            Self::SideRight => Self::BackRight,
+            other => other,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AmbisonicOrdering {
     FuMa,
@@ -64,6 +90,11 @@ impl Channels {
             Self::Surround71 => &[FrontLeft, FrontRight, FrontCenter, Lfe, BackLeft, BackRight, SideLeft, SideRight],
             Self::Ambisonic(_) | Self::Uhj(_) => &[],
         }
+    }
+
+    /// The channel that feeds a speaker.
+    pub fn index_of(self, speaker: Speaker) -> Option<usize> {
+        self.speakers().iter().position(|own| *own == speaker)
     }
 
     pub const fn count(self) -> usize {

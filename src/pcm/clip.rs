@@ -3,7 +3,7 @@
 //! Sizes and offsets given here are whole blocks within the clip: the caller has checked them.
 
 use super::decode::decode_channel;
-use super::samples::{Samples, silence, stored};
+use super::storage::{Samples, kept_as, silence};
 use super::{Channels, Encoding, Format, OutOfMemory, Sample};
 use crate::os::memory::Memory;
 use std::sync::{Arc, OnceLock};
@@ -23,7 +23,7 @@ impl Clip {
     pub fn new(format: Format, frames: usize, data: Option<&[u8]>) -> Result<Self, OutOfMemory> {
         let mut owned = Samples::empty(&format);
         owned.fill(&format, frames, data)?;
-        Ok(Self { format, frames, kept_as: stored(&format), owned, live: OnceLock::new() })
+        Ok(Self { format, frames, kept_as: kept_as(&format), owned, live: OnceLock::new() })
     }
 
     /// Like [`Self::new`], but kept as given, where a program can map it.
@@ -49,7 +49,7 @@ impl Clip {
     /// Like [`Self::new`], reusing the allocation if nothing else holds the clip. An error changes nothing.
     pub fn refill(clip: &mut Arc<Self>, format: Format, frames: usize, data: Option<&[u8]>) -> Result<(), OutOfMemory> {
         match Arc::get_mut(clip) {
-            Some(own) if own.kept_as == stored(&format) && own.live.get().is_none() => {
+            Some(own) if own.kept_as == kept_as(&format) && own.live.get().is_none() => {
                 own.owned.fill(&format, frames, data)?;
                 (own.format, own.frames) = (format, frames);
             }
@@ -138,7 +138,7 @@ impl Clip {
 
     /// Roughly the bytes that a `read` of these frames would go through, as far as the clip owns them.
     #[inline]
-    pub fn stored(&self, first_frame: usize, frames: usize) -> &[u8] {
+    pub fn bytes_behind(&self, first_frame: usize, frames: usize) -> &[u8] {
         let frame_bits = self.format.channels.count() * self.kept_as.bits() as usize;
         let rest = self.owned.bytes().get(first_frame.saturating_mul(frame_bits) / 8..).unwrap_or_default();
         &rest[..rest.len().min(frames * frame_bits / 8)]

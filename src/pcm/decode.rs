@@ -7,7 +7,7 @@ use fearless_simd::dispatch;
 
 /// Decodes whole blocks to interleaved samples. `out` takes as many as `bytes` holds; more room is left as it is.
 pub fn decode<T: Sample>(format: &Format, bytes: &[u8], out: &mut [T]) {
-    if !matches!(format.encoding, Encoding::Ima4 | Encoding::MsAdpcm) {
+    if !format.encoding.is_adpcm() {
         return plain(format.encoding, bytes, Lane { channels: 1, channel: 0 }, out);
     }
     let (channels, frames) = (format.channels.count(), format.block_frames as usize);
@@ -28,7 +28,7 @@ pub(super) fn decode_channel<T: Sample>(
     first_frame: usize,
     mut out: &mut [T],
 ) {
-    if !matches!(format.encoding, Encoding::Ima4 | Encoding::MsAdpcm) {
+    if !format.encoding.is_adpcm() {
         let channels = format.channels.count();
         let start = first_frame * channels * (format.encoding.bits() / 8) as usize;
         return plain(format.encoding, &bytes[start..], Lane { channels, channel }, out);

@@ -1,9 +1,7 @@
 //! Floats as the samples that a device takes. Any thread may call this.
 
 use super::SampleType;
-
-/// Adding this to a float within ±2²² leaves it, rounded, in the low bits.
-const ROUNDER: f32 = 12_582_912.0;
+use super::sample::ROUNDER;
 
 /// The low `bits` of the result are `sample` as a signed integer.
 #[inline(always)]

@@ -33,6 +33,11 @@ impl Encoding {
         self.bits() > 16
     }
 
+    /// Whether its samples can only be decoded a block at a time.
+    pub const fn is_adpcm(self) -> bool {
+        matches!(self, Self::Ima4 | Self::MsAdpcm)
+    }
+
     /// The frames in a block for a value of `AL_UNPACK_BLOCK_ALIGNMENT_SOFT`, where 0 asks for the usual number.
     /// `None` if no block of this encoding has that many.
     pub const fn block_frames(self, alignment: u32) -> Option<u32> {

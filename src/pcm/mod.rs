@@ -8,7 +8,7 @@ mod encode;
 mod file;
 mod format;
 mod sample;
-mod samples;
+mod storage;
 mod table;
 
 pub use channels::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Speaker};
@@ -18,5 +18,5 @@ pub use encode::{encode, encode_silence};
 pub use file::{FileError, FileInfo, Input, SoundFile};
 pub use format::{Encoding, Format, SampleType};
 pub use sample::{Sample, tamed};
-pub use samples::OutOfMemory;
+pub use storage::OutOfMemory;
 pub use table::layout_of;

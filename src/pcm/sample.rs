@@ -4,6 +4,8 @@ use super::Encoding;
 
 /// The largest float sample, 120 dB over full scale. Sums and filters of such samples stay far from overflow.
 const LOUDEST: f32 = 1_048_576.0;
+/// Adding this to a float within ±2²² leaves it, rounded, in the low bits. Unlike `as`, that vectorises.
+pub(super) const ROUNDER: f32 = 12_582_912.0;
 
 /// What the mixer reads samples as: 16-bit data stays 16-bit, because it multiplies twice as fast.
 pub trait Sample: bytemuck::Pod + Default {
@@ -53,10 +55,10 @@ impl Sample for f32 {
     }
 }
 
-/// Rounds a value within the range of `i16` by pushing its fraction out of the mantissa. Unlike `as`, it vectorises.
+/// Rounds a value within the range of `i16`.
 #[inline(always)]
 fn nearest(value: f32) -> i16 {
-    (value + 12_582_912.0).to_bits() as i16
+    (value + ROUNDER).to_bits() as i16
 }
 
 /// Silences NaN and infinity, and bounds the rest.

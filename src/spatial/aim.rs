@@ -144,7 +144,7 @@ impl Aim<'_> {
             Content::Feed(speaker) => feed(speaker, gains),
             Content::Pair => both_sides(gains, feed),
             Content::Component(form) => {
-                gains.add_from(0, &ambisonics::lowest(&self.component(form, channel, 1, focus)), 1.0);
+                gains.add_from(0, &ambisonics::first_order_of(&self.component(form, channel, 1, focus)), 1.0);
             }
             // An effect has no phase shifter before it. The plain part has nearly all of the level and the width.
             Content::Matrixed(field) => gains.add_from(0, &self.first_order(field.plain, focus), 1.0),
@@ -213,7 +213,7 @@ impl Aim<'_> {
     /// Where a speaker's feed comes from: its own place, drawn toward the source's by `focus`.
     fn feed_direction(&self, speaker: Speaker, focus: f32) -> Vec3 {
         let own = match self.moved_angle(speaker).map(f32::sin_cos) {
-            Some((sine, cosine)) => speakers::level(-sine, cosine),
+            Some((sine, cosine)) => speakers::on_horizon(-sine, cosine),
             None => speakers::direction_in(self.channels, speaker),
         };
         if focus == 0.0 {
@@ -262,7 +262,7 @@ impl Aim<'_> {
     }
 
     fn first_order(&self, field: [f32; FIELD_CHANNELS], focus: f32) -> [f32; FIELD_CHANNELS] {
-        ambisonics::lowest(&self.turned(field.into_iter().enumerate(), focus))
+        ambisonics::first_order_of(&self.turned(field.into_iter().enumerate(), focus))
     }
 
     /// Turns weighted components into the listener's frame. With `focus`, the field shrinks to a point at the source.

@@ -16,7 +16,8 @@ pub type Harmonics = [f32; components(MAX_ORDER)];
 
 pub const SILENCE: Harmonics = [0.0; components(MAX_ORDER)];
 
-const SQRT_3: f32 = 1.732_050_8;
+/// The peak of a first-order component.
+pub const SQRT_3: f32 = 1.732_050_8;
 
 /// The number of components up to and including an order.
 pub const fn components(order: usize) -> usize {
@@ -40,7 +41,7 @@ pub const fn first_order(direction: Vec3) -> [f32; FIELD_CHANNELS] {
 
 /// The first-order part of a field.
 #[inline(always)]
-pub fn lowest(field: &Harmonics) -> [f32; FIELD_CHANNELS] {
+pub fn first_order_of(field: &Harmonics) -> [f32; FIELD_CHANNELS] {
     std::array::from_fn(|component| field[component])
 }
 
@@ -152,7 +153,7 @@ pub struct Rotation([Vec3; 3]);
 impl Rotation {
     /// `axes` are the listener's right, up and back in the coordinates of `orientation`.
     pub fn new(orientation: Orientation, axes: &[Vec3; 3]) -> Self {
-        let heard = |vector: Vec3| Vec3::from(axes.map(|axis| axis.dot(vector.split().0)));
+        let heard = |vector: Vec3| vector.split().0.along(axes);
         let (ahead, up) = (heard(orientation.at), heard(orientation.up));
         Self([ahead.cross(up).split().0, up, -ahead])
     }
@@ -170,7 +171,7 @@ impl Rotation {
             }
             _ => {
                 for (point, share, there) in &SAMPLES {
-                    let value = share * harmonics(self.0.map(|axis| axis.dot(*point)).into())[component];
+                    let value = share * harmonics(point.along(&self.0))[component];
                     range.clone().for_each(|index| turned[index] += value * there[index]);
                 }
             }
@@ -201,7 +202,7 @@ mod tests {
     fn a_turned_field_is_the_field_of_the_turned_sound() {
         let at = Vec3::new(0.5, 0.3, 0.8);
         let orientation = Orientation { at, up: at.cross(Vec3::new(1.0, -0.2, 0.1)) };
-        let rotation = Rotation::new(orientation, &[Vec3::RIGHT, Vec3::UP, -Vec3::AHEAD]);
+        let rotation = Rotation::new(orientation, &Vec3::AXES);
         let recorded = Vec3::new(-0.4, 0.7, -0.2).split().0;
         let [right, up, back] = rotation.0;
         let wanted = harmonics(right * recorded.x + up * recorded.y + back * recorded.z);

@@ -2,6 +2,8 @@
 
 use super::Vec3;
 
+/// In air, in metres a second: the default of `AL_SPEED_OF_SOUND`, and what EFX takes for every room.
+pub const SPEED_OF_SOUND: f32 = 343.3;
 /// The most by which motion raises a pitch, so that a supersonic source stays sane.
 const GREATEST_SHIFT: f32 = 10.0;
 

@@ -18,7 +18,7 @@ mod vector;
 pub use aim::{Aim, DirectChannels, Spread};
 pub use cone::Cone;
 pub use distance::{Distance, DistanceModel};
-pub use doppler::{Medium, doppler_shift};
+pub use doppler::{Medium, SPEED_OF_SOUND, doppler_shift};
 pub use head::{BadHead, Convolution, Head, Headphones};
 pub use panner::{Layout, Panner};
 pub use place::{FIELD_CHANNELS, Gains, Place};

@@ -159,17 +159,13 @@ impl Panner {
             (Place::Speaker(speaker), _) => (Some(speaker), speakers::direction(speaker)),
             (Place::Inside | Place::Toward { .. }, _) => (None, Vec3::AHEAD),
         };
-        match (speaker.and_then(|speaker| self.bus_of(speaker)), &self.law) {
+        match (speaker.and_then(|speaker| self.channels.index_of(speaker)), &self.law) {
             (Some(bus), Law::Surround(ring)) => gains.add(bus, gain * ring.level()),
             (Some(bus), _) => gains.add(bus, gain),
             (None, _) if speaker == Some(Speaker::Lfe) => {}
             (None, Law::Stereo) => gains.add_from(0, &speakers::stereo_pair(1.0, self.staged(direction)), gain),
             (None, _) => self.toward(direction, 0.0, gain, gains),
         }
-    }
-
-    fn bus_of(&self, speaker: Speaker) -> Option<usize> {
-        self.channels.speakers().iter().position(|own| *own == speaker)
     }
 
     /// Where a channel that was mixed for a speaker in `direction` is put, to sound as it was meant to.
@@ -186,8 +182,10 @@ impl Panner {
     pub(super) fn direct(&self, speaker: Speaker, remix: bool, gain: f32, gains: &mut Gains) {
         let own = [(std::slice::from_ref(&speaker), 1.0)];
         let mut choices = own.iter().chain(if remix { speakers::stand_ins(speaker) } else { &[] });
-        if let Some((set, share)) = choices.find(|(set, _)| set.iter().all(|one| self.bus_of(*one).is_some())) {
-            set.iter().filter_map(|one| self.bus_of(*one)).for_each(|bus| gains.add(bus, gain * share));
+        if let Some((set, share)) =
+            choices.find(|(set, _)| set.iter().all(|one| self.channels.index_of(*one).is_some()))
+        {
+            set.iter().filter_map(|one| self.channels.index_of(*one)).for_each(|bus| gains.add(bus, gain * share));
         }
     }
 
@@ -216,7 +214,9 @@ impl Panner {
                     gains.add(bus, gain * scale * field[*component]);
                 }
             }
-            Law::Uhj => self.phased(&Phased { plain: ambisonics::lowest(field), ..Phased::default() }, gain, gains),
+            Law::Uhj => {
+                self.phased(&Phased { plain: ambisonics::first_order_of(field), ..Phased::default() }, gain, gains)
+            }
         }
     }
 

@@ -99,7 +99,7 @@ impl Ring {
         let mut rows: FieldDecoder = [0].into_iter().chain(components).map(|c| (c, [0.0; MOST_SPEAKERS])).collect();
         for step in 0..VIRTUAL {
             let (sine, cosine) = (TAU * step as f32 / VIRTUAL as f32).sin_cos();
-            let (direction, mut gains) = (speakers::level(sine, cosine), Gains::SILENT);
+            let (direction, mut gains) = (speakers::on_horizon(sine, cosine), Gains::SILENT);
             self.pan(direction, 0.0, 1.0, &mut gains);
             let field = ambisonics::harmonics(direction);
             for (component, row) in &mut rows {
@@ -141,7 +141,7 @@ mod tests {
             let ring = Ring::new(layout);
             for degrees in (0..360).step_by(5) {
                 let (sine, cosine) = (degrees as f32).to_radians().sin_cos();
-                let (direction, mut gains) = (speakers::level(sine, cosine), Gains::SILENT);
+                let (direction, mut gains) = (speakers::on_horizon(sine, cosine), Gains::SILENT);
                 ring.pan(direction, 0.0, 1.0 / ring.level, &mut gains);
                 let (power, off) = heard(layout, &gains, direction);
                 assert!(power.abs() < 0.01 && off < 0.01, "{layout:?} at {degrees}°: {power} dB, {off}° off");

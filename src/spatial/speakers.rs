@@ -7,7 +7,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 const COS_30: f32 = 0.866_025_4;
 
 /// A direction on the horizon, by the sine and cosine of its angle clockwise from ahead.
-pub const fn level(sine: f32, cosine: f32) -> Vec3 {
+pub const fn on_horizon(sine: f32, cosine: f32) -> Vec3 {
     Vec3::new(sine, 0.0, -cosine)
 }
 
@@ -20,14 +20,14 @@ pub const fn direction(speaker: Speaker) -> Vec3 {
 pub const fn direction_in(layout: Channels, speaker: Speaker) -> Vec3 {
     let side = if matches!(speaker, FrontLeft | BackLeft | SideLeft) { -1.0 } else { 1.0 };
     match (speaker, layout) {
-        (FrontLeft | FrontRight, Channels::Quad) => level(side * FRAC_1_SQRT_2, FRAC_1_SQRT_2),
-        (BackLeft | BackRight, Channels::Quad) => level(side * FRAC_1_SQRT_2, -FRAC_1_SQRT_2),
-        (SideLeft | SideRight, Channels::Surround51) => level(side * 0.939_692_6, -0.342_020_14),
-        (FrontLeft | FrontRight, _) => level(side * 0.5, COS_30),
-        (BackLeft | BackRight, _) => level(side * 0.5, -COS_30),
-        (SideLeft | SideRight, _) => level(side, 0.0),
-        (FrontCenter, _) => level(0.0, 1.0),
-        (BackCenter, _) => level(0.0, -1.0),
+        (FrontLeft | FrontRight, Channels::Quad) => on_horizon(side * FRAC_1_SQRT_2, FRAC_1_SQRT_2),
+        (BackLeft | BackRight, Channels::Quad) => on_horizon(side * FRAC_1_SQRT_2, -FRAC_1_SQRT_2),
+        (SideLeft | SideRight, Channels::Surround51) => on_horizon(side * 0.939_692_6, -0.342_020_14),
+        (FrontLeft | FrontRight, _) => on_horizon(side * 0.5, COS_30),
+        (BackLeft | BackRight, _) => on_horizon(side * 0.5, -COS_30),
+        (SideLeft | SideRight, _) => on_horizon(side, 0.0),
+        (FrontCenter, _) => on_horizon(0.0, 1.0),
+        (BackCenter, _) => on_horizon(0.0, -1.0),
         (Lfe, _) => Vec3::ZERO,
     }
 }
@@ -96,7 +96,7 @@ mod tests {
     fn widening_multiplies_the_azimuth_in_front_and_keeps_the_elevation() {
         let toward = |azimuth: f32| {
             let (sine, cosine) = azimuth.to_radians().sin_cos();
-            level(sine, cosine) * 0.8 + Vec3::UP * 0.6
+            on_horizon(sine, cosine) * 0.8 + Vec3::UP * 0.6
         };
         for azimuth in (-179..180).step_by(2).map(|degrees| degrees as f32) {
             for (widened, factor) in [(widen(toward(azimuth)), 1.5), (widen_channel(toward(azimuth)), 3.0)] {

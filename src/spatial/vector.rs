@@ -14,6 +14,8 @@ impl Vec3 {
     pub const RIGHT: Self = Self::new(1.0, 0.0, 0.0);
     pub const UP: Self = Self::new(0.0, 1.0, 0.0);
     pub const AHEAD: Self = Self::new(0.0, 0.0, -1.0);
+    /// The right, up and back of a listener in its own frame.
+    pub const AXES: [Self; 3] = [Self::RIGHT, Self::UP, Self::new(0.0, 0.0, 1.0)];
 
     #[inline(always)]
     pub const fn new(x: f32, y: f32, z: f32) -> Self {
@@ -32,6 +34,12 @@ impl Vec3 {
             self.z * other.x - self.x * other.z,
             self.x * other.y - self.y * other.x,
         )
+    }
+
+    /// Its coordinates in the frame that has these axes.
+    #[inline(always)]
+    pub fn along(self, axes: &[Self; 3]) -> Self {
+        Self::new(axes[0].dot(self), axes[1].dot(self), axes[2].dot(self))
     }
 
     /// The unit vector and the length. One too short or too long to have a direction gives `Vec3::ZERO`.

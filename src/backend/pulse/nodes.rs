@@ -21,19 +21,18 @@ pub struct Node {
     pub native: Native,
 }
 
-/// Where a speaker is, and where else it may be: the surround pair of quad and 5.1 goes by either name.
-fn positions(speaker: Speaker) -> [ChannelPosition; 2] {
+fn position(speaker: Speaker) -> ChannelPosition {
     use ChannelPosition::*;
     match speaker {
-        Speaker::FrontLeft => [FrontLeft; 2],
-        Speaker::FrontRight => [FrontRight; 2],
-        Speaker::FrontCenter => [FrontCenter; 2],
-        Speaker::Lfe => [Lfe; 2],
-        Speaker::BackCenter => [RearCenter; 2],
-        Speaker::BackLeft => [RearLeft, SideLeft],
-        Speaker::BackRight => [RearRight, SideRight],
-        Speaker::SideLeft => [SideLeft, RearLeft],
-        Speaker::SideRight => [SideRight, RearRight],
+        Speaker::FrontLeft => FrontLeft,
+        Speaker::FrontRight => FrontRight,
+        Speaker::FrontCenter => FrontCenter,
+        Speaker::Lfe => Lfe,
+        Speaker::BackCenter => RearCenter,
+        Speaker::BackLeft => RearLeft,
+        Speaker::BackRight => RearRight,
+        Speaker::SideLeft => SideLeft,
+        Speaker::SideRight => SideRight,
     }
 }
 
@@ -62,7 +61,7 @@ impl Node {
             Channels::Mono => ChannelMap::mono(),
             Channels::Ambisonic(_) => ChannelMap::new(NAMELESS.into_iter().take(channels.count())),
             _ => ChannelMap::new(channels.speakers().iter().map(|&speaker| {
-                let [own, other] = positions(speaker);
+                let [own, other] = [speaker, speaker.other_name()].map(position);
                 if channels != Channels::Surround71 && !self.has(own) && self.has(other) { other } else { own }
             })),
         }

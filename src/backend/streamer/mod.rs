@@ -3,13 +3,14 @@
 //! Whether a source loops is only known when it reaches the loop's end, so both ways on are decoded ahead: one ring
 //! goes round the loop for ever, and the other holds the tail that follows it.
 
+mod drainer;
 mod filler;
-mod tap;
 
 use super::threads;
 use crate::dsp::BLOCK;
 use crate::mixer::Feed;
 use crate::pcm::{FileError, FileInfo, SoundFile};
+use drainer::Drainer;
 use filler::Filler;
 use parking_lot::{Condvar, Mutex};
 use ringbuf::HeapRb;
@@ -18,7 +19,6 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
-use tap::Tap;
 
 /// The frames that are decoded at a time.
 const PIECE: usize = 2048;
@@ -105,7 +105,7 @@ impl Streamer {
         looping: bool,
     ) -> Result<(Arc<FileStream>, Feed), FileError> {
         let stream = FileStream::new(file.info(), start, lap, looping);
-        let feed = Feed::new(Box::new(Tap::new(Arc::clone(&stream))), stream.channels);
+        let feed = Feed::new(Box::new(Drainer::new(Arc::clone(&stream))), stream.channels);
         let mut filler = Filler::new(Arc::clone(&stream), file.fork());
         while filler.decode_toward(2 * PIECE)? {}
 
@@ -158,13 +158,13 @@ mod tests {
         let header = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x03\0\x01\0\x80\xBB\0\0\0\xEE\x02\0\x04\0\x20\0data\0\0\0\0";
         let file = SoundFile::open(std::io::Cursor::new([header, bytemuck::cast_slice(&ramp)].concat())).unwrap();
         let stream = FileStream::new(file.info(), 0, 0..15_000, false);
-        let (mut tap, mut filler) = (Tap::new(Arc::clone(&stream)), Filler::new(stream, file));
+        let (mut drainer, mut filler) = (Drainer::new(Arc::clone(&stream)), Filler::new(stream, file));
         let mut heard = vec![9.0; ramp.len() + 1];
 
         filler.advance();
-        assert_eq!(tap.produce(&mut heard[..5000]), 5000);
+        assert_eq!(drainer.produce(&mut heard[..5000]), 5000);
         while filler.advance() {}
-        assert_eq!(tap.produce(&mut heard[5000..]), 10_000);
+        assert_eq!(drainer.produce(&mut heard[5000..]), 10_000);
 
         assert!(heard[..PIECE] == ramp[..PIECE] && heard[4999] < 1e-6 && heard[6000..15_000] == ramp[6000..]);
         assert!(heard[..15_000].windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.02));

@@ -93,11 +93,11 @@ impl Tunable for Turn {
     fn tune(&mut self, settings: &Settings, _rate: f32) {
         let vectors = settings.vector(AL_CONVOLUTION_ORIENTATION_SOFT).as_chunks().0;
         let orientation = Orientation { at: vectors[0].into(), up: vectors[1].into() };
-        let rotation = ambisonics::Rotation::new(orientation, &[Vec3::RIGHT, Vec3::UP, -Vec3::AHEAD]);
+        let rotation = ambisonics::Rotation::new(orientation, &Vec3::AXES);
         self.weights = self.components.map(|component| {
             let mut field = ambisonics::SILENCE;
             component.inspect(|&component| rotation.add(component.into(), 1.0, &mut field));
-            ambisonics::lowest(&field)
+            ambisonics::first_order_of(&field)
         });
     }
 }

@@ -3,12 +3,9 @@
 //! Time passes in ticks. The work on one period of input is spread over the ticks of the next, so the cost is even,
 //! and the result is due from the last of those ticks on. That is why a stretch starts where it does.
 
-use crate::dsp::{Fir, LANES, level};
+use crate::dsp::{FftWorkspace, Fir, LANES, level};
 use fearless_simd::{dispatch, f32x8, prelude::*};
-use num_complex::Complex32;
-use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 use std::collections::TryReserveError;
-use std::sync::Arc;
 
 /// The frames in a tick.
 pub const TICK: usize = Fir::STRIDE;
@@ -29,54 +26,34 @@ pub const fn start_of(size: usize) -> usize {
     2 * size - TICK
 }
 
-/// Spectra of `2 * size` samples, and the way to and from them.
-struct Transform {
-    forward: Arc<dyn RealToComplex<f32>>,
-    inverse: Arc<dyn ComplexToReal<f32>>,
-    samples: Box<[f32]>,
-    /// Padded to whole `Bins`.
-    spectrum: Box<[Complex32]>,
-    scratch: Box<[Complex32]>,
+/// Puts the spectrum of the transform's samples into `bins`.
+fn analyse(transform: &mut FftWorkspace, bins: &mut [Bins]) {
+    transform.analyse();
+    dispatch!(level(), simd => for (bins, pairs) in bins.iter_mut().zip(transform.spectrum.as_chunks::<LANES>().0) {
+        let pairs: &[f32] = bytemuck::cast_slice(pairs);
+        let (low, high) = (f32x8::from_slice(simd, &pairs[..LANES]), f32x8::from_slice(simd, &pairs[LANES..]));
+        let (real, imaginary) = low.deinterleave(high);
+        bins.0 = [real.to_array(), imaginary.to_array()];
+    });
 }
 
-impl Transform {
-    fn new(size: usize) -> Self {
-        let mut planner = RealFftPlanner::new();
-        let (forward, inverse) = (planner.plan_fft_forward(2 * size), planner.plan_fft_inverse(2 * size));
-        let scratch = vec![Complex32::ZERO; forward.get_scratch_len().max(inverse.get_scratch_len())].into();
-        let spectrum = vec![Complex32::ZERO; size + LANES].into();
-        Self { forward, inverse, samples: vec![0.0; 2 * size].into(), spectrum, scratch }
-    }
-
-    fn analyse(&mut self, bins: &mut [Bins]) {
-        let spectrum = &mut self.spectrum[..self.forward.complex_len()];
-        self.forward.process_with_scratch(&mut self.samples, spectrum, &mut self.scratch).expect("the lengths match");
-        dispatch!(level(), simd => for (bins, pairs) in bins.iter_mut().zip(self.spectrum.as_chunks::<LANES>().0) {
-            let pairs: &[f32] = bytemuck::cast_slice(pairs);
-            let (low, high) = (f32x8::from_slice(simd, &pairs[..LANES]), f32x8::from_slice(simd, &pairs[LANES..]));
-            let (real, imaginary) = low.deinterleave(high);
-            bins.0 = [real.to_array(), imaginary.to_array()];
-        });
-    }
-
-    /// Leaves `bins` zero.
-    fn synthesise(&mut self, bins: &mut [Bins]) {
-        dispatch!(level(), simd => for (bins, pairs) in bins.iter_mut().zip(self.spectrum.as_chunks_mut::<LANES>().0) {
-            let Bins([real, imaginary]) = std::mem::replace(bins, Bins::ZERO);
-            let (low, high) = f32x8::load_array(simd, real).interleave(f32x8::load_array(simd, imaginary));
-            *pairs = bytemuck::cast([low.to_array(), high.to_array()]);
-        });
-        let spectrum = &mut self.spectrum[..self.inverse.complex_len()];
-        (spectrum[0].im, spectrum[spectrum.len() - 1].im) = (0.0, 0.0);
-        self.inverse.process_with_scratch(spectrum, &mut self.samples, &mut self.scratch).expect("the lengths match");
-    }
+/// The way back, which leaves `bins` zero.
+fn synthesise(transform: &mut FftWorkspace, bins: &mut [Bins]) {
+    let spectrum = transform.spectrum.as_chunks_mut::<LANES>().0;
+    dispatch!(level(), simd => for (bins, pairs) in bins.iter_mut().zip(spectrum) {
+        let Bins([real, imaginary]) = std::mem::replace(bins, Bins::ZERO);
+        let (low, high) = f32x8::load_array(simd, real).interleave(f32x8::load_array(simd, imaginary));
+        *pairs = bytemuck::cast([low.to_array(), high.to_array()]);
+    });
+    transform.synthesise();
 }
 
 pub struct Partitions {
     /// The frames in a partition, and in a period.
     size: usize,
     count: usize,
-    transform: Transform,
+    /// Of two periods.
+    transform: FftWorkspace,
     /// The spectra of the first channel's partitions, then those of the next.
     responses: Vec<Bins>,
     /// The spectra of the last `count` periods of input, as a ring that runs back in time from `newest`.
@@ -93,14 +70,14 @@ impl Partitions {
     /// Takes each channel from `start_of(size)` to `end`.
     pub fn new(channels: &[Vec<f32>], size: usize, end: usize) -> Result<Self, TryReserveError> {
         let (count, width) = ((end - start_of(size)).div_ceil(size), size / LANES + 1);
-        let mut transform = Transform::new(size);
+        let mut transform = FftWorkspace::new(2 * size);
         let mut responses = spectra(channels.len() * count * width)?;
         for (index, bins) in responses.chunks_mut(width).enumerate() {
             let samples = channels[index / count].iter().take(end).skip(start_of(size) + index % count * size);
             transform.samples.fill(0.0);
             // There and back, the transforms multiply by their length.
             transform.samples[..size].iter_mut().zip(samples).for_each(|(to, from)| *to = from / (2 * size) as f32);
-            transform.analyse(bins);
+            analyse(&mut transform, bins);
         }
         let (inputs, sum) = (spectra(count * width)?, spectra(width)?);
         Ok(Self {
@@ -127,7 +104,7 @@ impl Partitions {
                 half.copy_from_slice(&input[began.wrapping_sub(age) & mask..][..size]);
             }
             self.newest = self.newest.checked_sub(1).unwrap_or(self.count - 1);
-            self.transform.analyse(&mut self.inputs[self.newest * width..][..width]);
+            analyse(&mut self.transform, &mut self.inputs[self.newest * width..][..width]);
             (self.channel, self.spent) = (0, TRANSFORM_COST);
         }
         let whole = TRANSFORM_COST + outputs.len() * (self.count + TRANSFORM_COST);
@@ -140,7 +117,7 @@ impl Partitions {
                 multiply_add(&self.inputs[place * width..][..run * width], responses, &mut self.sum);
                 (self.partition, self.spent) = (self.partition + run, self.spent + run);
             } else {
-                self.transform.synthesise(&mut self.sum);
+                synthesise(&mut self.transform, &mut self.sum);
                 add(&self.transform.samples[size..], &mut outputs[self.channel][began.wrapping_add(size) & mask..]);
                 (self.channel, self.partition, self.spent) = (self.channel + 1, 0, self.spent + TRANSFORM_COST);
             }

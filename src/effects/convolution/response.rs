@@ -1,10 +1,9 @@
 //! Turns a buffer into the responses that are convolved, at the device's rate. Runs on a calling thread.
 
-use crate::dsp::convert_rate;
+use crate::dsp::{Fft, MAX_TAPS, convert_rate};
 use crate::pcm::{Channels, Clip, Format, Speaker};
 use crate::spatial::{FIELD_CHANNELS, Place, ambisonics, speakers, uhj};
 use num_complex::Complex32;
-use realfft::RealFftPlanner;
 
 /// A channel of a response, and where what it makes is heard.
 pub type Part = (Place, Vec<f32>);
@@ -19,7 +18,7 @@ pub fn parts((clip, format): (&Clip, Format), rate: u32) -> Vec<Part> {
             return samples;
         }
         // Room for the converter's filter to ring out.
-        samples.extend([0.0; crate::dsp::MAX_TAPS]);
+        samples.extend([0.0; MAX_TAPS]);
         convert_rate(&samples, format.rate, rate)
     };
     let channels = 0..format.channels.count();
@@ -51,22 +50,17 @@ fn decode_uhj(channels: Vec<Vec<f32>>) -> Vec<Part> {
     /// The frames after the end in which the shifted bass dies away.
     const RINGING: usize = 2048;
     let length = channels.iter().map(Vec::len).max().unwrap_or(0) + RINGING;
-    let (size, mut planner) = ((length + RINGING).next_power_of_two(), RealFftPlanner::<f32>::new());
-    let (forward, inverse) = (planner.plan_fft_forward(size), planner.plan_fft_inverse(size));
-    let (mut spectrum, mut field) = (forward.make_output_vec(), vec![forward.make_output_vec(); FIELD_CHANNELS]);
-    for (channel, mut samples) in channels.into_iter().enumerate() {
-        samples.resize(size, 0.0);
-        forward.process(&mut samples, &mut spectrum).expect("the lengths match");
-        let weights = uhj::decode(channel);
+    let size = (length + RINGING).next_power_of_two();
+    let (fft, mut field) = (Fft::new(size), vec![vec![Complex32::ZERO; size / 2 + 1]; FIELD_CHANNELS]);
+    for (channel, samples) in channels.into_iter().enumerate() {
+        let (spectrum, weights) = (fft.spectrum(&samples), uhj::decode(channel));
         for (component, sum) in field.iter_mut().enumerate() {
-            let weight = Complex32::new(weights.plain[component], weights.shifted[component]) / size as f32;
+            let weight = Complex32::new(weights.plain[component], weights.shifted[component]);
             sum.iter_mut().zip(&spectrum).for_each(|(sum, bin)| *sum += bin * weight);
         }
     }
-    let synthesise = |(component, mut spectrum): (u8, Vec<Complex32>)| {
-        let mut samples = inverse.make_output_vec();
-        (spectrum[0].im, spectrum[size / 2].im) = (0.0, 0.0);
-        inverse.process(&mut spectrum, &mut samples).expect("the lengths match");
+    let synthesise = |(component, spectrum)| {
+        let mut samples = fft.samples(spectrum);
         samples.truncate(length);
         (Place::Field(component), samples)
     };

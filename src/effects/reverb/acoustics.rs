@@ -3,9 +3,8 @@
 use crate::abi::*;
 use crate::dsp::{Corner, Section};
 use crate::effects::Settings;
+use crate::spatial::SPEED_OF_SOUND;
 
-/// Metres a second, as EFX takes it for the limit on high-frequency decay.
-const SPEED_OF_SOUND: f32 = 343.3;
 /// Sizes move in steps, this many an octave. A change of length costs the tail a little of its energy, which would
 /// add up if a game swept the density.
 const SIZE_STEPS: f32 = 6.0;

@@ -2,11 +2,11 @@
 //!
 //! A reverb touches about a hundred taps a frame, so it cannot afford to find each vector in a ring as `Delay` does.
 
-use crate::dsp::{BLOCK, Block, LANES};
+use crate::dsp::{BLOCK, Block, LANES, PADDED_BLOCK};
 use fearless_simd::{f32x8, prelude::*};
 use std::f32::consts::FRAC_PI_4;
 
-const SPAN: usize = BLOCK + 2 * LANES;
+const SPAN: usize = PADDED_BLOCK;
 
 /// Samples laid out like a `Block`, wherever they lie.
 pub type Span = [f32; SPAN];

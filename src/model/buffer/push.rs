@@ -6,7 +6,7 @@ use super::{Buffer, Content};
 use crate::abi::*;
 use crate::mixer::{Feed, PushStream, Trail};
 use crate::model::{ContextHandle, Current, Result};
-use crate::pcm::{Encoding, Format};
+use crate::pcm::Format;
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 
@@ -25,7 +25,7 @@ pub struct Pushed {
 
 impl Pushed {
     pub(super) fn new(format: Format, frames: usize) -> Result<Self> {
-        if matches!(format.encoding, Encoding::Ima4 | Encoding::MsAdpcm) {
+        if format.encoding.is_adpcm() {
             return refuse!(AL_INVALID_ENUM, "ADPCM cannot be pushed");
         }
         if !(1..=MOST_SAMPLES).contains(&(frames as u64 * format.channels.count() as u64)) {

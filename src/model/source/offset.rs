@@ -4,7 +4,7 @@ use super::{SourceView, State};
 use crate::abi::AL_INVALID_VALUE;
 use crate::mixer::{Position, Sound};
 use crate::model::Result;
-use crate::pcm::{Encoding, Format};
+use crate::pcm::Format;
 use std::time::Duration;
 
 /// One frame, in the units of `Position::fraction`.
@@ -24,8 +24,7 @@ pub struct Offset(Unit, f64);
 
 /// The frames and the bytes by which a byte offset moves: an ADPCM block, or one frame of any other encoding.
 fn step(format: &Format) -> (f64, f64) {
-    let is_adpcm = matches!(format.encoding, Encoding::Ima4 | Encoding::MsAdpcm);
-    let format = Format { block_frames: if is_adpcm { format.block_frames } else { 1 }, ..*format };
+    let format = Format { block_frames: if format.encoding.is_adpcm() { format.block_frames } else { 1 }, ..*format };
     (format.block_frames.into(), format.block_bytes() as f64)
 }
 

@@ -2,22 +2,8 @@
 
 use super::FileError;
 use crate::dsp;
-use crate::pcm::Speaker::{self, *};
-use crate::pcm::{Channels, Sample};
+use crate::pcm::{Channels, Sample, Speaker};
 use fearless_simd::dispatch;
-
-/// The bits of a WAV channel mask, in the order in which the channels are stored.
-const MASK_BITS: [(u32, Speaker); 9] = [
-    (0x1, FrontLeft),
-    (0x2, FrontRight),
-    (0x4, FrontCenter),
-    (0x8, Lfe),
-    (0x10, BackLeft),
-    (0x20, BackRight),
-    (0x100, BackCenter),
-    (0x200, SideLeft),
-    (0x400, SideRight),
-];
 
 #[derive(Clone)]
 pub(super) enum Arrangement {
@@ -37,7 +23,8 @@ impl Arrangement {
             3..=8 => [0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F][count - 3],
             _ => return Err(FileError::Unsupported(format!("a file of {count} channels"))),
         };
-        let named = |mask: u32| MASK_BITS.iter().filter(move |(bit, _)| mask & bit != 0).map(|&(_, speaker)| speaker);
+        let named =
+            |mask: u32| Speaker::WAV_BITS.iter().filter(move |(bit, _)| mask & bit != 0).map(|&(_, speaker)| speaker);
         let mask = if named(mask).count() == count { mask } else { usual };
         let fit = |layout: Channels| {
             let places: Vec<_> = named(mask).map(|speaker| place(layout, speaker)).collect::<Option<_>>()?;
@@ -77,16 +64,9 @@ impl Arrangement {
     }
 }
 
-/// A layout with one surround pair takes either pair there, since tools disagree on what to call it.
+/// A layout with one surround pair takes either pair there.
 fn place(layout: Channels, speaker: Speaker) -> Option<usize> {
-    let stand_in = match speaker {
-        BackLeft => SideLeft,
-        BackRight => SideRight,
-        SideLeft => BackLeft,
-        SideRight => BackRight,
-        other => other,
-    };
-    [speaker, stand_in].iter().find_map(|wanted| layout.speakers().iter().position(|has| has == wanted))
+    layout.index_of(speaker).or(layout.index_of(speaker.other_name()))
 }
 
 #[cfg(test)]

@@ -3,10 +3,11 @@
 //! A field of low order cannot hold the delay between the ears in the treble, and trying to makes it dull. There only
 //! levels are matched: the method of Schörkhuber, Zaunschirm and Höldrich, known as magnitude least squares.
 
-use super::spectrum::{self, COARSE_BIN_HZ, COARSE_BINS, COARSE_SIZE, Response, Transform};
+use super::spectrum::{self, COARSE_BIN_HZ, COARSE_BINS, COARSE_SIZE, Response};
 use super::{FIELD_ORDERS, FIELD_TAPS, grid};
+use crate::dsp::Fft;
 use crate::spatial::ambisonics;
-use realfft::num_complex::Complex32;
+use num_complex::Complex32;
 use std::f32::consts::TAU;
 
 /// Each order holds the delay true for this many more hertz.
@@ -16,7 +17,7 @@ const LEAD: usize = 28;
 
 /// The filters of each component of each of `FIELD_ORDERS`. `delay` gives the ear's at each node, in seconds.
 pub fn filters(responses: &[Response], delay: &dyn Fn(usize) -> f32) -> Vec<[f32; FIELD_TAPS]> {
-    let (transform, areas) = (Transform::new(COARSE_SIZE), grid::areas());
+    let (transform, areas) = (Fft::new(COARSE_SIZE), grid::areas());
     let harmonics = grid::table(|node| ambisonics::harmonics(grid::direction(node)));
     let mut filters = Vec::new();
     for order in FIELD_ORDERS {

@@ -4,9 +4,10 @@
 //! error counts by its size next to the response, as hearing does, so the quiet side of the head is as true as the
 //! loud. Above the band where phase tells direction, only levels are fitted.
 
-use super::spectrum::{COARSE_BIN_HZ, COARSE_BINS, COARSE_SIZE, Coarse, Response, Transform};
+use super::spectrum::{COARSE_BIN_HZ, COARSE_BINS, COARSE_SIZE, Coarse, Response, coarse};
 use super::{FILTERS, TAPS, Weights, grid};
-use realfft::num_complex::Complex32;
+use crate::dsp::Fft;
+use num_complex::Complex32;
 
 const ROUNDS: usize = 12;
 /// The rounds that fit phase everywhere, so that neighbouring directions start alike and blend without dips.
@@ -26,13 +27,13 @@ struct Goal {
 }
 
 pub fn basis(responses: &[Response]) -> (Vec<[f32; TAPS]>, Box<[Weights; grid::NODES]>) {
-    let transform = Transform::new(COARSE_SIZE);
+    let transform = Fft::new(COARSE_SIZE);
     let mut goals: Vec<Goal> = responses.iter().map(|response| Goal::new(response.coarse)).collect();
     // The first guess is responses from all round.
     let guess = |index: usize| transform.samples(goals[index * 467 % grid::NODES].response);
     let mut filters: Vec<[f32; TAPS]> = (0..FILTERS).map(guess).map(|taps| first_taps(&taps)).collect();
     filters[0] = std::array::from_fn(|tap| f32::from(tap == 0));
-    let mut spectra: Vec<Coarse> = filters.iter().map(|taps| transform.coarse(taps)).collect();
+    let mut spectra: Vec<Coarse> = filters.iter().map(|taps| coarse(&transform, taps)).collect();
     let mut weights = best_weights(&goals, &spectra);
     for round in 0..ROUNDS {
         if round >= PHASE_ROUNDS {
@@ -102,7 +103,7 @@ fn improve_filters(
     weights: &[Weights],
     filters: &mut [[f32; TAPS]],
     spectra: &mut [Coarse],
-    transform: &Transform,
+    transform: &Fft,
 ) {
     let mut overlaps = vec![[[0.0; FILTERS]; FILTERS]; COARSE_BINS];
     let mut wanted = vec![[Complex32::ZERO; FILTERS]; COARSE_BINS];
@@ -125,7 +126,7 @@ fn improve_filters(
                 - others.map(|other| spectra[other][bin] * overlaps[bin][filter][other]).sum::<Complex32>()
         });
         filters[filter] = systems[filter].solve(first_taps(&transform.samples(missing)));
-        spectra[filter] = transform.coarse(&filters[filter]);
+        spectra[filter] = coarse(transform, &filters[filter]);
     }
 }
 

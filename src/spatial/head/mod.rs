@@ -22,7 +22,8 @@ use std::sync::{Arc, OnceLock};
 use survey::Survey;
 
 /// The filters of an ear. The first passes sound unchanged, so that a source can lose its direction without a comb.
-const FILTERS: usize = 16;
+/// The mixer adds an ear's buses through one `Matrix`.
+const FILTERS: usize = crate::dsp::Matrix::BUSES;
 /// The rate of a head's filters, and their length at it.
 const RATE: f32 = 48_000.0;
 const TAPS: usize = 48;

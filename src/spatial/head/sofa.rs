@@ -124,8 +124,7 @@ fn positions(file: &Hdf5File, count: usize) -> Result<Vec<(Vec3, f32)>, BadHead>
     let position = |index: usize| {
         let (offset, ahead) = (sources[index] - places[index], views[index].split().0);
         let right = ahead.cross(Vec3::UP).split().0;
-        let (direction, distance) =
-            Vec3::from([right, right.cross(ahead), -ahead].map(|axis| axis.dot(offset))).split();
+        let (direction, distance) = offset.along(&[right, right.cross(ahead), -ahead]).split();
         let lost = || BadHead(format!("its measurement {index} has no direction"));
         (direction != Vec3::ZERO).then_some((direction, distance)).ok_or_else(lost)
     };

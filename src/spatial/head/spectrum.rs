@@ -1,10 +1,9 @@
 //! The spectra that a head is worked out in. Runs on the thread that loads one.
 
 use super::RATE;
-use realfft::num_complex::Complex32;
-use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
+use crate::dsp::Fft;
+use num_complex::Complex32;
 use std::f32::consts::{FRAC_PI_2, TAU};
-use std::sync::Arc;
 
 const SIZE: usize = 512;
 pub const BINS: usize = SIZE / 2 + 1;
@@ -25,37 +24,9 @@ pub struct Response {
     pub coarse: Coarse,
 }
 
-/// A real FFT and its inverse.
-pub struct Transform {
-    forward: Arc<dyn RealToComplex<f32>>,
-    inverse: Arc<dyn ComplexToReal<f32>>,
-}
-
-impl Transform {
-    pub fn new(size: usize) -> Self {
-        let mut planner = RealFftPlanner::new();
-        Self { forward: planner.plan_fft_forward(size), inverse: planner.plan_fft_inverse(size) }
-    }
-
-    /// The spectrum of `samples`, padded with silence.
-    pub fn spectrum(&self, samples: &[f32]) -> Vec<Complex32> {
-        let (mut input, mut output) = (self.forward.make_input_vec(), self.forward.make_output_vec());
-        input[..samples.len()].copy_from_slice(samples);
-        self.forward.process(&mut input, &mut output).expect("the plan made the buffers");
-        output
-    }
-
-    pub fn coarse(&self, samples: &[f32]) -> Coarse {
-        self.spectrum(samples).try_into().expect("the transform is of the coarse size")
-    }
-
-    pub fn samples(&self, spectrum: impl IntoIterator<Item = Complex32>) -> Vec<f32> {
-        let mut output = self.inverse.make_output_vec();
-        let mut input: Vec<_> = spectrum.into_iter().map(|bin| bin / output.len() as f32).collect();
-        (input[0].im, input[output.len() / 2].im) = (0.0, 0.0);
-        self.inverse.process(&mut input, &mut output).expect("the ends of the spectrum are real");
-        output
-    }
+/// The spectrum of a filter, by a transform of `COARSE_SIZE`.
+pub fn coarse(transform: &Fft, taps: &[f32]) -> Coarse {
+    transform.spectrum(taps).try_into().expect("the transform is of the coarse size")
 }
 
 /// Fades the last `length` samples.
@@ -67,14 +38,14 @@ pub fn fade_out(samples: &mut [f32], length: usize) {
 
 /// The responses with these levels that come soonest, found by folding the cepstrum.
 pub fn minimum_phase(levels: &[Levels]) -> Vec<Response> {
-    let (transform, short) = (Transform::new(SIZE), Transform::new(COARSE_SIZE));
+    let (transform, short) = (Fft::new(SIZE), Fft::new(COARSE_SIZE));
     let response = |levels: &Levels| {
         let mut cepstrum = transform.samples(levels.iter().map(Complex32::from));
         cepstrum[1..SIZE / 2].iter_mut().for_each(|value| *value *= 2.0);
         let fine: Vec<_> = transform.spectrum(&cepstrum[..BINS]).into_iter().map(Complex32::exp).collect();
         let taps = &mut transform.samples(fine.iter().copied())[..COARSE_SIZE];
         fade_out(taps, COARSE_SIZE / 2);
-        Response { coarse: short.coarse(taps), fine }
+        Response { coarse: coarse(&short, taps), fine }
     };
     levels.iter().map(response).collect()
 }

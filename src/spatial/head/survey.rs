@@ -1,7 +1,8 @@
 //! From measurements in any directions and at any rate to levels and lags on the grid. Runs on the loading thread.
 
-use super::spectrum::{BIN_HZ, BINS, Correlator, Levels, Transform};
+use super::spectrum::{BIN_HZ, BINS, Correlator, Levels};
 use super::{BadHead, LEVEL, grid};
+use crate::dsp::Fft;
 use crate::spatial::Vec3;
 use std::f32::consts::PI;
 use std::ops::RangeInclusive;
@@ -101,7 +102,7 @@ impl Survey {
     fn analyse(&self) -> (Vec<[Levels; 2]>, Vec<f32>) {
         let [before, after] = WINDOW.map(|seconds| (seconds * self.rate) as usize);
         let size = (before + after).next_power_of_two();
-        let (transform, bin_hz) = (Transform::new(size), self.rate / size as f32);
+        let (transform, bin_hz) = (Fft::new(size), self.rate / size as f32);
         let correlator = Correlator::new(bin_hz);
         // Past its anti-aliasing filter a response says nothing, so the last good level is held.
         let highest = (0.45 * self.rate).min(20_000.0);

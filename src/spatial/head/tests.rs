@@ -1,9 +1,10 @@
 //! Heads against the measurements that they are made from.
 
-use super::spectrum::{Correlator, Transform};
+use super::spectrum::Correlator;
 use super::*;
+use crate::dsp::Fft;
 use crate::spatial::{Gains, Vec3};
-use realfft::num_complex::Complex32;
+use num_complex::Complex32;
 
 const KEMAR: &str = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa";
 const SIZE: usize = 4096;
@@ -14,12 +15,12 @@ struct Heard {
     lag: f32,
 }
 
-fn meters(rate: f32) -> (Transform, Correlator) {
-    (Transform::new(SIZE), Correlator::new(rate / SIZE as f32))
+fn meters(rate: f32) -> (Fft, Correlator) {
+    (Fft::new(SIZE), Correlator::new(rate / SIZE as f32))
 }
 
 impl Heard {
-    fn new((transform, correlator): &(Transform, Correlator), ears: [&[f32]; 2], rate: f32, more_lag: f32) -> Self {
+    fn new((transform, correlator): &(Fft, Correlator), ears: [&[f32]; 2], rate: f32, more_lag: f32) -> Self {
         let (spectra, bin_hz) = (ears.map(|ear| transform.spectrum(ear)), rate / SIZE as f32);
         let edge = |sixths: i32| (1000.0 * (sixths as f32 / 6.0).exp2() / bin_hz).ceil() as usize;
         let level =

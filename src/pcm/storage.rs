@@ -20,10 +20,10 @@ pub(super) enum Samples {
 const LONGEST_KEPT_BLOCK: u32 = 4096;
 
 /// The encoding in which samples are kept.
-pub(super) const fn stored(format: &Format) -> Encoding {
+pub(super) const fn kept_as(format: &Format) -> Encoding {
     match format.encoding {
-        Encoding::Ima4 | Encoding::MsAdpcm if format.block_frames > LONGEST_KEPT_BLOCK => Encoding::I16,
-        Encoding::I32 | Encoding::F64 => Encoding::F32,
+        adpcm if adpcm.is_adpcm() && format.block_frames > LONGEST_KEPT_BLOCK => Encoding::I16,
+        wide if wide.is_float() => Encoding::F32,
         same => same,
     }
 }
@@ -40,7 +40,7 @@ pub(super) const fn silence(encoding: Encoding) -> u8 {
 
 impl Samples {
     pub const fn empty(format: &Format) -> Self {
-        match stored(format) {
+        match kept_as(format) {
             Encoding::I16 => Self::Short(Vec::new()),
             Encoding::F32 => Self::Float(Vec::new()),
             _ => Self::Codes(Vec::new()),
@@ -69,10 +69,15 @@ impl Samples {
             (Self::Float(floats), Some(data)) => {
                 let floats = emptied(floats, count)?;
                 let (words, doubles) = (data.as_chunks().0.iter(), data.as_chunks().0.iter());
+                // The usual encodings are spared the zeroing that `decode` needs.
                 dispatch!(dsp::level(), _simd => match format.encoding {
                     Encoding::I32 => floats.extend(words.map(|code| from_i32(i32::from_le_bytes(*code)))),
                     Encoding::F64 => floats.extend(doubles.map(|code| tamed(f64::from_le_bytes(*code) as f32))),
-                    _ => floats.extend(words.map(|code| tamed(f32::from_le_bytes(*code)))),
+                    Encoding::F32 => floats.extend(words.map(|code| tamed(f32::from_le_bytes(*code)))),
+                    _ => {
+                        floats.resize(count, 0.0);
+                        decode(format, data, floats);
+                    }
                 });
             }
         }

@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering;
 /// The share of the way to silence that a starved stream moves each frame. It opens again over 512 frames.
 const FADE: f32 = 1.0 / 128.0;
 
-pub(super) struct Tap {
+pub(super) struct Drainer {
     stream: Arc<FileStream>,
     rings: [HeapCons<f32>; 2],
     played: u64,
@@ -26,7 +26,7 @@ pub(super) struct Tap {
     opening: f32,
 }
 
-impl Tap {
+impl Drainer {
     pub fn new(stream: Arc<FileStream>) -> Self {
         let left = if stream.has_left_loop() { stream.frames } else { stream.lap.end }.saturating_sub(stream.start);
         let (rings, last_frame) = (stream.rings.clone().map(HeapCons::new), vec![0.0; stream.channels].into());
@@ -66,7 +66,7 @@ impl Tap {
     }
 }
 
-impl Producer for Tap {
+impl Producer for Drainer {
     fn produce(&mut self, out: &mut [f32]) -> usize {
         let width = self.stream.channels;
         let (wanted, mut done) = (out.len() / width, 0);
