@@ -77,3 +77,19 @@ TEST(an_attack_at_the_start_is_not_ramped) {
         EXPECT_NEAR(render(2000).samples[1], 0.5, 0.001);
     }
 }
+
+TEST(a_delayed_start_at_an_offset_fades_in_wherever_it_falls_in_a_block) {
+    for (int wait = 600; wait < 1020; wait += 81) {
+        in_case("%d frames ahead", wait);
+        OPEN_LOOPBACK();
+        ferral_only();
+        source = source_of(buffer16_of(low_tone(200, 0.5)));
+        place(source, 90, 1);
+        alSourcei(source, AL_SAMPLE_OFFSET, 2460);
+        alSourcePlayAtTimeSOFT(source, wait * 1000000000LL / RATE);
+        Sound heard = render_in_blocks(3072, 512);
+        EXPECT_BELOW(click_db(heard), INAUDIBLE);
+        EXPECT_NEAR(peak(slice(heard, 0, wait)), 0, 0);
+        EXPECT_NEAR(peak(slice(heard, 2400, 480)), 0.5, 0.005);
+    }
+}

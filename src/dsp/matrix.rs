@@ -103,6 +103,17 @@ impl Matrix {
 }
 
 #[inline(always)]
+fn halves<S: Simd>(simd: S, row: &Row) -> [f32x8<S>; 2] {
+    [f32x8::from_slice(simd, &row[..LANES]), f32x8::from_slice(simd, &row[LANES..])]
+}
+
+#[inline(always)]
+fn store<S: Simd>([low, high]: [f32x8<S>; 2], row: &mut Row) {
+    low.store_slice(&mut row[..LANES]);
+    high.store_slice(&mut row[LANES..]);
+}
+
+#[inline(always)]
 fn pass<S: Simd>(
     simd: S,
     signals: &[Block; PASS],
@@ -112,30 +123,24 @@ fn pass<S: Simd>(
 ) {
     let mut gains = [[f32x8::splat(simd, 0.0); 2]; PASS];
     for signal in 0..PASS {
-        for half in 0..2 {
-            gains[signal][half] = f32x8::load_array_ref(simd, &ramps[signal][0].as_chunks().0[half]);
-        }
+        gains[signal] = halves(simd, &ramps[signal][0]);
     }
     for vector in vectors.start..vectors.end.min(sums.len()).min(BLOCK / LANES) {
         for frame in 0..LANES {
-            let row = sums[vector][frame].as_chunks_mut().0;
-            let (mut low, mut high) = (f32x8::load_array_ref(simd, &row[0]), f32x8::load_array_ref(simd, &row[1]));
+            let [mut low, mut high] = halves(simd, &sums[vector][frame]);
             for signal in 0..PASS {
                 let sample = f32x8::splat(simd, signals[signal][vector * LANES + frame]);
                 (low, high) = (sample.mul_add(gains[signal][0], low), sample.mul_add(gains[signal][1], high));
             }
-            low.store_array(&mut row[0]);
-            high.store_array(&mut row[1]);
+            store([low, high], &mut sums[vector][frame]);
         }
         for signal in 0..PASS {
-            for half in 0..2 {
-                gains[signal][half] += f32x8::load_array_ref(simd, &ramps[signal][1].as_chunks().0[half]);
-            }
+            let [low, high] = halves(simd, &ramps[signal][1]);
+            gains[signal] = [gains[signal][0] + low, gains[signal][1] + high];
         }
     }
     for (ramp, gains) in ramps.iter_mut().zip(gains) {
-        gains[0].store_slice(&mut ramp[0][..LANES]);
-        gains[1].store_slice(&mut ramp[0][LANES..]);
+        store(gains, &mut ramp[0]);
     }
 }
 

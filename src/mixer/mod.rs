@@ -20,6 +20,7 @@ mod queue;
 mod rack;
 mod route;
 mod scene;
+mod schedule;
 mod sheet;
 mod stage;
 mod strand;

@@ -8,9 +8,10 @@ use super::cursor::{Cursor, HISTORY, Reader, Track, WINDOW};
 use super::fader::bits;
 use super::outlet::Dry;
 use super::rack::Slot;
+use super::schedule::{confine, shape};
 use super::strand::Strand;
 use super::voice::{Phase, Voice};
-use super::{Curve, Feed, MAX_SENDS, Position, Ramp, SlotId, Sound};
+use super::{Feed, MAX_SENDS, Position, SlotId, Sound};
 use crate::dsp::{Bank, Block, Corner, Glide, LANES, Sink, Step};
 use fearless_simd::Simd;
 use std::ops::Range;
@@ -97,7 +98,7 @@ pub(super) struct Pipeline {
     lanes: [Lane; LANES],
     waiting: usize,
     windows: Windows,
-    /// The channels of a voice that has more filters than there are lanes free, or that needs none.
+    /// The channel that has just been read.
     raw: Block,
 }
 
@@ -190,7 +191,9 @@ impl Pipeline {
                 } else if paths != 0 {
                     reading.whole(simd, frames, &mut self.raw);
                     if voice.timed {
-                        shape(&mut self.raw[..to.frames + LANES], wait, frames, voice.envelope, to.clock);
+                        let block = &mut self.raw[..to.frames + LANES];
+                        confine(block, wait, frames, wait > 0 && !voice.fresh);
+                        voice.envelope.inspect(|ramp| shape(block, ramp, to.clock));
                     }
                     let lane = Lane { voice: earlier.len(), channel, paths, glide };
                     self.distribute(simd, lane, voice.plain, earlier, (&mut voice.strands, &voice.slots), to);
@@ -318,37 +321,4 @@ fn add<S: Simd>(
             }
         },
     );
-}
-
-impl Voice {
-    /// Sets the step for a block of a pitch ramp, and asks to be routed again when a ramp is over.
-    fn follow_ramps(&mut self, clock: &Clock, frames: usize) {
-        if let Some(pitch) = &self.props.schedule.pitch {
-            self.step = Step::of(self.speed * f64::from(pitch.at(clock.time(frames / 2))));
-        }
-        let now = clock.time(0);
-        self.stale |= [self.envelope, self.props.schedule.pitch].iter().flatten().any(|ramp| ramp.end <= now);
-    }
-}
-
-/// Moves the `frames` at the front of a block to start after `wait`, silences the rest, and applies the envelope.
-fn shape(block: &mut [f32], wait: usize, frames: usize, envelope: Option<Ramp>, clock: &Clock) {
-    block.copy_within(..frames, wait);
-    block[..wait].fill(0.0);
-    block[wait + frames..].fill(0.0);
-    let Some(ramp) = envelope else { return };
-    let (start, end) = (clock.frames_until(ramp.start), clock.frames_until(ramp.end));
-    let [first, last] = [start, end.max(start)].map(|frame| frame.clamp(0, block.len() as i64) as usize);
-    let [mut gain, goal] =
-        [first, last].map(|frame| ramp.along((frame as i64 - start) as f32 / (end - start) as f32) / ramp.peak());
-    let (factor, increment) = match ramp.curve {
-        Curve::Exponential if gain > 0.0 => ((goal / gain).powf(((last - first) as f32).recip()), 0.0),
-        _ => (1.0, (goal - gain) / (last - first) as f32),
-    };
-    block[..first].iter_mut().for_each(|sample| *sample *= ramp.from / ramp.peak());
-    for sample in &mut block[first..last] {
-        *sample *= gain;
-        gain = gain * factor + increment;
-    }
-    block[last..].iter_mut().for_each(|sample| *sample *= ramp.to / ramp.peak());
 }

@@ -3,7 +3,7 @@
 use super::rack::Slot;
 use super::scene::{Hearing, Scene};
 use super::voice::Voice;
-use super::{Filter, GAIN_LIMIT, Ramp, Spatialize};
+use super::{Filter, Spatialize};
 use crate::dsp::Step;
 use crate::spatial::{Aim, FIELD_CHANNELS, Gains, Panner};
 use std::time::Duration;
@@ -19,12 +19,6 @@ pub(super) struct Setting<'a> {
     pub rate: f64,
     pub ramp: u32,
     pub now: Duration,
-}
-
-impl Ramp {
-    pub(super) fn peak(&self) -> f32 {
-        self.from.max(self.to).max(f32::MIN_POSITIVE)
-    }
 }
 
 impl Voice {
@@ -115,33 +109,5 @@ impl Voice {
                 fader.retarget();
             }
         }
-    }
-
-    #[inline(always)]
-    fn is_scheduled(&self) -> bool {
-        self.props.schedule != Default::default() || !self.start.is_zero()
-    }
-
-    /// Replaces the gain and pitch by what their ramps say. Returns whether the paths may jump to their new gains.
-    #[cold]
-    fn follow_schedule(&mut self, now: Duration, gain: &mut f32, pitch: &mut f32) -> bool {
-        let schedule = &mut self.props.schedule;
-        for (ramp, value, kept) in [
-            (&mut schedule.gain, &mut *gain, &mut self.props.motion.gain),
-            (&mut schedule.pitch, pitch, &mut self.props.motion.pitch),
-        ] {
-            if let Some(finished) = ramp.take_if(|ramp| ramp.end <= now) {
-                (*value, *kept) = (finished.to, finished.to);
-            }
-        }
-        *gain = schedule.gain.map_or(*gain, |ramp| ramp.peak());
-        let level = |envelope: Option<Ramp>| envelope.map_or(1.0, |ramp| ramp.at(now) / ramp.peak());
-        let (before, after) = (level(std::mem::replace(&mut self.envelope, schedule.gain)), level(schedule.gain));
-        // What is heard is the product of envelope and path, so the paths make up for a change of envelope.
-        let jump = before > after * GAIN_LIMIT;
-        if before != after && !jump {
-            self.strands.iter_mut().for_each(|strand| strand.scale(before / after));
-        }
-        jump
     }
 }

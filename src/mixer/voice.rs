@@ -1,6 +1,5 @@
 //! One play of a source, from its cue to the end of its fade. It is set up on a calling thread, then is the mixer's.
 
-use super::clock::Clock;
 use super::progress::Report;
 use super::sheet::{Pile, Piled};
 use super::strand::Strand;
@@ -198,17 +197,5 @@ impl Voice {
             let ended = self.phase != Phase::Playing;
             ties.report.publish(self.epoch, Progress { position: self.position, ended, is_virtual: self.is_virtual });
         }
-    }
-
-    /// The frames of this block before the voice's start, and before its stop if that falls within it or at its end.
-    pub fn bounds(&mut self, clock: &Clock, frames: usize) -> (usize, Option<usize>) {
-        let stop =
-            self.props.schedule.stop.map(|stop| clock.frames_until(stop).max(0)).filter(|&stop| stop <= frames as i64);
-        let stop = stop.map(|stop| stop as usize);
-        let wait = clock.frames_until(self.start).clamp(0, stop.unwrap_or(frames) as i64) as usize;
-        if wait < frames && !self.start.is_zero() {
-            (self.start, self.stale) = (Duration::ZERO, true);
-        }
-        (wait, stop)
     }
 }
