@@ -100,6 +100,19 @@ TEST(a_slot_deleted_while_deferring_leaves_its_senders_silent) {
     EXPECT_NEAR(gain(), 0, 1e-6);
 }
 
+TEST(a_source_that_leaves_a_slot_is_heard_with_its_deferred_changes) {
+    hum(500);
+    ferral_only();
+    ALuint other = slot_of(effect_of(AL_EFFECT_EQUALIZER));
+    alDeferUpdatesSOFT();
+    alSourcef(source, AL_GAIN, 0.5f);
+    EXPECT_NEAR(gain(), 1, 0.01);
+    send_to(source, 0, other, 0);
+    EXPECT_NEAR(gain(), 0.5, 0.01);
+    alSourcef(source, AL_GAIN, 1);
+    EXPECT_NEAR(gain(), 0.5, 0.01);
+}
+
 TEST(changing_the_type_of_effect_does_not_click) {
     hum(150);
     ferral_only();
