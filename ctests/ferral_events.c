@@ -72,6 +72,39 @@ TEST(only_enabled_types_come_and_only_from_then_on) {
     expect_event(types[0], source, 3);
 }
 
+TEST(every_lap_of_a_looping_queue_is_counted) {
+    OPEN_LOOPBACK();
+    ALuint source = source_of(0), buffer = buffer_of(silence(10, 1, RATE));
+    alSourceQueueBuffers(source, 4, (ALuint[]){buffer, 0, buffer, buffer});
+    alSourcei(source, AL_LOOPING, AL_TRUE);
+    alSourcePlay(source);
+    render(3005);
+    alEventCallbackSOFT(note, events);
+    alEventControlSOFT(1, types, AL_TRUE);
+    render(30);
+    expect_event(types[0], source, 4);
+    render(3010);
+    expect_event(types[0], source, 402);
+    alSourcePause(source);
+    alSourcePlay(source);
+    render(80);
+    expect_event(types[0], source, 10);
+}
+
+TEST(a_queue_that_stands_between_two_frames_completes_nothing) {
+    OPEN_LOOPBACK();
+    ALuint source = stream_of_four();
+    alEventCallbackSOFT(note, events);
+    alEventControlSOFT(2, types, AL_TRUE);
+    alSourcef(source, AL_PITCH, 0);
+    alSourcedSOFT(source, AL_SAMPLE_OFFSET, 0.1);
+    alSourcePlay(source);
+    render(100);
+    alSourceStop(source);
+    expect_event(types[1], source, AL_PLAYING);
+    expect_event(types[1], source, AL_STOPPED);
+}
+
 static void AL_APIENTRY replay(ALenum type, ALuint source, ALuint state, ALsizei size, const ALchar *text, void *user) {
     alEventCallbackSOFT(NULL, NULL);
     alSourcePlay(source);

@@ -5,6 +5,7 @@ mod forms;
 mod logger;
 mod sources;
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -17,6 +18,11 @@ pub use sources::{Origin, shared_hrtf_folders};
 
 use crate::dsp;
 use crate::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, SampleType};
+
+/// The frames a second that can be mixed.
+pub const OUTPUT_RATES: RangeInclusive<u32> = 8_000..=192_000;
+/// For each context.
+pub const MOST_SOURCES: usize = 1 << 20;
 
 /// How two channels are made to carry direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +92,7 @@ settings! {
     /// The drivers to try, in order. `-name` leaves one out, and a comma at the end adds the usual ones.
     "drivers" => drivers: Vec<Driver> = DriverList, "the system's own";
     /// The output's sample rate in Hz, unless the program asks for one.
-    "frequency" => frequency: u32 = Number(8_000..=192_000), "the device's";
+    "frequency" => frequency: u32 = Number(OUTPUT_RATES), "the device's";
     /// The output's speakers or ambisonic order, unless the program asks for a mode.
     "channels" => channels: Channels = CHANNELS, "the device's";
     /// The order and scaling of ambisonic output.
@@ -100,7 +106,7 @@ settings! {
     /// Whether the mixer asks for real-time priority.
     "rt-prio" => rt_prio: bool = Switch, "on";
     /// The most sources that a program can make.
-    "sources" => sources: u32 = Number(1..=1_048_576), "4096, or more on request";
+    "sources" => sources: u32 = Number(1..=MOST_SOURCES as u32), "4096, or more on request";
     /// The most effect slots that a program can make.
     "slots" => slots: u32 = Number(1..=4096), "64";
     /// The most effect sends that a source can have.
@@ -189,6 +195,7 @@ const RESAMPLERS: OneOf<u8> = OneOf(&[
     ("bsinc48", 9),
     ("ferral", 10),
 ]);
+const _: () = assert!(RESAMPLERS.0.len() == dsp::Resampler::COUNT, "each resampler has a name");
 
 const STEREO_ENCODINGS: OneOf<StereoEncoding> =
     OneOf(&[("basic|panpot", StereoEncoding::Basic), ("uhj", StereoEncoding::Uhj), ("hrtf", StereoEncoding::Hrtf)]);

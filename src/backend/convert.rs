@@ -1,7 +1,5 @@
 //! Carries interleaved floats from one rate and set of speakers to another, on the audio thread, without allocating.
 
-use std::time::Duration;
-
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Async, FixedAsync, Resampler, SincInterpolationParameters, WindowFunction};
 
@@ -25,10 +23,6 @@ impl Shape {
     pub fn new(rate: u32, channels: Channels) -> Self {
         Self { rate, count: channels.count(), speakers: channels.speakers() }
     }
-}
-
-pub fn duration_of(frames: usize, rate: u32) -> Duration {
-    Duration::from_secs(frames as u64) / rate
 }
 
 /// The type of the same width that files and servers have.

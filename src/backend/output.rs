@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::census::Direction;
-use super::convert::{Converter, Shape, duration_of};
+use super::convert::{Converter, Shape};
 use super::endpoint::Choice;
 use super::line::{Job, Pump};
 use super::supervisor::{Duty, Supervisor};
 use super::wave::WaveFile;
 use crate::config::Driver;
 use crate::os::FlushToZero;
-use crate::pcm::{self, Channels, SampleType};
+use crate::pcm::{self, Channels, SampleType, duration_of};
 
 /// A paused device keeps its stream for this long, then lets the hardware sleep.
 const LINGER: Duration = Duration::from_secs(1);

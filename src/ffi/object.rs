@@ -3,10 +3,7 @@
 
 use super::pointer::{self, AL};
 use crate::abi::ALenum;
-use crate::model::{Number, Properties, Result};
-
-/// The most numbers that a property has.
-const MOST_NUMBERS: usize = 6;
+use crate::model::{MOST_NUMBERS, Number, Properties, Result};
 
 /// Declares `alGen…s`, `alDelete…s` and `alIs…` in a module `names`, from the context's `generate_…s`, `delete_…s`
 /// and `is_…`. `names!(Source, source)` makes `alGenSources(n, sources)`.

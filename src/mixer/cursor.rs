@@ -49,6 +49,8 @@ pub(super) struct Cursor<'a> {
     pub position: Position,
     /// The frame at which the link was entered. What came before that is not what lies before it in the link.
     pub entry: i64,
+    /// The times that it has gone back to the start of a loop.
+    pub laps: u32,
 }
 
 impl<'a> Cursor<'a> {
@@ -64,6 +66,7 @@ impl<'a> Cursor<'a> {
             };
             let beyond = self.position.frame - exit;
             self.position.frame = seam.frame + seam.lap.map_or(beyond, |lap| beyond % lap);
+            self.laps += seam.lap.map_or(0, |lap| 1 + (beyond / lap) as u32);
             (self.link, self.entry, exit) = (seam.link, seam.frame, seam.link.exit(seam.frame, track.looping));
         }
         false

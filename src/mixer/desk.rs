@@ -3,16 +3,17 @@
 //! The desk holds state, not commands: whatever is done to it in one hold of the mutex takes effect on one frame,
 //! and a million edits use no more memory than one.
 
+use super::pile::Pile;
 use super::progress::Report;
 use super::rack::{Slot, Unit};
-use super::sheet::{Handover, Pile, Sheet, SlotRow, SourceRow};
+use super::sheet::{Handover, Sheet, SlotRow, SourceRow};
 use super::stage::Stage;
 use super::voice::Voice;
 use super::{
     Link, Listener, Mixer, Motion, Output, Position, Progress, Props, Row, SceneId, SlotId, SlotProps, Status,
 };
 use crate::effects::{Effect, Settings};
-use crate::pcm::Format;
+use crate::pcm::{Format, duration_of};
 use ringbuf::HeapProd;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
@@ -52,10 +53,19 @@ pub struct Desk {
     spare_count: usize,
     /// The voices that exist, wherever they are.
     voice_count: usize,
-    /// The room that the mixer has been given for voices, rows, scenes and slots.
-    room: [usize; 4],
+    capacity: Capacity,
     output: Output,
+    /// In frames.
     latency: usize,
+}
+
+/// How many of each thing the mixer's tables have been made for.
+#[derive(Default)]
+struct Capacity {
+    voices: usize,
+    rows: usize,
+    scenes: usize,
+    slots: usize,
 }
 
 /// Whether `room` had to grow to hold `needed`.
@@ -81,7 +91,7 @@ impl Desk {
             spare_voices: Pile::default(),
             spare_count: 0,
             voice_count: 0,
-            room: [0; 4],
+            capacity: Capacity::default(),
             output,
             latency: stage.latency(),
         };
@@ -105,7 +115,7 @@ impl Desk {
 
     /// The time by which the limiter and the decoder delay the output.
     pub fn latency(&self) -> Duration {
-        Duration::from_secs(self.latency as u64) / self.output.rate
+        duration_of(self.latency, self.output.rate)
     }
 
     pub fn status(&self) -> &Arc<Status> {
@@ -116,8 +126,8 @@ impl Desk {
     pub fn add_scene(&mut self, scene: SceneId) {
         let index = scene.0 as usize;
         self.sheet.listeners.reach(index);
-        if outgrown(&mut self.room[2], index + 1) {
-            self.sheet.room.scenes = Vec::with_capacity(self.room[2]);
+        if outgrown(&mut self.capacity.scenes, index + 1) {
+            self.sheet.room.scenes = Vec::with_capacity(self.capacity.scenes);
         }
         *self.listener_mut(scene) = Listener::default();
     }
@@ -138,8 +148,8 @@ impl Desk {
         if index >= self.plays.len() {
             self.sheet.sources.reach(index);
             self.plays.resize_with(index + 1, || (1, Arc::default()));
-            if outgrown(&mut self.room[1], index + 1) {
-                self.sheet.room.seats = Vec::with_capacity(self.room[1]);
+            if outgrown(&mut self.capacity.rows, index + 1) {
+                self.sheet.room.seats = Vec::with_capacity(self.capacity.rows);
             }
         }
         self.sheet.sources.rows[index].value.props = *props;
@@ -200,9 +210,9 @@ impl Desk {
     pub fn reset_slot(&mut self, slot: SlotId) {
         let index = usize::from(slot.0);
         self.sheet.slots.reach(index);
-        if outgrown(&mut self.room[3], index + 1) {
-            self.sheet.room.slots = std::iter::repeat_with(Slot::new).take(self.room[3]).collect();
-            self.sheet.room.order = Vec::with_capacity(self.room[3]);
+        if outgrown(&mut self.capacity.slots, index + 1) {
+            self.sheet.room.slots = std::iter::repeat_with(Slot::new).take(self.capacity.slots).collect();
+            self.sheet.room.order = Vec::with_capacity(self.capacity.slots);
         }
         *self.sheet.slots.edit(index, SlotRow::PROPS | SlotRow::UNIT) = SlotRow::default();
     }
@@ -268,9 +278,9 @@ impl Desk {
 
     fn new_voice(&mut self) -> Box<Voice> {
         self.voice_count += 1;
-        if outgrown(&mut self.room[0], self.voice_count) {
-            self.sheet.room.voices = Vec::with_capacity(self.room[0]);
-            self.sheet.room.ranks = Vec::with_capacity(self.room[0]);
+        if outgrown(&mut self.capacity.voices, self.voice_count) {
+            self.sheet.room.voices = Vec::with_capacity(self.capacity.voices);
+            self.sheet.room.ranks = Vec::with_capacity(self.capacity.voices);
         }
         Box::default()
     }

@@ -12,6 +12,7 @@ mod engine;
 mod fader;
 mod feed;
 mod outlet;
+mod pile;
 mod pipeline;
 mod progress;
 mod props;

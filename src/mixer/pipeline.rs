@@ -168,7 +168,7 @@ impl Pipeline {
             filter: voice.props.resampler.filter(step, voice.position.fraction, voice.rate),
             step,
         };
-        let mut cursor = Cursor { link: &ties.link, position: voice.position, entry: voice.entry };
+        let mut cursor = Cursor { link: &ties.link, position: voice.position, entry: voice.entry, laps: 0 };
         if let Some(staging) = &mut staging {
             let frame = voice.position.frame - ties.link.start();
             staging.stage(frame - HISTORY as i64..frame + cursor.span(&track, frames) as i64, playing);
@@ -213,6 +213,9 @@ impl Pipeline {
         }
         let (tail, moved) = (track.tail, (!Arc::ptr_eq(cursor.link, &ties.link)).then(|| Arc::clone(cursor.link)));
         (voice.position, voice.entry, voice.fresh) = (cursor.position, cursor.entry, false);
+        if cursor.laps > 0 {
+            voice.laps = voice.laps.wrapping_add(cursor.laps);
+        }
         drop(staging);
         if let Some(link) = moved {
             ties.link = link;

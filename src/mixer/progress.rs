@@ -38,6 +38,9 @@ impl Position {
 pub struct Progress {
     /// The next frame to be mixed. Every link that ends at or before it has been played.
     pub position: Position,
+    /// The times that the voice has gone back to the start of a loop. It wraps. Read while the mixer publishes, it
+    /// may be a render older than `position`, but never newer.
+    pub laps: u32,
     /// The voice has run out of data, or has reached its scheduled stop.
     pub ended: bool,
     /// The voice is outside its context's budget.
@@ -48,6 +51,7 @@ pub struct Progress {
 #[derive(Default)]
 pub(super) struct Report {
     position: AtomicI64,
+    laps: AtomicU32,
     /// The epoch of the play that is reported on, above two flags.
     state: AtomicU64,
 }
@@ -56,6 +60,7 @@ impl Report {
     #[inline]
     pub fn publish(&self, epoch: u64, progress: Progress) {
         self.position.store(progress.position.pack(), Ordering::Relaxed);
+        self.laps.store(progress.laps, Ordering::Release);
         self.state
             .store(epoch << 2 | u64::from(progress.is_virtual) << 1 | u64::from(progress.ended), Ordering::Release);
     }
@@ -65,6 +70,7 @@ impl Report {
     pub fn read(&self, epoch: u64) -> Option<Progress> {
         let state = self.state.load(Ordering::Acquire);
         (state >> 2 == epoch).then(|| Progress {
+            laps: self.laps.load(Ordering::Acquire),
             position: Position::unpack(self.position.load(Ordering::Relaxed)),
             ended: state & 1 != 0,
             is_virtual: state & 2 != 0,

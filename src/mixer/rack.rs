@@ -2,8 +2,9 @@
 
 use super::fader::Fader;
 use super::outlet::{Dry, Outlet};
+use super::pile::{Pile, Piled};
 use super::route::SILENCE;
-use super::sheet::{Pile, Piled, SlotRow};
+use super::sheet::SlotRow;
 use super::{SlotId, SlotProps};
 use crate::dsp::{Block, Buses, Glide, peak};
 use crate::effects::{Effect, MAX_RETURNS, Room};
@@ -219,7 +220,7 @@ pub(super) fn sort(slots: &mut [Slot], order: &mut Vec<u16>) {
         slots[index].depth = chain.take(slots.len()).count() as u16;
     }
     order.clear();
-    order.extend(0..slots.len() as u16);
+    order.extend((0..=u16::MAX).take(slots.len()));
     order.sort_unstable_by_key(|&index| (std::cmp::Reverse(slots[usize::from(index)].depth), index));
 }
 

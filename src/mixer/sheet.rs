@@ -1,5 +1,6 @@
 //! State on its way to the mixer, and used-up things on their way back. Whoever holds its lock works on it.
 
+use super::pile::Pile;
 use super::rack::{Slot, Unit};
 use super::scene::Scene;
 use super::stage::Stage;
@@ -59,48 +60,6 @@ impl<T: Default> Table<T> {
     fn pass(&mut self, to: &mut Self, hand_over: impl Fn(&mut T) -> T) {
         to.rows.resize_with(self.rows.len(), Marked::default);
         self.drain(|index, marks, row| *to.edit(index, marks) = hand_over(row));
-    }
-}
-
-/// A stack that needs no memory of its own, so that the mixer can always put something on it.
-pub(super) struct Pile<T: Piled>(Option<Box<T>>);
-
-pub(super) trait Piled: Sized {
-    fn below(&mut self) -> &mut Pile<Self>;
-}
-
-impl<T: Piled> Default for Pile<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<T: Piled> Pile<T> {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_none()
-    }
-
-    pub fn push(&mut self, mut item: Box<T>) {
-        item.below().0 = self.0.take();
-        self.0 = Some(item);
-    }
-
-    pub fn pop(&mut self) -> Option<Box<T>> {
-        let mut item = self.0.take()?;
-        self.0 = item.below().0.take();
-        Some(item)
-    }
-
-    pub fn take_from(&mut self, other: &mut Self) {
-        while let Some(item) = other.pop() {
-            self.push(item);
-        }
-    }
-}
-
-impl<T: Piled> Drop for Pile<T> {
-    fn drop(&mut self) {
-        while self.pop().is_some() {}
     }
 }
 

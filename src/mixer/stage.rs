@@ -3,7 +3,7 @@
 use super::Status;
 use super::decoder::Decoder;
 use super::outlet::Dry;
-use super::sheet::{Pile, Piled};
+use super::pile::{Pile, Piled};
 use super::tone;
 use crate::dsp::{BLOCK, Block, Corner, Glide, LANES, Limiter, Slope, peak};
 use crate::pcm::{SampleType, encode, encode_silence};

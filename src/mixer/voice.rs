@@ -1,7 +1,7 @@
 //! One play of a source, from its cue to the end of its fade. It is set up on a calling thread, then is the mixer's.
 
+use super::pile::{Pile, Piled};
 use super::progress::Report;
-use super::sheet::{Pile, Piled};
 use super::strand::Strand;
 use super::{Cue, Link, MAX_SENDS, Motion, Position, Progress, Props, Ramp, Row, SlotId, Sound};
 use crate::dsp::{Hint, Step};
@@ -69,6 +69,8 @@ pub(super) struct Voice {
     pub channels: Channels,
     pub row: Row,
     pub scene: u32,
+    /// See `Progress::laps`.
+    pub laps: u32,
     pub epoch: u64,
     /// The frames of data for each frame of output, at a pitch of 1.
     pub speed: f64,
@@ -110,6 +112,7 @@ impl Default for Voice {
             channels: Channels::Mono,
             row: Row(0),
             scene: 0,
+            laps: 0,
             epoch: 0,
             speed: 1.0,
             loudness: 0.0,
@@ -138,7 +141,7 @@ impl Voice {
         self.is_float = matches!(cue.link.sound, Sound::Feed(_)) || encoding.is_float();
         (self.position, self.entry, self.start) = (cue.position, cue.link.start(), cue.start);
         (self.channels, self.rate, self.fresh) = (channels, rate, !cue.fade_in);
-        (self.row, self.scene, self.epoch) = (row, cue.scene.0, epoch);
+        (self.row, self.scene, self.epoch, self.laps) = (row, cue.scene.0, epoch, 0);
         self.ties = Some(Ties { link: cue.link, head: cue.head, report });
     }
 
@@ -194,8 +197,9 @@ impl Voice {
     #[inline(always)]
     pub fn report(&self) {
         if let Some(ties) = &self.ties {
-            let ended = self.phase != Phase::Playing;
-            ties.report.publish(self.epoch, Progress { position: self.position, ended, is_virtual: self.is_virtual });
+            let Self { position, laps, is_virtual, .. } = *self;
+            ties.report
+                .publish(self.epoch, Progress { position, laps, ended: self.phase != Phase::Playing, is_virtual });
         }
     }
 }

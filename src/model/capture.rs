@@ -76,14 +76,6 @@ impl DeviceHandle {
         self.close()
     }
 
-    /// Closes any device but one that records.
-    pub fn close_output(self) -> Result {
-        if self.visit(|device| device.capture.is_some()) == Some(true) {
-            return refuse!(ALC_INVALID_DEVICE, "a capture device is closed by alcCaptureCloseDevice");
-        }
-        self.close()
-    }
-
     pub fn set_recording(self, recording: bool) -> Result {
         self.with_capture(|capture| {
             if recording && !capture.input.is_connected() {

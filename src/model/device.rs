@@ -2,6 +2,7 @@
 
 use super::buffer::Buffer;
 use super::capture::Capture;
+use super::chores::Chores;
 use super::context::{Context, Current};
 use super::device_state::DeviceState;
 use super::efx::Efx;
@@ -42,10 +43,10 @@ pub struct Device {
     pub sources: Names<Source>,
     /// `None` until the first context or reset gives the device an output.
     pub shared: Option<Shared>,
-    /// A device is one of these three.
-    pub loopback: Option<Loopback>,
     pub heads: Heads,
     pub hrtf: Hrtf,
+    /// A device is one of these three.
+    pub loopback: Option<Loopback>,
     pub playback: Option<Playback>,
     pub capture: Option<Capture>,
 }
@@ -63,30 +64,6 @@ pub struct Shared {
     pub output_latency: Option<Latency>,
     pub streamer: Streamer,
     pub meters: Meters,
-}
-
-/// Work that must not be done under the mutex: calling the program back, waiting for the mixer, freeing much memory.
-/// The thread that leaves it does it, before its call returns.
-#[derive(Default)]
-pub struct Chores(Vec<Box<dyn FnOnce() + Send>>);
-
-impl Chores {
-    pub fn add(&mut self, chore: impl FnOnce() + Send + 'static) {
-        self.0.push(Box::new(chore));
-    }
-
-    pub fn discard(&mut self, litter: impl Send + 'static) {
-        self.add(|| drop(litter));
-    }
-
-    #[inline(always)]
-    pub fn are_waiting(&self) -> bool {
-        !self.0.is_empty()
-    }
-
-    pub fn run(self) {
-        self.0.into_iter().for_each(|chore| chore());
-    }
 }
 
 impl Shared {
@@ -229,6 +206,14 @@ impl DeviceHandle {
         // As in OpenAL Soft, the output goes on with all that has been set, deferred or not.
         self.visit(|device| device.each_context(|current| current.apply_drafts()));
         Ok(())
+    }
+
+    /// Closes any device but one that records.
+    pub fn close_output(self) -> Result {
+        if self.visit(|device| device.capture.is_some()) == Some(true) {
+            return refuse!(ALC_INVALID_DEVICE, "a capture device is closed by alcCaptureCloseDevice");
+        }
+        self.close()
     }
 
     pub fn create_context(self, attributes: &Attributes) -> Result<ContextHandle> {

@@ -7,15 +7,15 @@ use super::value::Choice;
 use super::{Attributes, DeviceHandle, Result};
 use crate::abi::*;
 use crate::backend::Streamer;
+use crate::config::OUTPUT_RATES;
 use crate::dsp::BLOCK;
 use crate::mixer::Mixer;
 use crate::os::FlushToZero;
 use crate::pcm::{Ambisonics, Channels, SampleType};
-use std::ops::RangeInclusive;
+use crate::spatial::ambisonics;
 use std::time::Instant;
 
-const RATES: RangeInclusive<ALCint> = 8_000..=192_000;
-pub const MAX_AMBISONIC_ORDER: u8 = 4;
+pub const MAX_AMBISONIC_ORDER: u8 = ambisonics::MAX_ORDER as u8;
 
 const SAMPLE_TYPES: Choice<SampleType> = Choice(&[
     (ALC_BYTE_SOFT, SampleType::I8),
@@ -33,10 +33,14 @@ pub struct Loopback {
     sample: SampleType,
 }
 
+fn output_rate(frequency: ALCint) -> Option<u32> {
+    frequency.try_into().ok().filter(|rate| OUTPUT_RATES.contains(rate))
+}
+
 /// The sink and the samples that a loopback device's attributes describe.
 fn render_format(asked: &Attributes) -> Result<(Sink, SampleType)> {
-    let Some(rate) = asked.frequency.filter(|rate| RATES.contains(rate)) else {
-        return refuse!(ALC_INVALID_VALUE, "a loopback device needs an ALC_FREQUENCY in {RATES:?}");
+    let Some(rate) = asked.frequency.and_then(output_rate) else {
+        return refuse!(ALC_INVALID_VALUE, "a loopback device needs an ALC_FREQUENCY in {OUTPUT_RATES:?}");
     };
     let Some(sample) = asked.sample_type.and_then(|name| SAMPLE_TYPES.meaning(name)) else {
         return refuse!(ALC_INVALID_VALUE, "ALC_FORMAT_TYPE_SOFT is missing or unknown");
@@ -48,7 +52,7 @@ fn render_format(asked: &Attributes) -> Result<(Sink, SampleType)> {
             None => return refuse!(ALC_INVALID_VALUE, "ALC_FORMAT_CHANNELS_SOFT is missing or unknown"),
         },
     };
-    Ok((Sink { rate: rate as u32, channels, clips: sample != SampleType::F32, headphones: false }, sample))
+    Ok((Sink { rate, channels, clips: sample != SampleType::F32, headphones: false }, sample))
 }
 
 fn ambisonics(asked: &Attributes) -> Result<Ambisonics> {
@@ -151,7 +155,7 @@ impl DeviceHandle {
             return refuse!(ALC_INVALID_VALUE, "the frequency {rate} is not above 0");
         }
         let has_channels = channels == ALC_BFORMAT3D_SOFT || SPEAKERS.meaning(channels).is_some();
-        Ok(has_channels && RATES.contains(&rate) && SAMPLE_TYPES.meaning(sample_type).is_some())
+        Ok(has_channels && output_rate(rate).is_some() && SAMPLE_TYPES.meaning(sample_type).is_some())
     }
 
     /// Hands the mixer all that has changed, and takes it for a render.

@@ -3,6 +3,7 @@
 use super::device::{Device, Shared};
 use super::{DeviceHandle, Result};
 use crate::abi::*;
+use crate::pcm::duration_of;
 use parking_lot::Mutex;
 use ringbuf::traits::{Consumer, Observer, Split};
 use ringbuf::{HeapCons, HeapRb};
@@ -51,7 +52,7 @@ impl Meters {
     pub fn note(&mut self, frames: usize, rate: u32, busy: Option<Duration>, burst: usize) {
         if let Some(busy) = busy {
             self.work.busy += busy;
-            self.work.sound += Duration::from_secs(frames as u64) / rate;
+            self.work.sound += duration_of(frames, rate);
         }
         if self.stretch >= rate as usize * BURST_MEMORY.as_secs() as usize {
             (self.bursts, self.stretch) = ([self.bursts[1], 0], 0);

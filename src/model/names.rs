@@ -42,6 +42,19 @@ impl<T> Names<T> {
         Ok(self.objects.try_reserve(more.saturating_sub(self.free.len()))?)
     }
 
+    /// Makes `count` objects, or none if the table would then hold more than `limit`, and gives `each` their names.
+    pub fn generate(
+        &mut self,
+        count: usize,
+        limit: usize,
+        new: impl Fn() -> T,
+        mut each: impl FnMut(ALuint),
+    ) -> Result {
+        self.reserve(count, self.count(), limit)?;
+        (0..count).for_each(|_| each(self.insert(new())));
+        Ok(())
+    }
+
     pub fn insert(&mut self, object: T) -> ALuint {
         let name = self.free.pop().unwrap_or_else(|| {
             self.objects.push(None);

@@ -5,12 +5,11 @@ use super::device::{Device, Shared};
 use super::output_mode::Wish;
 use super::value::{Choice, FLAG};
 use crate::abi::*;
-use crate::config;
+use crate::config::{self, MOST_SOURCES};
 use crate::mixer::{Desk, MAX_SENDS, Mixer, Output};
 use crate::pcm::Channels;
 
 const DEFAULT_SOURCES: usize = 4096;
-const MOST_SOURCES: usize = 1 << 20;
 const DEFAULT_SENDS: usize = 2;
 
 /// The layouts of speakers, which have the same names as loopback formats and as output modes.

@@ -10,7 +10,7 @@ use super::real_time::Renderer;
 use super::{Attributes, DeviceHandle, Result};
 use crate::abi::*;
 use crate::backend::{self, Choice, Direction, Native, Output, OutputFormat};
-use crate::config;
+use crate::config::{self, OUTPUT_RATES};
 use crate::mixer::Mixer;
 use crate::os::ForkBarrier;
 use crate::pcm::SampleType;
@@ -58,7 +58,8 @@ pub(super) fn choose(direction: Direction, name: &[u8], held: Option<&Choice>) -
 fn format_for(native: &Native, asked: &Attributes) -> OutputFormat {
     let settings = config::settings();
     let positive = |value: Option<ALCint>| value.and_then(|value| u32::try_from(value).ok()).filter(|&value| value > 0);
-    let rate = positive(asked.frequency).or(settings.frequency).unwrap_or(native.rate).clamp(8_000, 192_000);
+    let rate = positive(asked.frequency).or(settings.frequency).unwrap_or(native.rate);
+    let rate = rate.clamp(*OUTPUT_RATES.start(), *OUTPUT_RATES.end());
     let refresh = positive(asked.refresh).unwrap_or(0).clamp(USUAL_REFRESH, MOST_REFRESH);
     let hurried = refresh > USUAL_REFRESH && settings.period_size.is_none();
     OutputFormat {

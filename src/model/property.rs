@@ -4,10 +4,16 @@ use super::value::Kind;
 use super::{Number, Result};
 use crate::abi::{AL_INVALID_ENUM, ALenum};
 
+/// The most numbers that a property has.
+pub const MOST_NUMBERS: usize = 6;
+
 /// An object with properties. A call that is refused changes nothing, and writes nothing.
 pub trait Properties {
     /// How many numbers the property has, or 0 if there is no such property.
     fn count(&self, property: ALenum) -> usize;
+
+    /// The least and the greatest value of a float or an enum. The limits in `efx.h` are written from this.
+    fn range(&self, property: ALenum) -> Option<[f32; 2]>;
     fn set<T: Number>(&mut self, property: ALenum, numbers: &[T]) -> Result;
     fn get<T: Number>(&mut self, property: ALenum, numbers: &mut [T]) -> Result;
 }
@@ -31,6 +37,14 @@ macro_rules! properties {
                     $($hot => $crate::model::value::Kind::count($hot_kind),)*
                     $($name => $crate::model::value::Kind::count($kind),)*
                     _ => 0,
+                }
+            }
+
+            fn range(&self, property: ALenum) -> Option<[f32; 2]> {
+                match property {
+                    $($hot => $crate::model::value::Kind::range($hot_kind),)*
+                    $($name => $crate::model::value::Kind::range($kind),)*
+                    _ => None,
                 }
             }
 

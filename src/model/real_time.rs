@@ -5,7 +5,7 @@ use super::events::Bell;
 use super::meters::Meters;
 use crate::mixer::Mixer;
 use crate::os::ForkBarrier;
-use crate::pcm::SampleType;
+use crate::pcm::{SampleType, duration_of};
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -44,7 +44,7 @@ impl Pace {
         // A new output fills its whole buffer at once, which says nothing of how it goes on.
         let goes_on = self.burst_end.is_some_and(|end| began < end) && self.total > u64::from(rate / 4);
         self.burst = frames + if goes_on { self.burst } else { 0 };
-        self.burst_end = Some(began + Duration::from_secs(frames as u64) / (2 * rate));
+        self.burst_end = Some(began + duration_of(frames, rate) / 2);
         (self.frames, self.busy, self.total) =
             (self.frames + frames, self.busy + (ended - began), self.total + frames as u64);
     }

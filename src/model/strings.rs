@@ -4,8 +4,19 @@ use super::{Api, DeviceHandle, Result};
 use crate::abi::*;
 use crate::config;
 use crate::dsp::Resampler;
+use parking_lot::Mutex;
+use std::collections::BTreeSet;
 use std::ffi::{CStr, CString};
 use std::sync::LazyLock;
+
+/// Programs keep the pointers that they are given, so each different text is stored once and for good.
+pub(super) fn kept(bytes: Vec<u8>) -> &'static [u8] {
+    static KEPT: Mutex<BTreeSet<&'static [u8]>> = Mutex::new(BTreeSet::new());
+    let mut kept = KEPT.lock();
+    let bytes = kept.get(&*bytes).copied().unwrap_or_else(|| bytes.leak());
+    kept.insert(bytes);
+    bytes
+}
 
 /// The library's own text, unless a player has overridden it for a game that insists on another.
 fn own_or(own: &str, setting: &Option<String>) -> CString {

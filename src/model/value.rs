@@ -70,6 +70,11 @@ pub trait Kind: Copy {
         FLOAT | DOUBLE | INT | INT64
     }
 
+    /// See `Properties::range`.
+    fn range(self) -> Option<[f32; 2]> {
+        None
+    }
+
     fn parse<T: Number>(self, numbers: &[T]) -> Result<Self::Value>;
     fn show<T: Number>(self, value: Self::Value, numbers: &mut [T]);
 }
@@ -84,6 +89,10 @@ pub const fn integers<K>(kind: K) -> Only<K> {
 
 impl<K: Kind> Kind for Only<K> {
     type Value = K::Value;
+
+    fn range(self) -> Option<[f32; 2]> {
+        self.1.range()
+    }
 
     #[inline(always)]
     fn count(self) -> usize {
@@ -163,6 +172,10 @@ pub const UNIT: Float = Float(0.0, 1.0);
 impl Kind for Float {
     type Value = f32;
 
+    fn range(self) -> Option<[f32; 2]> {
+        Some([self.0, self.1])
+    }
+
     #[inline(always)]
     fn parse<T: Number>(self, numbers: &[T]) -> Result<f32> {
         let (Self(min, max), value) = (self, numbers[0].to_f32());
@@ -184,6 +197,10 @@ pub struct Scale;
 
 impl Kind for Scale {
     type Value = f32;
+
+    fn range(self) -> Option<[f32; 2]> {
+        POSITIVE.range()
+    }
 
     fn parse<T: Number>(self, numbers: &[T]) -> Result<f32> {
         POSITIVE.parse(numbers)
@@ -259,6 +276,11 @@ impl<V: Copy + PartialEq> Choice<V> {
 
 impl<V: Copy + PartialEq> Kind for Choice<V> {
     type Value = V;
+
+    fn range(self) -> Option<[f32; 2]> {
+        let names = self.0.iter().map(|choice| choice.0);
+        Some([names.clone().min()? as f32, names.max()? as f32])
+    }
 
     #[inline(always)]
     fn parse<T: Number>(self, numbers: &[T]) -> Result<V> {

@@ -1,6 +1,12 @@
 //! How samples are laid out in bytes.
 
 use super::Channels;
+use std::time::Duration;
+
+/// How long so many frames last, at `rate` a second.
+pub fn duration_of(frames: usize, rate: u32) -> Duration {
+    Duration::from_secs(frames as u64) / rate
+}
 
 /// The samples that a program gives to a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,7 +16,7 @@ pub use clip::Clip;
 pub use decode::decode;
 pub use encode::{encode, encode_silence};
 pub use file::{FileError, FileInfo, Input, SoundFile};
-pub use format::{Encoding, Format, SampleType};
+pub use format::{Encoding, Format, SampleType, duration_of};
 pub use sample::{Sample, tamed};
 pub use storage::OutOfMemory;
 pub use table::layout_of;

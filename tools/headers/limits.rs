@@ -1,8 +1,18 @@
-//! The `MIN`, `MAX` and `DEFAULT` macros of `efx.h`, from the tables of the filters and effects.
+//! The `MIN`, `MAX` and `DEFAULT` macros of `efx.h`, from the tables of filters, effects and properties.
 
-use openal::abi::{self, ALenum};
+use openal::abi::{self, *};
 use openal::effects::{KINDS, Kind, Shape};
-use openal::model::FILTER_KINDS;
+use openal::model::{Attributes, DeviceHandle, FILTER_KINDS, Properties, Result};
+
+/// What EFX adds to sources. Those that end in `_AUTO` are flags.
+const OF_SOURCES: [ALenum; 6] = [
+    AL_AIR_ABSORPTION_FACTOR,
+    AL_ROOM_ROLLOFF_FACTOR,
+    AL_CONE_OUTER_GAINHF,
+    AL_DIRECT_FILTER_GAINHF_AUTO,
+    AL_AUXILIARY_SEND_FILTER_GAIN_AUTO,
+    AL_AUXILIARY_SEND_FILTER_GAINHF_AUTO,
+];
 
 /// The rest of the first name that has `prefix` and `value`.
 fn name_after(prefix: &str, value: ALenum) -> Option<&'static str> {
@@ -28,8 +38,37 @@ fn macros_of(family: &str, kind: &Kind) -> Option<String> {
     Some(text).filter(|_| !kind.parameters.is_empty())
 }
 
+/// The macros of one property of a new object, in the spelling of the usual header.
+fn macros_of_property(mut object: impl Properties, property: ALenum) -> Result<String> {
+    let name = name_after("AL_", property).expect("a property has a name");
+    let ([min, max], mut default) = (object.range(property).expect("EFX's properties have ranges"), [0.0]);
+    object.get(property, &mut default)?;
+    let spelled = |value: f32| match value {
+        f32::MIN_POSITIVE => "FLT_MIN".into(),
+        f32::MAX => "FLT_MAX".into(),
+        _ if name.ends_with("_AUTO") => if value == 0.0 { "AL_FALSE" } else { "AL_TRUE" }.into(),
+        _ => format!("{value:?}f"),
+    };
+    let limits = [("MIN", min), ("MAX", max), ("DEFAULT", default[0])];
+    Ok(limits.map(|(limit, value)| format!("#define AL_{limit}_{name} ({})\n", spelled(value))).concat())
+}
+
+fn macros_of_properties() -> Result<String> {
+    let format =
+        [(ALC_FREQUENCY, 48_000), (ALC_FORMAT_CHANNELS_SOFT, ALC_MONO_SOFT), (ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT)];
+    DeviceHandle::open_loopback(b"")?.create_context(&Attributes::from_iter(format))?.with(|context| {
+        let (mut text, mut source) = (String::from("\n/* Of sources and the listener. */\n"), 0);
+        context.generate_sources(1, |name| source = name)?;
+        for property in OF_SOURCES {
+            text += &macros_of_property(context.source(source)?, property)?;
+        }
+        Ok(text + &macros_of_property(context.listener()?, AL_METERS_PER_UNIT)?)
+    })
+}
+
 /// An extension's effect, whose parameters are not named after it, has no such macros.
-pub fn macros() -> String {
+pub fn macros() -> Result<String> {
     let families = [("AL_FILTER_", FILTER_KINDS), ("AL_EFFECT_", KINDS)];
-    families.iter().flat_map(|(family, kinds)| kinds.iter().filter_map(|kind| macros_of(family, kind))).collect()
+    let of_kinds = families.iter().flat_map(|(family, kinds)| kinds.iter().filter_map(|kind| macros_of(family, kind)));
+    Ok(of_kinds.collect::<String>() + &macros_of_properties()?)
 }

@@ -39,6 +39,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: headers EXPANDED.rs FOLDER".into());
     };
     let declarations = declarations::read(Path::new(expanded))?;
+    let limits = limits::macros().map_err(|error| error.to_string())?;
     let frame = |name: &str| fs::read_to_string(format!("{ROOT}/tools/headers/{name}.in"));
     fs::create_dir_all(format!("{folder}/include/AL"))?;
     fs::create_dir_all(format!("{folder}/docs"))?;
@@ -50,7 +51,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let own = declarations.iter().filter(|item| item.header == header && item.part == part);
             text = text.replace(&format!("@{part}@\n"), &own.map(|item| item.text.as_str()).collect::<String>());
         }
-        text = text.replace("@CONSTANTS@\n", &constants(header)).replace("@LIMITS@\n", &limits::macros());
+        text = text.replace("@CONSTANTS@\n", &constants(header)).replace("@LIMITS@\n", &limits);
         while text.contains("\n\n\n") {
             text = text.replace("\n\n\n", "\n\n");
         }

@@ -7,9 +7,9 @@ use cpal::ErrorKind;
 use cpal::traits::{DeviceTrait, StreamTrait};
 
 use super::negotiate::negotiate;
-use crate::backend::convert::duration_of;
 use crate::backend::line::{Job, Pump, Vitals};
 use crate::config::Driver;
+use crate::pcm::duration_of;
 
 /// Holds a stream until it is given up.
 pub fn run(driver: Driver, device: &cpal::Device, job: &Job, vitals: &Arc<Vitals>) -> Result<(), String> {

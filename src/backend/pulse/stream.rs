@@ -7,9 +7,9 @@ use pulseaudio::protocol::{self, Command, DESCRIPTOR_SIZE, Prop, Props, SampleFo
 
 use super::nodes::{self, Node};
 use super::socket::{Packet, Result, Socket};
-use crate::backend::convert::{Shape, common_type, duration_of};
+use crate::backend::convert::{Shape, common_type};
 use crate::backend::line::{Job, Pump, Vitals};
-use crate::pcm::SampleType;
+use crate::pcm::{SampleType, duration_of};
 
 /// How often the server is asked how far it has played.
 const TIMING_INTERVAL: Duration = Duration::from_secs(1);

@@ -176,11 +176,8 @@ impl Names<Buffer> {
 }
 
 impl Current<'_> {
-    pub fn generate_buffers(&mut self, count: usize, mut each: impl FnMut(ALuint)) -> Result {
-        let buffers = &mut self.shared.buffers;
-        buffers.reserve(count, buffers.count(), MOST_BUFFERS)?;
-        (0..count).for_each(|_| each(buffers.insert(Buffer::new())));
-        Ok(())
+    pub fn generate_buffers(&mut self, count: usize, each: impl FnMut(ALuint)) -> Result {
+        self.shared.buffers.generate(count, MOST_BUFFERS, Buffer::new, each)
     }
 
     pub fn delete_buffers(&mut self, names: &[ALuint]) -> Result {

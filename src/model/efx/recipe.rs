@@ -4,11 +4,9 @@ use crate::abi::{AL_INVALID_VALUE, ALenum, ALuint};
 use crate::effects::{Kind, Parameter, Settings, Shape};
 use crate::model::names::Names;
 use crate::model::value::{self, FLOAT, Float, INT, Integer, Only};
-use crate::model::{Error, Number, Properties, Result, property};
+use crate::model::{Error, MOST_NUMBERS, Number, Properties, Result, property};
 
 const MOST_RECIPES: usize = 1 << 20;
-/// The most numbers that a parameter has.
-const MOST_NUMBERS: usize = 6;
 const TYPE: Only<Integer<ALenum>> = Only(INT, Integer(ALenum::MIN, ALenum::MAX));
 
 /// All the filters of a device, or all its effects.
@@ -32,10 +30,8 @@ impl Recipes {
         Self { names: Names::new(noun), family: Family { noun, type_property, kinds }, null: Settings::new(kinds[0]) }
     }
 
-    pub fn generate(&mut self, count: usize, mut each: impl FnMut(ALuint)) -> Result {
-        self.names.reserve(count, self.names.count(), MOST_RECIPES)?;
-        (0..count).for_each(|_| each(self.names.insert(self.null)));
-        Ok(())
+    pub fn generate(&mut self, count: usize, each: impl FnMut(ALuint)) -> Result {
+        self.names.generate(count, MOST_RECIPES, || self.null, each)
     }
 
     pub fn delete(&mut self, names: &[ALuint]) -> Result {
@@ -86,6 +82,10 @@ impl View<'_> {
 impl Properties for View<'_> {
     fn count(&self, property: ALenum) -> usize {
         self.settings.get(property).map_or(usize::from(property == self.family.type_property), |found| found.1.len())
+    }
+
+    fn range(&self, property: ALenum) -> Option<[f32; 2]> {
+        self.settings.get(property).map(|(row, _)| [row.min, row.max])
     }
 
     #[inline]

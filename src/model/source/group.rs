@@ -87,11 +87,8 @@ impl Current<'_> {
         self.context.groups.find(name).is_some()
     }
 
-    pub fn generate_groups(&mut self, count: usize, mut each: impl FnMut(ALuint)) -> Result {
-        let groups = &mut self.context.groups;
-        groups.reserve(count, groups.count(), MOST_GROUPS)?;
-        (0..count).for_each(|_| each(groups.insert(Group::NEUTRAL)));
-        Ok(())
+    pub fn generate_groups(&mut self, count: usize, each: impl FnMut(ALuint)) -> Result {
+        self.context.groups.generate(count, MOST_GROUPS, || Group::NEUTRAL, each)
     }
 
     /// Their members play on in no group.

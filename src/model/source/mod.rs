@@ -46,6 +46,8 @@ pub struct Source {
     queue: Queue,
     /// Where a source that is playing or paused was last seen.
     position: Position,
+    /// Those of its voice that have been seen.
+    laps: u32,
     /// The time on the device's clock before which it is not heard.
     start: Duration,
     /// Where the next play starts.
@@ -61,6 +63,7 @@ impl Source {
             scene,
             state: State::Initial,
             position: Position::default(),
+            laps: 0,
             start: Duration::ZERO,
             seek: None,
             queue: Queue::default(),

@@ -70,8 +70,8 @@ impl SourceView<'_> {
     #[inline(always)]
     fn follow(&mut self, progress: Option<Progress>) {
         let Some(progress) = progress else { return };
-        if self.context.events.follow_sources() {
-            self.post_completed_buffers(progress);
+        if self.source.queue.kind == SourceType::Streaming {
+            self.follow_queue(progress);
         }
         self.source.position =
             self.source.queue.file.as_mut().map_or(progress.position, |file| file.follow(progress.position));
@@ -80,12 +80,23 @@ impl SourceView<'_> {
         }
     }
 
+    #[inline(always)]
+    fn follow_queue(&mut self, progress: Progress) {
+        // A position that has gone back shows a lap whose count is yet to be published.
+        let counted = progress.laps.wrapping_sub(self.source.laps).cast_signed();
+        let laps = counted.max((progress.position.frame < self.source.position.frame).into()).cast_unsigned();
+        self.source.laps = self.source.laps.wrapping_add(laps);
+        if self.context.events.follow_sources() {
+            self.post_completed_buffers(progress.position, laps as usize);
+        }
+    }
+
     #[inline(never)]
-    fn post_completed_buffers(&mut self, progress: Progress) {
-        let (queue, before, now) = (&self.source.queue, self.source.position, progress.position);
-        let lap = if now < before { queue.entries.len() } else { 0 };
-        let count = queue.passed(now.frame) + lap - queue.passed(before.frame);
-        if count > 0 && queue.kind == SourceType::Streaming {
+    fn post_completed_buffers(&mut self, now: Position, laps: usize) {
+        let queue = &self.source.queue;
+        let passed = laps.saturating_mul(queue.entries.len()).saturating_add(queue.passed(now.frame));
+        let count = passed - queue.passed(self.source.position.frame);
+        if count > 0 {
             self.context.events.post(&self.shared.bell, Event::BuffersCompleted { source: self.name, count });
         }
     }
@@ -236,6 +247,6 @@ impl SourceView<'_> {
                 self.shared.desk.play(self.row(), cue);
             }
         }
-        self.source.position = position;
+        (self.source.position, self.source.laps) = (position, 0);
     }
 }

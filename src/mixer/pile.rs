@@ -1,0 +1,43 @@
+//! A stack that needs no memory of its own, so that the mixer can always put something on it. Any thread may hold one.
+
+pub(super) struct Pile<T: Piled>(Option<Box<T>>);
+
+/// What has room in itself for the rest of a pile.
+pub(super) trait Piled: Sized {
+    fn below(&mut self) -> &mut Pile<Self>;
+}
+
+impl<T: Piled> Default for Pile<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Piled> Pile<T> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn push(&mut self, mut item: Box<T>) {
+        item.below().0 = self.0.take();
+        self.0 = Some(item);
+    }
+
+    pub fn pop(&mut self) -> Option<Box<T>> {
+        let mut item = self.0.take()?;
+        self.0 = item.below().0.take();
+        Some(item)
+    }
+
+    pub fn take_from(&mut self, other: &mut Self) {
+        while let Some(item) = other.pop() {
+            self.push(item);
+        }
+    }
+}
+
+impl<T: Piled> Drop for Pile<T> {
+    fn drop(&mut self) {
+        while self.pop().is_some() {}
+    }
+}
