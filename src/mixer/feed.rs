@@ -36,10 +36,11 @@ pub(super) struct Staging {
 impl Feed {
     /// The most frames of a feed that are played for each frame of output.
     pub const MAX_STEP: usize = 32;
+    /// The most frames that a producer is asked for in one block.
+    pub const MOST_FRAMES: usize = (BLOCK + LANES) * Self::MAX_STEP + 2 * MAX_TAPS;
 
     pub fn new(producer: Box<dyn Producer>, channels: usize) -> Self {
-        let frames = (BLOCK + LANES) * Self::MAX_STEP + 2 * MAX_TAPS;
-        let samples = vec![0.0; frames * channels].into();
+        let samples = vec![0.0; Self::MOST_FRAMES * channels].into();
         Self(Mutex::new(Staging { producer: Some(producer), channels, samples, first: 0, end: 0, exhausted: false }))
     }
 

@@ -7,7 +7,6 @@ mod drainer;
 mod filler;
 
 use super::threads;
-use crate::dsp::BLOCK;
 use crate::mixer::Feed;
 use crate::pcm::{FileError, FileInfo, SoundFile};
 use drainer::Drainer;
@@ -22,10 +21,8 @@ use std::time::Duration;
 
 /// The frames that are decoded at a time.
 const PIECE: usize = 2048;
-/// More frames than the mixer takes for one block at the highest pitch.
-const ONE_BLOCK: usize = BLOCK * Feed::MAX_STEP + PIECE;
-/// A ring is filled until it holds `ONE_BLOCK`, and the last piece must fit too: 0.4 seconds at 48 kHz.
-const RING: usize = ONE_BLOCK + PIECE;
+/// A ring is filled until it holds all that one block can take, and the last piece must fit too: 0.4 seconds at 48 kHz.
+const RING: usize = Feed::MOST_FRAMES + PIECE;
 /// The mixer cannot wake a thread without risking a wait, so the thread looks this often.
 const PERIOD: Duration = Duration::from_millis(20);
 
