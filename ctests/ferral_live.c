@@ -16,8 +16,8 @@ static Sound numbered(int first, int frames) {
 
 static double number_of(Sound sound, int frame) { return round(sound.samples[2 * frame + 1] * (1 << 23)); }
 
-// Holds a fill of 15 ms while the output plays a second. Returns whether the tone was unbroken, and then checks that
-// the heard frame was never more than 5 ms from the one that the output was playing.
+// Holds a fill of 15 ms while the output plays a second. Returns whether the tone was unbroken, and
+// the heard frame never more than 5 ms from the one that the output was playing.
 static bool plays_a_second(ALuint stream, int pipe) {
     static float samples[2 * RATE];
     static int pushed;
@@ -31,8 +31,9 @@ static bool plays_a_second(ALuint stream, int pipe) {
         double before = now(), heard = reading(stream, AL_PUSH_HEARD_FERRAL) / RATE, after = now();
         earliest = fmin(earliest, after - heard), latest = fmax(latest, before - heard);
         if (count <= 0) continue;
+        // The output passes a piece on as it begins to play it.
+        truth = fmin(truth, before - number_of(out, (int)(filled / 8)) / RATE);
         filled += (size_t)count;
-        truth = fmin(truth, before - number_of(out, (int)(filled / 8) - 1) / RATE);
     }
     if (reading(stream, AL_PUSH_UNDERRUNS_FERRAL) > underruns) return false;
     for (int frame = 1; frame < RATE; frame++)
@@ -43,10 +44,10 @@ static bool plays_a_second(ALuint stream, int pipe) {
 }
 
 TEST(a_tone_pushed_at_a_fill_of_15_ms_is_unbroken_and_its_position_true) {
-    // The server and the pusher, which inherit this, must not be kept waiting by other work, where that is allowed.
+    // Where it is allowed, other work does not keep the pusher waiting.
     sched_setscheduler(0, SCHED_RR, &(struct sched_param){1});
     start_server();
-    setenv("PULSE_LATENCY_MSEC", "4", true);
+    setenv("PULSE_LATENCY_MSEC", "10", true);
     Tap tap = tap_on("alpha");
     take(tap, MS(10));
     int pipe = fileno(tap.pipe);

@@ -109,16 +109,18 @@ TEST(the_safe_fill_is_enough_and_not_much_more) {
 
 TEST(an_underrun_fades_and_play_resumes_by_itself) {
     Sound sound = tone(200, 0.5, RATE, RATE);
+    int16_t *words = to_16_bits(sound);
     for (int length = 1900; length < 2420; length += 13) {
         in_case("after %d frames", length);
-        open_stream(AL_FORMAT_MONO_FLOAT32, RATE, RATE);
-        push(stream, slice(sound, 0, length));
+        bool shorts = length % 2;
+        open_stream(shorts ? AL_FORMAT_MONO16 : AL_FORMAT_MONO_FLOAT32, RATE, RATE);
+        alPushFramesFERRAL(stream, shorts ? (void *)words : sound.samples, length);
         alSourcePlay(source);
         Sound out = render_in_blocks(4800, BLOCK);
         EXPECT_EQ(peak(slice(out, length, 4800 - length)), 0);
         EXPECT_EQ(reading(stream, AL_PUSH_UNDERRUNS_FERRAL), 1);
         EXPECT_EQ(source_int(source, AL_SOURCE_STATE), AL_PLAYING);
-        push(stream, slice(sound, length, 9600));
+        alPushFramesFERRAL(stream, shorts ? (void *)(words + length) : sound.samples + length, 9600);
         Sound again = render_in_blocks(4800, BLOCK);
         EXPECT_BETWEEN(onset(again, 0.01), 0, BLOCK);
         EXPECT_NEAR(tone_db(slice(again, BLOCK, 4320), 200), tone_db(slice(out, 0, 1680), 200), 0.05);

@@ -12,7 +12,7 @@ const INCUMBENCY: f32 = 1.25;
 /// Priority first, then loudness: the bits of floats that are not negative order as the floats do.
 fn rank(voice: &Voice) -> u64 {
     let loudness = voice.loudness * if voice.is_virtual { 1.0 } else { INCUMBENCY };
-    u64::from(voice.props.priority as u32 ^ 1 << 31) << 32 | u64::from(loudness.to_bits())
+    u64::from(voice.priority as u32 ^ 1 << 31) << 32 | u64::from(loudness.to_bits())
 }
 
 /// Makes the best `budget` voices of a scene real and the others virtual, and routes those that change. Returns

@@ -1,14 +1,14 @@
 //! Samples that are made while they play: callback buffers, push streams and streamed files.
 
 use crate::dsp::{BLOCK, LANES, MAX_TAPS};
-use crate::pcm::Sample;
+use crate::pcm::{Format, Sample, decode_channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The maker of a feed's samples. Its methods run on the mixer's thread: none may block, allocate or free.
 pub trait Producer: Send {
-    /// Writes the next interleaved frames, finite and with a full scale of 1, and returns how many. Fewer than
-    /// `out` has room for ends the sound, so one that has merely run dry writes silence.
-    fn produce(&mut self, out: &mut [f32]) -> usize;
+    /// Writes the next frames in its feed's format, and returns how many. Fewer than `out` has room for ends the
+    /// sound, so one that has merely run dry writes silence. `out` is aligned for its samples.
+    fn produce(&mut self, out: &mut [u8]) -> usize;
 
     /// Whether it may still be asked for the few milliseconds of a fade after its source has paused or stopped.
     /// What is read then is kept for the resume. A program's callback may not be.
@@ -21,13 +21,18 @@ pub trait Producer: Send {
 }
 
 /// A producer, and the frames taken from it that have not been played yet.
-pub struct Feed(Mutex<Staging>);
+pub struct Feed {
+    staging: Mutex<Staging>,
+    pub(super) is_float: bool,
+}
 
 pub(super) struct Staging {
     producer: Option<Box<dyn Producer>>,
-    channels: usize,
+    format: Format,
+    /// The bytes of a frame.
+    width: usize,
     /// Interleaved, from frame `first` to frame `end`, which count from the first frame ever produced.
-    samples: Box<[f32]>,
+    words: Box<[u32]>,
     first: i64,
     end: i64,
     exhausted: bool,
@@ -39,21 +44,24 @@ impl Feed {
     /// The most frames that a producer is asked for in one block.
     pub const MOST_FRAMES: usize = (BLOCK + LANES) * Self::MAX_STEP + 2 * MAX_TAPS;
 
-    pub fn new(producer: Box<dyn Producer>, channels: usize) -> Self {
-        let samples = vec![0.0; Self::MOST_FRAMES * channels].into();
-        Self(Mutex::new(Staging { producer: Some(producer), channels, samples, first: 0, end: 0, exhausted: false }))
+    /// `format` is of floats or 16-bit samples.
+    pub fn new(producer: Box<dyn Producer>, format: Format) -> Self {
+        let width = format.block_bytes() as usize;
+        let words = vec![0; (Self::MOST_FRAMES * width).div_ceil(size_of::<u32>())].into();
+        let staging = Staging { producer: Some(producer), format, width, words, first: 0, end: 0, exhausted: false };
+        Self { staging: Mutex::new(staging), is_float: format.encoding.is_float() }
     }
 
     /// The fence for a program's callback: waits for a call in progress, and no other follows. The callback may be
     /// waiting for the model's lock, so that must not be held.
     pub fn close(&self) {
-        let producer = self.0.lock().unwrap_or_else(PoisonError::into_inner).producer.take();
+        let producer = self.staging.lock().unwrap_or_else(PoisonError::into_inner).producer.take();
         drop(producer);
     }
 
     /// Fails only while the feed is being closed.
     pub(super) fn try_open(&self) -> Option<MutexGuard<'_, Staging>> {
-        self.0.try_lock().ok()
+        self.staging.try_lock().ok()
     }
 }
 
@@ -82,16 +90,16 @@ impl Staging {
         if playing {
             let first = wanted.start.clamp(self.first, self.end);
             let kept = self.index(first)..self.index(self.end);
-            self.samples.copy_within(kept, 0);
+            bytemuck::cast_slice_mut::<_, u8>(&mut self.words).copy_within(kept, 0);
             self.first = first;
         }
-        let room = self.index(self.end)..self.index(wanted.end.max(self.end)).min(self.samples.len());
+        let room = self.index(self.end)..self.index(wanted.end.clamp(self.end, self.first + Feed::MOST_FRAMES as i64));
         let Some(producer) = self.producer.as_mut().filter(|producer| playing || producer.outlives_play()) else {
             return;
         };
         if !self.exhausted && !room.is_empty() {
-            let asked = room.len() / self.channels;
-            let frames = producer.produce(&mut self.samples[room]).min(asked);
+            let asked = room.len() / self.width;
+            let frames = producer.produce(&mut bytemuck::cast_slice_mut(&mut self.words)[room]).min(asked);
             self.end += frames as i64;
             self.exhausted = frames < asked;
         }
@@ -100,24 +108,11 @@ impl Staging {
     /// One channel of frames within `range`.
     #[inline(always)]
     pub fn read<T: Sample>(&self, channel: usize, first: i64, out: &mut [T]) {
-        let samples = &self.samples[self.index(first)..];
-        // Constant strides let the usual layouts vectorise.
-        match self.channels {
-            1 => pick(samples, 1, 0, out),
-            2 if channel == 0 => pick(samples, 2, 0, out),
-            2 => pick(samples, 2, 1, out),
-            channels => pick(samples, channels, channel, out),
-        }
+        decode_channel(&self.format, bytemuck::cast_slice(&self.words), channel, (first - self.first) as usize, out);
     }
 
+    /// The byte at which a frame lies.
     fn index(&self, frame: i64) -> usize {
-        (frame - self.first) as usize * self.channels
-    }
-}
-
-#[inline(always)]
-fn pick<T: Sample>(samples: &[f32], channels: usize, channel: usize, out: &mut [T]) {
-    for (out, frame) in out.iter_mut().zip(samples.chunks_exact(channels)) {
-        *out = T::from_f32(frame[channel]);
+        (frame - self.first) as usize * self.width
     }
 }

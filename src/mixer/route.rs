@@ -60,7 +60,7 @@ impl Voice {
                 fader.fade_out();
             }
         }
-        self.loudness = direct.gain;
+        (self.loudness, self.priority) = (direct.gain, props.priority);
         self.silent &= !heard;
         if self.sends > 0 || props.sends.iter().any(|send| send.slot.is_some()) {
             self.route_sends(setting, &hearing, gain, snap);

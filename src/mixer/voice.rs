@@ -76,6 +76,8 @@ pub(super) struct Voice {
     pub speed: f64,
     /// The greatest gain of any path.
     pub loudness: f32,
+    /// That of `props`, kept where ranking thousands of voices reads it with the rest.
+    pub priority: i32,
     pub props: Props,
     /// The frames for which an ended voice may still ring.
     pub ringing: u32,
@@ -116,6 +118,7 @@ impl Default for Voice {
             epoch: 0,
             speed: 1.0,
             loudness: 0.0,
+            priority: 0,
             props: Props::default(),
             ringing: 0,
             start: Duration::ZERO,
@@ -138,7 +141,10 @@ impl Voice {
         let strands = channels.count().min(Aim::MAX_CHANNELS);
         self.strands.reserve_exact(strands.saturating_sub(self.strands.len()));
         self.strands.resize_with(strands, || Strand::SILENT);
-        self.is_float = matches!(cue.link.sound, Sound::Feed(_)) || encoding.is_float();
+        self.is_float = match &cue.link.sound {
+            Sound::Feed(feed) => feed.is_float,
+            _ => encoding.is_float(),
+        };
         (self.position, self.entry, self.start) = (cue.position, cue.link.start(), cue.start);
         (self.channels, self.rate, self.fresh) = (channels, rate, !cue.fade_in);
         (self.row, self.scene, self.epoch, self.laps) = (row, cue.scene.0, epoch, 0);

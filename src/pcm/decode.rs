@@ -21,13 +21,7 @@ pub fn decode<T: Sample>(format: &Format, bytes: &[u8], out: &mut [T]) {
 }
 
 /// Decodes one channel from `first_frame` on. `bytes` must hold all the frames that `out` has room for.
-pub(super) fn decode_channel<T: Sample>(
-    format: &Format,
-    bytes: &[u8],
-    channel: usize,
-    first_frame: usize,
-    mut out: &mut [T],
-) {
+pub fn decode_channel<T: Sample>(format: &Format, bytes: &[u8], channel: usize, first_frame: usize, mut out: &mut [T]) {
     if !format.encoding.is_adpcm() {
         let channels = format.channels.count();
         let start = first_frame * channels * (format.encoding.bits() / 8) as usize;

@@ -96,6 +96,11 @@ impl Format {
         Some(Self { channels, encoding, block_frames: encoding.block_frames(alignment)?, rate })
     }
 
+    /// The same sound, decoded to floats.
+    pub const fn in_floats(self) -> Self {
+        Self { encoding: Encoding::F32, block_frames: 1, ..self }
+    }
+
     /// The size of a block, which a large alignment can take past what a 32-bit `usize` holds.
     pub const fn block_bytes(&self) -> u64 {
         let frames = self.block_frames as u64;

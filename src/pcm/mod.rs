@@ -13,7 +13,7 @@ mod table;
 
 pub use channels::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Speaker};
 pub use clip::Clip;
-pub use decode::decode;
+pub use decode::{decode, decode_channel};
 pub use encode::{encode, encode_silence};
 pub use file::{FileError, FileInfo, Input, SoundFile};
 pub use format::{Encoding, Format, SampleType, duration_of};

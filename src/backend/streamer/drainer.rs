@@ -67,7 +67,8 @@ impl Drainer {
 }
 
 impl Producer for Drainer {
-    fn produce(&mut self, out: &mut [f32]) -> usize {
+    fn produce(&mut self, out: &mut [u8]) -> usize {
+        let out: &mut [f32] = bytemuck::cast_slice_mut(out);
         let width = self.stream.channels;
         let (wanted, mut done) = (out.len() / width, 0);
         while done < wanted && (self.left > 0 || self.turn()) {

@@ -102,7 +102,7 @@ impl Streamer {
         looping: bool,
     ) -> Result<(Arc<FileStream>, Feed), FileError> {
         let stream = FileStream::new(file.info(), start, lap, looping);
-        let feed = Feed::new(Box::new(Drainer::new(Arc::clone(&stream))), stream.channels);
+        let feed = Feed::new(Box::new(Drainer::new(Arc::clone(&stream))), file.info().format().in_floats());
         let mut filler = Filler::new(Arc::clone(&stream), file.fork());
         while filler.decode_toward(2 * PIECE)? {}
 
@@ -159,9 +159,9 @@ mod tests {
         let mut heard = vec![9.0; ramp.len() + 1];
 
         filler.advance();
-        assert_eq!(drainer.produce(&mut heard[..5000]), 5000);
+        assert_eq!(drainer.produce(bytemuck::cast_slice_mut::<f32, _>(&mut heard[..5000])), 5000);
         while filler.advance() {}
-        assert_eq!(drainer.produce(&mut heard[5000..]), 10_000);
+        assert_eq!(drainer.produce(bytemuck::cast_slice_mut::<f32, _>(&mut heard[5000..])), 10_000);
 
         assert!(heard[..PIECE] == ramp[..PIECE] && heard[4999] < 1e-6 && heard[6000..15_000] == ramp[6000..]);
         assert!(heard[..15_000].windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.02));

@@ -8,7 +8,7 @@ pub use trail::Trail;
 
 use super::Feed;
 use crate::dsp::MAX_TAPS;
-use crate::pcm::{Format, OutOfMemory, decode};
+use crate::pcm::{Encoding, Format, OutOfMemory};
 use reader::{Drain, Reader};
 use ringbuf::traits::{Producer, Split};
 use ringbuf::{HeapProd, HeapRb};
@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// The samples that are converted at a time.
+/// The samples that are interleaved at a time.
 const RUN: usize = 2048;
 /// A stream that runs dry fades over one part in this many of a second.
 const FADES_A_SECOND: u32 = 500;
@@ -25,17 +25,11 @@ pub struct PushStream {
     format: Format,
     /// In frames.
     length: usize,
-    inlet: Mutex<Inlet>,
+    /// The frames as they were pushed.
+    ring: Mutex<HeapProd<u8>>,
     pushed: AtomicU64,
     refused: AtomicU64,
     outflow: Arc<Outflow>,
-}
-
-struct Inlet {
-    ring: HeapProd<f32>,
-    /// Interleaved samples, and those of one plane.
-    frames: Box<[f32]>,
-    plane: Box<[f32]>,
 }
 
 /// What a stream shares with the feeds that play it.
@@ -57,16 +51,31 @@ fn fade_frames(format: &Format) -> usize {
     format.rate.div_ceil(FADES_A_SECOND) as usize
 }
 
+/// Interleaves samples of `SIZE` bytes into the ring.
+fn weave<'a, const SIZE: usize>(
+    ring: &mut HeapProd<u8>,
+    frames: usize,
+    channels: usize,
+    plane: impl Fn(usize) -> &'a [[u8; SIZE]],
+) {
+    let mut run = [[0; SIZE]; RUN];
+    for first in (0..frames).step_by(RUN / channels) {
+        let run = &mut run[..(frames - first).min(RUN / channels) * channels];
+        for channel in 0..channels {
+            let samples = &plane(channel)[first..];
+            run.chunks_exact_mut(channels).zip(samples).for_each(|(frame, sample)| frame[channel] = *sample);
+        }
+        ring.push_slice(run.as_flattened());
+    }
+}
+
 impl PushStream {
-    /// `format` has blocks of one frame, and `length` is not 0.
+    /// `format` is of floats or 16-bit samples, and `length` is not 0.
     pub fn new(format: Format, length: usize) -> Result<Self, OutOfMemory> {
-        let channels = format.channels.count();
-        let (ring, rest) = HeapRb::try_new(length * channels).map_err(|_| OutOfMemory)?.split();
-        let run = (RUN / channels).min(length);
-        let inlet = Inlet { ring, frames: vec![0.0; run * channels].into(), plane: vec![0.0; run].into() };
-        let drain = Drain::new(rest, channels, fade_frames(&format).min(length));
+        let (ring, rest) = HeapRb::try_new(length * format.block_bytes() as usize).map_err(|_| OutOfMemory)?.split();
+        let drain = Drain::new(rest, &format, fade_frames(&format).min(length));
         let outflow = Outflow { drain: drain.into(), taken: 0.into(), underruns: 0.into(), target: 0.into() };
-        Ok(Self { format, length, inlet: inlet.into(), pushed: 0.into(), refused: 0.into(), outflow: outflow.into() })
+        Ok(Self { format, length, ring: ring.into(), pushed: 0.into(), refused: 0.into(), outflow: outflow.into() })
     }
 
     pub fn format(&self) -> &Format {
@@ -80,29 +89,23 @@ impl PushStream {
     /// Takes as many interleaved frames as there is room for, and returns how many.
     pub fn push(&self, bytes: &[u8]) -> usize {
         let width = self.format.block_bytes() as usize;
-        self.admit(bytes.len() / width, |first, out, _| decode(&self.format, &bytes[first * width..], out))
+        self.admit(bytes.len() / width, |ring, count| _ = ring.push_slice(&bytes[..count * width]))
     }
 
     /// The same, from `frames` samples of each channel.
     pub fn push_planes<'a>(&self, frames: usize, plane: impl Fn(usize) -> &'a [u8]) -> usize {
-        let (channels, width) = (self.format.channels.count(), self.format.encoding.bits() as usize / 8);
-        self.admit(frames, |first, out, samples| {
-            for channel in 0..channels {
-                decode(&self.format, &plane(channel)[first * width..], samples);
-                out.chunks_exact_mut(channels).zip(&*samples).for_each(|(frame, sample)| frame[channel] = *sample);
-            }
+        let channels = self.format.channels.count();
+        self.admit(frames, |ring, count| match self.format.encoding {
+            Encoding::I16 => weave::<2>(ring, count, channels, |channel| plane(channel).as_chunks().0),
+            _ => weave::<4>(ring, count, channels, |channel| plane(channel).as_chunks().0),
         })
     }
 
-    /// `convert` is given the first frame of a run, the place for its samples, and room for one plane of them.
-    fn admit(&self, offered: usize, convert: impl Fn(usize, &mut [f32], &mut [f32])) -> usize {
-        let Inlet { ring, frames, plane } = &mut *lock(&self.inlet);
-        let (count, channels) = (offered.min(self.room()), self.format.channels.count());
-        for first in (0..count).step_by(plane.len()) {
-            let run = plane.len().min(count - first);
-            convert(first, &mut frames[..run * channels], &mut plane[..run]);
-            ring.push_slice(&frames[..run * channels]);
-        }
+    /// Has `write` put as many of the `offered` frames into the ring as it has room for.
+    fn admit(&self, offered: usize, write: impl FnOnce(&mut HeapProd<u8>, usize)) -> usize {
+        let mut ring = lock(&self.ring);
+        let count = offered.min(self.room());
+        write(&mut ring, count);
         self.pushed.store(self.pushed.load(Relaxed) + count as u64, Relaxed);
         self.refused.store(self.refused.load(Relaxed) + (offered - count) as u64, Relaxed);
         count
@@ -159,6 +162,6 @@ impl PushStream {
         let (play, taken) = lock(&self.outflow.drain).start();
         let trail = Arc::new(Trail::new(taken));
         let reader = Reader::new(Arc::clone(&self.outflow), play, Arc::clone(&trail), &self.format);
-        (Feed::new(Box::new(reader), self.format.channels.count()), trail)
+        (Feed::new(Box::new(reader), self.format), trail)
     }
 }

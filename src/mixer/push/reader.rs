@@ -6,7 +6,7 @@
 use super::drift::Drift;
 use super::{Outflow, Trail};
 use crate::mixer::Producer;
-use crate::pcm::Format;
+use crate::pcm::{Encoding, Format};
 use ringbuf::HeapCons;
 use ringbuf::traits::{Consumer, Observer};
 use std::sync::Arc;
@@ -22,8 +22,10 @@ enum Flow {
 }
 
 pub(super) struct Drain {
-    ring: HeapCons<f32>,
-    channels: usize,
+    ring: HeapCons<u8>,
+    encoding: Encoding,
+    /// The bytes of a frame.
+    width: usize,
     /// The length of a fade, in frames.
     fade: usize,
     /// The number of the latest play.
@@ -31,8 +33,8 @@ pub(super) struct Drain {
     flow: Flow,
     /// The frames of the fade in that have passed.
     risen: usize,
-    /// The fade out, and its samples that are still to be played.
-    parting: Box<[f32]>,
+    /// The fade out, and its bytes that are still to be played.
+    parting: Box<[u8]>,
     unplayed: std::ops::Range<usize>,
     pub taken: u64,
     pub was_cleared: bool,
@@ -44,10 +46,35 @@ fn ease(done: usize, of: usize) -> f32 {
     share * share * (3.0 - 2.0 * share)
 }
 
+fn scale(encoding: Encoding, frame: &mut [u8], gain: f32) {
+    if encoding == Encoding::I16 {
+        for sample in frame.as_chunks_mut().0 {
+            *sample = ((f32::from(i16::from_le_bytes(*sample)) * gain) as i16).to_le_bytes();
+        }
+    } else {
+        for sample in frame.as_chunks_mut().0 {
+            *sample = (f32::from_le_bytes(*sample) * gain).to_le_bytes();
+        }
+    }
+}
+
 impl Drain {
-    pub fn new(ring: HeapCons<f32>, channels: usize, fade: usize) -> Self {
-        let (flow, parting) = (Flow::Fresh, vec![0.0; fade * channels].into());
-        Self { ring, channels, fade, play: 0, flow, risen: 0, parting, unplayed: 0..0, taken: 0, was_cleared: false }
+    pub fn new(ring: HeapCons<u8>, format: &Format, fade: usize) -> Self {
+        let (encoding, width) = (format.encoding, format.block_bytes() as usize);
+        let (flow, parting) = (Flow::Fresh, vec![0; fade * width].into());
+        Self {
+            ring,
+            encoding,
+            width,
+            fade,
+            play: 0,
+            flow,
+            risen: 0,
+            parting,
+            unplayed: 0..0,
+            taken: 0,
+            was_cleared: false,
+        }
     }
 
     /// Returns the number of a new play, and the frame that it starts at.
@@ -61,42 +88,42 @@ impl Drain {
         if self.flow == Flow::Flowing {
             self.part();
         }
-        self.taken += (self.ring.skip(self.available() * self.channels) / self.channels) as u64;
+        self.taken += (self.ring.skip(self.available() * self.width) / self.width) as u64;
         self.was_cleared = true;
     }
 
     fn available(&self) -> usize {
-        self.ring.occupied_len() / self.channels
+        self.ring.occupied_len() / self.width
     }
 
     /// Fills `out` from a ring that holds as much.
-    fn take(&mut self, out: &mut [f32]) {
+    fn take(&mut self, out: &mut [u8]) {
         self.ring.pop_slice(out);
-        self.taken += (out.len() / self.channels) as u64;
-        for frame in out.chunks_exact_mut(self.channels).take(self.fade - self.risen) {
+        self.taken += (out.len() / self.width) as u64;
+        for frame in out.chunks_exact_mut(self.width).take(self.fade - self.risen) {
             self.risen += 1;
-            frame.iter_mut().for_each(|sample| *sample *= ease(self.risen, self.fade));
+            scale(self.encoding, frame, ease(self.risen, self.fade));
         }
     }
 
     /// Makes the next frames into a fade out.
     fn part(&mut self) {
         let (mut parting, frames) = (std::mem::take(&mut self.parting), self.available().min(self.fade));
-        self.unplayed = 0..frames * self.channels;
+        self.unplayed = 0..frames * self.width;
         self.take(&mut parting[self.unplayed.clone()]);
-        for (frame, left) in parting.chunks_exact_mut(self.channels).zip((0..frames).rev()) {
-            frame.iter_mut().for_each(|sample| *sample *= ease(left, frames));
+        for (frame, left) in parting.chunks_exact_mut(self.width).zip((0..frames).rev()) {
+            scale(self.encoding, frame, ease(left, frames));
         }
         (self.parting, self.flow) = (parting, Flow::Waiting(0));
     }
 
     /// Writes silence until it is time to play again, and returns the frames. Holding back a little leaves a cushion,
     /// without which a program that pushes just what is played would run dry in every block.
-    fn wait(&mut self, waited: usize, target: usize, out: &mut [f32]) -> usize {
-        let (available, room) = (self.available(), out.len() / self.channels);
+    fn wait(&mut self, waited: usize, target: usize, out: &mut [u8]) -> usize {
+        let (available, room) = (self.available(), out.len() / self.width);
         let left = if (1..=available).contains(&target) { 0 } else { target.max(2 * self.fade).saturating_sub(waited) };
         let frames = if available == 0 { room } else { left.min(room) };
-        out[..frames * self.channels].fill(0.0);
+        out[..frames * self.width].fill(0);
         (self.flow, self.risen) = match available {
             0 => (Flow::Waiting(0), 0),
             _ if frames < room => (Flow::Flowing, 0),
@@ -110,7 +137,7 @@ pub(super) struct Reader {
     outflow: Arc<Outflow>,
     play: u64,
     trail: Arc<Trail>,
-    channels: usize,
+    width: usize,
     /// The frames that it has written, silence included.
     made: i64,
     drift: Drift,
@@ -118,19 +145,19 @@ pub(super) struct Reader {
 
 impl Reader {
     pub fn new(outflow: Arc<Outflow>, play: u64, trail: Arc<Trail>, format: &Format) -> Self {
-        Self { outflow, play, trail, channels: format.channels.count(), made: 0, drift: Drift::new(format.rate) }
+        Self { outflow, play, trail, width: format.block_bytes() as usize, made: 0, drift: Drift::new(format.rate) }
     }
 }
 
 impl Producer for Reader {
-    fn produce(&mut self, out: &mut [f32]) -> usize {
-        let channels = self.channels;
-        let (wanted, target) = (out.len() / channels, self.outflow.target.load(Relaxed) as usize);
+    fn produce(&mut self, out: &mut [u8]) -> usize {
+        let width = self.width;
+        let (wanted, target) = (out.len() / width, self.outflow.target.load(Relaxed) as usize);
         let (first, mut done) = (self.made, 0);
         self.made += wanted as i64;
         let Some(mut drain) = self.outflow.drain.try_lock().ok().filter(|drain| drain.play == self.play) else {
             self.trail.note(first, self.outflow.taken.load(Relaxed), false);
-            out.fill(0.0);
+            out.fill(0);
             return wanted;
         };
         if drain.flow == Flow::Fresh {
@@ -141,13 +168,13 @@ impl Producer for Reader {
             self.drift.follow(drain.available(), target, wanted);
         }
         while done < wanted {
-            let (rest, now) = (&mut out[done * channels..], first + done as i64);
+            let (rest, now) = (&mut out[done * width..], first + done as i64);
             done += match drain.flow {
                 _ if !drain.unplayed.is_empty() => {
                     let count = drain.unplayed.len().min(rest.len());
                     rest[..count].copy_from_slice(&drain.parting[drain.unplayed.start..][..count]);
                     drain.unplayed.start += count;
-                    count / channels
+                    count / width
                 }
                 Flow::Waiting(waited) => {
                     self.trail.note(now, drain.taken, false);
@@ -156,7 +183,7 @@ impl Producer for Reader {
                 Flow::Fresh | Flow::Flowing => {
                     self.trail.note(now, drain.taken, true);
                     let frames = drain.available().saturating_sub(drain.fade).min(wanted - done);
-                    drain.take(&mut rest[..frames * channels]);
+                    drain.take(&mut rest[..frames * width]);
                     if done + frames < wanted {
                         drain.part();
                         self.drift.unsettle();

@@ -27,7 +27,7 @@ pub fn feed(format: Format, callback: SampleCallback) -> Feed {
     let size = format.byte_at(ASKED_FRAMES.max(format.block_frames).into()) as usize;
     let (bytes, block) = (vec![0; size.div_ceil(8)], vec![0.0; format.block_frames as usize * channels]);
     let asker = Asker { format, callback, used: block.len(), bytes: bytes.into(), block: block.into(), ended: false };
-    Feed::new(Box::new(asker), channels)
+    Feed::new(Box::new(asker), format.in_floats())
 }
 
 impl Asker {
@@ -46,7 +46,8 @@ impl Asker {
 }
 
 impl Producer for Asker {
-    fn produce(&mut self, out: &mut [f32]) -> usize {
+    fn produce(&mut self, out: &mut [u8]) -> usize {
+        let out: &mut [f32] = bytemuck::cast_slice_mut(out);
         let mut filled = 0;
         while filled < out.len() {
             let (rest, left_over) = (&mut out[filled..], &self.block[self.used..]);

@@ -6,7 +6,7 @@ use super::{Buffer, Content};
 use crate::abi::*;
 use crate::mixer::{Feed, PushStream, Trail};
 use crate::model::{ContextHandle, Current, Result};
-use crate::pcm::Format;
+use crate::pcm::{Encoding, Format};
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 
@@ -25,8 +25,8 @@ pub struct Pushed {
 
 impl Pushed {
     pub(super) fn new(format: Format, frames: usize) -> Result<Self> {
-        if format.encoding.is_adpcm() {
-            return refuse!(AL_INVALID_ENUM, "ADPCM cannot be pushed");
+        if !matches!(format.encoding, Encoding::I16 | Encoding::F32) {
+            return refuse!(AL_INVALID_ENUM, "a push stream is of 16-bit samples or floats, not {:?}", format.encoding);
         }
         if !(1..=MOST_SAMPLES).contains(&(frames as u64 * format.channels.count() as u64)) {
             return refuse!(AL_INVALID_VALUE, "{frames} frames are not 1 to {MOST_SAMPLES} samples");
