@@ -123,6 +123,8 @@ settings! {
     "stereo-encoding" => stereo_encoding: StereoEncoding = STEREO_ENCODINGS, "as the program asks";
     /// Turns HRTF on or off, where `stereo-encoding` is not set and the program does not choose.
     "hrtf" => hrtf: bool = Switch, "as the program asks";
+    /// Turns HRTF on whatever the program and the other settings ask for.
+    "force-hrtf" => force_hrtf: bool = Switch, "off";
     /// The head that is listed first, by name or by full path.
     "default-hrtf" => default_hrtf: String = Text, "your own, else the built-in one";
     /// The folders that hold `.sofa` and `.mhr` heads. A comma at the end adds the usual ones.
@@ -133,6 +135,12 @@ settings! {
     "loglevel" => log_level: LevelFilter = LOG_LEVELS, "`off`, or `info` with a log file";
     /// The file that the log is written to. `ALSOFT_LOGFILE` sets it too.
     "logfile" => log_file: PathBuf = FilePath, "standard error";
+    /// A file to which a line is added for each call, with its arguments and any error.
+    "trace" => trace_file: PathBuf = FilePath, "none";
+    /// A WAV file that gets a copy of what is played. If the name is taken, a number is added to it.
+    "record" => record_file: PathBuf = FilePath, "none";
+    /// A file that holds the load, underruns, voices, leaks and errors so far. If the name is taken, a number is added to it.
+    "stats" => stats_file: PathBuf = FilePath, "none";
     /// The file that the `wave` driver writes, replacing what is there.
     "wave/file" => wave_file: PathBuf = FilePath, "none";
     /// The ALSA device that stands for the default output, such as `plughw:1,0`.
@@ -251,9 +259,15 @@ impl Settings {
     }
 }
 
+static SETTINGS: OnceLock<Settings> = OnceLock::new();
+
+/// Whether `settings` has been called.
+pub fn are_read() -> bool {
+    SETTINGS.get().is_some()
+}
+
 /// The settings of this process. The first call reads them and starts the log.
 pub fn settings() -> &'static Settings {
-    static SETTINGS: OnceLock<Settings> = OnceLock::new();
     SETTINGS.get_or_init(|| {
         let settings = sources::read_all();
         logger::start(settings.log_level, settings.log_file.as_deref());

@@ -26,3 +26,16 @@ pub use types::*;
 pub fn names() -> impl Iterator<Item = (&'static str, ALenum)> {
     [al::NAMES, alc::NAMES, alext::NAMES, efx::NAMES, ferral::NAMES].into_iter().flatten().copied()
 }
+
+/// The first name of `value` that starts with `prefix`.
+pub fn name_of(value: ALenum, prefix: &str) -> Option<&'static str> {
+    // EFX's marks for the ends of a range share their values with real enums.
+    let is_mark = |name: &str| name.ends_with("_FIRST_PARAMETER") || name.ends_with("_LAST_PARAMETER");
+    names().find(|&(name, known)| known == value && name.starts_with(prefix) && !is_mark(name)).map(|(name, _)| name)
+}
+
+/// The name of an error of `function`: the codes of AL and ALC overlap.
+pub fn error_name(function: &str, code: ALenum) -> &'static str {
+    let (prefix, none) = if function.starts_with("alc") { ("ALC_", "ALC_NO_ERROR") } else { ("AL_", "AL_NO_ERROR") };
+    name_of(code, prefix).filter(|_| code != AL_NO_ERROR).unwrap_or(none)
+}

@@ -13,6 +13,7 @@ mod line;
 mod output;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod pulse;
+mod recorder;
 mod streamer;
 mod supervisor;
 mod threads;
@@ -23,5 +24,7 @@ pub use census::{Census, Direction, Native};
 pub use endpoint::{Choice, changes, choose, devices_can_change, list};
 pub use input::Input;
 pub use output::{Latency, Output, OutputFormat};
+pub use recorder::{Recorder, RecorderInput, claim_file};
 pub use streamer::{FileStream, Streamer};
+pub use threads::spawn;
 pub use watcher::Subscription;

@@ -1,11 +1,12 @@
-//! The `wave` driver's file, written on the supervisor's thread.
+//! The file of the `wave` driver or of a recording, written on a thread that may wait for the disk.
 //!
 //! The header is put right after each block, so the file plays however the program ends. It is written here because
 //! hound cannot name the speakers of quad, 6.1 or 7.1.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::convert::common_type;
 use super::output::OutputFormat;
@@ -20,7 +21,7 @@ pub fn path() -> Result<&'static Path, String> {
     config::settings().wave_file.as_deref().ok_or("FERRAL_WAVE_FILE is not set".into())
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> String {
+pub fn cannot_write(path: &Path, error: &io::Error) -> String {
     format!("cannot write {}: {error}", path.display())
 }
 
@@ -35,9 +36,9 @@ pub fn check_access() -> Result<(), String> {
 }
 
 pub struct WaveFile {
-    path: &'static Path,
-    /// `None` once a write has failed.
-    file: Option<File>,
+    path: PathBuf,
+    /// The error, once a write has failed.
+    file: io::Result<File>,
     seekable: bool,
     format: OutputFormat,
     /// The bytes of sound so far.
@@ -46,28 +47,31 @@ pub struct WaveFile {
 }
 
 impl WaveFile {
+    /// The `wave` driver's.
     pub fn create(format: &OutputFormat) -> Result<Self, String> {
-        let (path, format) = (path()?, OutputFormat { sample: common_type(format.sample), ..*format });
-        let begin = || {
-            let mut file = File::create(path)?;
-            let seekable = file.rewind().is_ok();
-            file.write_all(&header(&format, if seekable { 0 } else { MOST_BYTES }))?;
-            Ok(Self { path, file: Some(file), seekable, format, length: 0, bytes: Vec::new() })
-        };
-        begin().map_err(|error| cannot_write(path, &error))
+        let path = path()?;
+        Self::begin(path.into(), File::create(path).map_err(|error| cannot_write(path, &error))?, format)
+    }
+
+    /// Takes over an empty file.
+    pub fn begin(path: PathBuf, mut file: File, format: &OutputFormat) -> Result<Self, String> {
+        let (format, seekable) = (OutputFormat { sample: common_type(format.sample), ..*format }, file.rewind().is_ok());
+        let header = header(&format, if seekable { 0 } else { MOST_BYTES });
+        file.write_all(&header).map_err(|error| cannot_write(&path, &error))?;
+        Ok(Self { path, file: Ok(file), seekable, format, length: 0, bytes: Vec::new() })
     }
 
     /// Adds a block. After a failure the file keeps what it has, and time goes on.
     pub fn append(&mut self, block: &[f32]) {
         if let Err(error) = self.write(block) {
-            log::error!("{}; it ends after {} bytes of sound", cannot_write(self.path, &error), self.length);
+            log::error!("{}; it ends after {} bytes of sound", cannot_write(&self.path, &error), self.length);
             let whole = header(&self.format, 0).len() as u64 + u64::from(self.length);
-            _ = self.file.take().map(|file| file.set_len(whole));
+            _ = std::mem::replace(&mut self.file, Err(error)).map(|file| file.set_len(whole));
         }
     }
 
     fn write(&mut self, block: &[f32]) -> io::Result<()> {
-        let Some(file) = &mut self.file else { return Ok(()) };
+        let Ok(file) = &mut self.file else { return Ok(()) };
         self.bytes.resize(block.len() * self.format.sample.bytes(), 0);
         pcm::encode(self.format.sample, block, &mut self.bytes);
         let length = self.length.saturating_add(self.bytes.len() as u32);
@@ -82,6 +86,16 @@ impl WaveFile {
         }
         self.length = length;
         Ok(())
+    }
+}
+
+/// Its path and length, and why it was cut short if it was.
+impl fmt::Display for WaveFile {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let OutputFormat { rate, channels, sample, .. } = self.format;
+        let seconds = f64::from(self.length) / f64::from(rate) / (channels.count() * sample.bytes()) as f64;
+        write!(out, "{:?}, {seconds:.1} s", self.path)?;
+        self.file.as_ref().err().map_or(Ok(()), |error| write!(out, ", cut short: {error}"))
     }
 }
 

@@ -3,8 +3,9 @@
 /// An entry point's name and address.
 pub type Entry = (&'static str, *const ());
 
-/// Declares a module's entry points. Each gets its exported function behind the guard, its `LP…` typedef, and its
-/// row in the module's `ENTRIES`. A body returns a `Result`, and a call that fails returns zero or null.
+/// Declares a module's entry points. Each gets its exported function behind the guard and the trace, its `LP…`
+/// typedef, and its row in the module's `ENTRIES`. A body returns a `Result`, and a call that fails returns zero or
+/// null.
 ///
 /// The first parameter says what kind of call it is:
 ///
@@ -50,35 +51,64 @@ macro_rules! entry {
     };
     (@define $doc:tt $name:ident $twin:ident
         ($context:ident: ContextHandle $(, $argument:ident: $type:ty)* $(,)?) $result:tt $body:block) => {
-        entry!(@export $doc $name ($($argument: $type),*) $result {
-            let context = std::ptr::without_provenance_mut($crate::model::ContextHandle::current().0);
-            // SAFETY: the twin has the same contract.
-            unsafe { $twin(context, $($argument),*) }
-        });
-        entry!(@export [#[inline(never)]] $twin ($context: *mut ALCcontext $(, $argument: $type)*) $result {
+        entry!(@work $name ($context: *mut ALCcontext $(, $argument: $type)*) $result {
             let $context = $crate::model::ContextHandle($context.addr());
             $crate::ffi::guard::guard($context, stringify!($name), #[inline(always)] move || $body)
         });
+        entry!(@export $doc $name = $name [std::ptr::without_provenance_mut($crate::model::ContextHandle::current().0)]
+            ($($argument: $type),*) $result);
+        entry!(@export [] $twin = $name [] ($context: *mut ALCcontext $(, $argument: $type)*) $result);
     };
     (@define $doc:tt $name:ident $twin:ident
         ($device:ident: DeviceHandle $(, $argument:ident: $type:ty)* $(,)?) $result:tt $body:block) => {
-        entry!(@export $doc $name ($device: *mut ALCdevice $(, $argument: $type)*) $result {
+        entry!(@work $name ($device: *mut ALCdevice $(, $argument: $type)*) $result {
             let $device = $crate::model::DeviceHandle($device.addr());
             $crate::ffi::guard::guard($device, stringify!($name), || $body)
         });
+        entry!(@export $doc $name = $name [] ($device: *mut ALCdevice $(, $argument: $type)*) $result);
     };
     (@define $doc:tt $name:ident $twin:ident ($($argument:ident: $type:ty),* $(,)?) $result:tt $body:block) => {
-        entry!(@export $doc $name ($($argument: $type),*) $result {
+        entry!(@work $name ($($argument: $type),*) $result {
             $crate::ffi::guard::guard($crate::model::DeviceHandle::NULL, stringify!($name), || $body)
         });
+        entry!(@export $doc $name = $name [] ($($argument: $type),*) $result);
     };
 
-    (@export [$(#[$attribute:meta])*] $name:ident ($($argument:ident: $type:ty),*) [$($result:ty)?] $body:block) => {
-        $(#[$attribute])*
-        #[unsafe(no_mangle)]
-        pub unsafe extern "C" fn $name($($argument: $type),*) $(-> $result)? $body
-
+    // The one copy of a body, which the exports jump to, traced or not.
+    (@work $name:ident ($($argument:ident: $type:ty),*) [$($result:ty)?] $body:block) => {
         pastey::paste! {
+            #[inline(never)]
+            unsafe extern "C" fn [<$name _work>]($($argument: $type),*) $(-> $result)? $body
+        }
+    };
+
+    (@export [$(#[$attribute:meta])*] $name:ident = $work:ident [$($first:expr)?]
+        ($($argument:ident: $type:ty),*) [$($result:ty)?]) => {
+        pastey::paste! {
+            $(#[$attribute])*
+            #[unsafe(no_mangle)]
+            pub unsafe extern "C" fn $name($($argument: $type),*) $(-> $result)? {
+                use $crate::ffi::trace::{self, Traceable};
+
+                #[cold]
+                #[inline(never)]
+                #[allow(clippy::let_unit_value)]
+                unsafe extern "C" fn traced($($argument: $type),*) $(-> $result)? {
+                    const SIGNATURE: &str = concat!(
+                        stringify!($name), ";" $(, stringify!($result))? $(, ";", stringify!($argument), ":", stringify!($type))*
+                    );
+                    // SAFETY: both have the export's contract.
+                    unsafe {
+                        let result = [<$work _work>]($($first,)? $($argument),*);
+                        trace::write(SIGNATURE, &[$($argument.traced()),*], result.traced());
+                        result
+                    }
+                }
+
+                // SAFETY: both have this function's contract.
+                unsafe { if trace::is_wanted() { traced($($argument),*) } else { [<$work _work>]($($first,)? $($argument),*) } }
+            }
+
             pub type [<LP $name:upper>] = Option<unsafe extern "C" fn($($argument: $type),*) $(-> $result)?>;
         }
     };

@@ -19,6 +19,7 @@ mod object;
 
 mod guard;
 mod pointer;
+mod trace;
 
 pub mod buffer;
 pub mod capture;

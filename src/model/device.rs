@@ -15,7 +15,7 @@ use super::output::Granted;
 use super::output_mode::Hrtf;
 use super::playback::Playback;
 use super::source::Source;
-use super::{Attributes, ContextHandle, DeviceHandle, Result};
+use super::{Attributes, ContextHandle, DeviceHandle, Result, monitor};
 use crate::abi::{ALC_INVALID_DEVICE, ALenum};
 use crate::backend::{Latency, Streamer};
 use crate::config;
@@ -228,7 +228,11 @@ impl DeviceHandle {
 impl ContextHandle {
     pub fn destroy(self) -> Result {
         let device = self.device()?;
-        self.with_device(Device::remove_context).inspect(|()| device.follow_contexts())
+        let remove = |device: &mut Device, index| {
+            monitor::context_ending(device, index);
+            device.remove_context(index);
+        };
+        self.with_device(remove).inspect(|()| device.follow_contexts())
     }
 
     pub fn device(self) -> Result<DeviceHandle> {

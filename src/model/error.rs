@@ -31,6 +31,12 @@ impl Error {
         self.0.0
     }
 
+    /// The cause, with any control characters of the program's own text escaped.
+    pub fn on_one_line(&self) -> String {
+        let shown = |letter: char| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() };
+        self.0.1.chars().map(shown).collect()
+    }
+
     /// Puts what the cause is about before it.
     #[cold]
     #[inline(never)]

@@ -5,7 +5,7 @@
 
 use super::context::Current;
 use super::device::Device;
-use super::{Error, Result};
+use super::{Error, Result, monitor};
 use crate::abi::{AL_INVALID_OPERATION, ALC_INVALID_CONTEXT, ALC_INVALID_DEVICE, ALC_OUT_OF_MEMORY, ALenum};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering::Relaxed};
@@ -93,6 +93,7 @@ impl DeviceHandle {
         };
         let handle = Self(new_handle(slot));
         *lock(handle.0) = Some(Box::new(make(handle)));
+        monitor::device_opened(handle);
         Ok(handle)
     }
 
@@ -100,7 +101,9 @@ impl DeviceHandle {
     pub(super) fn close(self) -> Result {
         let device = lock(self.0).take_if(|device| device.handle == self).ok_or_else(|| self.unknown())?;
         TABLE[slot_of(self.0)].taken.store(false, Relaxed);
+        monitor::device_closing(&device);
         device.close();
+        monitor::flush();
         Ok(())
     }
 

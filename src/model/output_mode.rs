@@ -38,6 +38,9 @@ impl Hrtf {
 
 impl Wish {
     pub fn of(asked: &Attributes) -> Self {
+        if config::settings().force_hrtf == Some(true) {
+            return Self { hrtf: Some(ALC_TRUE), head: asked.hrtf_id, mode: None };
+        }
         Self { hrtf: asked.hrtf, head: asked.hrtf_id, mode: asked.output_mode }
     }
 

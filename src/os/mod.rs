@@ -1,6 +1,7 @@
 //! Services of the operating system and the processor.
 
 mod audio_thread;
+mod exit;
 mod float_mode;
 mod fork;
 pub mod memory;
@@ -9,6 +10,7 @@ mod path;
 mod pin;
 
 pub use audio_thread::{block_write_signals, raise_priority, silence_alsa};
+pub use exit::at_exit;
 pub use float_mode::FlushToZero;
 pub use fork::{ForkBarrier, PerProcess, Process};
 pub use path::path_of;

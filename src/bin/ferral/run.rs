@@ -1,0 +1,140 @@
+//! `ferral run`: starts a game on the library, stands in for it until it ends, and reports.
+
+mod bundled;
+mod loader;
+#[cfg(unix)]
+#[allow(unsafe_code)]
+mod signals;
+
+pub use loader::find_library;
+
+use super::{Result, cannot_write, tell};
+use bundled::Lookout;
+use clap::ValueHint;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, ExitStatus};
+
+/// The statuses that `env` and the shells use.
+const OWN_FAILURE: u8 = 125;
+const CANNOT_RUN: u8 = 126;
+const NOT_FOUND: u8 = 127;
+
+/// Start a game on Ferral
+///
+/// Sets the preload, the library path and LWJGL's property for the game and all that it starts. Arguments, signals
+/// and the exit status pass through. The status is 127 if the game is not found, 126 if it cannot be run, and 125 if
+/// this command fails before that.
+#[derive(clap::Args)]
+pub struct Options {
+    /// Render for headphones, whatever the game asks for
+    #[arg(long)]
+    hrtf: bool,
+    /// Record all that the game plays, replacing the file
+    #[arg(long, value_name = "OUT.wav", value_hint = ValueHint::FilePath)]
+    record: Option<PathBuf>,
+    /// Log each call with its arguments, and each error with its cause, replacing the file
+    #[arg(long, value_name = "CALLS.log", value_hint = ValueHint::FilePath)]
+    trace: Option<PathBuf>,
+    /// End with a summary: load, underruns, peak voices, leaked objects and the most frequent errors
+    #[arg(long)]
+    stats: bool,
+    /// The game and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_name = "GAME", value_hint = ValueHint::CommandWithArguments)]
+    game: Vec<OsString>,
+}
+
+/// Empties a file that the library will write, and gives its full path: the game may change its folder.
+fn prepare(path: &Path) -> Result<PathBuf> {
+    let full = std::path::absolute(path).map_err(cannot_write(path))?;
+    if full.to_str().is_none_or(|text| text.trim() != text) {
+        return Err(cannot_write(path)("a setting must be UTF-8, and cannot end in a space"));
+    }
+    // A pipe's reader would take the closing of it for the end.
+    if !full.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+        File::create(&full).map_err(cannot_write(path))?;
+    }
+    Ok(full)
+}
+
+/// The game, ready to start. Each of its processes that uses the library leaves a summary in `summaries`.
+fn command(options: &Options, scratch: &Path, summaries: &Path) -> Result<Command> {
+    let mut game = Command::new(&options.game[0]);
+    game.args(&options.game[1..]).envs(loader::variables(&find_library()?, scratch)?);
+    fs::create_dir(summaries).map_err(cannot_write(summaries))?;
+    game.env("FERRAL_STATS", summaries.join("summary.txt"));
+    for (variable, path) in [("FERRAL_RECORD", &options.record), ("FERRAL_TRACE", &options.trace)] {
+        game.envs(path.as_deref().map(prepare).transpose()?.map(|path| (variable, path)));
+    }
+    game.envs(options.hrtf.then_some(("FERRAL_FORCE_HRTF", "on")));
+    Ok(game)
+}
+
+/// In the order in which they were begun.
+fn read_summaries(folder: &Path) -> Vec<String> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+    paths.iter().filter_map(|path| fs::read_to_string(path).ok()).collect()
+}
+
+fn report(options: &Options, summaries: &[String], bundled: &[PathBuf]) {
+    let lines = || summaries.iter().flat_map(|summary| summary.lines());
+    let labelled = |label| lines().filter(move |line| line.starts_with(label));
+    let has_opened = labelled("devices: ").any(|line| !line.starts_with("devices: 0 "));
+    if options.stats {
+        lines().for_each(tell);
+    } else {
+        labelled("recording: ").for_each(tell);
+        labelled("error: ").filter(|line| !has_opened && line.contains("Open")).for_each(tell);
+    }
+    if let Some(path) = options.record.as_ref().filter(|_| labelled("recording: ").next().is_none()) {
+        tell("nothing was recorded, as nothing was played on an output");
+        if path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
+            _ = fs::remove_file(path);
+        }
+    }
+    if !has_opened {
+        tell(format!("{:?} never opened a device on Ferral", options.game[0]));
+        if summaries.is_empty() {
+            bundled::advise(bundled, Path::new(&options.game[0]));
+        }
+    }
+}
+
+fn supervise(options: &Options) -> std::result::Result<ExitStatus, (u8, String)> {
+    let own = |cause| (OWN_FAILURE, cause);
+    let scratch = loader::scratch_folder().map_err(own)?;
+    let summaries = scratch.path().join("summaries");
+    let mut game = command(options, scratch.path(), &summaries).map_err(own)?;
+    #[cfg(unix)]
+    let relay = signals::Relay::prepare(&mut game).map_err(|error| own(format!("cannot catch signals: {error}")))?;
+    let mut child = game.spawn().map_err(|error| {
+        let status = if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_RUN };
+        (status, format!("cannot run {:?}: {error}", options.game[0]))
+    })?;
+    let lookout = Lookout::start(child.id(), summaries.clone());
+    #[cfg(unix)]
+    let status = relay.wait(&mut child);
+    #[cfg(not(unix))]
+    let status = child.wait();
+    report(options, &read_summaries(&summaries), &lookout.finish());
+    status.map_err(|error| own(format!("cannot wait for the game: {error}")))
+}
+
+pub fn run(options: &Options) -> ExitCode {
+    match supervise(options) {
+        Ok(status) => {
+            #[cfg(unix)]
+            let code = signals::end_like(status);
+            #[cfg(not(unix))]
+            let code = status.code().unwrap_or(1);
+            std::process::exit(code)
+        }
+        Err((status, cause)) => {
+            tell(cause);
+            status.into()
+        }
+    }
+}
