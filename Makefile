@@ -27,11 +27,12 @@ link_to = $(abspath $(subst $(OUT)/OpenAL32.dll,$(OUT)/libopenal.dll.a,$1)) -Wl,
 HEADERS := $(wildcard $(INCLUDE)/AL/*.h)
 
 BUILD_PACKAGES := build-essential pkg-config libasound2-dev
-TEST_PACKAGES := pulseaudio pulseaudio-utils libasound2-plugins libmysofa1 sox vorbis-tools
+TEST_PACKAGES := pulseaudio pulseaudio-utils libasound2-plugins libmysofa1 sox vorbis-tools \
+    default-jdk-headless maven liblwjgl-java
 # Where scripts/install-missing puts a toolchain if the one at hand has no clippy or rustfmt.
 export PATH := $(CURDIR)/target/toolchain/bin:$(PATH):$(CURDIR)/target/tools/bin
 
-.PHONY: all library help test lint headers fresh-headers drift symbols rust-tests ctests faults demo examples bench bench-docs clean
+.PHONY: all library help test lint headers fresh-headers drift symbols rust-tests ctests jar java-tests manual faults demo examples bench bench-docs clean
 MAKEFLAGS += --no-print-directory
 
 all: library ## Build the library and the command
@@ -57,7 +58,7 @@ $(OUT)/examples/%$(EXE): examples/%.c examples/example.h $(HEADERS) | library
 
 test: ## Install what is missing, then run every check below
 	@scripts/install-missing --lints $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@scripts/tally $(MAKE) --keep-going lint drift rust-tests ctests
+	@scripts/tally $(MAKE) --keep-going lint drift rust-tests ctests java-tests
 
 lint: ## Check formatting, and run clippy
 	cargo fmt --check
@@ -103,6 +104,18 @@ $(HARNESS): $(CTESTS_OUT)/%.o: ctests/%.c $(CTEST_HEADERS)
 $(CTESTS): LDFLAGS += $(if $(OPENAL),-Xlinker --allow-shlib-undefined)
 $(CTESTS): $(CTESTS_OUT)/%$(EXE): ctests/%.c $(HARNESS) $(CTEST_HEADERS) | $(if $(OPENAL),,library)
 	@$(COMPILE) -o $@ $< $(HARNESS) $(call link_to,$(CTESTS_LIBRARY))
+
+MAVEN = mvn --batch-mode --quiet --file bindings/java/pom.xml -Dferral.build=$(abspath $(OUT))
+
+jar: library ## Build the Java jar, with the library in it, as target/java/ferral-VERSION.jar
+	$(MAVEN) package
+
+java-tests: all ## Run the Java tests, on LWJGL 3.3, the newest LWJGL 3 and LWJGL 2
+	$(MAVEN) package dependency:copy
+	@bindings/java/test $(OUT)/ferral
+
+manual: all ## Write the command's man pages and shell completions, into share/ beside it
+	$(OUT)/ferral manual $(OUT)/share
 
 faults: $(CTESTS_OUT)/faults$(EXE) ## Break a private sound server 100 times (or FAULTS) under a playing program
 	@home=$$(mktemp -d) && trap 'rm -rf $$home' EXIT && cd $$home && HOME=$$home XDG_CONFIG_HOME=$$home \

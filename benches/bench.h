@@ -23,6 +23,7 @@ typedef enum { LOOPS, ONE_SHOTS, QUEUES, STREAMS, PUSHES, CALLBACKS, STATIC_MEMO
 // What is measured.
 typedef enum {
     MIXING,
+    OFFLINE,  // its figure is a share of real time, and is shown as the inverse
     WORST_BLOCK,
     SETTER,
     GETTER,

@@ -33,6 +33,8 @@ static double mixing(void) {
     return (cpu_time() - began) / (blocks - 1);
 }
 
+static double offline(void) { return 1e-6 * mixing() * scene.rate / scene.block; }
+
 static double worst_block(void) {
     start();
     double worst = 0;
@@ -140,6 +142,7 @@ static const struct {
     bool plays_every_block;
 } JOBS[] = {
     [MIXING] = {mixing, "µs a block", true},
+    [OFFLINE] = {offline, "times real time", true},
     [WORST_BLOCK] = {worst_block, "µs", true},
     [SETTER] = {setter, "ns", false},
     [GETTER] = {getter, "ns", false},

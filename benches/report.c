@@ -17,15 +17,16 @@ void print_heading(FILE *file) {
     fprintf(file, "|---|---|--:|--:|--:|--:|---|\n");
 }
 
-static void print_figure(FILE *file, double figure) {
+static void print_figure(FILE *file, Job job, double figure) {
+    if (job == OFFLINE && figure > 0) figure = 1 / figure;
     if (figure > 0) fprintf(file, " %9.*f |", figure < 10 ? 2 : figure < 100 ? 1 : 0, figure);
     else fprintf(file, " %9s |", "not run");
 }
 
 void print_row(FILE *file, const Row *row) {
     fprintf(file, "| %-12s | %-32s |", row->scene->group, row->scene->name);
-    print_figure(file, row->ours.figure);
-    print_figure(file, row->theirs.figure);
+    print_figure(file, row->scene->job, row->ours.figure);
+    print_figure(file, row->scene->job, row->theirs.figure);
     if (is_compared(row)) fprintf(file, " %5.1fx | %+8.1f |", ratio(row), row->ours.level - row->theirs.level);
     else fprintf(file, " %6s | %8s |", "", "");
     fprintf(file, " %s%s |\n", unit_of(row->scene->job), is_sound(row) ? "" : ", FAILED");

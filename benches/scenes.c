@@ -117,6 +117,9 @@ const Scene SCENES[] = {
     {"effects", "compressor", .voices = 1, .slots = 4, .effect = AL_EFFECT_COMPRESSOR, .wet_only = true,
      .ferral_only = true},
 
+    {"offline", "one moving sound, to 16-bit", .job = OFFLINE, .voices = 1, .sounds = 1, .shorts = true},
+    {"offline", "32 moving, HRTF and a reverb", .job = OFFLINE, .voices = 32, .shorts = true, .hrtf = true, .slots = 1},
+
     {"calls", "set a position", .job = SETTER, .charted = true},
     {"calls", "set a position, Direct", .job = SETTER, .direct = true},
     {"calls", "get a state", .job = GETTER},

@@ -55,7 +55,8 @@ impl WaveFile {
 
     /// Takes over an empty file.
     pub fn begin(path: PathBuf, mut file: File, format: &OutputFormat) -> Result<Self, String> {
-        let (format, seekable) = (OutputFormat { sample: common_type(format.sample), ..*format }, file.rewind().is_ok());
+        let (format, seekable) =
+            (OutputFormat { sample: common_type(format.sample), ..*format }, file.rewind().is_ok());
         let header = header(&format, if seekable { 0 } else { MOST_BYTES });
         file.write_all(&header).map_err(|error| cannot_write(&path, &error))?;
         Ok(Self { path, file: Ok(file), seekable, format, length: 0, bytes: Vec::new() })

@@ -79,7 +79,7 @@ impl Shared {
             bell,
             output_latency: None,
             streamer: Streamer::default(),
-            meters: Meters::default(),
+            meters: Meters::new(),
         }
     }
 

@@ -132,6 +132,7 @@ impl Drop for Render {
             device.each_context(|current| current.watch_sources());
             if let Some(shared) = &mut device.shared {
                 shared.meters.note(frames, shared.desk.output().rate, busy, frames);
+                shared.note_voices();
                 shared.tidy();
             }
         });

@@ -26,7 +26,7 @@ pub struct Work {
 
 #[derive(Default)]
 pub struct Meters {
-    /// Renders are timed only once somebody has asked.
+    /// Renders are timed only once the program or the `stats` setting has asked.
     pub is_timing: bool,
     /// Since then, and as it was at the program's last reading.
     pub work: Work,
@@ -36,6 +36,8 @@ pub struct Meters {
     stretch: usize,
     /// Counted by the output.
     pub underruns: Arc<AtomicU64>,
+    /// The most that have played at once, and the most that have been virtual.
+    pub most_voices: [u32; 2],
     tap: Option<Arc<Tap>>,
 }
 
@@ -47,6 +49,10 @@ struct Tap {
 }
 
 impl Meters {
+    pub fn new() -> Self {
+        Self { is_timing: crate::config::settings().stats_file.is_some(), ..Self::default() }
+    }
+
     /// Notes a render of `frames`: the time it took if it was timed, and the frames of the `burst` that it is part of.
     #[inline]
     pub fn note(&mut self, frames: usize, rate: u32, busy: Option<Duration>, burst: usize) {
@@ -74,6 +80,12 @@ impl Meters {
 }
 
 impl Shared {
+    /// Notes the voices of the last render.
+    pub(super) fn note_voices(&mut self) {
+        let ((real, outside), [most, most_outside]) = (self.desk.status().voices(), self.meters.most_voices);
+        self.meters.most_voices = [most.max(real + outside), most_outside.max(outside)];
+    }
+
     pub(super) fn close_tap(&mut self) {
         if let Some(tap) = self.meters.tap.take() {
             self.desk.set_tap(None);

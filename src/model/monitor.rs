@@ -1,6 +1,6 @@
 //! The `record` and `stats` settings: what they watch, and the thread that writes their files.
 //!
-//! The audio thread only fills a ring and sets atomics. The files are kept up to date as the program runs, so that
+//! The audio thread only fills a ring. The files are kept up to date as the program runs, so that
 //! they are whole however it ends.
 
 mod summary;
@@ -9,15 +9,12 @@ use super::device::Device;
 use super::{DeviceHandle, Error};
 use crate::backend::{self, OutputFormat, Recorder, RecorderInput};
 use crate::config;
-use crate::mixer::Status;
 use crate::os::{self, ForkBarrier, PerProcess};
 use parking_lot::Mutex;
 use std::fs::File;
 use std::io::{Seek, Write};
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
-use summary::{Gauges, Leftovers, Summary};
+use std::time::Duration;
+use summary::Summary;
 
 /// The most sound that is lost if the program is killed.
 const RECORDING_TICK: Duration = Duration::from_millis(25);
@@ -115,7 +112,7 @@ pub(super) fn device_opened(handle: DeviceHandle) {
 
 /// Counts what the program has not deleted from a context that is being destroyed.
 pub(super) fn context_ending(device: &Device, index: usize) {
-    monitor().inspect(|monitor| monitor.summary.lock().leaked += Leftovers::of_context(&device.contexts[index]));
+    monitor().inspect(|monitor| monitor.summary.lock().end_context(&device.contexts[index]));
 }
 
 /// Counts what the program has not deleted from a device that is being closed, its contexts included.
@@ -123,42 +120,14 @@ pub(super) fn device_closing(device: &Device) {
     monitor().inspect(|monitor| monitor.summary.lock().close_device(device));
 }
 
-/// The audio thread's part, for one output.
-pub(super) struct Probe {
-    recording: Option<RecorderInput>,
-    gauges: Arc<Gauges>,
-    status: Arc<Status>,
-    samples_a_second: f64,
-}
-
-impl Probe {
-    /// `None` unless a setting asks for one. The device's earlier output has ended, and its mutex is not held.
-    pub fn new(device: DeviceHandle, format: &OutputFormat) -> Option<Self> {
-        let monitor = monitor()?;
-        let status = device.visit(|device| Some(Arc::clone(device.shared.as_ref()?.desk.status())))??;
-        let recording = config::settings().record_file.as_deref().map(|path| {
-            let recorders = &mut monitor.files.lock().recorders;
-            // Games close their device and open it again to apply a setting: the file goes on.
-            recorders.iter_mut().find_map(|recorder| recorder.resume(format)).unwrap_or_else(|| {
-                let (recorder, input) = Recorder::new(path, format);
-                recorders.push(recorder);
-                input
-            })
-        });
-        let gauges = Arc::clone(&monitor.summary.lock().gauges);
-        Some(Self { recording, gauges, status, samples_a_second: f64::from(format.rate) * format.channels.count() as f64 })
-    }
-
-    /// Takes a block whose mixing `began` then and has just ended.
-    pub fn take(&mut self, block: &[f32], began: Instant) {
-        let (busy, sound) = (began.elapsed().as_nanos() as f64, 1e9 * block.len() as f64 / self.samples_a_second);
-        let Gauges { busy_nanos, sound_nanos, most_busy_nanos, most_voices, most_virtual_voices } = &*self.gauges;
-        busy_nanos.fetch_add(busy as u64, Relaxed);
-        sound_nanos.fetch_add(sound as u64, Relaxed);
-        most_busy_nanos.fetch_max(busy as u64, Relaxed);
-        let (real, outside) = self.status.voices();
-        most_voices.fetch_max(real + outside, Relaxed);
-        most_virtual_voices.fetch_max(outside, Relaxed);
-        self.recording.iter_mut().for_each(|recording| recording.push(block));
-    }
+/// Where a new output's audio thread copies its blocks, if there is to be a recording.
+pub(super) fn recording(format: &OutputFormat) -> Option<RecorderInput> {
+    let path = config::settings().record_file.as_deref()?;
+    let recorders = &mut monitor()?.files.lock().recorders;
+    // Games close their device and open it again to apply a setting: the file goes on.
+    recorders.iter_mut().find_map(|recorder| recorder.resume(format)).or_else(|| {
+        let (recorder, input) = Recorder::new(path, format);
+        recorders.push(recorder);
+        Some(input)
+    })
 }

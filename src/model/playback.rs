@@ -4,11 +4,10 @@
 //! device's mutex and which no AL call needs.
 
 use super::device::{Device, means_default};
-use super::monitor::Probe;
 use super::output::Sink;
 use super::output_mode::Wish;
 use super::real_time::Renderer;
-use super::{Attributes, DeviceHandle, Result};
+use super::{Attributes, DeviceHandle, Result, monitor};
 use crate::abi::*;
 use crate::backend::{self, Choice, Direction, Native, Output, OutputFormat};
 use crate::config::{self, OUTPUT_RATES};
@@ -118,7 +117,7 @@ impl Controls {
         })?;
         let (None, Some(mixer)) = (&self.output, &self.mixer) else { return Ok(()) };
 
-        let mut renderer = Renderer::new(handle, Arc::clone(mixer), bell, Probe::new(handle, &format));
+        let mut renderer = Renderer::new(handle, Arc::clone(mixer), bell, monitor::recording(&format));
         let lost = move |cause: &str| handle.disconnect(cause);
         match Output::start(self.choice.clone(), format, underruns, move |block| renderer.render(block), lost) {
             Ok(output) => {

@@ -3,6 +3,7 @@
 use super::DeviceHandle;
 use super::events::Bell;
 use super::meters::Meters;
+use crate::backend::RecorderInput;
 use crate::mixer::Mixer;
 use crate::os::ForkBarrier;
 use crate::pcm::{SampleType, duration_of};
@@ -21,6 +22,7 @@ pub struct Renderer {
     /// Others lock it only while no output runs.
     mixer: Arc<Mutex<Mixer>>,
     bell: Arc<Bell>,
+    recording: Option<RecorderInput>,
     panics: u32,
     pace: Pace,
 }
@@ -57,8 +59,13 @@ impl Pace {
 }
 
 impl Renderer {
-    pub fn new(device: DeviceHandle, mixer: Arc<Mutex<Mixer>>, bell: Arc<Bell>) -> Self {
-        Self { device, mixer, bell, panics: 0, pace: Pace::default() }
+    pub fn new(
+        device: DeviceHandle,
+        mixer: Arc<Mutex<Mixer>>,
+        bell: Arc<Bell>,
+        recording: Option<RecorderInput>,
+    ) -> Self {
+        Self { device, mixer, bell, recording, panics: 0, pace: Pace::default() }
     }
 
     pub fn render(&mut self, block: &mut [f32]) {
@@ -67,6 +74,7 @@ impl Renderer {
         }
         if catch_unwind(AssertUnwindSafe(|| self.mix(block))).is_ok() {
             self.panics = 0;
+            self.recording.iter_mut().for_each(|recording| recording.push(block));
             return self.bell.ring();
         }
         block.fill(0.0);
@@ -84,6 +92,7 @@ impl Renderer {
             self.device.try_visit(PATIENCE, |device| {
                 let shared = device.shared.as_mut()?;
                 self.pace.report(&mut shared.meters, mixer.rate());
+                shared.note_voices();
                 mixer.sync(&mut shared.desk);
                 Some(())
             })?

@@ -194,7 +194,9 @@ impl Sound {
 
     pub fn send_to(&self, slot: ALuint) {
         // SAFETY: the call takes no pointer.
-        unsafe { source::integers::alSource3i(self.source, AL_AUXILIARY_SEND_FILTER, slot as ALint, 0, AL_FILTER_NULL) };
+        unsafe {
+            source::integers::alSource3i(self.source, AL_AUXILIARY_SEND_FILTER, slot as ALint, 0, AL_FILTER_NULL)
+        };
     }
 
     pub fn play_at(&self, time: Duration) {

@@ -33,7 +33,9 @@ enum Command {
     Play(play::Options),
     /// Write the man pages and shell completions under FOLDER, laid out as in /usr/share
     #[command(hide = true)]
-    Manual { folder: PathBuf },
+    Manual {
+        folder: PathBuf,
+    },
 }
 
 /// A line on standard error, which may be closed.

@@ -68,9 +68,15 @@ impl PresetParser {
 impl TypedValueParser for PresetParser {
     type Value = &'static Preset;
 
-    fn parse_ref(&self, command: &clap::Command, argument: Option<&clap::Arg>, text: &OsStr) -> clap::error::Result<Self::Value> {
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        text: &OsStr,
+    ) -> clap::error::Result<Self::Value> {
         let found = text.to_str().and_then(Preset::named);
-        found.ok_or_else(|| Self::usual().parse_ref(command, argument, text).expect_err("each usual name is a preset's"))
+        found
+            .ok_or_else(|| Self::usual().parse_ref(command, argument, text).expect_err("each usual name is a preset's"))
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = clap::builder::PossibleValue> + '_>> {
@@ -142,7 +148,10 @@ impl<'a> Player<'a> {
     /// Plays on until all has been heard.
     fn finish(mut self) -> Result {
         self.run_until(self.end + self.device.time(ALC_DEVICE_LATENCY_SOFT) + self.sink.lead())?;
-        while self.reverb.is_some() && self.now() < self.end + LONGEST_TAIL && self.run_until(self.now() + HUSH)? > SILENCE {}
+        while self.reverb.is_some()
+            && self.now() < self.end + LONGEST_TAIL
+            && self.run_until(self.now() + HUSH)? > SILENCE
+        {}
         drop(self.display);
         self.sink.finish()
     }

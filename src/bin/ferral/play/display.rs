@@ -43,7 +43,11 @@ impl Display {
             state.set_pos(place.as_millis() as u64);
         });
         self.bar.set_prefix(name.replace(char::is_control, "\u{fffd}"));
-        self.bar.set_message(format!("{} [{meter:METER_CELLS$}] {:3.0} dB", times.map(minutes).join(" / "), self.decibels));
+        self.bar.set_message(format!(
+            "{} [{meter:METER_CELLS$}] {:3.0} dB",
+            times.map(minutes).join(" / "),
+            self.decibels
+        ));
     }
 
     /// Takes the bar away while `print` runs.

@@ -38,7 +38,8 @@ fn frames_in(time: Duration, rate: u32) -> usize {
 
 impl Rendering<'_> {
     fn writer(&mut self) -> hound::Result<WavWriter<BufWriter<File>>> {
-        let spec = WavSpec { channels: 2, sample_rate: self.rate, bits_per_sample: 16, sample_format: SampleFormat::Int };
+        let spec =
+            WavSpec { channels: 2, sample_rate: self.rate, bits_per_sample: 16, sample_format: SampleFormat::Int };
         self.writer.take().map_or_else(|| WavWriter::create(self.path, spec), Ok)
     }
 

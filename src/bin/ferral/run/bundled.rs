@@ -92,7 +92,9 @@ pub fn advise(seen: &[PathBuf], game: &Path) {
         (verb, files) = ("comes with", others(&search(folder)));
     }
     if files.is_empty() {
-        return tell("it may not use OpenAL, have it built in, be 32-bit, or be started by a launcher that was already running");
+        return tell(
+            "it may not use OpenAL, have it built in, be 32-bit, or be started by a launcher that was already running",
+        );
     }
     for file in files {
         if cfg!(windows) || file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dll")) {
@@ -100,7 +102,9 @@ pub fn advise(seen: &[PathBuf], game: &Path) {
         } else if ["/usr/lib", "/usr/lib64", "/lib"].iter().any(|system| file.starts_with(system)) {
             tell(format!("it {verb} the system's {file:?} by its path, or after clearing LD_PRELOAD"));
         } else {
-            tell(format!("it {verb} its own OpenAL. To put Ferral in its place, and keep the old file with a ~ after its name:"));
+            tell(format!(
+                "it {verb} its own OpenAL. To put Ferral in its place, and keep the old file with a ~ after its name:"
+            ));
             tell(format!("    ln -sb {} {}", quoted(&library), quoted(&file)));
         }
     }

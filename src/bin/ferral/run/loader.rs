@@ -22,9 +22,12 @@ pub fn find_library() -> Result<PathBuf> {
     let command = env::current_exe().and_then(|path| path.canonicalize());
     let command = command.map_err(|error| format!("cannot tell where this command is: {error}"))?;
     let folder = command.parent().unwrap_or(&command);
-    let mut candidates = PLACES.iter().flat_map(|place| NAMES.iter().map(|name| folder.join(place).join(name)));
+    let mut candidates = PLACES.iter().flat_map(|place| NAMES.iter().map(move |name| folder.join(place).join(name)));
     candidates.find_map(|path| path.canonicalize().ok()).ok_or_else(|| {
-        format!("cannot find {} in {folder:?} or in ../lib/ferral from there; `make install` puts it in place", NAMES[0])
+        format!(
+            "cannot find {} in {folder:?} or in ../lib/ferral from there; `make install` puts it in place",
+            NAMES[0]
+        )
     })
 }
 
