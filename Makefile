@@ -105,14 +105,15 @@ $(CTESTS): LDFLAGS += $(if $(OPENAL),-Xlinker --allow-shlib-undefined)
 $(CTESTS): $(CTESTS_OUT)/%$(EXE): ctests/%.c $(HARNESS) $(CTEST_HEADERS) | $(if $(OPENAL),,library)
 	@$(COMPILE) -o $@ $< $(HARNESS) $(call link_to,$(CTESTS_LIBRARY))
 
-MAVEN = mvn --batch-mode --quiet --file bindings/java/pom.xml -Dferral.build=$(abspath $(OUT))
+MAVEN = mvn --batch-mode --quiet --file bindings/java/pom.xml -Dferral.target=$(abspath $(BUILDS)) -Dferral.build=$(abspath $(OUT))
+JAR = $(BUILDS)/java/ferral-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml).jar
 
 jar: library ## Build the Java jar, with the library in it, as target/java/ferral-VERSION.jar
 	$(MAVEN) package
 
 java-tests: all ## Run the Java tests, on LWJGL 3.3, the newest LWJGL 3 and LWJGL 2
 	$(MAVEN) package dependency:copy
-	@bindings/java/test $(OUT)/ferral
+	@bindings/java/test $(OUT)/ferral $(JAR)
 
 manual: all ## Write the command's man pages and shell completions, into share/ beside it
 	$(OUT)/ferral manual $(OUT)/share

@@ -16,10 +16,11 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- LWJGL 2 games still run on Java 8. -->
     <maven.compiler.release>8</maven.compiler.release>
+    <ferral.target>${project.basedir}/../../target</ferral.target>
     <!-- The folder in which cargo has built the library for this system. -->
-    <ferral.build>${project.basedir}/../../target/release</ferral.build>
+    <ferral.build>${ferral.target}/release</ferral.build>
     <!-- Libraries for other systems, each in a folder named as os.arch is there. -->
-    <ferral.others>${project.basedir}/../../target/java-natives</ferral.others>
+    <ferral.others>${ferral.target}/java-natives</ferral.others>
     <lwjgl.version>3.3.6</lwjgl.version>
     <lwjgl.newest>3.4.3</lwjgl.newest>
     <lwjgl.natives>natives-linux</lwjgl.natives>
@@ -35,7 +36,7 @@
   </dependencies>
 
   <build>
-    <directory>${project.basedir}/../../target/java</directory>
+    <directory>${ferral.target}/java</directory>
     <resources>
       <resource>
         <directory>${ferral.build}</directory>
