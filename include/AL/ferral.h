@@ -53,6 +53,12 @@ extern "C" {
 #define ALC_TAP_FRAMES_FERRAL 0xFE67
 #define ALC_TAP_DROPPED_FERRAL 0xFE68
 
+#define ALC_FERRAL_info 1
+#define ALC_VECTOR_LEVEL_FERRAL 0xFE70
+#define ALC_SETTINGS_FERRAL 0xFE71
+#define ALC_IGNORED_SETTINGS_FERRAL 0xFE72
+#define ALC_BUFFER_FORMATS_FERRAL 0xFE73
+
 typedef void (AL_APIENTRY *LPALBUFFERFILEFERRAL)(ALuint buffer, const ALchar *path, ALenum mode);
 typedef void (AL_APIENTRY *LPALBUFFERFILEDIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALchar *path, ALenum mode);
 typedef void (AL_APIENTRY *LPALBUFFERFILEDATAFERRAL)(ALuint buffer, const ALvoid *data, ALsizei size, ALenum mode);
