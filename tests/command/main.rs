@@ -110,7 +110,9 @@ fn the_manual_and_the_completions_know_the_options() {
     let read = |name| fs::read_to_string(home.path("share").join(name)).unwrap();
     expect_all(&read("man/man1/ferral.1"), &["ferral\\-run(1)", "ferral\\-play(1)"]);
     expect_all(&read("man/man1/ferral-run.1"), &["\\-\\-record"]);
-    for script in ["bash-completion/completions/ferral", "zsh/site-functions/_ferral", "fish/vendor_completions.d/ferral.fish"] {
+    for script in
+        ["bash-completion/completions/ferral", "zsh/site-functions/_ferral", "fish/vendor_completions.d/ferral.fish"]
+    {
         expect_all(&read(script), &["orbit", "concerthall"]);
     }
 }

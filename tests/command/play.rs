@@ -4,7 +4,8 @@ use super::*;
 
 /// Writes a stereo file that has a tone of 1/50 of its rate on both sides, and returns its frames.
 fn write_tone(home: &Home, name: &str, rate: u32, frames: u32) -> Vec<[f64; 2]> {
-    let spec = hound::WavSpec { channels: 2, sample_rate: rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let spec =
+        hound::WavSpec { channels: 2, sample_rate: rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
     let mut writer = hound::WavWriter::create(home.path(name), spec).unwrap();
     let samples: Vec<_> = (0..frames).map(|at| (8192.0 * (TAU * f64::from(at) / 50.0).cos()) as i16).collect();
     samples.iter().flat_map(|sample| [*sample; 2]).for_each(|sample| writer.write_sample(sample).unwrap());
@@ -62,7 +63,8 @@ fn a_bad_file_is_named_and_costs_nothing_else() {
     let home = Home::new();
     write_tone(&home, "a.wav", 48_000, 4800);
     fs::write(home.path("notes.txt"), "not a sound, and long enough to have been one").unwrap();
-    home.ferral(&["play", "gone.ogg", "notes.txt", "a.wav", "-o", "out.wav"]).expect(1, &["gone.ogg", "notes.txt", "2 of 3"]);
+    home.ferral(&["play", "gone.ogg", "notes.txt", "a.wav", "-o", "out.wav"])
+        .expect(1, &["gone.ogg", "notes.txt", "2 of 3"]);
     home.ferral(&["play", "gone.ogg", "-o", "out.wav"]).expect(1, &["nothing to play"]);
     home.ferral(&["play", "out.wav", "-o", "./out.wav"]).expect(1, &["also one of the files"]);
     assert_eq!(home.wave("out.wav").1.len(), 4800);

@@ -25,7 +25,9 @@ fn seconds_of_tone(home: &Home, name: &str) -> f64 {
 
 #[test]
 fn the_library_is_found_in_a_build_a_tarball_and_an_install() {
-    for home in [Home::laid_out("build", "build/libopenal.so"), Home::laid_out("a", "a/lib/ferral/libopenal.so.1"), Home::new()] {
+    for home in
+        [Home::laid_out("build", "build/libopenal.so"), Home::laid_out("a", "a/lib/ferral/libopenal.so.1"), Home::new()]
+    {
         let ran = with_game(home).ferral(&["run", "./game"]).expect(0, &[]);
         assert_eq!((&*ran.out, &*ran.errors), ("Ferral, HRTF 0\n", ""));
     }
@@ -36,10 +38,14 @@ fn the_library_is_found_in_a_build_a_tarball_and_an_install() {
 fn arguments_variables_and_the_status_pass_through() {
     let home = Home::new();
     let script = r#"printf '<%s>' "$@"; echo "$LD_PRELOAD $LD_LIBRARY_PATH $JAVA_TOOL_OPTIONS"; exit 42"#;
-    let mut command = home.command("./ferral", &["run", "sh", "-c", script, "sh", "a b", "", "--stats", "$HOME;", "--"]);
+    let mut command =
+        home.command("./ferral", &["run", "sh", "-c", script, "sh", "a b", "", "--stats", "$HOME;", "--"]);
     command.env("LD_PRELOAD", "libm.so.6").env("LD_LIBRARY_PATH", "/theirs").env("JAVA_TOOL_OPTIONS", "-Xss1m");
     let ran = Ran::from(command.output().unwrap()).expect(42, &["\"sh\" never opened a device"]);
-    expect_all(&ran.out, &["<a b><><--stats><$HOME;><-->libm.so.6:/", ":/theirs -Xss1m -Dorg.lwjgl.openal.libname=\"/"]);
+    expect_all(
+        &ran.out,
+        &["<a b><><--stats><$HOME;><-->libm.so.6:/", ":/theirs -Xss1m -Dorg.lwjgl.openal.libname=\"/"],
+    );
     home.ferral(&["run", "--", "./missing"]).expect(127, &["cannot run \"./missing\""]);
     home.ferral(&["run", "--", "/dev/null"]).expect(126, &["cannot run"]);
     home.ferral(&["run", "--record", "no/such.wav", "true"]).expect(125, &["cannot write \"no/such.wav\""]);
@@ -147,7 +153,8 @@ fn the_advice_for_a_bundled_openal_works_as_given() {
     fs::create_dir(home.path("Bob's game")).unwrap();
     Ran::from(home.command("cc", &["-shared", "-xc", "/dev/null", "-o", bundled]).output().unwrap()).expect(0, &[]);
     home.ferral(&["run", "./game", "load", "./missing"]).expect(1, &["comes with its own OpenAL"]);
-    let ran = home.ferral(&["run", "sh", "-c", "./game load \"$0\"; exit", bundled]).expect(0, &["loaded its own OpenAL"]);
+    let ran =
+        home.ferral(&["run", "sh", "-c", "./game load \"$0\"; exit", bundled]).expect(0, &["loaded its own OpenAL"]);
     let advice = ran.errors.lines().last().unwrap().trim_start_matches("ferral:");
     Ran::from(home.command("sh", &["-c", advice]).output().unwrap()).expect(0, &[]);
     assert_eq!(home.path(bundled).canonicalize().unwrap(), home.path(PREFIX).join("lib/ferral/libopenal.so.1"));
