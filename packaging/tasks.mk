@@ -13,7 +13,7 @@ CROSS ?= aarch64-unknown-linux-gnu i686-unknown-linux-gnu x86_64-pc-windows-gnu 
 ## TASK: what `make cross` makes for each
 TASK ?= symbols ctests
 
-.PHONY: install uninstall dist archives install-tests cross notices
+.PHONY: install uninstall dist archives install-tests cross notices wasapi-test
 install uninstall archives: export PREFIX := $(PREFIX)
 install uninstall archives: export LIBDIR := $(LIBDIR)
 install archives: export OUT := $(OUT)
@@ -33,11 +33,16 @@ archives: all ## Build the tarball and .deb alone, or a zip for Windows
 	@packaging/dist $(BUILDS)/dist
 
 install-tests: ## Install in every way from a clone of HEAD, delete the clone, and play through each
-	@scripts/install-missing $(BUILD_PACKAGES) cmake dpkg-dev sox
+	@scripts/install-missing $(BUILD_PACKAGES) $(TEST_PACKAGES) cmake dpkg-dev
 	@packaging/tests/run $(PROFILE) $(BUILDS)/install-tests
 
 cross: ## Build for ARM, 32-bit x86 and Windows and run the C tests; type-check for macOS
+	@scripts/install-missing $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@status=0; for target in $(CROSS); do echo "== $$target"; packaging/cross/run $$target $(TASK) || status=1; done; exit $$status
 
 notices: ## Write NOTICES.txt from Cargo.lock
 	WRITE_NOTICES=1 cargo test --profile quick --test notices
+
+wasapi-test: $(OUT)/examples/demo.exe ## Hear the demo through WASAPI, as a TASK for 64-bit Windows
+	@scripts/install-missing pulseaudio pulseaudio-utils sox
+	@packaging/cross/wasapi-test $<
