@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/harness.h"
+#include <stdatomic.h>
 #include <time.h>
 
 enum { PATIENCE_SECONDS = 15 };
@@ -55,6 +56,30 @@ static inline bool holds_tone(Sound sound, double hz) { return tone_db(sound, hz
 static inline void play_to_the_end(Sound sound) {
     ALuint source = playing(buffer16_of(sound));
     EVENTUALLY(source_int(source, AL_SOURCE_STATE) == AL_STOPPED);
+}
+
+typedef struct {
+    void (*work)(void);
+    atomic_bool done;
+} Errand;
+
+static inline ALsizei AL_APIENTRY run_errand(void *errand, void *samples, ALsizei size) {
+    (void)samples, (void)size;
+    ((Errand *)errand)->work();
+    ((Errand *)errand)->done = true;
+    return 0;
+}
+
+// Has the mixer do some work, as a buffer's callback, and waits for that.
+static inline void on_the_mixers_thread(void (*work)(void)) {
+    Errand errand = {.work = work};
+    ALuint buffer;
+    alGenBuffers(1, &buffer);
+    alBufferCallbackSOFT(buffer, AL_FORMAT_MONO16, RATE, run_errand, &errand);
+    ALuint source = playing(buffer);
+    EVENTUALLY(errand.done);
+    alDeleteSources(1, &source);
+    alDeleteBuffers(1, &buffer);
 }
 
 static inline void write_file(const char *path, const char *text) {

@@ -4,15 +4,20 @@
 /// was granted.
 #[cfg(target_os = "linux")]
 pub fn raise_priority() -> bool {
-    // The lowest real-time level beats every ordinary thread and yields to the sound server.
-    // SAFETY: all zeros is a valid `sched_param`, and the calls only read it. On Linux, 0 names the calling thread.
+    // SAFETY: all zeros is a valid `rlimit` and `sched_param`, which the calls only borrow. On Linux, 0 names the
+    // calling thread.
     unsafe {
-        let mut level: libc::sched_param = std::mem::zeroed();
+        let (mut limit, mut level): (libc::rlimit, libc::sched_param) = std::mem::zeroed();
+        // Past this limit the kernel kills the program, and an overloaded mixer or a slow callback would reach it.
+        let is_safe = libc::getrlimit(libc::RLIMIT_RTTIME, &mut limit) == 0 && limit.rlim_cur == libc::RLIM_INFINITY;
+        // The lowest real-time level beats every ordinary thread and yields to the sound server.
         level.sched_priority = 1;
-        libc::pthread_setschedparam(libc::pthread_self(), libc::SCHED_RR | libc::SCHED_RESET_ON_FORK, &level) == 0 || {
+        let policy = libc::SCHED_RR | libc::SCHED_RESET_ON_FORK;
+        let granted = is_safe && libc::pthread_setschedparam(libc::pthread_self(), policy, &level) == 0;
+        if !granted {
             libc::setpriority(libc::PRIO_PROCESS, 0, -11);
-            false
         }
+        granted
     }
 }
 
@@ -33,6 +38,15 @@ pub fn raise_priority() -> bool {
 #[cfg(not(any(target_os = "linux", windows)))]
 pub fn raise_priority() -> bool {
     cfg!(target_vendor = "apple")
+}
+
+/// Sleeps until a socket has something to read, or has failed. A thread that sleeps in `read` is also woken, for
+/// nothing, each time that the other end takes what was sent.
+#[cfg(all(unix, not(target_vendor = "apple")))]
+pub fn wait_to_read(socket: &impl std::os::fd::AsRawFd) {
+    let mut wanted = libc::pollfd { fd: socket.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+    // SAFETY: the call borrows one `pollfd`, as it is told.
+    unsafe { libc::poll(&mut wanted, 1, -1) };
 }
 
 /// Keeps ALSA's library from printing to the program's standard error. Its failures also come back as codes.

@@ -9,6 +9,8 @@ mod path;
 #[cfg(windows)]
 mod pin;
 
+#[cfg(all(unix, not(target_vendor = "apple")))]
+pub use audio_thread::wait_to_read;
 pub use audio_thread::{block_write_signals, raise_priority, silence_alsa};
 pub use exit::at_exit;
 pub use float_mode::FlushToZero;
