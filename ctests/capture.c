@@ -33,7 +33,9 @@ static void expect_any_rate_and_format(void) {
         ALCdevice *input = alcCaptureOpenDevice(NULL, (ALCuint)rate, kinds[i].format, rate);
         EXPECT(input);
         alcCaptureStart(input);
-        double level = db(channels == 2 ? 0.5 : 0.25);
+        // It is the server that folds stereo to mono, and PipeWire 0.3 keeps the power rather than the peak.
+        bool louder = shell("pactl info | grep -q 'PipeWire 0[.]'");
+        double level = db(channels == 2 ? 0.5 : louder ? 0.5 * M_SQRT1_2 : 0.25);
         Sound sound;
         EVENTUALLY(fabs(tone_db(sound = record(input, rate, channels, bytes), 1000) - level) < 0.1 &&
                    fabs(tone_db(channel(sound, channels - 1), 400) - level) < 0.1 &&

@@ -106,7 +106,7 @@ static void poll_and_refill(ALuint stream) {
 
 // On one core the mixer can only wake by stopping the caller, who then most often holds the device's mutex.
 TEST(a_caller_that_never_rests_delays_no_change_and_starves_no_stream) {
-    enum { CLICKS = 60, PERIOD = MS(10) };
+    enum { CLICKS = 60, PERIOD = 512 };
     cpu_set_t core;
     CPU_ZERO(&core);
     CPU_SET((size_t)sched_getcpu(), &core);

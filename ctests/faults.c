@@ -4,7 +4,6 @@
 #ifdef __linux__
 #include "server.h"
 #include <pthread.h>
-#include <stdatomic.h>
 
 static const char *const sinks[] = {"alpha", "beta"};
 static int chosen;
@@ -14,7 +13,7 @@ static int any_rate(void) { return (int[]){22050, 44100, 48000, 96000}[rand() % 
 
 static void choose(int sink) {
     chosen = sink;
-    EXPECT(shell("pactl set-default-sink %s && pactl set-default-source %s.monitor", sinks[sink], sinks[sink]));
+    make_default(sinks[sink]);
 }
 
 static void add_sink(int sink) {

@@ -40,7 +40,7 @@ TEST(the_rate_is_the_outputs_own_unless_the_program_asks) {
     OPEN_DEVICE(NULL, ALC_REFRESH, 60);
     ferral_only();
     EXPECT_EQ(int_of(device, ALC_FREQUENCY), 44100);
-    EXPECT_EQ(int_of(device, ALC_REFRESH), 100);
+    EXPECT_EQ(int_of(device, ALC_REFRESH), 93);
     humming(1000);
     EXPECT(alcResetDeviceSOFT(device, (ALCint[]){ALC_FREQUENCY, 24000, ALC_REFRESH, 200, 0}));
     EXPECT_EQ(int_of(device, ALC_FREQUENCY), 24000);
@@ -71,7 +71,31 @@ TEST(devices_are_listed_with_the_default_first) {
 TEST(the_server_knows_the_program_by_name_and_is_not_hurried) {
     sounding();
     EXPECT(shell("pactl list sink-inputs | grep -q 'application.name = \"%s\"'", program_invocation_short_name));
-    EXPECT(shell("pactl list sinks | grep -q 'configured 10[0-9][0-9][0-9] usec'"));
+    EXPECT(shell(is_pipewire() ? "pactl list sink-inputs | grep -q 'node.latency = \"512/48000\"'"
+                               : "pactl list sinks | grep -q 'configured 10[0-9][0-9][0-9] usec'"));
+}
+
+TEST(an_output_that_passes_film_sound_through_hides_no_device) {
+    start_server();
+    if (is_pipewire()) skip("its silent outputs take no formats");
+    EXPECT(shell("pactl load-module " SINK("receiver") " formats='pcm;ac3-iec61937;truehd-iec61937;dtshd-iec61937'"));
+    EXPECT(shell("pactl list sinks | grep -q '^\\s*truehd'"));
+    EXPECT(listed(ALC_ALL_DEVICES_SPECIFIER, "receiver"));
+    expect_a_clean_tone();
+}
+
+TEST(pulse_sink_chooses_the_default_if_it_is_there) {
+    start_server();
+    make_default("beta");
+    setenv("PULSE_SINK", "alpha", 1);
+    expect_a_clean_tone();
+    ferral_only();
+    close_loopback();
+    setenv("PULSE_SINK", "unplugged", 1);
+    OPEN_DEVICE(NULL);
+    humming(2000);
+    HEAR("beta", 2000);
+    EXPECT(!strcmp(alcGetString(device, ALC_ALL_DEVICES_SPECIFIER), "beta"));
 }
 
 TEST(outputs_of_one_name_are_told_apart) {

@@ -2,7 +2,6 @@
 #include "harness/harness.h"
 #ifdef __linux__
 #include "server.h"
-#include <stdatomic.h>
 
 static void expect_to_outlive_a_restart(ALuint source) {
     ferral_only();
@@ -121,15 +120,17 @@ TEST(no_call_hangs_on_a_frozen_server) {
     HEAR_NO("alpha", 1000);
 }
 
-static void cause_an_underrun(void) { kill(server, SIGSTOP), nap(0.15), kill(server, SIGCONT), nap(0.4); }
+static void doze(void) { nap(0.15); }
+static void cause_an_underrun(void) { on_the_mixers_thread(doze), nap(0.4); }
 
 TEST(a_buffer_that_the_user_chose_does_not_grow) {
     setenv("FERRAL_PERIODS", "3", 1);
     sounding();
     ferral_only();
+    EXPECT(shell("pactl list short sink-inputs >streams"));
     for (int i = 0; i < 14; i++) cause_an_underrun();
     EVENTUALLY(fabs(seconds_of(ALC_DEVICE_LATENCY_SOFT) - 0.03) < 0.01);
-    EXPECT(shell("pactl list short sink-inputs | grep -q '^0'"));
+    EXPECT(shell("pactl list short sink-inputs | cmp streams"));
 }
 
 TEST(underruns_grow_the_buffer) {

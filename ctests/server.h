@@ -1,5 +1,5 @@
-// A private PulseAudio in the test's folder, with two silent outputs, "alpha" (the default) and "beta", and ways to
-// listen to them. It ends with the test.
+// A private sound server in the test's folder, with two silent outputs, "alpha" (the default) and "beta", and ways to
+// listen to them. It ends with the test. It is PulseAudio, or PipeWire if SOUND_SERVER is "pipewire".
 #pragma once
 
 #include "real_time.h"
@@ -44,22 +44,71 @@ __attribute__((format(printf, 1, 2))) static inline bool shell(const char *forma
     return status == 0;
 }
 
-// Starts the server with these options for its outputs, and leaves the library no other driver unless one is set.
-static inline void start_server_with(const char *options) {
+static inline bool is_pipewire(void) { return !strcmp(getenv("SOUND_SERVER") ?: "", "pipewire"); }
+
+#define WITHOUT_A_BUS "DBUS_SESSION_BUS_ADDRESS=disabled: DBUS_SYSTEM_BUS_ADDRESS=disabled: "
+
+static inline void start_pulseaudio(const char *options) {
     char command[1024];
     snprintf(command, sizeof command,
-             "DBUS_SESSION_BUS_ADDRESS=disabled: DBUS_SYSTEM_BUS_ADDRESS=disabled: PULSE_RUNTIME_PATH=$PWD/run "
+             WITHOUT_A_BUS "PULSE_RUNTIME_PATH=$PWD/run "
              "exec pulseaudio -n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --realtime=no --disable-shm"
              " -L '" SINK("alpha") " %s' -L '" SINK("beta") " %s'"
              " -L \"module-native-protocol-unix auth-anonymous=1 socket=$PWD/socket\"", options, options);
+    server = start(command, -1);
+}
+
+// Keeps it from the hardware, and from the long periods that it chooses in a virtual machine.
+static inline void configure_pipewire(void) {
+    char folder[256], pulse[512];
+    snprintf(pulse, sizeof pulse, "pulse.properties = { server.address = [ \"unix:%s/socket\" ] vm.overrides = { } }",
+             getcwd(folder, sizeof folder));
+    EXPECT(shell("mkdir -p pipewire/pipewire.conf.d pipewire/pipewire-pulse.conf.d wireplumber/wireplumber.conf.d"
+                 " wireplumber/main.lua.d wireplumber/bluetooth.lua.d"));
+    write_file("pipewire/pipewire.conf.d/test.conf", "context.properties = { vm.overrides = { } }");
+    write_file("pipewire/pipewire-pulse.conf.d/test.conf", pulse);
+    // For WirePlumber 0.4, and then for 0.5.
+    write_file("wireplumber/main.lua.d/90-enable-all.lua", "load_module('metadata') device_defaults.enable() "
+                                                           "stream_defaults.enable() load_script('suspend-node.lua')");
+    write_file("wireplumber/bluetooth.lua.d/90-enable-all.lua", "");
+    write_file("wireplumber/wireplumber.conf.d/test.conf",
+               "wireplumber.profiles = { main = { hardware.audio = disabled hardware.bluetooth = disabled"
+               " hardware.video-capture = disabled support.dbus = disabled support.logind = disabled } }");
+}
+
+#define IN_THIS_FOLDER WITHOUT_A_BUS "XDG_RUNTIME_DIR=$PWD PIPEWIRE_RUNTIME_DIR=$PWD XDG_CONFIG_HOME=$PWD XDG_STATE_HOME=$PWD "
+
+// `server` is the one of its three processes that speaks PulseAudio's protocol.
+static inline void start_pipewire(const char *options) {
+    static pid_t graph, policy;
+    if (graph) end(policy, SIGKILL), end(graph, SIGKILL);
+    unlink("pipewire-0"), unlink("socket");
+    configure_pipewire();
+    graph = start(IN_THIS_FOLDER "exec pipewire", -1);
+    EVENTUALLY(shell(IN_THIS_FOLDER "pw-cli info 0"));
+    policy = start(IN_THIS_FOLDER "exec wireplumber", -1);
+    server = start(IN_THIS_FOLDER "exec pipewire-pulse", -1);
+    EVENTUALLY(shell("pactl load-module " SINK("alpha") " %s", options));
+    EXPECT(shell("pactl load-module " SINK("beta") " %s", options));
+}
+
+// PipeWire takes a moment over it.
+static inline void make_default(const char *sink) {
+    EVENTUALLY(shell("s=%s; pactl set-default-sink $s && pactl set-default-source $s.monitor && "
+                     "[ $(pactl info | grep -c \"^Default S.*: $s\") = 2 ]", sink));
+}
+
+// Starts the server with these options for its outputs, and leaves the library no other driver unless one is set.
+static inline void start_server_with(const char *options) {
     if (!server) {
         char folder[256], address[300];
         snprintf(address, sizeof address, "unix:%s/socket", getcwd(folder, sizeof folder));
         setenv("PULSE_SERVER", address, 1);
         setenv("ALSOFT_DRIVERS", "pulse", 0);
+        setenv("LC_ALL", "C", 1);
     }
-    server = start(command, -1);
-    EVENTUALLY(shell("pactl set-default-sink alpha && pactl set-default-source alpha.monitor"));
+    (is_pipewire() ? start_pipewire : start_pulseaudio)(options);
+    make_default("alpha");
 }
 
 static inline void start_server(void) { start_server_with("rate=48000"); }

@@ -100,7 +100,7 @@ settings! {
     /// The samples that the device is sent.
     "sample-type" => sample_type: SampleType = SAMPLE_TYPES, "`float32`";
     /// The frames mixed at a time. Setting this or `periods` keeps the buffer from growing after underruns.
-    "period_size" => period_size: u32 = Number(64..=8192), "10 ms";
+    "period_size" => period_size: u32 = Number(64..=8192), "10.7 ms";
     /// The output buffer's length, in periods.
     "periods" => periods: u32 = Number(2..=16), "3";
     /// Whether the mixer asks for real-time priority.

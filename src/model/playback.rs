@@ -17,7 +17,9 @@ use crate::pcm::SampleType;
 use parking_lot::Mutex;
 use std::sync::Arc;
 
-/// Periods a second. A program may ask for more, but not fewer: old ones pass their frame rate.
+/// Frames at 48 kHz. PipeWire rounds a period down to a power of two, and then runs every program at that pace.
+const USUAL_PERIOD: u32 = 512;
+/// Periods a second. Only a request for more than this is heeded: old programs pass their frame rate.
 const USUAL_REFRESH: u32 = 100;
 const MOST_REFRESH: u32 = 500;
 const USUAL_PERIODS: u32 = 3;
@@ -60,13 +62,14 @@ fn format_for(native: &Native, asked: &Attributes) -> OutputFormat {
     let positive = |value: Option<ALCint>| value.and_then(|value| u32::try_from(value).ok()).filter(|&value| value > 0);
     let rate = positive(asked.frequency).or(settings.frequency).unwrap_or(native.rate);
     let rate = rate.clamp(*OUTPUT_RATES.start(), *OUTPUT_RATES.end());
-    let refresh = positive(asked.refresh).unwrap_or(0).clamp(USUAL_REFRESH, MOST_REFRESH);
+    let refresh = positive(asked.refresh).unwrap_or(0).min(MOST_REFRESH);
     let hurried = refresh > USUAL_REFRESH && settings.period_size.is_none();
+    let period = if hurried { rate / refresh } else { (rate * USUAL_PERIOD).div_ceil(48_000) };
     OutputFormat {
         rate,
         channels: Wish::of(asked).channels().or(settings.output_channels()).unwrap_or(native.channels),
         sample: settings.sample_type.unwrap_or(SampleType::F32),
-        period: settings.period_size.unwrap_or(rate / refresh),
+        period: settings.period_size.unwrap_or(period),
         periods: settings.periods.unwrap_or(if hurried { 2 } else { USUAL_PERIODS }),
         buffer_may_grow: settings.period_size.is_none() && settings.periods.is_none(),
     }

@@ -1,11 +1,12 @@
 //! The server's sinks and sources, and news of their changes.
 
-use std::ffi::{CStr, CString};
+use std::ffi::CString;
 use std::sync::Arc;
 use std::time::Duration;
 
-use pulseaudio::protocol::{self, ChannelMap, ChannelPosition, Command, Prop, ProtocolError, SubscriptionMask};
+use pulseaudio::protocol::{self, ChannelMap, ChannelPosition, Command, ProtocolError, SubscriptionMask};
 
+use super::listing::{self, Entry, Listing};
 use super::socket::{Result, Socket};
 use crate::backend::census::{Access, Census, Direction, Endpoint, Native};
 use crate::backend::threads;
@@ -37,7 +38,9 @@ fn position(speaker: Speaker) -> ChannelPosition {
 }
 
 impl Node {
-    fn new(name: CString, rate: u32, map: ChannelMap, headphones: bool) -> Self {
+    fn endpoint(Entry { name, description, rate, map, headphones }: Entry) -> Endpoint {
+        let (id, label) =
+            (name.to_string_lossy().into(), description.as_ref().unwrap_or(&name).to_string_lossy().into());
         let mut node = Self { name, map, native: Native { rate, channels: Channels::Mono, headphones } };
         let fits =
             |&layout: &Channels| node.map_for(layout).into_iter().all(|at| at == ChannelPosition::Lfe || node.has(at));
@@ -45,7 +48,7 @@ impl Node {
             [Channels::Surround71, Channels::Surround61, Channels::Surround51, Channels::Quad].into_iter().find(fits);
         node.native.channels =
             surround.unwrap_or(if map.num_channels() == 1 { Channels::Mono } else { Channels::Stereo });
-        node
+        Endpoint { driver: Driver::Pulse, id, name: label, access: Access::Pulse(node) }
     }
 
     fn has(&self, position: ChannelPosition) -> bool {
@@ -66,48 +69,24 @@ impl Node {
             })),
         }
     }
-
-    fn endpoint(self, description: Option<&CStr>) -> Endpoint {
-        let (id, name) =
-            (self.name.to_string_lossy().into(), description.unwrap_or(&self.name).to_string_lossy().into());
-        Endpoint { driver: Driver::Pulse, id, name, access: Access::Pulse(self) }
-    }
 }
 
 /// The device that the user has chosen for this program, as for any other client of the server.
 pub(super) fn chosen(direction: Direction) -> Option<CString> {
     let name = std::env::var(if direction == Direction::Output { "PULSE_SINK" } else { "PULSE_SOURCE" }).ok()?;
-    CString::new(name).ok().filter(|name| !name.is_empty())
-}
-
-fn is_headphones(sink: &protocol::SinkInfo) -> bool {
-    let port = sink.ports.get(sink.active_port).map(|port| port.name.as_bytes());
-    let mut labels = port.into_iter().chain(sink.props.get(Prop::DeviceFormFactor));
-    labels.any(|label| {
-        ["headphone", "headset"].iter().any(|word| String::from_utf8_lossy(label).to_lowercase().contains(word))
-    })
+    CString::new(name).ok()
 }
 
 fn take(socket: &mut Socket) -> Result<Census> {
-    let sinks = socket.ask::<protocol::SinkInfoList>(&Command::GetSinkInfoList)?.into_iter().map(|sink| {
-        let node = Node::new(sink.name.clone(), sink.sample_spec.sample_rate, sink.channel_map, is_headphones(&sink));
-        node.endpoint(sink.description.as_deref())
-    });
-    let sources = socket.ask::<protocol::SourceInfoList>(&Command::GetSourceInfoList)?.into_iter().map(|source| {
-        let node = Node::new(source.name, source.sample_spec.sample_rate, source.channel_map, false);
-        node.endpoint(source.description.as_deref())
-    });
+    let (sinks, sources) = (socket.ask(&Command::GetSinkInfoList)?, socket.ask(&Command::GetSourceInfoList)?);
     let server: protocol::ServerInfo = socket.ask(&Command::GetServerInfo)?;
     let mut census = Census::default();
-    for (direction, endpoints, default) in [
-        (Direction::Output, sinks.collect(), server.default_sink_name),
-        (Direction::Input, sources.collect(), server.default_source_name),
-    ] {
-        census.set(
-            direction,
-            endpoints,
-            chosen(direction).or(default).as_ref().map(|name| name.to_string_lossy()).as_deref(),
-        );
+    for (direction, Listing(entries), default) in
+        [(Direction::Output, sinks, server.default_sink_name), (Direction::Input, sources, server.default_source_name)]
+    {
+        let default = chosen(direction).filter(|name| entries.iter().any(|entry| entry.name == *name)).or(default);
+        let endpoints = entries.into_iter().map(Node::endpoint).collect();
+        census.set(direction, endpoints, default.as_ref().map(|name| name.to_string_lossy()).as_deref());
     }
     Ok(census)
 }
@@ -126,7 +105,7 @@ impl Lookout {
         let subscribe =
             Command::Subscribe(SubscriptionMask::SINK | SubscriptionMask::SOURCE | SubscriptionMask::SERVER);
         let thread = threads::spawn("lookout", move || {
-            if socket.greet().and_then(|()| socket.send(&subscribe)).is_ok() {
+            if socket.greet(listing::VERSION).and_then(|()| socket.send(&subscribe)).is_ok() {
                 // The reply counts as news too, as something may have changed before it.
                 while socket.receive().is_ok() {
                     changed();
@@ -158,7 +137,7 @@ impl Registrar for Nodes {
         }
         *self = Self::default();
         let fresh = Socket::connect().and_then(|mut socket| {
-            let census = socket.greet().and_then(|()| take(&mut socket))?;
+            let census = socket.greet(listing::VERSION).and_then(|()| take(&mut socket))?;
             self.socket = Some(socket);
             Ok(census)
         });

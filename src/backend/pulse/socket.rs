@@ -7,12 +7,12 @@ use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
-use pulseaudio::protocol::{self, Command, CommandReply, Prop, Props, ProtocolError, TagStructReader};
+use pulseaudio::protocol::{self, Command, Prop, Props, ProtocolError, TagStructRead, TagStructReader};
+
+use crate::os;
 
 pub type Result<T> = std::result::Result<T, ProtocolError>;
 
-/// That of PulseAudio 12. Later ones add nothing that is needed here, and enums that may grow.
-const VERSION: u16 = 32;
 const COOKIE_BYTES: usize = 256;
 /// The most that the server itself accepts in a packet.
 const LONGEST_PACKET: u32 = 16 << 20;
@@ -29,7 +29,7 @@ pub enum Packet<'a> {
 pub struct Reply<'a>(&'a [u8], u16);
 
 impl Reply<'_> {
-    pub fn read<T: CommandReply>(mut self) -> Result<T> {
+    pub fn read<T: TagStructRead>(mut self) -> Result<T> {
         TagStructReader::new(&mut self.0, self.1).read()
     }
 }
@@ -50,13 +50,28 @@ fn local_sockets(servers: &str) -> Vec<PathBuf> {
         .collect()
 }
 
+fn within(variable: &str, name: &str) -> Option<PathBuf> {
+    env::var_os(variable).map(|folder| PathBuf::from(folder).join(name))
+}
+
 fn addresses() -> Vec<PathBuf> {
     if let Some(servers) = env::var("PULSE_SERVER").ok().filter(|servers| !servers.is_empty()) {
         return local_sockets(&servers);
     }
-    let within = |variable, name| env::var_os(variable).map(|folder| PathBuf::from(folder).join(name));
     let own = within("PULSE_RUNTIME_PATH", "native").or_else(|| within("XDG_RUNTIME_DIR", "pulse/native"));
     own.into_iter().chain(["/run/pulse/native".into()]).collect()
+}
+
+/// The secret by which PulseAudio lets a client in. PipeWire takes any of the right length.
+fn cookie() -> Vec<u8> {
+    let paths = [
+        env::var_os("PULSE_COOKIE").map(PathBuf::from),
+        within("XDG_CONFIG_HOME", "pulse/cookie"),
+        pulseaudio::cookie_path_from_env(),
+    ];
+    let mut cookie = paths.into_iter().flatten().find_map(|path| std::fs::read(path).ok()).unwrap_or_default();
+    cookie.resize(COOKIE_BYTES, 0);
+    cookie
 }
 
 /// What volume mixers show, and what the server remembers a program's volume and output by.
@@ -78,7 +93,12 @@ impl Socket {
             let named = |error| std::io::Error::other(format!("{}: {error}", path.display()));
             stream = stream.or_else(|_| UnixStream::connect(&path).map_err(named));
         }
-        Ok(Self { reader: BufReader::new(stream?), version: VERSION, packet: Vec::new(), command: Vec::new() })
+        Ok(Self {
+            reader: BufReader::new(stream?),
+            version: protocol::MIN_VERSION,
+            packet: Vec::new(),
+            command: Vec::new(),
+        })
     }
 
     /// What ends the connection from another thread, and with it any call that waits on it.
@@ -87,12 +107,10 @@ impl Socket {
         Ok(move || _ = stream.shutdown(Shutdown::Both))
     }
 
-    pub fn greet(&mut self) -> Result<()> {
-        let mut cookie =
-            pulseaudio::cookie_path_from_env().and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
-        cookie.resize(COOKIE_BYTES, 0);
-        let auth = protocol::AuthParams { version: VERSION, supports_shm: false, supports_memfd: false, cookie };
-        self.version = self.ask::<protocol::AuthReply>(&Command::Auth(auth))?.version.min(VERSION);
+    /// Agrees on `version` of the protocol, or an older one.
+    pub fn greet(&mut self, version: u16) -> Result<()> {
+        let auth = protocol::AuthParams { version, supports_shm: false, supports_memfd: false, cookie: cookie() };
+        self.version = self.ask::<protocol::AuthReply>(&Command::Auth(auth))?.version.min(version);
         self.ask::<protocol::SetClientNameReply>(&Command::SetClientName(identity())).map(drop)
     }
 
@@ -103,7 +121,7 @@ impl Socket {
     }
 
     /// Sends a command and waits for its reply, past anything else.
-    pub fn ask<T: CommandReply>(&mut self, command: &Command) -> Result<T> {
+    pub fn ask<T: TagStructRead>(&mut self, command: &Command) -> Result<T> {
         self.send(command)?;
         loop {
             if let Packet::Reply(reply) = self.receive()? {
@@ -123,6 +141,9 @@ impl Socket {
 
     pub fn receive(&mut self) -> Result<Packet<'_>> {
         loop {
+            if self.reader.buffer().is_empty() {
+                os::wait_to_read(self.reader.get_ref());
+            }
             let descriptor = protocol::read_descriptor(&mut self.reader);
             let descriptor = descriptor.map_err(|_| std::io::Error::other("the server has gone"))?;
             if descriptor.length > LONGEST_PACKET {

@@ -11,6 +11,8 @@ use crate::backend::convert::{Shape, common_type};
 use crate::backend::line::{Job, Pump, Vitals};
 use crate::pcm::{SampleType, duration_of};
 
+/// The protocol of PulseAudio 12. Later ones add nothing that is needed here, and enums that may grow.
+const VERSION: u16 = 32;
 /// How often the server is asked how far it has played.
 const TIMING_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -27,7 +29,8 @@ pub fn run(node: &Node, follows_default: bool, job: &Job, vitals: &Vitals) -> st
     let sample_spec = SampleSpec { format, channels: shape.count as u8, sample_rate: shape.rate };
     let (channel_map, frame_bytes) = (node.map_for(job.channels), shape.count * sample.bytes());
     let bytes = |time: Duration| (time.as_secs_f64() * f64::from(shape.rate)).round() as u32 * frame_bytes as u32;
-    let name = if follows_default { nodes::chosen(job.direction) } else { Some(node.name.clone()) };
+    let is_named = !follows_default || nodes::chosen(job.direction).as_ref() == Some(&node.name);
+    let name = is_named.then(|| node.name.clone());
     let mut props = Props::new();
     props.set(Prop::MediaName, c"OpenAL (Ferral)");
 
@@ -35,7 +38,7 @@ pub fn run(node: &Node, follows_default: bool, job: &Job, vitals: &Vitals) -> st
     let stream = || -> Result<()> {
         let mut socket = Socket::connect()?;
         vitals.on_retirement(socket.breaker()?);
-        socket.greet()?;
+        socket.greet(VERSION)?;
         match pump {
             Pump::Play(fill) => {
                 // Early requests make the sink's own latency one period, however many the buffer has.
