@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 typedef enum { I16, U8, I32, F32, F64, MULAW, ALAW, IMA4, MSADPCM } Encoding;
 
@@ -35,6 +36,11 @@ typedef enum {
     SOURCE_MEMORY,
     BUFFER_MEMORY,
     SLOT_MEMORY,
+    // The jobs on one line are read from the same runs, and their scenes follow each other in that order.
+    LIVE_CPU, LIVE_WAKE_UPS, LIVE_SERVER_CPU,
+    LIVE_FIRST_SOUND,
+    GAME_CPU, GAME_WAKE_UPS,
+    JAVA_MIXING, JAVA_SETTER, JAVA_GETTER,
 } Job;
 
 // A field left at zero has the value in brackets.
@@ -57,6 +63,7 @@ typedef struct {
     int buffer_frames;    // [about a second]
     int sounds;           // distinct buffers [24]
 
+    bool live;            // on a sound server, or else on a loopback device
     int rate, block;      // [48000], [512]
     ALCenum layout;       // [stereo]
     ALCenum output_mode;
@@ -83,6 +90,12 @@ typedef struct {
     double figure, level;
 } Measurement;
 
+// What a run gives: a figure for its own scene, and for each that is read from it.
+enum { MOST_READINGS = 3 };
+typedef struct {
+    double figures[MOST_READINGS], level;
+} Run;
+
 typedef struct {
     const Scene *scene;
     Measurement ours, theirs;
@@ -90,14 +103,49 @@ typedef struct {
 
 // ---- jobs.c
 
-const char *unit_of(Job job);
+typedef struct {
+    // Plays on the loopback device.
+    double (*run)(void);
+    const char *unit;
+    bool plays_every_block;
+    // In place of `run`: plays somewhere else, and measures the level there.
+    Run (*outing)(const Scene *scene, const char *library);
+    // In place of both: which figure it is of the scene that is so many rows above.
+    int reading;
+    // A shell command that fails if something that it needs is not installed.
+    const char *needs;
+    // For a job that takes seconds.
+    int most_runs;
+} Method;
+
+extern const Method METHODS[];
+
+double microseconds(clockid_t clock);
 // Loads the library into this process, which is good for nothing else afterwards.
-Measurement measure(Scene scene, const char *library);
+Run measure(Scene scene, const char *library);
+
+// ---- server.c
+
+// Runs a shell command until this process ends, with its standard output on `*output` unless that is null.
+pid_t launch(const char *command, FILE **output);
+// Starts a PulseAudio in $BENCH_FOLDER with one silent output, and leads libraries to it.
+pid_t start_server(void);
+// What that output plays from now on.
+FILE *listen_to_server(int latency_ms);
+void wait_for_sound(FILE *heard);
+double level_of_next(FILE *heard, double seconds);
+
+// ---- outings.c
+
+Run play_live(const Scene *scene, const char *library);
+Run reach_the_server(const Scene *scene, const char *library);
+Run play_game(const Scene *scene, const char *library);
+Run call_from_java(const Scene *scene, const char *library);
 
 // ---- stage.c
 
 #define EACH_FUNCTION(F) \
-    F(alcLoopbackOpenDeviceSOFT) F(alcCreateContext) F(alcMakeContextCurrent) F(alcGetIntegerv) \
+    F(alcOpenDevice) F(alcLoopbackOpenDeviceSOFT) F(alcCreateContext) F(alcMakeContextCurrent) F(alcGetIntegerv) \
     F(alcRenderSamplesSOFT) F(alGetError) F(alGetEnumValue) F(alGetInteger) F(alGetStringiSOFT) \
     F(alDeferUpdatesSOFT) F(alProcessUpdatesSOFT) F(alGenBuffers) F(alBufferData) F(alBufferDataStatic) \
     F(alBufferCallbackSOFT) F(alGenSources) F(alDeleteSources) F(alSourcei) F(alSourcef) F(alSource3i) \
@@ -119,10 +167,11 @@ void upload(int sound);
 void replace_voice(int voice);
 void move_voice(int voice, int block);
 ALint voice_state(int voice);
-// Does what a game does in a frame, and renders a block.
+// Does what a game does in a frame, and renders a block unless the scene is live.
 void play_block(int block);
 // Of the last rendering of every block.
 double output_level(void);
+double level_of(double energy, size_t samples);
 
 // ---- sounds.c
 

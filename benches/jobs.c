@@ -2,7 +2,6 @@
 #include "bench.h"
 #include <pthread.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { THREAD_COUNT = 4 };
@@ -11,7 +10,7 @@ static Scene scene;
 static const char *library;
 static int blocks;
 
-static double microseconds(clockid_t clock) {
+double microseconds(clockid_t clock) {
     struct timespec now;
     clock_gettime(clock, &now);
     return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
@@ -136,11 +135,11 @@ static double source_memory(void) { return memory_for_each_of(scene.voices); }
 static double buffer_memory(void) { return memory_for_each_of(scene.sounds); }
 static double slot_memory(void) { return memory_for_each_of(scene.slots); }
 
-static const struct {
-    double (*run)(void);
-    const char *unit;
-    bool plays_every_block;
-} JOBS[] = {
+#define HAS_SERVER "command -v pulseaudio && command -v parec"
+#define HAS_GAME HAS_SERVER " && command -v Xvfb && PATH=$PATH:/usr/games command -v chromium-bsu"
+#define HAS_JAVA "command -v java && test -e \"$BENCH_CLASSES/Lwjgl.class\""
+
+const Method METHODS[] = {
     [MIXING] = {mixing, "µs a block", true},
     [OFFLINE] = {offline, "times real time", true},
     [WORST_BLOCK] = {worst_block, "µs", true},
@@ -154,11 +153,18 @@ static const struct {
     [SOURCE_MEMORY] = {source_memory, "bytes", true},
     [BUFFER_MEMORY] = {buffer_memory, "bytes", true},
     [SLOT_MEMORY] = {slot_memory, "bytes", true},
+    [LIVE_CPU] = {.outing = play_live, .unit = "µs a second", .needs = HAS_SERVER, .most_runs = 3},
+    [LIVE_WAKE_UPS] = {.reading = 1, .unit = "a second"},
+    [LIVE_SERVER_CPU] = {.reading = 2, .unit = "µs a second"},
+    [LIVE_FIRST_SOUND] = {.outing = reach_the_server, .unit = "ms", .needs = HAS_SERVER},
+    [GAME_CPU] = {.outing = play_game, .unit = "µs a second", .needs = HAS_GAME, .most_runs = 2},
+    [GAME_WAKE_UPS] = {.reading = 1, .unit = "a second"},
+    [JAVA_MIXING] = {.outing = call_from_java, .unit = "µs a block", .needs = HAS_JAVA, .most_runs = 2},
+    [JAVA_SETTER] = {.reading = 1, .unit = "ns"},
+    [JAVA_GETTER] = {.reading = 2, .unit = "ns"},
 };
 
-const char *unit_of(Job job) { return JOBS[job].unit; }
-
-Measurement measure(Scene chosen, const char *path) {
+Run measure(Scene chosen, const char *path) {
 #define DEFAULT(field, value) scene.field = chosen.field ? chosen.field : (value)
     scene = chosen;
     library = path;
@@ -181,9 +187,11 @@ Measurement measure(Scene chosen, const char *path) {
     double seconds = fmin(2, 256.0 / ((scene.budget ? scene.budget : scene.voices) * scene.channels));
     blocks = (int)fmax(8, seconds * scene.rate / scene.block);
     prepare(&scene, blocks);
-    double figure = JOBS[scene.job].run();
-    if (!JOBS[scene.job].plays_every_block)
+    const Method *method = &METHODS[scene.job];
+    if (method->outing) return method->outing(&scene, library);
+    double figure = method->run();
+    if (!method->plays_every_block)
         for (int block = 0; block < blocks; block++) play_block(block);
     if (api.alGetError()) give_up("an AL error was raised");
-    return (Measurement){figure, output_level()};
+    return (Run){{figure}, output_level()};
 }

@@ -29,7 +29,7 @@ void print_row(FILE *file, const Row *row) {
     print_figure(file, row->scene->job, row->theirs.figure);
     if (is_compared(row)) fprintf(file, " %5.1fx | %+8.1f |", ratio(row), row->ours.level - row->theirs.level);
     else fprintf(file, " %6s | %8s |", "", "");
-    fprintf(file, " %s%s |\n", unit_of(row->scene->job), is_sound(row) ? "" : ", FAILED");
+    fprintf(file, " %s%s |\n", METHODS[row->scene->job].unit, is_sound(row) ? "" : ", FAILED");
 }
 
 void print_summary(FILE *file, const Row *rows, int count) {

@@ -141,6 +141,21 @@ const Scene SCENES[] = {
     {"memory", "a buffer of 1 s", .job = BUFFER_MEMORY, .voices = 8, .sounds = 500},
     {"memory", "a slot with a reverb", .job = SLOT_MEMORY, .voices = 32, .sounds = 1, .slots = 32},
 
+    {"PulseAudio", "64 voices: the program", .job = LIVE_CPU, .live = true, .voices = 64, .block = 800},
+    {"PulseAudio", "64 voices: its wake-ups", .job = LIVE_WAKE_UPS},
+    {"PulseAudio", "64 voices: the server", .job = LIVE_SERVER_CPU},
+    {"PulseAudio", "idle: the program", .job = LIVE_CPU, .live = true, .voices = NONE, .block = 48000},
+    {"PulseAudio", "idle: its wake-ups", .job = LIVE_WAKE_UPS, .voices = NONE},
+    {"PulseAudio", "idle: the server", .job = LIVE_SERVER_CPU, .voices = NONE},
+    {"PulseAudio", "dlopen to first sound", .job = LIVE_FIRST_SOUND, .live = true, .voices = 1, .sounds = 1},
+
+    {"game", "Chromium B.S.U.: audio threads", .job = GAME_CPU},
+    {"game", "Chromium B.S.U.: their wake-ups", .job = GAME_WAKE_UPS},
+
+    {"LWJGL 3", "256 moving", .job = JAVA_MIXING},
+    {"LWJGL 3", "set a position", .job = JAVA_SETTER},
+    {"LWJGL 3", "get a state", .job = JAVA_GETTER},
+
     {"without AVX2", "256 moving", BASELINE},
     {"without AVX2", "256 filtered, 2 reverbs", .filtered = true, .slots = 2, BASELINE},
     {"without AVX2", "float", .format = "MONO_FLOAT32", .encoding = F32, BASELINE},

@@ -94,9 +94,9 @@ void open_library(const char *path) {
         mode_key, mode,
         0,
     };
-    device = api.alcLoopbackOpenDeviceSOFT(NULL);
-    context = api.alcCreateContext(device, attributes);
-    if (!context || !api.alcMakeContextCurrent(context)) give_up("no loopback context");
+    device = scene.live ? api.alcOpenDevice(NULL) : api.alcLoopbackOpenDeviceSOFT(NULL);
+    context = device ? api.alcCreateContext(device, scene.live ? NULL : attributes) : NULL;
+    if (!context || !api.alcMakeContextCurrent(context)) give_up("no context");
     api.alcGetIntegerv(device, mode_key, 1, &granted);
     if (granted != mode) give_up("the output mode was not granted");
 }
@@ -264,7 +264,7 @@ void play_block(int block) {
         load_effect();
     }
     if (scene.deferred) api.alProcessUpdatesSOFT();
-    api.alcRenderSamplesSOFT(device, output + block * block_bytes, scene.block);
+    if (!scene.live) api.alcRenderSamplesSOFT(device, output + block * block_bytes, scene.block);
 }
 
 double output_level(void) {
@@ -272,6 +272,8 @@ double output_level(void) {
     double energy = 0;
     for (size_t i = 0; i < count; i++)
         energy += pow(scene.shorts ? ((int16_t *)output)[i] / 32768.0 : ((float *)output)[i], 2);
-    // The floor is above the dither of 16-bit output.
-    return 10 * log10(fmax(energy / (double)count, 1e-8));
+    return level_of(energy, count);
 }
+
+// The floor is above the dither of 16-bit output.
+double level_of(double energy, size_t samples) { return 10 * log10(fmax(energy / (double)samples, 1e-8)); }

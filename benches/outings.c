@@ -1,0 +1,108 @@
+// The jobs that leave the loopback device or this process: on a sound server, in a game, and from Java.
+#include "bench.h"
+#include <glob.h>
+#include <unistd.h>
+
+// Running totals of a process's threads.
+typedef struct {
+    double microseconds, wake_ups, taken_at;
+} Usage;
+
+// The first thread is the program's own, so its wake-ups never count, and its time only `with_first`.
+static Usage usage_of(pid_t process, bool with_first) {
+    Usage usage = {.taken_at = microseconds(CLOCK_MONOTONIC)};
+    char pattern[64], line[128];
+    clockid_t clock;
+    glob_t threads;
+    snprintf(pattern, sizeof pattern, "/proc/%d/task/*", process);
+    if (clock_getcpuclockid(process, &clock) || glob(pattern, 0, NULL, &threads)) give_up("a process has ended");
+    if (with_first) usage.microseconds = microseconds(clock);
+    for (char **thread = threads.gl_pathv; *thread; thread++) {
+        if (atoi(strrchr(*thread, '/') + 1) == process) continue;
+        const char *files[][2] = {{"status", "voluntary_ctxt_switches: %lf"}, {"schedstat", "%lf"}};
+        double values[2] = {0};
+        for (int i = 0; i < 2; i++) {
+            snprintf(line, sizeof line, "%s/%s", *thread, files[i][0]);
+            FILE *file = fopen(line, "r");
+            while (file && fgets(line, sizeof line, file) && sscanf(line, files[i][1], &values[i]) != 1) {}
+            if (file) fclose(file);
+        }
+        usage.wake_ups += values[0];
+        if (!with_first) usage.microseconds += values[1] / 1e3;
+    }
+    globfree(&threads);
+    return usage;
+}
+
+// For each second since `before`.
+static Usage usage_since(Usage before, Usage now) {
+    double seconds = (now.taken_at - before.taken_at) / 1e6;
+    return (Usage){.microseconds = (now.microseconds - before.microseconds) / seconds,
+                   .wake_ups = (now.wake_ups - before.wake_ups) / seconds};
+}
+
+// The level is taken afterwards, since a listener would add to the server's work.
+Run play_live(const Scene *scene, const char *library) {
+    pid_t server = start_server();
+    open_library(library);
+    populate();
+    usleep(200000);
+    Usage served = usage_of(server, true), used = usage_of(getpid(), true);
+    for (int frame = 0; frame < scene->rate / scene->block; frame++) {
+        play_block(frame);
+        usleep((useconds_t)(1e6 * scene->block / scene->rate));
+    }
+    used = usage_since(used, usage_of(getpid(), true));
+    served = usage_since(served, usage_of(server, true));
+    return (Run){{used.microseconds, used.wake_ups, served.microseconds}, level_of_next(listen_to_server(20), 0.2)};
+}
+
+Run reach_the_server(__attribute__((unused)) const Scene *scene, const char *library) {
+    start_server();
+    FILE *heard = listen_to_server(2);
+    double began = microseconds(CLOCK_MONOTONIC);
+    open_library(library);
+    populate();
+    wait_for_sound(heard);
+    double waited = microseconds(CLOCK_MONOTONIC) - began;
+    return (Run){{waited / 1e3}, level_of_next(heard, 0.2)};
+}
+
+// For commands. A bare name is left to the loader's search.
+static void export_library(const char *library) {
+    setenv("BENCH_LIBRARY", strchr(library, '/') ? realpath(library, NULL) ?: library : library, true);
+}
+
+// A library may come with a newer C++ runtime than the one that a program would load first.
+#define ITS_RUNTIME "$(ls \"${BENCH_LIBRARY%/*}/libstdc++.so.6\")"
+
+// In its menu, with its music. It is drawn on its first thread, so the work of all others is the library's.
+Run play_game(__attribute__((unused)) const Scene *scene, const char *library) {
+    FILE *said;
+    char display[16] = ":";
+    start_server();
+    launch("exec Xvfb -displayfd 1 -screen 0 512x384x24 -nolisten tcp", &said);
+    if (fscanf(said, "%14s", display + 1) != 1) give_up("Xvfb did not start");
+    setenv("DISPLAY", display, true);
+    export_library(library);
+    FILE *heard = listen_to_server(40);
+    pid_t game = launch("PATH=$PATH:/usr/games SDL_VIDEODRIVER=x11 LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true"
+                        " LD_PRELOAD=\"" ITS_RUNTIME " $BENCH_LIBRARY\" exec chromium-bsu --window --vidmode 0", NULL);
+    wait_for_sound(heard);
+    Usage used = usage_of(game, false);
+    double level = level_of_next(heard, 2);
+    used = usage_since(used, usage_of(game, false));
+    return (Run){{used.microseconds, used.wake_ups}, level};
+}
+
+Run call_from_java(__attribute__((unused)) const Scene *scene, const char *library) {
+    FILE *said;
+    Run run;
+    export_library(library);
+    launch("LD_PRELOAD=" ITS_RUNTIME " exec java -XX:+UseSerialGC -XX:-UsePerfData"
+           " -cp \"$BENCH_CLASSES:$BENCH_CLASSES/*\""
+           " -Djava.io.tmpdir=\"$BENCH_FOLDER\" -Dorg.lwjgl.openal.libname=\"$BENCH_LIBRARY\" Lwjgl", &said);
+    if (fscanf(said, "%lf %lf %lf %lf", &run.figures[0], &run.figures[1], &run.figures[2], &run.level) != 4)
+        give_up("Lwjgl.java failed");
+    return run;
+}

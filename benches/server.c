@@ -1,0 +1,73 @@
+// A private PulseAudio, and an ear on what it plays.
+#include "bench.h"
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+enum { SAMPLES_A_SECOND = 2 * 48000 };
+
+pid_t launch(const char *command, FILE **output) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC)) give_up("no pipe");
+    fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);
+    pid_t child = fork();
+    if (child < 0) give_up("no process");
+    if (child == 0) {
+        int nowhere = open("/dev/null", O_WRONLY);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        dup2(output ? ends[1] : nowhere, STDOUT_FILENO);
+        dup2(nowhere, STDERR_FILENO);
+        execl("/bin/sh", "sh", "-c", command, (char *)NULL);
+        _exit(127);
+    }
+    close(ends[1]);
+    if (output) *output = fdopen(ends[0], "r");
+    return child;
+}
+
+pid_t start_server(void) {
+    char address[128];
+    snprintf(address, sizeof address, "unix:%s/socket", getenv("BENCH_FOLDER"));
+    unsetenv("PULSE_SINK");
+    setenv("PULSE_SERVER", address, true);
+    setenv("ALSOFT_DRIVERS", "pulse", true);
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", true);
+    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", true);
+    // So that a library which needs a client gets the server's own, and not one that it came with.
+    dlopen("libpulse.so.0", RTLD_NOW);
+    // Shared memory is on, as on a desktop.
+    pid_t server = launch("exec pulseaudio -n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --realtime=no"
+                          " -L 'module-null-sink sink_name=out norewinds=1 rate=48000'"
+                          " -L \"module-native-protocol-unix auth-anonymous=1 socket=$BENCH_FOLDER/socket\"", NULL);
+    while (system("pactl info >/dev/null 2>&1")) usleep(10000);
+    return server;
+}
+
+static float next_sample(FILE *heard) {
+    float sample;
+    if (fread(&sample, sizeof sample, 1, heard) != 1) give_up("the server cannot be heard");
+    return sample;
+}
+
+FILE *listen_to_server(int latency_ms) {
+    char command[128];
+    FILE *heard;
+    snprintf(command, sizeof command,
+             "exec parec -d out.monitor --raw --format=float32ne --rate=48000 --channels=2 --latency-msec=%d", latency_ms);
+    launch(command, &heard);
+    next_sample(heard);
+    return heard;
+}
+
+void wait_for_sound(FILE *heard) {
+    while (fabsf(next_sample(heard)) < 1e-3f) {}
+}
+
+double level_of_next(FILE *heard, double seconds) {
+    size_t count = (size_t)(seconds * SAMPLES_A_SECOND);
+    double energy = 0;
+    for (size_t i = 0; i < count; i++) energy += pow(next_sample(heard), 2);
+    return level_of(energy, count);
+}
