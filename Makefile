@@ -122,10 +122,12 @@ faults: $(CTESTS_OUT)/faults$(EXE) ## Break a private sound server 100 times (or
 	@home=$$(mktemp -d) && trap 'rm -rf $$home' EXIT && cd $$home && HOME=$$home XDG_CONFIG_HOME=$$home \
 	    FERRAL_DRIVERS=pulse FAULTS=$${FAULTS:-100} $(abspath $<) sound_comes_back_after_every_fault
 
-bench: library $(OUT)/bench $(OUT)/bench.ogg ## Time Ferral beside another OpenAL: the system's, or OPENAL
+BENCH_CLASSES := $(OUT)/bench-java
+
+bench: library $(OUT)/bench $(OUT)/bench.ogg $(BENCH_CLASSES)/Lwjgl.class ## Time Ferral beside another OpenAL: the system's, or OPENAL
 	@$(if $(OPENAL),,scripts/install-missing libopenal1 libmysofa1)
-	@BENCH_VORBIS=$(OUT)/bench.ogg $(OUT)/bench -r $(RUNS) -t $(OUT)/bench.md -c $(OUT)/bench.svg \
-	    $(FERRAL) $(or $(OPENAL),libopenal.so.1) $(ONLY)
+	@BENCH_VORBIS=$(OUT)/bench.ogg BENCH_CLASSES=$(BENCH_CLASSES) \
+	    $(OUT)/bench -r $(RUNS) -t $(OUT)/bench.md -c $(OUT)/bench.svg $(FERRAL) $(or $(OPENAL),libopenal.so.1) $(ONLY)
 
 bench-docs: bench ## Run the benchmark, and put its table and chart into docs/
 	sed -i -e '/^<!-- make bench-docs/r $(OUT)/bench.md' -e '/^<!-- make bench-docs/q' docs/performance.md
@@ -135,7 +137,12 @@ $(OUT)/bench.ogg: | $(OUT)/bench
 	@scripts/install-missing sox vorbis-tools
 	@sox -R -n -r 44100 -c 2 -C 5 $@ synth 60 pinknoise brownnoise vol 0.5
 
-$(OUT)/bench: $(wildcard benches/*) $(HEADERS)
+# With the newest LWJGL that the Java tests use. Without Maven, the benchmark skips those rows.
+$(BENCH_CLASSES)/Lwjgl.class: benches/Lwjgl.java bindings/java/pom.xml
+	@if command -v mvn >/dev/null; then $(MAVEN) dependency:copy && rm -rf $(@D) && \
+	    cp -R $$(ls -d $(BUILDS)/java/lwjgl-* | sort -V | tail -n 1) $(@D) && javac -cp '$(@D)/*' -d $(@D) $<; fi
+
+$(OUT)/bench: $(wildcard benches/*.[ch]) $(HEADERS)
 	@mkdir -p $(@D) && $(COMPILE) -o $@ $(filter %.c,$^) -lm -ldl -pthread
 
 clean: ## Remove all that was built

@@ -12,12 +12,12 @@ fn play(context: ContextHandle, count: usize, work: impl Fn() + Send + Sync + 's
     let (mut buffers, mut sources) = (Vec::new(), Vec::new());
     context.with(|current| current.generate_buffers(count, |name| buffers.push(name))).unwrap();
     context.with(|current| current.generate_sources(count, |name| sources.push(name))).unwrap();
-    let call: Arc<dyn Fn(&mut [u8]) -> usize + Send + Sync> = Arc::new(move |bytes| {
+    let call = Arc::new(move |bytes: &mut [u8]| {
         work();
         bytes.len()
     });
     for (&buffer, &source) in buffers.iter().zip(&sources) {
-        let storage = Storage::Callback(Callback { call: Arc::clone(&call), function: 1, user: 0 });
+        let storage = Storage::Callback(Callback { call: call.clone(), function: 1, user: 0 });
         context.fill_buffer(buffer, Upload { format: AL_FORMAT_MONO16, rate: 48_000, storage }).unwrap();
         context.with(|current| current.source(source)?.set(AL_BUFFER, &[buffer as ALint])).unwrap();
     }
