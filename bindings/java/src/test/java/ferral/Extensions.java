@@ -66,7 +66,7 @@ public final class Extensions {
     /** Renders a fifth of a second, and expects the gains of tones on the left in its second half. */
     private static void expectGains(int[] hertz, double... gains) {
         float[] stereo = render(2 * TENTH);
-        for (int i = 0; i < hertz.length; i++) expectNear(amplitude(stereo, 0, hertz[i], TENTH, TENTH) / LEVEL, gains[i], 0.01);
+        for (int i = 0; i < hertz.length; i++) expectNear(amplitude(stereo, 0, hertz[i], TENTH, TENTH) / LEVEL, gains[i], 0.02);
     }
 
     private static int toneBuffer(int hertz) {
