@@ -116,7 +116,7 @@ TEST(a_caller_that_never_rests_delays_no_change_and_starves_no_stream) {
     ferral_only();
     ALuint click = source_of(buffer16_of(in_channel(impulse(0.5, 16, RATE), 0, 2))), stream;
     alGenSources(1, &stream);
-    for (int i = 0; i < 24; i++) alSourceQueueBuffers(stream, 1, (ALuint[]){buffer16_of(in_channel(tone(1000, 0.1, PERIOD, RATE), 1, 2))});
+    for (int i = 0; i < 24; i++) alSourceQueueBuffers(stream, 1, (ALuint[]){buffer16_of(in_channel(tone(1000, 0.1, MS(10), RATE), 1, 2))});
     alSourcePlay(stream);
     int asked[CLICKS], late = 0;
     for (int i = 0; i < CLICKS; i++) {
