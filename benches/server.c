@@ -37,8 +37,8 @@ pid_t start_server(void) {
     setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", true);
     // So that a library which needs a client gets the server's own, and not one that it came with.
     dlopen("libpulse.so.0", RTLD_NOW);
-    // Shared memory is on, as on a desktop.
-    pid_t server = launch("exec pulseaudio -n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --realtime=no"
+    // With shared memory, and with real-time priority if that is allowed, as on a desktop.
+    pid_t server = launch("exec pulseaudio -n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --realtime=yes"
                           " -L 'module-null-sink sink_name=out norewinds=1 rate=48000'"
                           " -L \"module-native-protocol-unix auth-anonymous=1 socket=$BENCH_FOLDER/socket\"", NULL);
     while (system("pactl info >/dev/null 2>&1")) usleep(10000);
