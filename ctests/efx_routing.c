@@ -113,6 +113,21 @@ TEST(a_source_that_leaves_a_slot_is_heard_with_its_deferred_changes) {
     EXPECT_NEAR(gain(), 0.5, 0.01);
 }
 
+TEST(a_resume_fades_in_after_a_pause_that_caught_a_send_between_slots) {
+    hum(150);
+    ferral_only();
+    render(4880);
+    send_to(source, 0, slot_of(effect_of(AL_EFFECT_EQUALIZER)), 0);
+    render(16);
+    alSourcePause(source);
+    settled();
+    Sound heard = settled();
+    send_to(source, 0, 0, 0);
+    alSourcei(source, AL_DIRECT_FILTER, 0);
+    alSourcePlay(source);
+    EXPECT_BELOW(click_db(join(heard, render_in_blocks(4800, 4))), -58);
+}
+
 TEST(changing_the_type_of_effect_does_not_click) {
     hum(150);
     ferral_only();

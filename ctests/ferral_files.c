@@ -316,5 +316,17 @@ TEST(an_hour_of_music_streams_in_under_a_megabyte_and_leaves_nothing_open) {
     settled();
     while (entries_in("/proc/self/fd") > files || entries_in("/proc/self/task") > threads) usleep(10000);
 }
+
+TEST(decoding_ends_with_a_stop_though_no_other_call_follows) {
+    encode(noise(0.4, RATE, 2, RATE), "");
+    setenv("FERRAL_DRIVERS", "null", 1);
+    EXPECT(alcMakeContextCurrent(alcCreateContext(alcOpenDevice(NULL), NULL)));
+    int threads = entries_in("/proc/self/task");
+    ALuint source = looping(file_buffer("music.ogg", AL_STREAM_FERRAL));
+    while (source_int(source, AL_SAMPLE_OFFSET) == 0) usleep(1000);
+    EXPECT_EQ(entries_in("/proc/self/task"), threads + 1);
+    alSourceStop(source);
+    while (entries_in("/proc/self/task") > threads) usleep(10000);
+}
 #endif
 #endif

@@ -65,12 +65,6 @@ impl Mixer {
         self.state.stage.channels
     }
 
-    /// Whether nothing is playing or dying away.
-    pub fn is_idle(&self) -> bool {
-        let State { tables, stage, .. } = &self.state;
-        tables.voices.is_empty() && tables.slots.iter().all(rack::Slot::is_idle) && stage.is_silent()
-    }
-
     /// Takes what has changed on the desk.
     pub fn sync(&mut self, desk: &mut Desk) {
         // Callers fill the tray only while they hold the desk, so it is free now, and older than the desk.

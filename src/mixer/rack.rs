@@ -208,7 +208,7 @@ impl Slot {
         }
     }
 
-    pub fn is_idle(&self) -> bool {
+    fn is_idle(&self) -> bool {
         self.leaving.is_empty() && self.unit.as_ref().is_none_or(|unit| unit.awake == 0)
     }
 }

@@ -160,7 +160,8 @@ impl Voice {
     pub fn begin(&mut self, props: &Props, budgeted: bool) {
         self.strands.iter_mut().for_each(Strand::reset);
         (self.props, self.phase, self.seated, self.is_virtual) = (*props, Phase::Playing, true, budgeted);
-        (self.stale, self.plain, self.silent, self.sends, self.ramp, self.envelope) = (true, true, true, 0, 0, None);
+        (self.stale, self.plain, self.silent) = (true, true, true);
+        (self.sends, self.switching, self.ramp, self.envelope) = (0, false, 0, None);
     }
 
     #[inline(always)]

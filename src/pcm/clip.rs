@@ -123,12 +123,6 @@ impl Clip {
         self.frames
     }
 
-    /// Whether to read it as `f32`, because `i16` would lose something.
-    #[inline]
-    pub fn is_float(&self) -> bool {
-        self.kept_as.is_float()
-    }
-
     /// The samples in place, if they are one channel of `T` that cannot change.
     #[inline]
     pub fn mono<T: Sample>(&self) -> Option<&[T]> {

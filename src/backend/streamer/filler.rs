@@ -4,7 +4,7 @@ use super::{FileStream, LOOP, PIECE, TAIL};
 use crate::mixer::Feed;
 use crate::pcm::{FileError, SoundFile};
 use ringbuf::HeapProd;
-use ringbuf::traits::{Observer, Producer};
+use ringbuf::traits::Producer;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -27,9 +27,8 @@ impl Filler {
         Self { stream, file, rings, next, has_wrapped: false, piece: Vec::new(), held: 0..0 }
     }
 
-    /// Whether the mixer's end still exists.
     pub fn is_heard(&self) -> bool {
-        self.rings[LOOP].read_is_held()
+        !self.stream.is_over.load(Ordering::Relaxed)
     }
 
     /// Adds a piece to a ring that is not full, or returns false. An error ends the sound.

@@ -40,6 +40,7 @@ pub struct FileStream {
     /// The frames that were played before the tail, or `u64::MAX` while the loop has not been left.
     exit: AtomicU64,
     has_failed: AtomicBool,
+    is_over: AtomicBool,
     rings: [Arc<HeapRb<f32>>; 2],
 }
 
@@ -50,7 +51,13 @@ impl FileStream {
         let ring = |is_used: bool| Arc::new(HeapRb::new(if is_used { RING * channels } else { 1 }));
         let rings = [ring(start < lap.end), ring(lap.end < frames)];
         let exit = if start < lap.end { u64::MAX } else { 0 }.into();
-        Arc::new(Self { start, lap, frames, channels, looping: looping.into(), exit, has_failed: false.into(), rings })
+        let (looping, has_failed, is_over) = (looping.into(), false.into(), false.into());
+        Arc::new(Self { start, lap, frames, channels, looping, exit, has_failed, is_over, rings })
+    }
+
+    /// Ends the decoding. A voice that is fading out lives on what the rings hold.
+    pub fn end(&self) {
+        self.is_over.store(true, Ordering::Relaxed);
     }
 
     pub fn set_looping(&self, looping: bool) {
@@ -93,7 +100,7 @@ pub struct Streamer(Arc<Roster>);
 
 impl Streamer {
     /// Starts a play at a frame within the file. Its first frames are decoded here, so that it starts on time.
-    /// Decoding ends when the feed is dropped.
+    /// Decoding goes on until `FileStream::end`.
     pub fn start(
         &self,
         file: &SoundFile,

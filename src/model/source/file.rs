@@ -22,6 +22,13 @@ struct Play {
     in_file: Position,
 }
 
+/// Its voice is freed only by some later call, which the decoding thread must not wait for.
+impl Drop for Play {
+    fn drop(&mut self) {
+        self.stream.end();
+    }
+}
+
 impl AttachedFile {
     pub fn new(file: Arc<SoundFile>, loop_points: Range<i64>) -> Self {
         Self { file, loop_points, play: None }
