@@ -16,9 +16,7 @@ const OF_SOURCES: [ALenum; 6] = [
 
 /// The rest of the first name that has `prefix` and `value`.
 fn name_after(prefix: &str, value: ALenum) -> Option<&'static str> {
-    let names =
-        abi::names().filter(|constant| constant.1 == value).filter_map(|constant| constant.0.strip_prefix(prefix));
-    names.into_iter().find(|name| !name.ends_with("_PARAMETER") && *name != "TYPE")
+    abi::name_of(value, prefix)?.strip_prefix(prefix)
 }
 
 fn macros_of(family: &str, kind: &Kind) -> Option<String> {

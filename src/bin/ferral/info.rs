@@ -1,7 +1,7 @@
 //! `ferral info`: the facts are gathered once, as JSON, and shown as that or as text.
 
-use super::Result;
 use super::al::{self, Device};
+use super::{Result, printable};
 use openal::abi::*;
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -78,12 +78,12 @@ fn gather() -> Result<Value> {
     }))
 }
 
-/// A value as a person reads it. Names come from devices and files, and must not drive the terminal.
+/// A value as a person reads it.
 fn plain(value: &Value) -> String {
     match value {
         Value::Null => "none".into(),
         Value::Bool(is_on) => if *is_on { "on" } else { "off" }.into(),
-        Value::String(text) => text.replace(char::is_control, "\u{fffd}"),
+        Value::String(text) => printable(text),
         _ => value.to_string(),
     }
 }

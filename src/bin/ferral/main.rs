@@ -43,6 +43,11 @@ fn tell(message: impl Display) {
     _ = writeln!(io::stderr(), "ferral: {message}");
 }
 
+/// Names come from devices and files, and must not drive the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
 fn cannot_write<E: Display>(path: &Path) -> impl Fn(E) -> String {
     move |error| format!("cannot write {path:?}: {error}")
 }

@@ -4,7 +4,7 @@ mod display;
 mod sink;
 
 use super::al::{Device, Sound};
-use super::{Result, tell};
+use super::{Result, printable, tell};
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use display::Display;
@@ -187,7 +187,7 @@ pub fn play(options: &Options) -> Result {
     let mut skipped = 0;
     for path in &options.files {
         if let Err(cause) = player.add(path) {
-            player.display.aside(|| tell(cause.replace(char::is_control, "\u{fffd}")));
+            player.display.aside(|| tell(printable(&cause)));
             skipped += 1;
         }
         player.run_until(player.end.saturating_sub(NOTICE))?;

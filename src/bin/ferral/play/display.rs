@@ -1,5 +1,6 @@
 //! The progress bar and level meter, which are drawn only if standard error is a terminal.
 
+use crate::printable;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -42,7 +43,7 @@ impl Display {
             state.set_len(length.as_millis() as u64);
             state.set_pos(place.as_millis() as u64);
         });
-        self.bar.set_prefix(name.replace(char::is_control, "\u{fffd}"));
+        self.bar.set_prefix(printable(&name));
         self.bar.set_message(format!(
             "{} [{meter:METER_CELLS$}] {:3.0} dB",
             times.map(minutes).join(" / "),
