@@ -151,6 +151,7 @@ mod tests {
 
     #[test]
     fn each_bus_is_the_sum_of_the_signals_times_their_ramps() {
+        const RAMP: u32 = 2 * BLOCK as u32;
         let sample = |signal: usize, frame: usize| ((signal * 31 + frame * frame) % 17) as f32 / 17.0;
         let target = |signal: usize, bus: usize| ((signal + 3 * bus) % 5) as f32;
         for (level, count, frames) in [(Level::new(), 11, 100), (Level::baseline(), 3, BLOCK)] {
@@ -158,13 +159,13 @@ mod tests {
             dispatch!(level, simd => {
                             for signal in 0..count {
                                 *matrix.signal() = Block(std::array::from_fn(|frame| sample(signal, frame)));
-                                matrix.add(simd, &mut [1.0; _], &std::array::from_fn(|bus| target(signal, bus)), Glide::take(&mut 400, frames));
+                                matrix.add(simd, &mut [1.0; _], &std::array::from_fn(|bus| target(signal, bus)), Glide::take(&mut { RAMP }, frames));
                             }
                             matrix.finish(simd, &mut buses, frames);
             matrix.finish(simd, &mut buses, frames);
                         });
             for (bus, frame) in (0..Matrix::BUSES).flat_map(|bus| (0..frames).map(move |frame| (bus, frame))) {
-                let share = ((frame / LANES * LANES) as f32 + 4.5) / 400.0;
+                let share = ((frame / LANES * LANES) as f32 + 4.5) / RAMP as f32;
                 let sum: f32 = (0..count).map(|k| sample(k, frame) * (1.0 + (target(k, bus) - 1.0) * share)).sum();
                 assert!((buses[bus][frame] - sum).abs() < 1e-4, "bus {bus}, frame {frame}");
             }
