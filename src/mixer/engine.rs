@@ -10,6 +10,7 @@ use super::voice::Phase;
 use super::{Desk, Listener, Status, budget, rack};
 use crate::dsp::{self, BLOCK, Block};
 use crate::effects::MAX_RETURNS;
+use crate::os::Mixing;
 use crate::pcm::SampleType;
 use fearless_simd::dispatch;
 use ringbuf::HeapProd;
@@ -67,6 +68,7 @@ impl Mixer {
 
     /// Takes what has changed on the desk.
     pub fn sync(&mut self, desk: &mut Desk) {
+        let _mixing = Mixing::enter();
         // Callers fill the tray only while they hold the desk, so it is free now, and older than the desk.
         self.collect();
         self.state.take(&mut desk.sheet);
@@ -76,6 +78,7 @@ impl Mixer {
     /// In place of `sync`, when a caller holds the desk: takes what was passed over since the last miss, and asks
     /// the next caller to pass over more. So no change is more than two blocks late.
     pub fn miss(&mut self) {
+        let _mixing = Mixing::enter();
         self.collect();
         self.state.status.missed.store(true, Ordering::Relaxed);
     }
@@ -90,6 +93,7 @@ impl Mixer {
 
     /// Fills `out` with the next frames, interleaved. The caller has denormals flushed to zero.
     pub fn render(&mut self, out: &mut [u8], sample: SampleType) {
+        let _mixing = Mixing::enter();
         let frame_bytes = self.channels() * sample.bytes();
         let mut rest = out.len() / frame_bytes;
         let mut out = out;

@@ -1,7 +1,9 @@
 //! Samples that are made while they play: callback buffers, push streams and streamed files.
 
 use crate::dsp::{BLOCK, LANES, MAX_TAPS};
+use crate::os::Mixing;
 use crate::pcm::{Format, Sample, decode_channel};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The maker of a feed's samples. Its methods run on the mixer's thread: none may block, allocate or free.
@@ -24,6 +26,8 @@ pub trait Producer: Send {
 pub struct Feed {
     staging: Mutex<Staging>,
     pub(super) is_float: bool,
+    /// It was closed from inside the mixer, so its producer is left for a calling thread to drop.
+    is_shut: AtomicBool,
 }
 
 pub(super) struct Staging {
@@ -49,19 +53,23 @@ impl Feed {
         let width = format.block_bytes() as usize;
         let words = vec![0; (Self::MOST_FRAMES * width).div_ceil(size_of::<u32>())].into();
         let staging = Staging { producer: Some(producer), format, width, words, first: 0, end: 0, exhausted: false };
-        Self { staging: Mutex::new(staging), is_float: format.encoding.is_float() }
+        Self { staging: Mutex::new(staging), is_float: format.encoding.is_float(), is_shut: false.into() }
     }
 
     /// The fence for a program's callback: waits for a call in progress, and no other follows. The callback may be
-    /// waiting for the model's lock, so that must not be held.
+    /// waiting for the model's lock, so that must not be held. A callback that stops its own source would wait for
+    /// itself, so one that calls this does not wait, and is not asked again after this block.
     pub fn close(&self) {
+        if Mixing::is_here() {
+            return self.is_shut.store(true, Relaxed);
+        }
         let producer = self.staging.lock().unwrap_or_else(PoisonError::into_inner).producer.take();
         drop(producer);
     }
 
     /// Fails only while the feed is being closed.
     pub(super) fn try_open(&self) -> Option<MutexGuard<'_, Staging>> {
-        self.staging.try_lock().ok()
+        self.staging.try_lock().ok().filter(|_| !self.is_shut.load(Relaxed))
     }
 }
 

@@ -5,6 +5,7 @@ mod exit;
 mod float_mode;
 mod fork;
 pub mod memory;
+mod mixing;
 mod path;
 #[cfg(windows)]
 mod pin;
@@ -15,5 +16,6 @@ pub use audio_thread::{block_write_signals, raise_priority, silence_alsa};
 pub use exit::at_exit;
 pub use float_mode::FlushToZero;
 pub use fork::{ForkBarrier, PerProcess, Process};
+pub use mixing::Mixing;
 pub use path::path_of;
 pub use std::thread::yield_now;
