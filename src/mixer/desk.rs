@@ -6,7 +6,7 @@
 use super::pile::Pile;
 use super::progress::Report;
 use super::rack::{Slot, Unit};
-use super::sheet::{Handover, Sheet, SlotRow, SourceRow};
+use super::sheet::{Handover, Sheet, SlotRow, SourceRow, Table};
 use super::stage::Stage;
 use super::voice::Voice;
 use super::{
@@ -15,6 +15,7 @@ use super::{
 use crate::effects::{Effect, Settings};
 use crate::pcm::{Format, duration_of};
 use ringbuf::HeapProd;
+use std::collections::TryReserveError;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -140,6 +141,14 @@ impl Desk {
     #[inline(always)]
     pub fn listener_mut(&mut self, scene: SceneId) -> &mut Listener {
         self.sheet.listeners.edit(scene.0 as usize, 1)
+    }
+
+    /// Makes room for `count` rows in all, so that adding them and changing them takes only small allocations.
+    pub fn reserve_sources(&mut self, count: usize) -> Result<(), TryReserveError> {
+        let Table { rows, changed } = &mut self.sheet.sources;
+        rows.try_reserve(count.saturating_sub(rows.len()))?;
+        changed.try_reserve(count.saturating_sub(changed.len()))?;
+        self.plays.try_reserve(count.saturating_sub(self.plays.len()))
     }
 
     /// Gives a new source its row. This must come before any other use of `row`; a deleted source only needs `release`.

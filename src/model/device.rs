@@ -16,12 +16,15 @@ use super::output_mode::Hrtf;
 use super::playback::Playback;
 use super::source::Source;
 use super::{Attributes, ContextHandle, DeviceHandle, Result, monitor};
-use crate::abi::{ALC_INVALID_DEVICE, ALenum};
+use crate::abi::{ALC_INVALID_DEVICE, ALC_OUT_OF_MEMORY, ALenum};
 use crate::backend::{Latency, Streamer};
 use crate::config;
 use crate::mixer::{Desk, SceneId};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
+
+const MOST_CONTEXTS: usize = 1024;
 
 /// The names that programs pass for the default device, the old Windows ones among them.
 const DEFAULT_NAMES: [&str; 8] =
@@ -166,8 +169,8 @@ impl Device {
     }
 
     fn add_context(&mut self, attributes: &Attributes) -> ContextHandle {
-        let is_free = |scene: &SceneId| self.contexts.iter().all(|context| context.scene != *scene);
-        let scene = (0..).map(SceneId).find(is_free).expect("there are fewer contexts than numbers");
+        let taken: BTreeSet<u32> = self.contexts.iter().map(|context| context.scene.0).collect();
+        let scene = SceneId((0..).find(|scene| !taken.contains(scene)).expect("there are fewer contexts than numbers"));
         self.shared.as_mut().expect("a reset came first").desk.add_scene(scene);
         let handle = self.handle.new_context();
         self.contexts.push(Context::new(handle, scene, attributes.context_flags.unwrap_or_default()));
@@ -219,6 +222,9 @@ impl DeviceHandle {
     pub fn create_context(self, attributes: &Attributes) -> Result<ContextHandle> {
         if self.visit(|device| device.is_connected()) == Some(false) {
             return refuse!(ALC_INVALID_DEVICE, "the device is disconnected");
+        }
+        if self.visit(|device| device.contexts.len() >= MOST_CONTEXTS) == Some(true) {
+            return refuse!(ALC_OUT_OF_MEMORY, "the device has {MOST_CONTEXTS} contexts already");
         }
         self.reset(attributes)?;
         self.with(|device| Ok(device.add_context(attributes))).inspect(|_| self.follow_contexts())

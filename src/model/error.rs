@@ -51,6 +51,18 @@ impl fmt::Display for Error {
     }
 }
 
+/// Refuses a call whose many small allocations, any of which would abort if it failed, come to more than can be had.
+#[inline]
+pub fn check_memory(count: usize, bytes_each: usize) -> Result {
+    #[cold]
+    fn probe(bytes: usize) -> Result {
+        // An allocation that is never used may be optimised away.
+        Ok(std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes)?)
+    }
+    let bytes = count.saturating_mul(bytes_each);
+    if bytes < 1 << 20 { Ok(()) } else { probe(bytes) }
+}
+
 impl From<OutOfMemory> for Error {
     fn from(_: OutOfMemory) -> Self {
         Self::new(AL_OUT_OF_MEMORY, format_args!("there is not enough memory"))

@@ -39,7 +39,9 @@ impl<T> Names<T> {
         if more > limit.saturating_sub(existing) {
             return refuse!(AL_OUT_OF_MEMORY, "{more} more would pass the limit of {limit} {}s", self.noun);
         }
-        Ok(self.objects.try_reserve(more.saturating_sub(self.free.len()))?)
+        self.objects.try_reserve(more.saturating_sub(self.free.len()))?;
+        // So that a deletion needs no memory.
+        Ok(self.free.try_reserve(self.objects.capacity() - self.free.len())?)
     }
 
     /// Makes `count` objects, or none if the table would then hold more than `limit`, and gives `each` their names.

@@ -185,7 +185,8 @@ impl Current<'_> {
         for &name in names.iter().filter(|name| **name != 0) {
             buffers.get(name)?.check_unused(name)?;
         }
-        let deleted: Vec<_> = names.iter().filter_map(|name| Some(buffers.remove(*name)?.content)).collect();
+        let contents = names.iter().filter_map(|name| Some(buffers.remove(*name)?.content));
+        let deleted: Vec<_> = contents.filter(|content| !matches!(content, Content::Unfilled)).collect();
         self.shared.chores.discard(deleted);
         self.sweep_forgotten();
         self.shared.tidy();

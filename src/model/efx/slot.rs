@@ -4,19 +4,28 @@
 use super::processor::Processor;
 use crate::abi::*;
 use crate::config;
-use crate::effects::{self, Settings};
+use crate::effects::{self, MAX_RETURNS, Settings};
 use crate::mixer::{SceneId, SlotId, SlotProps};
+use crate::model::buffer::Buffer;
 use crate::model::context::Context;
 use crate::model::device::Shared;
+use crate::model::error::check_memory;
 use crate::model::names::{Names, index_of, unknown};
 use crate::model::value::{FLAG, FLOAT, NAME, Only, UNIT, integers};
 use crate::model::{Current, Result};
+use crate::pcm::Format;
 use std::fmt;
 
 /// For each context.
 const DEFAULT_SLOTS: usize = 64;
-/// For all the contexts of a device: as many as there are `SlotId`s.
-const MOST_SLOTS: usize = u16::MAX as usize;
+/// For all the contexts of a device.
+const MOST_SLOTS: usize = 1 << 14;
+/// At most what a slot takes while the mixer's table of them grows.
+const SLOT_BYTES: usize = 32 << 10;
+/// A response at a lower rate grows too much on its way to the device's.
+const LOWEST_RESPONSE_RATE: u32 = 1000;
+/// At most what a sample of a response takes while its processor is built.
+const RESPONSE_SAMPLE_BYTES: usize = 32;
 /// Seconds.
 const LONGEST_RESPONSE: u64 = 60;
 
@@ -124,6 +133,9 @@ impl SlotView<'_> {
     /// An effect of the type that the slot has keeps its processor, and so its tail.
     fn set_effect(&mut self, effect: ALuint) -> Result {
         let settings = *self.shared.efx.effects.settings(effect)?;
+        if settings.kind.name == AL_EFFECT_CONVOLUTION_SOFT && self.slot().settings.kind.name != settings.kind.name {
+            self.check_response(self.slot().buffer)?;
+        }
         let slot = self.slot_mut();
         slot.effect = effect;
         if std::mem::replace(&mut slot.settings, settings).kind.name != settings.kind.name {
@@ -144,6 +156,20 @@ impl SlotView<'_> {
         Ok(())
     }
 
+    /// Refuses a buffer that is too long to convolve with, by the limits or by the memory at hand.
+    fn check_response(&self, name: ALuint) -> Result {
+        let Some(clip) = self.shared.buffers.get(name).ok().and_then(Buffer::clip) else { return Ok(()) };
+        let (frames, Format { rate, channels, .. }) = (clip.frames() as u64, *clip.format());
+        if frames > LONGEST_RESPONSE * u64::from(rate) || rate < LOWEST_RESPONSE_RATE {
+            return refuse!(
+                AL_INVALID_VALUE,
+                "buffer {name} is longer than {LONGEST_RESPONSE} seconds, or has a rate below {LOWEST_RESPONSE_RATE}"
+            );
+        }
+        let converted = frames * u64::from(self.shared.desk.output().rate) / u64::from(rate);
+        check_memory(frames.max(converted) as usize, channels.count().min(MAX_RETURNS) * RESPONSE_SAMPLE_BYTES)
+    }
+
     /// Setting the same buffer again takes up changes to its samples.
     fn set_buffer(&mut self, name: ALuint) -> Result {
         if name != 0 {
@@ -151,10 +177,7 @@ impl SlotView<'_> {
             if buffer.is_made_in_play() {
                 return refuse!(AL_INVALID_OPERATION, "buffer {name} is a callback or a streamed file");
             }
-            if buffer.clip().is_some_and(|clip| clip.frames() as u64 > LONGEST_RESPONSE * u64::from(clip.format().rate))
-            {
-                return refuse!(AL_INVALID_VALUE, "buffer {name} is longer than {LONGEST_RESPONSE} seconds");
-            }
+            self.check_response(name)?;
             buffer.check_playable(name)?;
         }
         let old = std::mem::replace(&mut self.slot_mut().buffer, name);
@@ -188,6 +211,7 @@ impl Current<'_> {
         let (slots, limit) = (&mut self.shared.efx.slots, config::settings().slots);
         slots.reserve(count, self.context.slots.len(), limit.map_or(DEFAULT_SLOTS, |most| most as usize))?;
         slots.reserve(count, slots.count(), MOST_SLOTS)?;
+        check_memory(slots.count() + count, SLOT_BYTES)?;
         for _ in 0..count {
             let name = slots.insert(Slot {
                 scene: self.context.scene,

@@ -18,6 +18,7 @@ pub use transport::{Command, STATES, State};
 
 use super::context::Context;
 use super::device::Shared;
+use super::error::check_memory;
 use super::names::{index_of, unknown};
 use super::{Current, Result};
 use crate::abi::*;
@@ -29,6 +30,10 @@ use offset::Offset;
 use queue::Queue;
 use std::fmt;
 use std::time::Duration;
+
+/// At most what a row takes beside its place in the tables, and what a stereo voice takes.
+const ROW_BYTES: usize = 96;
+const VOICE_BYTES: usize = 8 << 10;
 
 /// In this order, so that what every call reads lies together.
 #[repr(C)]
@@ -154,6 +159,8 @@ impl Current<'_> {
 
     pub fn generate_sources(&mut self, count: usize, mut each: impl FnMut(ALuint)) -> Result {
         self.sources.reserve(count, self.context.source_count, self.shared.granted.sources)?;
+        self.shared.desk.reserve_sources(self.sources.count() + count)?;
+        check_memory(count, ROW_BYTES)?;
         let props = default_props();
         for _ in 0..count {
             let name = self.sources.insert(Source::new(self.context.scene));
@@ -186,6 +193,9 @@ impl Current<'_> {
 
     /// Gives all the sources the command on one frame.
     pub fn command_sources(&mut self, names: &[ALuint], command: Command) -> Result {
+        if matches!(command, Command::Play(_)) {
+            check_memory(names.len(), VOICE_BYTES)?;
+        }
         self.all_or_none(names, |current, name| {
             current.find_source(name).into_iter().for_each(|mut source| source.obey(command))
         })

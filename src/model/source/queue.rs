@@ -6,6 +6,7 @@ use crate::abi::*;
 use crate::mixer::{Link, Sound};
 use crate::model::Result;
 use crate::model::buffer::Buffer;
+use crate::model::error::check_memory;
 use crate::model::names::Names;
 use crate::model::value::Choice;
 use crate::pcm::Format;
@@ -140,6 +141,7 @@ impl SourceView<'_> {
             return refuse!(AL_OUT_OF_MEMORY, "a queue cannot pass {MOST_QUEUED} buffers");
         }
         queue.entries.try_reserve(names.len())?;
+        check_memory(names.len(), 2 * size_of::<Link>())?;
         for &name in names {
             let sound = buffers.find(name).map_or(Sound::Empty, |buffer| buffer.sound());
             queue.filled += usize::from(!matches!(sound, Sound::Empty));
