@@ -67,8 +67,7 @@ entry! {
 
     /// Mixes the next `samples` frames of a loopback device into `buffer`, on the calling thread.
     fn alcRenderSamplesSOFT(device: DeviceHandle, buffer: *mut ALCvoid, samples: ALCsizei) {
-        let render = device.begin_render()?;
-        let mut room = pointer::rows(ALC, buffer.cast::<u8>(), samples, render.frame_bytes())?;
+        let (render, mut room) = device.begin_render(|bytes| pointer::rows(ALC, buffer.cast::<u8>(), samples, bytes))?;
         // SAFETY: the program has room for so many frames of the device's format.
         render.fill(unsafe { room.as_mut() });
         Ok(())

@@ -106,10 +106,6 @@ pub struct Render {
 }
 
 impl Render {
-    pub fn frame_bytes(&self) -> usize {
-        self.frame_bytes
-    }
-
     /// While files stream, it goes a block at a time, so as never to outrun their decoding.
     pub fn fill(mut self, mut out: &mut [u8]) {
         let _mode = FlushToZero::enter();
@@ -159,26 +155,21 @@ impl DeviceHandle {
         Ok(has_channels && output_rate(rate).is_some() && SAMPLE_TYPES.meaning(sample_type).is_some())
     }
 
-    /// Hands the mixer all that has changed, and takes it for a render.
-    pub fn begin_render(self) -> Result<Render> {
+    /// Hands the mixer all that has changed, and takes it for a render, unless `room` refuses frames of so many bytes.
+    pub fn begin_render<T>(self, room: impl FnOnce(usize) -> Result<T>) -> Result<(Render, T)> {
         self.with(|device| {
-            let loopback = device.loopback()?;
-            let sample = loopback.sample;
-            let (Some(mut mixer), Some(shared)) = (loopback.mixer.take(), &mut device.shared) else {
+            device.loopback()?;
+            let (Some(Loopback { mixer: place @ Some(_), sample }), Some(shared)) =
+                (&mut device.loopback, &mut device.shared)
+            else {
                 return refuse!(ALC_INVALID_DEVICE, "the device has had no context yet, or is rendering already");
             };
-            let began = shared.meters.is_timing.then(Instant::now);
-            mixer.sync(&mut shared.desk);
             let frame_bytes = shared.desk.output().layout.channels().count() * sample.bytes();
-            Ok(Render {
-                device: self,
-                mixer: Some(mixer),
-                sample,
-                frame_bytes,
-                streamer: shared.streamer.clone(),
-                began,
-                filled: 0,
-            })
+            let room = room(frame_bytes)?;
+            let began = shared.meters.is_timing.then(Instant::now);
+            place.iter_mut().for_each(|mixer| mixer.sync(&mut shared.desk));
+            let (mixer, streamer) = (place.take(), shared.streamer.clone());
+            Ok((Render { device: self, mixer, sample: *sample, frame_bytes, streamer, began, filled: 0 }, room))
         })
     }
 }

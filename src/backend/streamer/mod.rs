@@ -130,7 +130,8 @@ impl Streamer {
         for filler in &fillers {
             while filler.lock().advance() {}
         }
-        !fillers.is_empty()
+        // The list loses a finished play whenever the thread gets to it, and the answer decides how a render is cut.
+        fillers.iter().any(|filler| filler.lock().is_heard())
     }
 
     fn run(&self) {

@@ -1,0 +1,187 @@
+//! The mixer at its own interface, where a test can keep it from the desk and give it an effect that panics.
+
+use crate::watch::{self, Watch};
+use openal::dsp::{BLOCK, Block};
+use openal::effects::{Effect, KINDS, MAX_RETURNS, NULL, Settings, Setup};
+use openal::mixer::*;
+use openal::pcm::{Channels, Clip, Encoding, Format, SampleType};
+use openal::spatial::{FIELD_CHANNELS, Head, Layout, Place};
+use ringbuf::traits::Split;
+use std::sync::Arc;
+use std::time::Duration;
+
+const RATE: u32 = 48000;
+const FORMAT: Format = Format { channels: Channels::Mono, encoding: Encoding::F32, block_frames: 1, rate: RATE };
+
+fn output(layout: Layout) -> Output {
+    Output { rate: RATE, layout, limiter: false, gain: 1.0 }
+}
+
+fn open() -> (Desk, Mixer) {
+    let (mut desk, mixer) = Desk::new(output(Layout::Channels(Channels::Stereo)));
+    desk.add_scene(SceneId(0));
+    (desk, mixer)
+}
+
+fn steady(frames: usize) -> Sound {
+    Sound::Clip(Arc::new(Clip::new(FORMAT, frames, Some(bytemuck::cast_slice(&vec![0.1f32; frames]))).unwrap()))
+}
+
+fn play(desk: &mut Desk, row: u32, head: &Arc<Link>, slot: Option<u16>) {
+    let mut props = Props::default();
+    props.sends[0].slot = slot.map(SlotId);
+    desk.add_source(Row(row), &props);
+    let (head, link, position) = (Arc::clone(head), Arc::clone(head), Position::default());
+    let cue = Cue { scene: SceneId(0), format: FORMAT, head, link, position, fade_in: false, start: Duration::ZERO };
+    desk.play(Row(row), cue);
+}
+
+/// The last sample of a block.
+fn render(mixer: &mut Mixer) -> f32 {
+    let mut samples = [0.0f32; 2 * BLOCK];
+    mixer.render(bytemuck::cast_slice_mut(&mut samples), SampleType::F32);
+    samples[2 * BLOCK - 1]
+}
+
+struct Hum;
+
+impl Producer for Hum {
+    fn produce(&mut self, out: &mut [u8]) -> usize {
+        out.fill(0x3D);
+        out.len() / size_of::<f32>()
+    }
+
+    fn outlives_play(&self) -> bool {
+        true
+    }
+}
+
+/// Each round outgrows some table, and replaces an effect, the output, the tap and the head of a queue. `hand_over`
+/// takes the changes to the mixer.
+fn change_everything(hand_over: impl Fn(usize, &mut Desk, &mut Mixer)) {
+    let (_watch, (mut desk, mut mixer)) = (Watch::begin(), open());
+    let (impulse, mut queue) =
+        (Clip::new(FORMAT, 9, Some(&[0x3C; 36])).unwrap(), Link::first(steady(9 * BLOCK), 0, None));
+    let mut last = Arc::clone(&queue);
+    play(&mut desk, 0, &queue, None);
+    for round in 0..3 * KINDS.len() {
+        desk.add_scene(SceneId(round as u32 + 1));
+        desk.listener_mut(SceneId(0)).voice_budget = (round % 3 != 0).then_some(round as u32);
+        let layouts = [
+            Layout::Headphones(Head::built_in()),
+            Layout::Channels(Channels::Uhj(2)),
+            Layout::Channels(Channels::Stereo),
+        ];
+        desk.set_output(Output { limiter: round % 2 == 0, ..output(layouts[round / 2 % 3].clone()) });
+        desk.set_tap((round % 4 != 0).then(|| ringbuf::HeapRb::new(999).split().0));
+        desk.reset_slot(SlotId(round as u16));
+        for slot in [round / 2, round].map(|slot| SlotId(slot as u16)) {
+            let kind = KINDS[round % KINDS.len()];
+            desk.load(
+                slot,
+                &Settings::new(kind),
+                (kind.build)(&Setup { rate: RATE, response: Some((&impulse, FORMAT)) }),
+            );
+            desk.slot_mut(slot).target = slot.0.checked_sub(5).map(SlotId);
+        }
+        for row in round..7 * round {
+            let sound =
+                if row % 9 == 0 { Sound::Feed(Feed::new(Box::new(Hum), FORMAT).into()) } else { steady(99 * row) };
+            play(&mut desk, row as u32 + 1, &Link::first(sound, 0, None), Some((row % (round + 1)) as u16));
+        }
+        last = last.append(steady(3 * BLOCK));
+        if desk.progress(Row(0)).is_some_and(|progress| progress.position.frame >= queue.end()) {
+            // A link that has a next one gives that.
+            queue = queue.append(Sound::Empty);
+            desk.set_head(Row(0), Arc::clone(&queue));
+        }
+        hand_over(round, &mut desk, &mut mixer);
+        drop(desk.tidy());
+    }
+    assert!(queue.start() > 0 && desk.status().voices().0 > 9);
+}
+
+#[test]
+fn the_mixer_neither_allocates_nor_frees() {
+    change_everything(|_, desk, mixer| (0..3).for_each(|_| _ = (mixer.sync(desk), render(mixer))));
+}
+
+#[test]
+fn nor_does_it_when_it_never_gets_the_desk() {
+    change_everything(|_, desk, mixer| (0..3).for_each(|_| _ = (mixer.miss(), render(mixer), desk.relay())));
+}
+
+#[test]
+fn nor_does_it_when_tray_and_desk_both_hold_changes() {
+    change_everything(|round, desk, mixer| {
+        if round % 3 == 2 {
+            mixer.sync(desk);
+        } else if round % 6 != 1 {
+            mixer.miss();
+        }
+        (0..3).for_each(|_| _ = render(mixer));
+        desk.relay();
+    });
+}
+
+/// Passes its input on, and does what it should not after four blocks.
+struct Faulty(usize, fn());
+
+impl Effect for Faulty {
+    fn update(&mut self, _: &Settings) {}
+
+    fn inputs(&self) -> usize {
+        1
+    }
+
+    fn places(&self) -> &[Place] {
+        &[Place::Inside]
+    }
+
+    fn process(&mut self, input: &[Block; FIELD_CHANNELS], output: &mut [Block; MAX_RETURNS], _: usize) {
+        (output[0], self.0) = (input[0].clone(), self.0 + 1);
+        if self.0 > 4 {
+            self.1();
+        }
+    }
+
+    fn longest_gap(&self) -> usize {
+        0
+    }
+}
+
+/// The level of two sources with a slot each: at first, once the second's effect has done `fault`, and with a new one.
+fn levels_around(fault: fn()) -> [f32; 3] {
+    let (mut desk, mut mixer) = open();
+    let load =
+        |desk: &mut Desk, slot, fault| desk.load(SlotId(slot), &Settings::new(&NULL), Some(Box::new(Faulty(0, fault))));
+    for (slot, fault) in [(0, (|| ()) as fn()), (1, fault)] {
+        desk.reset_slot(SlotId(slot));
+        load(&mut desk, slot, fault);
+        play(&mut desk, slot.into(), &Link::first(steady(99 * BLOCK), 0, None), Some(slot));
+    }
+    [0, 1, 2].map(|turn| {
+        if turn == 2 {
+            load(&mut desk, 1, || ());
+        }
+        mixer.sync(&mut desk);
+        [(); 4].map(|()| render(&mut mixer))[3]
+    })
+}
+
+#[test]
+fn a_panic_in_one_effect_silences_that_slot_alone() {
+    let _watch = Watch::begin();
+    let [before, after, renewed] = levels_around(|| panic!("a faulty effect"));
+    assert!(watch::take_fault().is_some());
+    // Two dry sounds and two returns, all alike, and then one return fewer.
+    assert!(before > 0.2 && (after / before - 0.75).abs() < 1e-3, "{before} {after}");
+    assert!((renewed / before - 1.0).abs() < 1e-3, "{before} {renewed}");
+}
+
+#[test]
+fn an_allocation_in_the_mixer_is_seen() {
+    let _watch = Watch::begin();
+    levels_around(|| drop(std::hint::black_box(Box::new(1))));
+    assert!(watch::take_fault().is_some_and(|fault| fault.starts_with("the mixer took")));
+}
