@@ -148,4 +148,4 @@ $(OUT)/bench: $(wildcard benches/*.[ch]) $(HEADERS)
 clean: ## Remove all that was built
 	cargo clean
 
-include packaging/tasks.mk
+include packaging/tasks.mk fuzz/tasks.mk

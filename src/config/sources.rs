@@ -61,7 +61,7 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 
 impl Settings {
     /// Parses a line at a time, so that a mistake costs that line alone and each value knows its own.
-    fn take_file(&mut self, path: &Path, bytes: &[u8]) {
+    pub fn take_file(&mut self, path: &Path, bytes: &[u8]) {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let mut section = String::new();
         for (index, line) in text.lines().enumerate() {

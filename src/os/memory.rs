@@ -1,7 +1,12 @@
 //! Bytes that a program may write while the mixer reads them: its own, or ours that it has a pointer to.
 
+#[cfg(loom)]
+use loom::sync::atomic;
+#[cfg(not(loom))]
+use std::sync::atomic;
+
+use atomic::{AtomicUsize, Ordering};
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Set in the count of users once the bytes are no longer ours to touch.
 const REVOKED: usize = 1 << (usize::BITS - 1);
@@ -68,7 +73,10 @@ impl Memory {
         self.users.fetch_or(REVOKED, Ordering::AcqRel);
         while self.users.load(Ordering::Acquire) != REVOKED {
             // A sleep, not a yield, lets a reader of lower priority finish.
+            #[cfg(not(loom))]
             std::thread::sleep(std::time::Duration::from_micros(20));
+            #[cfg(loom)]
+            loom::thread::yield_now();
         }
     }
 
@@ -89,7 +97,7 @@ impl Drop for Access<'_> {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(loom)))]
 mod tests {
     use super::*;
 

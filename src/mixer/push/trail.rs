@@ -1,8 +1,13 @@
 //! Which frame of a push stream lies at a frame of its feed. They part at each underrun and clearing. The mixer
 //! writes it, and any thread reads it with no lock.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicI64, AtomicU64, AtomicUsize};
+#[cfg(loom)]
+use loom::sync::atomic;
+#[cfg(not(loom))]
+use std::sync::atomic;
+
+use atomic::Ordering::{Acquire, Relaxed, Release};
+use atomic::{AtomicI64, AtomicU64, AtomicUsize};
 
 /// Enough for an underrun in every block of the longest output buffer.
 const MARKS: usize = 128;

@@ -90,7 +90,12 @@ impl Head {
 
     /// Makes a head from the contents of a SOFA or `.mhr` file.
     pub fn parse(bytes: &[u8]) -> Result<Self, BadHead> {
-        Self::fitted(if is_sofa(bytes)? { sofa::parse(bytes) } else { mhr::parse(bytes) }?)
+        Self::fitted(survey(bytes)?)
+    }
+
+    /// Reads all of a file, but spares the fit.
+    pub fn count_directions(bytes: &[u8]) -> Result<usize, BadHead> {
+        survey(bytes).map(|survey| survey.directions.len())
     }
 
     /// Finds the faults that take no unpacking or fitting to find, so that a long list of files is quick to vet.
@@ -120,6 +125,10 @@ impl Head {
     pub fn packed(&self) -> Option<Vec<u8>> {
         (Arc::ptr_eq(&self.ears[0], &self.ears[1]) && self.level == LEVEL).then(|| packed::pack(self))
     }
+}
+
+fn survey(bytes: &[u8]) -> Result<Survey, BadHead> {
+    if is_sofa(bytes)? { sofa::parse(bytes) } else { mhr::parse(bytes) }
 }
 
 fn is_sofa(bytes: &[u8]) -> Result<bool, BadHead> {

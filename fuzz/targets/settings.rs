@@ -1,0 +1,14 @@
+//! Settings files.
+
+#![no_main]
+
+mod budget;
+
+use openal::config::Settings;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| budget::within(|| {
+    let mut settings = Settings::default();
+    settings.take_file("alsoft.conf".as_ref(), bytes);
+    assert!(settings.volume_gain().is_normal());
+    _ = (settings.driver_order(), settings.output_channels(), settings.hrtf_folders());
+}));
