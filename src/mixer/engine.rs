@@ -93,7 +93,11 @@ impl Mixer {
 
     /// Fills `out` with the next frames, interleaved. The caller has denormals flushed to zero.
     pub fn render(&mut self, out: &mut [u8], sample: SampleType) {
-        let _mixing = Mixing::enter();
+        self.render_prepared(out, sample, &|| ());
+    }
+
+    /// Like `render`, for a device that can wait: `prepare` runs before each block, and may block and allocate.
+    pub fn render_prepared(&mut self, out: &mut [u8], sample: SampleType, prepare: &dyn Fn()) {
         let frame_bytes = self.channels() * sample.bytes();
         let mut rest = out.len() / frame_bytes;
         let mut out = out;
@@ -103,9 +107,12 @@ impl Mixer {
                 if rest <= BLOCK { rest } else { rest.div_ceil(rest.div_ceil(BLOCK)).next_multiple_of(dsp::LANES) };
             let block;
             (block, out) = out.split_at_mut(frames * frame_bytes);
+            prepare();
+            let _mixing = Mixing::enter();
             self.state.render(frames, block, sample);
             rest -= frames;
         }
+        let _mixing = Mixing::enter();
         self.state.publish();
     }
 }

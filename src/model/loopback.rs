@@ -8,7 +8,6 @@ use super::{Attributes, DeviceHandle, Result};
 use crate::abi::*;
 use crate::backend::Streamer;
 use crate::config::OUTPUT_RATES;
-use crate::dsp::BLOCK;
 use crate::mixer::Mixer;
 use crate::os::FlushToZero;
 use crate::pcm::{Ambisonics, Channels, SampleType};
@@ -106,17 +105,13 @@ pub struct Render {
 }
 
 impl Render {
-    /// While files stream, it goes a block at a time, so as never to outrun their decoding.
-    pub fn fill(mut self, mut out: &mut [u8]) {
+    /// It never outruns the decoding of files that stream.
+    pub fn fill(mut self, out: &mut [u8]) {
         let _mode = FlushToZero::enter();
         self.filled = out.len();
-        let (Some(mixer), block) = (&mut self.mixer, BLOCK * self.frame_bytes) else { return };
-        while self.streamer.prepare_block() && out.len() > block {
-            let (now, later) = out.split_at_mut(block);
-            mixer.render(now, self.sample);
-            out = later;
+        if let Some(mixer) = &mut self.mixer {
+            mixer.render_prepared(out, self.sample, &|| self.streamer.prepare_block());
         }
-        mixer.render(out, self.sample);
     }
 }
 

@@ -123,15 +123,12 @@ impl Streamer {
         Ok((stream, feed))
     }
 
-    /// Makes sure that the next block finds all its frames, for a device that does not wait for the clock. False if
-    /// no file is playing.
-    pub fn prepare_block(&self) -> bool {
+    /// Makes sure that the next block finds all its frames, for a device that does not wait for the clock.
+    pub fn prepare_block(&self) {
         let fillers = self.0.fillers.lock().clone();
         for filler in &fillers {
             while filler.lock().advance() {}
         }
-        // The list loses a finished play whenever the thread gets to it, and the answer decides how a render is cut.
-        fillers.iter().any(|filler| filler.lock().is_heard())
     }
 
     fn run(&self) {

@@ -63,7 +63,8 @@ pub fn render(p: &mut Program) {
     if p.is_live {
         return std::thread::sleep(std::time::Duration::from_micros(300));
     }
-    let (frames, mut sample_type) = (p.frames(), 0);
+    // Instrumented code mixes slowly, so the fuzzer keeps to one block.
+    let (frames, mut sample_type) = (p.frames().min(if cfg!(fuzzing) { 512 } else { ALsizei::MAX }), 0);
     call!(p, alcGetIntegerv(device, ALC_FORMAT_TYPE_SOFT, 1, &raw mut sample_type));
     call!(p, alcRenderSamplesSOFT(device, p.output(frames), frames));
     let words = p.memory.pop().expect("the output was drawn last");
