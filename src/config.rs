@@ -239,7 +239,8 @@ impl Settings {
 
     /// `volume-adjust` as a factor.
     pub fn volume_gain(&self) -> f32 {
-        10f32.powf(self.volume_adjust.unwrap_or(0.0) / 20.0)
+        // The compiler would otherwise take the power of an unset value and drop it, which Valgrind reports.
+        10f32.powf(std::hint::black_box(self.volume_adjust.unwrap_or(0.0)) / 20.0)
     }
 
     /// Sets a key by its name, or notes why not. Case, and `-` against `_`, make no difference.

@@ -112,6 +112,8 @@ impl Render {
         if let Some(mixer) = &mut self.mixer {
             mixer.render_prepared(out, self.sample, &|| self.streamer.prepare_block());
         }
+        // A stream that is stopped now fades out on what it holds, which must not depend on the decoding thread.
+        self.streamer.prepare_block();
     }
 }
 

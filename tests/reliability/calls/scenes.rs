@@ -64,7 +64,7 @@ pub fn render(p: &mut Program) {
         return std::thread::sleep(std::time::Duration::from_micros(300));
     }
     // Instrumented code mixes slowly, so the fuzzer keeps to one block.
-    let (frames, mut sample_type) = (p.frames().min(if cfg!(fuzzing) { 512 } else { ALsizei::MAX }), 0);
+    let (frames, mut sample_type) = (if cfg!(fuzzing) { p.frames().min(512) } else { p.frames() }, 0);
     call!(p, alcGetIntegerv(device, ALC_FORMAT_TYPE_SOFT, 1, &raw mut sample_type));
     call!(p, alcRenderSamplesSOFT(device, p.output(frames), frames));
     let words = p.memory.pop().expect("the output was drawn last");
