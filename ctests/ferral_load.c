@@ -114,8 +114,13 @@ TEST(ten_times_the_size_costs_about_ten_times_as_much) {
         const char *name;
         void (*run)(int);
         int size;
-    } jobs[] = {{"sources", play_sources, 4096}, {"buffers", fill_buffers, 10000}, {"queued buffers", play_a_queue, 20000},
-                {"MB in a buffer", store, 50}};
+    } jobs[] = {
+        // First, or the smaller size would get pages that an earlier job had mapped, and the larger one new pages.
+        {"MB in a buffer", store, 50},
+        {"sources", play_sources, 4096},
+        {"buffers", fill_buffers, 10000},
+        {"queued buffers", play_a_queue, 20000},
+    };
     for (int k = 0; k < COUNT(jobs); k++) {
         double seconds[2] = {INFINITY, INFINITY}, bytes[2];
         for (int turn = 0; turn < 6; turn++) {

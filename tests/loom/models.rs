@@ -91,5 +91,6 @@ fn a_push_streams_marks_are_seen_whole() {
     };
     // Before either mark, running on from the first, or standing at the second.
     let caller = |trail: &trail::Trail| assert!([7, 120, 105].contains(&trail.frame_at(30)));
-    model(move || drop(race(trail::Trail::new(7), mixer, caller)));
+    // With the reader first, loom finds no other order: the writer's own load hides the reader's from it.
+    model(move || drop(race(trail::Trail::new(7), caller, mixer)));
 }

@@ -56,10 +56,18 @@ pub struct Record {
     pub audible_renders: usize,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Loopback,
+    /// On loopback, with every getter read after every render.
+    Polling,
+    /// Its devices play in real time, so no two runs are alike.
+    Live,
+}
+
 pub struct Program<'a> {
     bytes: &'a [u8],
-    /// Whether its devices play in real time, so that no two runs are alike.
-    is_live: bool,
+    mode: Mode,
     /// The calls to leave out.
     skipped: &'a [bool],
     record: Record,
@@ -73,9 +81,9 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    fn run(bytes: &'a [u8], is_live: bool, skipped: &'a [bool]) -> Record {
+    fn run(bytes: &'a [u8], mode: Mode, skipped: &'a [bool]) -> Record {
         let (devices, contexts, record) = ([null_mut(); _], [null_mut(); _], Record::default());
-        let mut program = Self { bytes, is_live, skipped, record, devices, contexts, count: 0, memory: Vec::new() };
+        let mut program = Self { bytes, mode, skipped, record, devices, contexts, count: 0, memory: Vec::new() };
         arguments::renew_lent_memory();
         scenes::open(&mut program);
         while !program.bytes.is_empty() {
@@ -128,8 +136,17 @@ impl<'a> Program<'a> {
 /// Runs a program on loopback devices, and again without its failed calls.
 pub fn run_and_compare(bytes: &[u8]) -> Record {
     objects::learn_properties();
-    let first = Program::run(bytes, false, &[]);
-    let second = Program::run(bytes, false, &first.failed);
+    let run_twice = |mode| {
+        let first = Program::run(bytes, mode, &[]);
+        let second = Program::run(bytes, mode, &first.failed);
+        (first, second)
+    };
+    let (mut first, mut second) = run_twice(Mode::Loopback);
+    // A failed call, like a getter, may notice that a source has ended. That can change the order in which later
+    // voices are summed, and so the rounding. With polling, there is nothing left for it to notice.
+    if first.seen != second.seen {
+        (first, second) = run_twice(Mode::Polling);
+    }
     let refused = first.failed.iter().zip(&second.failed).position(|(first, second)| first != second);
     assert_eq!(refused, None, "this call only works after a failed one");
     let changed = first.seen.iter().zip(&second.seen).find(|(first, second)| first != second);
@@ -140,5 +157,5 @@ pub fn run_and_compare(bytes: &[u8]) -> Record {
 /// Runs a program on devices that play in real time. Several may run at once, and call on each other's contexts.
 pub fn run_live(bytes: &[u8]) -> Record {
     objects::learn_properties();
-    Program::run(bytes, true, &[])
+    Program::run(bytes, Mode::Live, &[])
 }

@@ -1,8 +1,8 @@
 //! The steps that games take, each a few calls that fit together, so that a random program has something playing.
 
-use super::Program;
 use super::api::*;
 use super::objects::{LAST_NAME, Object};
+use super::{Mode, Program};
 use openal::effects::{KINDS, Shape};
 use openal::model::FILTER_KINDS;
 use std::ptr::{null, null_mut};
@@ -15,8 +15,11 @@ pub const STEPS: &[fn(&mut Program)] =
 pub fn open(p: &mut Program) {
     close(p, 1);
     p.devices.swap(0, 1);
-    p.devices[0] =
-        if p.is_live { call!(p, alcOpenDevice(null())) } else { call!(p, alcLoopbackOpenDeviceSOFT(null())) };
+    p.devices[0] = if p.mode == Mode::Live {
+        call!(p, alcOpenDevice(null()))
+    } else {
+        call!(p, alcLoopbackOpenDeviceSOFT(null()))
+    };
     for _ in 0..8 {
         if add_context(p) {
             break;
@@ -60,7 +63,7 @@ pub fn render(p: &mut Program) {
     if device.is_null() {
         return open(p);
     }
-    if p.is_live {
+    if p.mode == Mode::Live {
         return std::thread::sleep(std::time::Duration::from_micros(300));
     }
     // Instrumented code mixes slowly, so the fuzzer keeps to one block.
@@ -69,6 +72,9 @@ pub fn render(p: &mut Program) {
     call!(p, alcRenderSamplesSOFT(device, p.output(frames), frames));
     let words = p.memory.pop().expect("the output was drawn last");
     p.see(&words);
+    if p.mode == Mode::Polling {
+        p.read_everything();
+    }
     if sample_type == ALC_FLOAT_SOFT {
         let samples: &[f32] = bytemuck::cast_slice(&words);
         assert!(samples.iter().all(|sample| sample.is_finite()), "the output is not finite");
@@ -198,7 +204,7 @@ fn map(p: &mut Program) {
     call!(p, alBufferStorageSOFT(name, p.format(), p.samples(), 4032, p.rate(), access));
     let mapped = call!(p, alMapBufferSOFT(name, 0, 64, access));
     // In a live program, another thread may have deleted the buffer by now.
-    if !mapped.is_null() && !p.is_live {
+    if !mapped.is_null() && p.mode != Mode::Live {
         // SAFETY: so many bytes are mapped.
         unsafe { mapped.cast::<u8>().write_bytes(0xFF, 64) };
     }
@@ -209,7 +215,7 @@ fn map(p: &mut Program) {
 }
 
 fn record(p: &mut Program) {
-    if p.is_live {
+    if p.mode == Mode::Live {
         let device = call!(p, alcCaptureOpenDevice(null(), p.rate() as ALCuint, p.format(), p.frames()));
         call!(p, alcCaptureStart(device));
         let frames = p.frames();
