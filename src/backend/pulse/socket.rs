@@ -6,6 +6,7 @@ use std::io::{BufReader, Read, Write};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use pulseaudio::protocol::{self, Command, Prop, Props, ProtocolError, TagStructRead, TagStructReader};
 
@@ -139,11 +140,14 @@ impl Socket {
         Ok(self.reader.get_mut().write_all(packet)?)
     }
 
+    /// Whether there is something to receive before `patience` runs out.
+    pub fn wait(&self, patience: Option<Duration>) -> bool {
+        !self.reader.buffer().is_empty() || os::wait_to_read(self.reader.get_ref(), patience)
+    }
+
     pub fn receive(&mut self) -> Result<Packet<'_>> {
         loop {
-            if self.reader.buffer().is_empty() {
-                os::wait_to_read(self.reader.get_ref());
-            }
+            self.wait(None);
             let descriptor = protocol::read_descriptor(&mut self.reader);
             let descriptor = descriptor.map_err(|_| std::io::Error::other("the server has gone"))?;
             if descriptor.length > LONGEST_PACKET {

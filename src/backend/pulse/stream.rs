@@ -55,10 +55,10 @@ pub fn run(node: &Node, follows_default: bool, job: &Job, vitals: &Vitals) -> st
                     ..Default::default()
                 };
                 let reply: protocol::CreatePlaybackStreamReply = socket.ask(&Command::CreatePlaybackStream(params))?;
-                let packet = vec![0; DESCRIPTOR_SIZE + bytes(vitals.buffer) as usize];
+                let packet = vec![0; DESCRIPTOR_SIZE + minimum_request_length as usize];
                 let (channel, rate, timing) = (reply.channel, shape.rate, (0, Instant::now()));
                 let player = Player { socket, channel, rate, frame_bytes, packet, written: 0, timing, asked: None };
-                player.play(reply.requested_bytes as usize, fill, vitals)
+                player.play(reply.requested_bytes.into(), fill, vitals)
             }
             Pump::Record(mut take) => {
                 let flags = StreamFlags { adjust_latency: true, ..StreamFlags::default() };
@@ -96,6 +96,7 @@ struct Player {
     channel: u32,
     rate: u32,
     frame_bytes: usize,
+    /// A descriptor and one period.
     packet: Vec<u8>,
     /// In bytes.
     written: u64,
@@ -106,21 +107,34 @@ struct Player {
 }
 
 impl Player {
-    fn play(mut self, mut wanted: usize, mut fill: impl FnMut(&mut [u8], Instant), vitals: &Vitals) -> Result<()> {
+    /// Sends a period at a time. `wanted` is the bytes that the server has asked for, less those that were sent.
+    ///
+    /// When another program has the sink on another period, the server asks at uneven times for uneven amounts. So a
+    /// period that is overdue goes unasked, which keeps the blocks even and the buffer full.
+    fn play(mut self, mut wanted: i64, mut fill: impl FnMut(&mut [u8], Instant), vitals: &Vitals) -> Result<()> {
+        let period = self.packet.len() - DESCRIPTOR_SIZE;
+        let (patience, period) = (duration_of(period / self.frame_bytes, self.rate).mul_f32(1.1), period as i64);
+        let (mut due, mut is_overdue) = (Instant::now(), false);
         loop {
-            while wanted >= self.frame_bytes {
+            while std::mem::take(&mut is_overdue) || wanted >= period {
                 if !vitals.beat() {
                     return Ok(());
                 }
-                wanted -= self.write(wanted - wanted % self.frame_bytes, &mut fill)?;
+                due = Instant::now() + patience;
+                self.write(&mut fill)?;
+                wanted -= period;
             }
             if self.asked.is_none_or(|asked| asked.elapsed() > TIMING_INTERVAL) {
                 self.asked = Some(Instant::now());
                 let params = protocol::LatencyParams { channel: self.channel, now: SystemTime::now() };
                 self.socket.send(&Command::GetPlaybackLatency(params))?;
             }
+            if wanted >= 0 && !self.socket.wait(Some(due.saturating_duration_since(Instant::now()))) {
+                is_overdue = true;
+                continue;
+            }
             match self.socket.receive()? {
-                Packet::Notice(Command::Request(request)) => wanted += request.length as usize,
+                Packet::Notice(Command::Request(request)) => wanted += i64::from(request.length),
                 Packet::Notice(Command::Underflow(_)) => vitals.note_underrun(),
                 Packet::Notice(Command::PlaybackStreamKilled(_)) => return killed(),
                 // It has started, moved, or woken.
@@ -135,14 +149,11 @@ impl Player {
         }
     }
 
-    /// Sends up to `wanted` bytes, and returns how many.
-    fn write(&mut self, wanted: usize, fill: &mut impl FnMut(&mut [u8], Instant)) -> Result<usize> {
-        let length = wanted.min(self.packet.len() - DESCRIPTOR_SIZE);
-        self.written += length as u64;
+    fn write(&mut self, fill: &mut impl FnMut(&mut [u8], Instant)) -> Result<()> {
+        self.written += (self.packet.len() - DESCRIPTOR_SIZE) as u64;
         let (place, heard) = self.timing;
         let ahead = duration_of(self.written.saturating_sub(place) as usize / self.frame_bytes, self.rate);
-        let packet = &mut self.packet[..DESCRIPTOR_SIZE + length];
-        fill(&mut packet[DESCRIPTOR_SIZE..], heard + ahead);
-        self.socket.send_sound(self.channel, packet).map(|()| length)
+        fill(&mut self.packet[DESCRIPTOR_SIZE..], heard + ahead);
+        self.socket.send_sound(self.channel, &mut self.packet)
     }
 }
