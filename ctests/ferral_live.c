@@ -17,8 +17,8 @@ static Sound numbered(int first, int frames) {
 static double number_of(Sound sound, int frame) { return round(sound.samples[2 * frame + 1] * (1 << 23)); }
 
 // Holds a fill of 15 ms while the output plays a second. Returns whether the tone was unbroken, and
-// the heard frame never more than 5 ms from the one that the output was playing.
-static bool plays_a_second(ALuint stream, int pipe) {
+// the heard frame never more than `slack` seconds from the one that the output was playing.
+static bool plays_a_second(ALuint stream, int pipe, double slack) {
     static float samples[2 * RATE];
     static int pushed;
     Sound out = {samples, RATE, 2, RATE};
@@ -40,14 +40,14 @@ static bool plays_a_second(ALuint stream, int pipe) {
         if (number_of(out, frame) != number_of(out, 0) + frame) return false;
     EXPECT_BELOW(thd_n_db(out, 1000), -100);
     in_case("the heard frame was from %.1f to %.1f ms late", 1e3 * (earliest - truth), 1e3 * (latest - truth));
-    return earliest > truth - 0.005 && latest < truth + 0.005;
+    return earliest > truth - slack && latest < truth + slack;
 }
 
-TEST(a_tone_pushed_at_a_fill_of_15_ms_is_unbroken_and_its_position_true) {
+static void expect_unbroken(const char *recorder_milliseconds, double slack) {
     // Where it is allowed, other work does not keep the pusher waiting.
     sched_setscheduler(0, SCHED_RR, &(struct sched_param){1});
     start_server();
-    setenv("PULSE_LATENCY_MSEC", "10", true);
+    setenv("PULSE_LATENCY_MSEC", recorder_milliseconds, true);
     Tap tap = tap_on("alpha");
     take(tap, MS(10));
     int pipe = fileno(tap.pipe);
@@ -55,11 +55,16 @@ TEST(a_tone_pushed_at_a_fill_of_15_ms_is_unbroken_and_its_position_true) {
     OPEN_DEVICE(NULL);
     ALuint stream = stream_of(AL_FORMAT_STEREO_FLOAT32, RATE, RATE);
     alSourcePlay(direct(stream));
-    plays_a_second(stream, pipe);
-    EVENTUALLY(plays_a_second(stream, pipe));
+    plays_a_second(stream, pipe, slack);
+    EVENTUALLY(plays_a_second(stream, pipe, slack));
     EXPECT_BETWEEN(reading(stream, AL_PUSH_SAFE_FILL_FERRAL), MS(10), MS(50));
     untap(tap);
 }
+
+TEST(a_tone_pushed_at_a_fill_of_15_ms_is_unbroken_and_its_position_true) { expect_unbroken("11", 0.005); }
+
+// Out of step with the mixer's blocks, the silent output passes pieces on up to one of its periods before their time.
+TEST(it_is_unbroken_too_while_another_program_has_the_output_on_a_shorter_period) { expect_unbroken("10", 0.015); }
 
 static _Atomic ALuint states[8];
 static _Atomic int changes;
