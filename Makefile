@@ -148,4 +148,6 @@ $(OUT)/bench: $(wildcard benches/*.[ch]) $(HEADERS)
 clean: ## Remove all that was built
 	cargo clean
 
-include packaging/tasks.mk fuzz/tasks.mk
+include packaging/tasks.mk
+# A packaged crate has no fuzz/, which is a crate of its own.
+-include fuzz/tasks.mk
