@@ -26,6 +26,22 @@ TEST(a_tone_arrives_through_alsa) {
     expect_a_clean_tone();
 }
 
+// ALSA's plug-in gives errors for a moment when a stream starts, more often the faster the machine is.
+TEST(every_stream_through_alsa_starts_at_the_first_try) {
+    setenv("FERRAL_LOGFILE", "log", 1);
+    go_through_alsa();
+    start_server();
+    for (int i = 0; i < 8; i++) {
+        OPEN_DEVICE(NULL);
+        ferral_only();
+        humming(1000 + 200 * i);
+        HEAR("alpha", 1000 + 200 * i);
+    }
+    char *log = read_file("log", NULL);
+    in_case("%s", log);
+    EXPECT(strstr(log, "stream has 2 channels") && !strstr(log, "has failed"));
+}
+
 TEST(settings_choose_the_rate_and_the_samples) {
     write_file("alsoft.conf", "frequency = 32000\nsample-type = int16\nperiod_size = 640\n");
     start_server();

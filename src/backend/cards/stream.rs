@@ -11,6 +11,10 @@ use crate::backend::line::{Job, Pump, Vitals};
 use crate::config::Driver;
 use crate::pcm::duration_of;
 
+/// How long ALSA may give errors and still recover. Its PulseAudio plug-in gives them at a start and after an underrun,
+/// until the server has first told its latency.
+const PASSING_ERRORS: Duration = Duration::from_millis(250);
+
 /// Holds a stream until it is given up.
 pub fn run(driver: Driver, device: &cpal::Device, job: &Job, vitals: &Arc<Vitals>) -> Result<(), String> {
     let terms = negotiate(driver, device, job, vitals.buffer).map_err(|error| error.to_string())?;
@@ -26,7 +30,7 @@ pub fn run(driver: Driver, device: &cpal::Device, job: &Job, vitals: &Arc<Vitals
                     fill(data.bytes_mut(), heard);
                 }
             };
-            device.build_output_stream_raw(terms.config, terms.format, callback, on_error(vitals), None)
+            device.build_output_stream_raw(terms.config, terms.format, callback, on_error(driver, vitals), None)
         }
         Pump::Record(mut take) => {
             let callback = move |data: &cpal::Data, _: &cpal::InputCallbackInfo| {
@@ -34,7 +38,7 @@ pub fn run(driver: Driver, device: &cpal::Device, job: &Job, vitals: &Arc<Vitals
                     take(data.bytes());
                 }
             };
-            device.build_input_stream_raw(terms.config, terms.format, callback, on_error(vitals), None)
+            device.build_input_stream_raw(terms.config, terms.format, callback, on_error(driver, vitals), None)
         }
     };
     let _stream = stream.and_then(|stream| stream.play().map(|()| stream)).map_err(|error| error.to_string())?;
@@ -65,13 +69,21 @@ impl Pace {
     }
 }
 
-fn on_error(vitals: &Arc<Vitals>) -> impl FnMut(cpal::Error) + Send + use<> {
-    let vitals = Arc::clone(vitals);
+/// Fails the stream for an error that ends it, or that lasts.
+fn on_error(driver: Driver, vitals: &Arc<Vitals>) -> impl FnMut(cpal::Error) + Send + use<> {
+    let (vitals, mut spell) = (Arc::clone(vitals), None::<Instant>);
     move |error| match error.kind() {
         ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
-        // ALSA repeats an error in a tight loop, on a real-time thread, until the stream is dropped.
-        _ if vitals.failure().is_some() => std::thread::sleep(Duration::from_millis(2)),
-        ErrorKind::Xrun => vitals.note_underrun(),
+        ErrorKind::Xrun if vitals.failure().is_none() => vitals.note_underrun(),
+        kind if driver == Driver::Alsa && kind != ErrorKind::DeviceNotAvailable => {
+            // A callback ends a spell of errors.
+            spell.take_if(|began| began.elapsed() > vitals.quiet_for());
+            if spell.get_or_insert_with(Instant::now).elapsed() > PASSING_ERRORS {
+                vitals.fail(error.to_string());
+            }
+            // cpal would try again at once, on a real-time thread, until the stream is dropped.
+            std::thread::sleep(Duration::from_millis(1));
+        }
         _ => vitals.fail(error.to_string()),
     }
 }
