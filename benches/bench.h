@@ -31,6 +31,7 @@ typedef enum {
     THREADS,
     SOURCE_LIFE,
     UPLOAD,
+    REQUEUE,
     VORBIS_LOAD,
     FIRST_SOUND,
     SOURCE_MEMORY,
@@ -58,6 +59,7 @@ typedef struct {
     Supply supply;
     const char *format;   // after AL_FORMAT_ [MONO16]
     Encoding encoding;
+    int adpcm_block;      // in frames [the usual]
     int channels;         // [1]
     int data_rate;        // [44100]
     int buffer_frames;    // [about a second]
@@ -147,9 +149,9 @@ Run call_from_java(const Scene *scene, const char *library);
 #define EACH_FUNCTION(F) \
     F(alcOpenDevice) F(alcLoopbackOpenDeviceSOFT) F(alcCreateContext) F(alcMakeContextCurrent) F(alcGetIntegerv) \
     F(alcRenderSamplesSOFT) F(alGetError) F(alGetEnumValue) F(alGetInteger) F(alGetStringiSOFT) \
-    F(alDeferUpdatesSOFT) F(alProcessUpdatesSOFT) F(alGenBuffers) F(alBufferData) F(alBufferDataStatic) \
+    F(alDeferUpdatesSOFT) F(alProcessUpdatesSOFT) F(alGenBuffers) F(alBufferi) F(alBufferData) F(alBufferDataStatic) \
     F(alBufferCallbackSOFT) F(alGenSources) F(alDeleteSources) F(alSourcei) F(alSourcef) F(alSource3i) \
-    F(alSource3f) F(alSource3fDirect) F(alGetSourcei) F(alSourcePlay) F(alSourceQueueBuffers) \
+    F(alSource3f) F(alSource3fDirect) F(alGetSourcei) F(alSourcePlay) F(alSourceStop) F(alSourceQueueBuffers) \
     F(alSourceUnqueueBuffers) F(alGenFilters) F(alFilteri) F(alFilterf) F(alGenEffects) F(alEffecti) F(alEffectf) \
     F(alGenAuxiliaryEffectSlots) F(alAuxiliaryEffectSloti) F(alBufferPushStreamFERRAL) F(alPushFramesFERRAL) \
     F(alGetPushStreamFERRAL) F(alVoiceBudgetFERRAL) F(alIsExtensionPresent)
@@ -164,6 +166,9 @@ void open_library(const char *path);
 // Creates the buffers, slots and playing sources.
 void populate(void);
 void upload(int sound);
+void set_playing(bool playing);
+// Refills the first buffer of a stream that has played it.
+void requeue(int index);
 void replace_voice(int voice);
 void move_voice(int voice, int block);
 ALint voice_state(int voice);

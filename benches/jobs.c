@@ -47,7 +47,6 @@ static double worst_block(void) {
 
 // Nanoseconds for one of `count` calls, which go round the voices.
 static double time_calls(void (*call)(int voice, int round), int count) {
-    start();
     double began = cpu_time();
     int rounds = count / scene.voices;
     for (int round = 0; round < rounds; round++)
@@ -60,10 +59,21 @@ static void replace(int voice, __attribute__((unused)) int round) { replace_voic
 // The first sounds are playing, and cannot be refilled.
 static void refill_spare(int voice, __attribute__((unused)) int round) { upload(scene.voices + voice); }
 
-static double setter(void) { return time_calls(move_voice, 500000); }
-static double getter(void) { return time_calls(get_state, 500000); }
-static double source_life(void) { return time_calls(replace, 2560); }
-static double uploading(void) { return time_calls(refill_spare, 400) / 1e3; }
+static double setter(void) { return start(), time_calls(move_voice, 500000); }
+static double getter(void) { return start(), time_calls(get_state, 500000); }
+static double source_life(void) { return start(), time_calls(replace, 2560); }
+static double uploading(void) { return start(), time_calls(refill_spare, 400) / 1e3; }
+
+static void requeue_one(int voice, __attribute__((unused)) int round) { requeue(voice); }
+
+// A stopped source has played all its buffers.
+static double requeueing(void) {
+    start();
+    set_playing(false);
+    double time = time_calls(requeue_one, 20000);
+    set_playing(true);
+    return time;
+}
 
 enum { THREAD_ROUNDS = 400 };
 
@@ -148,6 +158,7 @@ const Method METHODS[] = {
     [THREADS] = {threads, "ns", false},
     [SOURCE_LIFE] = {source_life, "ns", false},
     [UPLOAD] = {uploading, "µs", false},
+    [REQUEUE] = {requeueing, "ns", false},
     [VORBIS_LOAD] = {vorbis_load, "ms", false},
     [FIRST_SOUND] = {first_sound, "µs", false},
     [SOURCE_MEMORY] = {source_memory, "bytes", true},

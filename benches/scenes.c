@@ -25,6 +25,9 @@ const Scene SCENES[] = {
     {"voices", "worst block", .job = WORST_BLOCK, .supply = ONE_SHOTS, .filtered = true, .slots = 2},
 
     {"blocks", "32 frames", .block = 32},
+    {"blocks", "32 frames, still 8-bit voices", .block = 32, .still = true, .format = "MONO8", .encoding = U8},
+    {"blocks", "32 frames, still stereo floats", .block = 32, .still = true, .voices = 64, .format = "STEREO_FLOAT32",
+     .channels = 2, .encoding = F32},
     {"blocks", "100 frames", .block = 100},
     {"blocks", "441 frames", .block = 441},
     {"blocks", "4,096 frames", .block = 4096},
@@ -67,6 +70,8 @@ const Scene SCENES[] = {
     FORMAT("A-law", "MONO_ALAW_EXT", 1, ALAW),
     FORMAT("IMA4", "MONO_IMA4", 1, IMA4),
     FORMAT("MS ADPCM", "MONO_MSADPCM_SOFT", 1, MSADPCM),
+    {"formats", "MS ADPCM, blocks of 2,036", .voices = 64, .format = "MONO_MSADPCM_SOFT", .encoding = MSADPCM,
+     .adpcm_block = 2036},
     FORMAT("stereo 8-bit", "STEREO8", 2, U8),
     FORMAT("stereo 16-bit", "STEREO16", 2, I16),
     FORMAT("stereo float", "STEREO_FLOAT32", 2, F32),
@@ -128,6 +133,7 @@ const Scene SCENES[] = {
     {"calls", "upload 1 s of 16-bit", .job = UPLOAD, .voices = 8},
     {"calls", "upload 1 s of float", .job = UPLOAD, .voices = 8, .format = "MONO_FLOAT32", .encoding = F32},
     {"calls", "upload 1 s of IMA4", .job = UPLOAD, .voices = 8, .format = "MONO_IMA4", .encoding = IMA4},
+    {"calls", "unqueue, refill and queue 20 ms", .job = REQUEUE, .supply = STREAMS, .voices = 8, .buffer_frames = 882},
     {"calls", "load 60 s of Vorbis (or oggdec)", .job = VORBIS_LOAD, .voices = 8},
 
     {"start", "dlopen to first sound", .job = FIRST_SOUND, .voices = 1, .sounds = 1},

@@ -1,17 +1,17 @@
 // The sample data that the scenes play.
 #include "bench.h"
 
-enum { IMA4_FRAMES = 65, IMA4_BYTES = 36, MSADPCM_FRAMES = 64, MSADPCM_BYTES = 38 };
-
 double uniform(void) {
     static unsigned short state[3] = {1, 2, 3};
     return erand48(state);
 }
 
+static int block_frames(const Scene *scene) { return scene->adpcm_block ?: scene->encoding == IMA4 ? 65 : 64; }
+
 int bytes_of(const Scene *scene, int frames) {
     static const int widths[] = {[I16] = 2, [U8] = 1, [I32] = 4, [F32] = 4, [F64] = 8, [MULAW] = 1, [ALAW] = 1};
-    if (scene->encoding == IMA4) return frames / IMA4_FRAMES * IMA4_BYTES * scene->channels;
-    if (scene->encoding == MSADPCM) return frames / MSADPCM_FRAMES * MSADPCM_BYTES * scene->channels;
+    int block = block_frames(scene), header = scene->encoding == IMA4 ? 4 : 6;
+    if (scene->encoding >= IMA4) return frames / block * (header + block / 2) * scene->channels;
     return frames * widths[scene->encoding] * scene->channels;
 }
 
@@ -33,7 +33,7 @@ static void store(uint8_t *bytes, int at, Encoding encoding, double sample) {
 // A random walk from zero in each block, by codes that keep the step about as it is.
 static void write_adpcm(const Scene *scene, uint8_t *bytes, int size) {
     bool ima = scene->encoding == IMA4;
-    int channels = scene->channels, block = bytes_of(scene, IMA4_FRAMES), header = (ima ? 4 : 7) * channels;
+    int channels = scene->channels, block = bytes_of(scene, block_frames(scene)), header = (ima ? 4 : 7) * channels;
     const uint8_t *codes = ima ? (uint8_t[]){1, 2, 3, 4, 9, 10, 11, 11} : (uint8_t[]){0, 1, 2, 4, 12, 14, 15, 0};
     for (int at = 0; at < size; at++) {
         int place = at % block;

@@ -104,6 +104,7 @@ void open_library(const char *path) {
 void upload(int sound) {
     uint8_t *data = tape + bytes_of(&scene, (int)(sound * 7919L % (TAPE_FRAMES - scene.buffer_frames)));
     int size = bytes_of(&scene, scene.buffer_frames);
+    if (scene.adpcm_block) api.alBufferi(sounds[sound], AL_UNPACK_BLOCK_ALIGNMENT_SOFT, scene.adpcm_block);
     if (scene.supply == STATIC_MEMORY) api.alBufferDataStatic(sounds[sound], format, data, size, scene.data_rate);
     else api.alBufferData(sounds[sound], format, data, size, scene.data_rate);
 }
@@ -123,6 +124,16 @@ static void refill(Voice *voice, ALuint buffer) {
     int size = bytes_of(&scene, scene.buffer_frames);
     api.alBufferData(buffer, format, next_bytes(voice, size), size, scene.data_rate);
     api.alSourceQueueBuffers(voice->source, 1, &buffer);
+}
+
+void set_playing(bool playing) {
+    for (int i = 0; i < scene.voices; i++) (playing ? api.alSourcePlay : api.alSourceStop)(voices[i].source);
+}
+
+void requeue(int index) {
+    ALuint buffer;
+    api.alSourceUnqueueBuffers(voices[index].source, 1, &buffer);
+    refill(&voices[index], buffer);
 }
 
 static void top_up(Voice *voice) {

@@ -3,7 +3,7 @@
 use super::feed::Staging;
 use super::{Link, Position, Sound};
 use crate::dsp::{BLOCK, Filter, Hint, LANES, MAX_TAPS, Sink, Step, Tap, resample};
-use crate::pcm::Sample;
+use crate::pcm::{Clip, Sample};
 use fearless_simd::Simd;
 use std::ops::Range;
 use std::sync::Arc;
@@ -82,12 +82,20 @@ impl<'a> Cursor<'a> {
         frames: Range<usize>,
         sink: impl Sink<S>,
     ) {
-        let samples = match self.in_place(track, frames.len()) {
-            Some(samples) => samples,
-            None => self.gather(track, reader, frames.len()),
+        let (behind, span) = (track.filter.behind(), self.span(track, frames.len()));
+        let samples = match self.clear_of_seams(track, span) {
+            Some((clip, frame)) => match clip.mono() {
+                Some(samples) => &samples[frame - behind..],
+                None => {
+                    // Whole vectors are decoded faster than fewer samples.
+                    let window = &mut reader.window[..(behind + span).next_multiple_of(2 * LANES)];
+                    clip.read(reader.channel, frame - behind, window);
+                    window
+                }
+            },
+            None => &self.gather(track, reader, frames.len())[HISTORY - behind..],
         };
-        let (samples, vectors) =
-            (&samples[HISTORY - track.filter.behind()..], frames.start / LANES..frames.end.div_ceil(LANES));
+        let vectors = frames.start / LANES..frames.end.div_ceil(LANES);
         resample(simd, track.filter, samples, self.position.fraction, track.step, vectors, sink);
     }
 
@@ -104,18 +112,16 @@ impl<'a> Cursor<'a> {
         Hint::of(clip.bytes_behind((self.position.frame - self.link.start()) as usize, self.span(track, frames)))
     }
 
-    /// The data from `HISTORY` frames back, if it can be read where it lies.
+    /// The clip and the position's frame in it, if it holds all from `HISTORY` frames back to `span` frames on.
     #[inline(always)]
-    fn in_place<T: Sample>(&self, track: &Track, frames: usize) -> Option<&'a [T]> {
+    fn clear_of_seams(&self, track: &Track, span: usize) -> Option<(&'a Clip, usize)> {
         let (Sound::Clip(clip), frame) = (&self.link.sound, self.position.frame) else { return None };
-        let (first, end) = (frame - HISTORY as i64, frame + self.span(track, frames) as i64);
-        if first < self.entry || end > self.link.exit(frame, track.looping) {
-            return None;
-        }
-        clip.mono()?.get((first - self.link.start()) as usize..)
+        let is_clear =
+            frame - HISTORY as i64 >= self.entry && frame + span as i64 <= self.link.exit(frame, track.looping);
+        is_clear.then(|| (&**clip, (frame - self.link.start()) as usize))
     }
 
-    /// Copies the same into the reader's window.
+    /// Copies that much into the reader's window, from wherever it lies.
     #[inline(never)]
     fn gather<'w, T: Sample>(
         &self,

@@ -84,9 +84,9 @@ impl<const BUSES: usize> Fader<BUSES> {
         self.pass(buses, glide);
     }
 
-    /// The same as a sink, for a mask of two buses.
+    /// The same as a sink, for a mask of `N` buses.
     #[inline(always)]
-    pub fn pair<'a, S: Simd>(&mut self, simd: S, buses: &'a mut Buses, glide: Glide) -> Fan<'a, S, 2> {
+    pub fn fan<'a, S: Simd, const N: usize>(&mut self, simd: S, buses: &'a mut Buses, glide: Glide) -> Fan<'a, S, N> {
         let mut mask = self.now.mask;
         self.pass(buses, glide);
         Fan::new(simd, &mut buses.blocks, &mut mask, &mut self.levels(), glide)

@@ -1,7 +1,7 @@
 //! The one way from a voice's data to the buses: read, filter, add. Runs on the mixer's thread.
 //!
-//! A signal that needs a filter waits in a lane until eight are there. One that goes unfiltered to two buses is added
-//! as it is read.
+//! A signal that needs a filter waits in a lane until eight are there. One that goes unfiltered to one or two buses is
+//! added as it is read.
 
 use super::clock::Clock;
 use super::cursor::{Cursor, HISTORY, Reader, Track, WINDOW};
@@ -186,8 +186,11 @@ impl Pipeline {
                 let mut reading =
                     Reading { cursor, track: &track, is_float: voice.is_float, channel, history, windows };
                 heard |= paths != 0;
-                if fusible && strand.outlet.fader.mask().count_ones() == 2 {
-                    reading.part(simd, 0..frames, strand.outlet.fader.pair(simd, &mut to.dry.buses, glide));
+                let (fader, buses) = (&mut strand.outlet.fader, &mut to.dry.buses);
+                if fusible && fader.mask().count_ones() == 2 {
+                    reading.part(simd, 0..frames, fader.fan::<S, 2>(simd, buses, glide));
+                } else if fusible && fader.mask().count_ones() == 1 {
+                    reading.part(simd, 0..frames, fader.fan::<S, 1>(simd, buses, glide));
                 } else if paths != 0 {
                     reading.whole(simd, frames, &mut self.raw);
                     if voice.timed {

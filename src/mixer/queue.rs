@@ -15,6 +15,17 @@ pub enum Sound {
     Feed(Arc<Feed>),
 }
 
+impl Sound {
+    /// A feed is as good as endless until it ends.
+    pub fn frames(&self) -> i64 {
+        match self {
+            Self::Empty => 0,
+            Self::Clip(clip) => clip.frames() as i64,
+            Self::Feed(_) => 1 << 60,
+        }
+    }
+}
+
 /// One buffer of a queue. A static source has a chain of one. All clips of a chain have the same format.
 pub struct Link {
     pub sound: Sound,
@@ -25,18 +36,10 @@ pub struct Link {
 }
 
 impl Link {
-    /// The length of a feed until it ends.
-    const ENDLESS: i64 = 1 << 60;
-
     /// The first link of a new chain, whose first frame has the position `start`. Loop points are for a static
     /// source, and lie within its clip.
     pub fn first(sound: Sound, start: i64, loop_points: Option<Range<i64>>) -> Arc<Self> {
-        let frames = match &sound {
-            Sound::Empty => 0,
-            Sound::Clip(clip) => clip.frames() as i64,
-            Sound::Feed(_) => Self::ENDLESS,
-        };
-        Arc::new(Self { sound, start, frames, loop_points, next: OnceLock::new() })
+        Arc::new(Self { frames: sound.frames(), sound, start, loop_points, next: OnceLock::new() })
     }
 
     /// Extends the chain of which this is the last link. A playing voice finds the new link by itself.

@@ -25,8 +25,12 @@ static IMA_CHANGES: [[i32; 16]; 89] = {
 };
 const IMA_INDEX_CHANGES: [i32; 8] = [-1, -1, -1, -1, 2, 4, 6, 8];
 
-/// In 256ths, as are the predictors.
-const MS_STEP_CHANGES: [i32; 16] = [230, 230, 230, 230, 307, 409, 512, 614, 768, 614, 512, 409, 307, 230, 230, 230];
+/// The steps that each code stands for, and the change of the step in 256ths, as are the predictors.
+#[rustfmt::skip]
+static MS_CODES: [(i32, i32); 16] = [
+    (0, 230), (1, 230), (2, 230), (3, 230), (4, 307), (5, 409), (6, 512), (7, 614),
+    (-8, 768), (-7, 614), (-6, 512), (-5, 409), (-4, 307), (-3, 230), (-2, 230), (-1, 230),
+];
 const MS_PREDICTORS: [[i32; 2]; 7] = [[256, 0], [512, -256], [0, 0], [192, 64], [240, 0], [460, -208], [392, -232]];
 
 /// Decodes at least the first `frames` samples of one channel of a block, giving each to `put` with its frame.
@@ -72,24 +76,31 @@ fn ima(block: &[u8], channels: usize, channel: usize, frames: usize, mut put: im
     }
 }
 
-/// The header has each channel's predictor, step, second sample and first sample. Codes follow, high half first.
+/// The header has each channel's predictor, step, second sample and first sample. Codes follow, high half first, so
+/// each byte is two frames of one channel or one frame of two.
 #[inline(always)]
 fn microsoft(block: &[u8], channels: usize, channel: usize, frames: usize, mut put: impl FnMut(usize, i16)) {
     let weights = MS_PREDICTORS[usize::from(block[channel]).min(6)];
     let [mut step, mut last, mut older] = [1, 3, 5].map(|field| word(block, field * channels + 2 * channel));
     put(0, older as i16);
-    if frames > 1 {
-        put(1, last as i16);
-    }
-    let codes = &block[7 * channels..];
-    for frame in 2..frames {
-        let at = (frame - 2) * channels + channel;
-        let code = i32::from((codes[at / 2] << (at % 2 * 4)) as i8 >> 4);
+    put(1, last as i16);
+    let mut next = |frame: usize, code: u8| {
+        let (size, change) = MS_CODES[usize::from(code & 15)];
         // Rounded down, as encoders expect: rounding toward zero drifts.
         let guess = (last * weights[0] + older * weights[1]) >> 8;
-        (older, last) = (last, bounded(guess + code * step, -32768, 32767));
+        (older, last) = (last, bounded(guess + size * step, -32768, 32767));
         // Damaged data would otherwise triple the step until it overflowed.
-        step = bounded(((step * MS_STEP_CHANGES[(code & 15) as usize]) >> 8).max(16), 16, 1 << 21);
+        step = bounded(((step * change) >> 8).max(16), 0, 1 << 21);
         put(frame, last as i16);
+    };
+    let codes = &block[7 * channels..][..(frames.saturating_sub(2) * channels).div_ceil(2)];
+    if channels == 1 {
+        for (at, byte) in codes.iter().enumerate() {
+            next(2 + 2 * at, byte >> 4);
+            next(3 + 2 * at, *byte);
+        }
+    } else {
+        let shift = if channel == 0 { 4 } else { 0 };
+        codes.iter().enumerate().for_each(|(at, byte)| next(2 + at, byte >> shift));
     }
 }

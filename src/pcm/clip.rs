@@ -2,7 +2,7 @@
 //!
 //! Sizes and offsets given here are whole blocks within the clip: the caller has checked them.
 
-use super::decode::decode_channel;
+use super::decode::{copy_channel, decode_channel};
 use super::storage::{Samples, kept_as, silence};
 use super::{Channels, Encoding, Format, OutOfMemory, Sample};
 use crate::os::memory::Memory;
@@ -126,8 +126,14 @@ impl Clip {
     /// The samples in place, if they are one channel of `T` that cannot change.
     #[inline]
     pub fn mono<T: Sample>(&self) -> Option<&[T]> {
-        let in_place = self.kept_as == T::ENCODING && self.format.channels == Channels::Mono && self.memory().is_none();
-        bytemuck::try_cast_slice(self.owned.bytes()).ok().filter(|_| in_place)
+        self.ready().filter(|_| self.format.channels == Channels::Mono)
+    }
+
+    /// The interleaved samples, if they need no decoding to be `T` and cannot change.
+    #[inline]
+    fn ready<T: Sample>(&self) -> Option<&[T]> {
+        let is_ready = self.kept_as == T::ENCODING && self.memory().is_none();
+        bytemuck::try_cast_slice(self.owned.bytes()).ok().filter(|_| is_ready)
     }
 
     /// Roughly the bytes that a `read` of these frames would go through, as far as the clip owns them.
@@ -142,9 +148,16 @@ impl Clip {
     /// revoked. Never blocks or allocates.
     pub fn read<T: Sample>(&self, channel: usize, first_frame: usize, out: &mut [T]) {
         let count = self.frames.saturating_sub(first_frame).min(out.len());
-        let read = |bytes: &[u8]| decode_channel(&self.kept_format(), bytes, channel, first_frame, &mut out[..count]);
-        let filled = if count > 0 && self.with_bytes(read).is_some() { count } else { 0 };
-        out[filled..].fill(T::default());
+        let (channels, within) = (self.format.channels.count(), &mut out[..count]);
+        let was_read = match self.ready() {
+            _ if count == 0 => None,
+            Some(samples) => Some(copy_channel(&samples[first_frame * channels..], channels, channel, within)),
+            None => self.with_bytes(|bytes| decode_channel(&self.kept_format(), bytes, channel, first_frame, within)),
+        };
+        let filled = was_read.map_or(0, |()| count);
+        if filled < out.len() {
+            out[filled..].fill(T::default());
+        }
     }
 
     #[inline]

@@ -41,6 +41,15 @@ pub fn decode_channel<T: Sample>(format: &Format, bytes: &[u8], channel: usize, 
     }
 }
 
+/// Copies one channel out of interleaved `samples`, which must hold all the frames that `out` has room for.
+#[inline]
+pub fn copy_channel<T: Sample>(samples: &[T], channels: usize, channel: usize, out: &mut [T]) {
+    if channels == 1 {
+        return out.copy_from_slice(&samples[..out.len()]);
+    }
+    Lane { channels, channel }.gather(samples, out);
+}
+
 /// The samples that are gathered at a time.
 const RUN: usize = 128;
 
@@ -108,13 +117,15 @@ impl Lane {
                 *code = frame[channel];
             }
         }
-        match self.channels {
-            3 => every(3, self.channel, frames, out),
-            4 => every(4, self.channel, frames, out),
-            6 => every(6, self.channel, frames, out),
-            7 => every(7, self.channel, frames, out),
-            8 => every(8, self.channel, frames, out),
-            stride => every(stride, self.channel, frames, out),
-        }
+        dispatch!(dsp::level(), _simd => match (self.channels, self.channel) {
+            (2, 0) => every(2, 0, frames, out),
+            (2, _) => every(2, 1, frames, out),
+            (3, channel) => every(3, channel, frames, out),
+            (4, channel) => every(4, channel, frames, out),
+            (6, channel) => every(6, channel, frames, out),
+            (7, channel) => every(7, channel, frames, out),
+            (8, channel) => every(8, channel, frames, out),
+            (stride, channel) => every(stride, channel, frames, out),
+        })
     }
 }

@@ -114,7 +114,10 @@ impl Format {
 
     /// The frames in so many bytes, or `None` if they are not a whole number of blocks.
     pub fn frames_in(&self, bytes: usize) -> Option<usize> {
-        (bytes as u64).is_multiple_of(self.block_bytes()).then(|| self.frame_at(bytes as u64) as usize)
+        let (bytes, block) = (bytes as u64, self.block_bytes());
+        // A shift spares the usual formats a division, which costs as much as copying a kilobyte.
+        let blocks = if block.is_power_of_two() { bytes >> block.trailing_zeros() } else { bytes / block };
+        (blocks * block == bytes).then_some((blocks * u64::from(self.block_frames)) as usize)
     }
 
     /// The first frame of the block that holds a byte.

@@ -68,16 +68,10 @@ impl Samples {
             },
             (Self::Float(floats), Some(data)) => {
                 let floats = emptied(floats, count)?;
-                let (words, doubles) = (data.as_chunks().0.iter(), data.as_chunks().0.iter());
-                // The usual encodings are spared the zeroing that `decode` needs.
                 dispatch!(dsp::level(), _simd => match format.encoding {
-                    Encoding::I32 => floats.extend(words.map(|code| from_i32(i32::from_le_bytes(*code)))),
-                    Encoding::F64 => floats.extend(doubles.map(|code| tamed(f64::from_le_bytes(*code) as f32))),
-                    Encoding::F32 => floats.extend(words.map(|code| tamed(f32::from_le_bytes(*code)))),
-                    _ => {
-                        floats.resize(count, 0.0);
-                        decode(format, data, floats);
-                    }
+                    Encoding::I32 => append(floats, data, |code| from_i32(i32::from_le_bytes(code))),
+                    Encoding::F64 => append(floats, data, |code| tamed(f64::from_le_bytes(code) as f32)),
+                    _ => append(floats, data, |code| tamed(f32::from_le_bytes(code))),
                 });
             }
         }
@@ -99,6 +93,17 @@ impl Samples {
             Self::Short(shorts) => bytemuck::cast_slice_mut(shorts),
             Self::Float(floats) => bytemuck::cast_slice_mut(floats),
         }
+    }
+}
+
+/// Converts into a vector's spare room, which unlike `decode` needs no zeroing first. The floats before its first
+/// whole cache line go apart, so that no store straddles two.
+#[inline(always)]
+fn append<const WIDTH: usize>(floats: &mut Vec<f32>, data: &[u8], convert: impl Fn([u8; WIDTH]) -> f32) {
+    let codes = data.as_chunks().0;
+    let (head, rest) = codes.split_at(floats.as_ptr().align_offset(64).min(codes.len()));
+    for part in [head, rest] {
+        floats.extend(part.iter().map(|code| convert(*code)));
     }
 }
 

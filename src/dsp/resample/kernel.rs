@@ -5,7 +5,7 @@ use super::tables::{COARSE_PHASE_BITS, Table};
 use super::{Filter, Step};
 use crate::dsp::shuffle::{sum_halves, sum_wholes};
 use crate::dsp::{BLOCK, LANES, Sink, apart};
-use fearless_simd::{Simd, f32x8, i16x8, i16x16, i32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, f64x4, i16x8, i16x16, i32x8, prelude::*};
 use std::ops::{Add, Range};
 
 /// A type of sample that is filtered as it is.
@@ -16,6 +16,8 @@ pub trait Tap: Copy {
     fn rows(table: &Table) -> &[Self];
     /// Eight samples as floats.
     fn floats<S: Simd>(simd: S, samples: &[Self; 8]) -> f32x8<S>;
+    /// The first and the second samples of eight pairs, as floats.
+    fn unzip<S: Simd>(simd: S, pairs: [[Self; 2]; 8]) -> (f32x8<S>, f32x8<S>);
     /// Eight outputs, each of eight samples and eight taps.
     fn short<S: Simd>(simd: S, pairs: [(&[Self; 8], &[Self; 8]); 8]) -> f32x8<S>;
     fn products<S: Simd>(simd: S, samples: &[Self; 16], taps: &[Self; 16]) -> Self::Products<S>;
@@ -44,6 +46,13 @@ impl Tap for i16 {
     fn floats<S: Simd>(simd: S, samples: &[Self; 8]) -> f32x8<S> {
         let samples = i16x8::load_array_ref(simd, samples);
         samples.combine(samples).widen().0.to_float::<f32x8<S>>() * FULL_SCALE.recip()
+    }
+
+    #[inline(always)]
+    fn unzip<S: Simd>(simd: S, pairs: [[Self; 2]; 8]) -> (f32x8<S>, f32x8<S>) {
+        let pairs = i32x8::load_array(simd, each!(k => bytemuck::cast(pairs[k])));
+        let [first, second] = each!(k in 16 0 => (pairs << k as u32 >> 16).to_float::<f32x8<S>>() * FULL_SCALE.recip());
+        (first, second)
     }
 
     #[inline(always)]
@@ -80,6 +89,14 @@ impl Tap for f32 {
     #[inline(always)]
     fn floats<S: Simd>(simd: S, samples: &[Self; 8]) -> f32x8<S> {
         f32x8::load_array_ref(simd, samples)
+    }
+
+    #[inline(always)]
+    fn unzip<S: Simd>(simd: S, pairs: [[Self; 2]; 8]) -> (f32x8<S>, f32x8<S>) {
+        let [low, high] = each!(half in 0 4 => {
+            f64x4::load_array(simd, each!(k in 0 1 2 3 => bytemuck::cast(pairs[k + half]))).bitcast::<f32x8<S>>()
+        });
+        low.deinterleave(high)
     }
 
     #[inline(always)]
@@ -156,6 +173,13 @@ impl Positions {
         ((position >> self.shifts[0]) as usize, (position >> self.shifts[1]) as usize & ((8 << PHASE_BITS) - 8))
     }
 
+    /// How far each of the next eight outputs lies from one phase to the next, of `1 << phase_bits`.
+    #[inline(always)]
+    fn shares<S: Simd>(&self, simd: S, phase_bits: u32) -> f32x8<S> {
+        let fractions = i32x8::load_array(simd, each!(k => k as i32)) * self.step.0 as i32 + self.next as i32;
+        ((fractions << phase_bits >> 1) & i32::MAX).to_float::<f32x8<S>>() * (i32::MAX as f32).recip()
+    }
+
     /// The samples and the taps of the next output, at the nearest phase.
     ///
     /// # Safety
@@ -213,6 +237,21 @@ unsafe fn filtered<S: Simd, T: Tap>(
     let vectors = vectors.start..vectors.end.min(BLOCK / LANES);
     match filter {
         Filter::Copy => {}
+        Filter::Nearest => {
+            for vector in vectors {
+                // SAFETY: the caller vouches for `samples`.
+                let picked = each!(_k => unsafe { run::<T, 1>(samples, positions.next().0)[0] });
+                sink.put(vector, T::floats(simd, &picked));
+            }
+        }
+        Filter::Linear => {
+            for vector in vectors {
+                let share = positions.shares(simd, 0);
+                // SAFETY: the caller vouches for `samples`.
+                let (before, after) = T::unzip(simd, each!(_k => unsafe { *run(samples, positions.next().0) }));
+                sink.put(vector, (after - before).mul_add(share, before));
+            }
+        }
         Filter::Short(table) => {
             let rows = &T::rows(table)[..8 << PHASE_BITS];
             for vector in vectors {
@@ -258,10 +297,8 @@ unsafe fn sinc<S: Simd, T: Tap, const TAPS: usize>(
     samples: &[T],
     positions: &mut Positions,
 ) -> f32x8<S> {
-    const FINE_BITS: u32 = 32 - COARSE_PHASE_BITS;
     let rows = &T::rows(table)[..(TAPS << COARSE_PHASE_BITS) + TAPS];
-    let fractions = i32x8::load_array(simd, each!(k => k as i32)) * positions.step.0 as i32 + positions.next as i32;
-    let share = (fractions & ((1 << FINE_BITS) - 1)).to_float::<f32x8<S>>() * ((1 << FINE_BITS) as f32).recip();
+    let share = positions.shares(simd, COARSE_PHASE_BITS);
     let pairs = each!(_k => {
         let (index, phase) = positions.next();
         let row = (phase >> (3 + PHASE_BITS - COARSE_PHASE_BITS)) * TAPS;
@@ -298,7 +335,8 @@ mod tests {
                 .sum()
         };
         match filter {
-            Filter::Copy => samples[index],
+            Filter::Copy | Filter::Nearest => samples[index],
+            Filter::Linear => samples[index] + (samples[index + 1] - samples[index]) * fraction as f32 / 2f32.powi(32),
             Filter::Short(table) | Filter::Long(table) => dot(table, fraction >> (32 - PHASE_BITS)),
             Filter::Sinc(table) => {
                 let (row, share) =

@@ -32,6 +32,10 @@ include!(concat!(env!("OUT_DIR"), "/default_filters.rs"));
 pub enum Filter {
     /// They are the data.
     Copy,
+    /// Each is the frame at or before its position.
+    Nearest,
+    /// Each lies on the line between two frames.
+    Linear,
     /// Eight taps at the nearest phase.
     Short(&'static Table),
     /// Sixteen taps at the nearest phase.
@@ -45,7 +49,7 @@ impl Filter {
     #[inline(always)]
     pub fn ahead(self) -> usize {
         match self {
-            Self::Copy => 1,
+            Self::Copy | Self::Nearest | Self::Linear => 1,
             Self::Short(_) => 4,
             Self::Long(_) => 8,
             Self::Sinc(table) => table.taps / 2,
@@ -60,6 +64,8 @@ impl Filter {
 }
 
 enum Design {
+    /// A filter that needs no table to be made.
+    Ready(Filter),
     /// The weight of a frame that lies this far after the output's position.
     Curve(fn(f64) -> f64),
     /// At least `taps`, with the stop band `attenuation` decibels down from `edge` times the lower of the two rates.
@@ -78,8 +84,8 @@ const SINC48: Design = Design::Sinc { taps: 48, attenuation: 90.0, edge: 0.51 };
 /// In the order of `AL_SOURCE_RESAMPLER_SOFT`. Games store these indices, so the first ten are the usual ones. A
 /// "fast" sinc is its full twin, which is fast enough.
 const DESIGNS: [(&CStr, Design); Resampler::COUNT] = [
-    (c"Nearest", Design::Curve(|x| f64::from(x > -1.0 && x <= 0.0))),
-    (c"Linear", Design::Curve(|x| (1.0 - x.abs()).max(0.0))),
+    (c"Nearest", Design::Ready(Filter::Nearest)),
+    (c"Linear", Design::Ready(Filter::Linear)),
     (c"Cubic Spline", Design::Curve(catmull_rom)),
     (c"4-point Gaussian", Design::Curve(|x| ((-1.26 * x * x).exp() - (-1.26 * 4f64).exp()).max(0.0))),
     (c"11th order Sinc (fast)", SINC12),
@@ -91,7 +97,8 @@ const DESIGNS: [(&CStr, Design); Resampler::COUNT] = [
     (c"Ferral Polyphase", Design::Fitted),
 ];
 
-static TABLES: [OnceLock<Vec<Table>>; Resampler::COUNT] = [const { OnceLock::new() }; Resampler::COUNT];
+/// Each resampler's one filter, or one for each band. The default's are not here.
+static FILTERS: [OnceLock<Vec<Filter>>; Resampler::COUNT] = [const { OnceLock::new() }; Resampler::COUNT];
 
 /// A resampler whose tables exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,7 +109,7 @@ impl Resampler {
     pub const DEFAULT: Self = Self(10);
 
     pub fn from_index(index: usize) -> Option<Self> {
-        TABLES.get(index)?.get_or_init(|| DESIGNS[index].1.tables());
+        FILTERS.get(index)?.get_or_init(|| DESIGNS[index].1.filters());
         Some(Self(index as u8))
     }
 
@@ -125,10 +132,10 @@ impl Resampler {
         if step == Step::ONE && fraction == 0 {
             return Filter::Copy;
         }
-        let tables = if self == Self::DEFAULT { None } else { TABLES[self.index()].get() };
-        match tables.map(Vec::as_slice) {
-            Some([curve]) => Filter::Short(curve),
-            Some(bands) => Filter::Sinc(&bands[band_of(step)]),
+        let filters = if self == Self::DEFAULT { None } else { FILTERS[self.index()].get() };
+        match filters.map(Vec::as_slice) {
+            Some([only]) => *only,
+            Some(bands) => bands[band_of(step)],
             None if rate < LOW_RATE => Filter::Long(&DEFAULT_LONG),
             None => Filter::Short(&DEFAULT_SHORT),
         }
@@ -149,24 +156,27 @@ fn band_of(step: Step) -> usize {
 }
 
 impl Design {
-    fn tables(&self) -> Vec<Table> {
+    fn filters(&self) -> Vec<Filter> {
         match *self {
+            Self::Ready(filter) => vec![filter],
             Self::Fitted => Vec::new(),
             Self::Curve(curve) => {
                 let phases = 1 << PHASE_BITS;
-                vec![table(8, (0..phases).map(|phase| (f64::from(phase) + 0.5) / f64::from(phases)), curve)]
+                let middles = (0..phases).map(|phase| (f64::from(phase) + 0.5) / f64::from(phases));
+                vec![Filter::Short(table(8, middles, curve))]
             }
             Self::Sinc { taps, attenuation, edge } => (0..BANDS)
                 .map(|band| {
                     let widened = (taps as f64 * top_of(band).min(2.0)) as usize;
-                    kaiser_sinc(widened.next_multiple_of(16).min(MAX_TAPS), attenuation, edge / top_of(band))
+                    let taps = widened.next_multiple_of(16).min(MAX_TAPS);
+                    Filter::Sinc(kaiser_sinc(taps, attenuation, edge / top_of(band)))
                 })
                 .collect(),
         }
     }
 }
 
-fn table(taps: usize, phases: impl Iterator<Item = f64>, curve: impl Fn(f64) -> f64) -> Table {
+fn table(taps: usize, phases: impl Iterator<Item = f64>, curve: impl Fn(f64) -> f64) -> &'static Table {
     let (mut floats, mut integers) = (Vec::new(), Vec::new());
     for phase in phases {
         let row: Vec<f64> = (0..taps).map(|tap| curve(tap as f64 - (taps / 2 - 1) as f64 - phase)).collect();
@@ -175,7 +185,7 @@ fn table(taps: usize, phases: impl Iterator<Item = f64>, curve: impl Fn(f64) -> 
             integers.push(integer);
         }
     }
-    Table { taps, floats: aligned(&floats), integers: aligned(&integers) }
+    Box::leak(Box::new(Table { taps, floats: aligned(&floats), integers: aligned(&integers) }))
 }
 
 /// A copy that lasts as long as the process, and starts on a cache line.
@@ -196,7 +206,7 @@ fn catmull_rom(x: f64) -> f64 {
 }
 
 /// A low-pass by Kaiser's formulas. Where the taps are too few for the edge, the pass band is kept.
-fn kaiser_sinc(taps: usize, attenuation: f64, edge: f64) -> Table {
+fn kaiser_sinc(taps: usize, attenuation: f64, edge: f64) -> &'static Table {
     let (transition, beta) = ((attenuation - 7.95) / (14.36 * taps as f64), 0.1102 * (attenuation - 8.7));
     let cutoff = (edge - transition / 2.0).max(0.7 * edge);
     let phases = 1 << COARSE_PHASE_BITS;

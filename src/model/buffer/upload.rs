@@ -8,7 +8,7 @@ use super::{Buffer, Content, FileOrigin, Lent, Pushed};
 use crate::abi::*;
 use crate::model::{ContextHandle, Result};
 use crate::os::memory::Memory;
-use crate::pcm::{Ambisonics, Channels, Clip, Encoding, Format, layout_of};
+use crate::pcm::{Ambisonics, Channels, Clip, Format, layout_of};
 use std::sync::Arc;
 
 /// The mixer decodes such a block from its head for every read. This is longer than any block of a WAV file.
@@ -65,8 +65,7 @@ impl Buffer {
         let format = self.unpack_format(upload.format, upload.rate as u32)?;
         self.check_fillable(name)?;
         let is_played_as_given = matches!(upload.storage, Storage::Lent(_) | Storage::Copy { flags: 1.., .. });
-        let is_adpcm = matches!(format.encoding, Encoding::Ima4 | Encoding::MsAdpcm);
-        if is_played_as_given && is_adpcm && format.block_frames > LONGEST_LIVE_BLOCK {
+        if is_played_as_given && format.encoding.is_adpcm() && format.block_frames > LONGEST_LIVE_BLOCK {
             return refuse!(
                 AL_INVALID_VALUE,
                 "static or mapped ADPCM cannot have blocks over {LONGEST_LIVE_BLOCK} frames"

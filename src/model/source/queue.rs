@@ -15,6 +15,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const MOST_QUEUED: usize = 1 << 22;
+/// Beyond its own length, the links that a stopped queue may leave behind in a chain.
+const SHED_LINKS: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SourceType {
@@ -32,7 +34,10 @@ pub const SOURCE_TYPES: Choice<SourceType> = Choice(&[
 
 pub struct Entry {
     pub buffer: ALuint,
+    /// Entries without frames that follow each other share one, so that the mixer passes any number in one step.
     pub link: Arc<Link>,
+    /// Whether it was queued with samples, even if none long.
+    is_filled: bool,
 }
 
 #[derive(Default)]
@@ -41,8 +46,10 @@ pub struct Queue {
     pub entries: VecDeque<Entry>,
     /// That of the buffers that have one. It holds while any of them is queued, or a voice has it.
     pub format: Option<Format>,
-    /// How many entries have samples, even if none long.
+    /// How many entries are filled.
     filled: usize,
+    /// How many have been unqueued with no voice to tell, since the chain was made.
+    shed: usize,
     /// Stands in for the link of an attached buffer that streams.
     pub file: Option<Box<AttachedFile>>,
 }
@@ -65,6 +72,27 @@ impl Queue {
     /// The entry that holds `frame`, or the nearest.
     pub fn entry_at(&self, frame: i64) -> Option<&Entry> {
         self.entries.get(self.passed(frame)).or(self.entries.back())
+    }
+
+    fn push(&mut self, buffer: ALuint, sound: Sound, is_filled: bool) {
+        let link = match self.entries.back() {
+            Some(last) if sound.frames() == 0 && last.link.sound.frames() == 0 => Arc::clone(&last.link),
+            Some(last) => last.link.append(sound),
+            None => Link::first(sound, 0, None),
+        };
+        self.entries.push_back(Entry { buffer, link, is_filled });
+    }
+
+    /// Notes that a stopped source has lost entries. Until its last voice has faded, which on a paused device is
+    /// never, that voice keeps every later link from being freed. So now and then the rest get a new chain.
+    fn shed(&mut self, count: usize) {
+        self.shed += count;
+        if self.shed > self.entries.len() + SHED_LINKS {
+            self.shed = 0;
+            for entry in std::mem::take(&mut self.entries) {
+                self.push(entry.buffer, entry.link.sound.clone(), entry.is_filled);
+            }
+        }
     }
 
     pub fn clear(&mut self, buffers: &mut Names<Buffer>) {
@@ -106,7 +134,7 @@ impl SourceView<'_> {
         let file = buffer.file().map(|file| Box::new(AttachedFile::new(Arc::clone(file), buffer.loop_points())));
         queue.clear(buffers);
         buffers.hold(name);
-        queue.entries.push_back(Entry { buffer: name, link });
+        queue.entries.push_back(Entry { buffer: name, link, is_filled: false });
         (queue.kind, queue.format, queue.file) = (SourceType::Static, format, file);
         Ok(())
     }
@@ -144,13 +172,10 @@ impl SourceView<'_> {
         check_memory(names.len(), 2 * size_of::<Link>())?;
         for &name in names {
             let sound = buffers.find(name).map_or(Sound::Empty, |buffer| buffer.sound());
-            queue.filled += usize::from(!matches!(sound, Sound::Empty));
-            let link = match queue.entries.back() {
-                Some(last) => last.link.append(sound),
-                None => Link::first(sound, 0, None),
-            };
+            let is_filled = !matches!(sound, Sound::Empty);
+            queue.filled += usize::from(is_filled);
             buffers.hold(name);
-            queue.entries.push_back(Entry { buffer: name, link });
+            queue.push(name, sound, is_filled);
         }
         (queue.kind, queue.format) = (SourceType::Streaming, format);
         Ok(())
@@ -176,13 +201,14 @@ impl SourceView<'_> {
         }
         let (row, queue) = (self.row(), &mut self.source.queue);
         for entry in queue.entries.drain(..count) {
-            queue.filled -= usize::from(!matches!(entry.link.sound, Sound::Empty));
+            queue.filled -= usize::from(entry.is_filled);
             self.shared.buffers.let_go(entry.buffer);
             each(entry.buffer);
         }
         match (queue.entries.front(), self.source.state) {
             (Some(head), State::Playing) if count > 0 => self.shared.desk.set_head(row, Arc::clone(&head.link)),
             (None, State::Playing | State::Paused) => self.halt(State::Stopped),
+            (_, State::Stopped) => queue.shed(count),
             _ => {}
         }
         Ok(())
