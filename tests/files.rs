@@ -166,6 +166,7 @@ fn loop_tags_are_read_and_kept_within_the_file() {
         open(&riff(&[&plain[12..], &smpl])).unwrap().info().loop_points.clone()
     };
     assert_eq!([looped(10, 99), looped(10, 3000), looped(5000, 6000)], [Some(10..100), Some(10..3000), None]);
+    assert_eq!(looped(10, 0), Some(10..3000));
     let picture = format!("-c COVER={} -c LOOPSTART=100 -c LOOPLENGTH=2000", "x".repeat(100_000));
     assert_eq!(open(&ogg(1, 3000, &picture)).unwrap().info().loop_points, Some(100..2100));
 }
@@ -224,6 +225,32 @@ fn a_stream_may_start_late_or_trimmed() {
 }
 
 #[test]
+fn a_broadcast_may_be_joined_at_any_page() {
+    let file = ogg(2, 100_000, "-q 8");
+    let (whole, mut pages) = (decoded(&file), pages(&file));
+    pages.drain(2..5);
+    let joined = decoded(&pages.concat());
+    assert!(joined.len() > 50_000 && whole.ends_with(&joined));
+
+    // The same, where the page starts with the last ten bytes of a packet.
+    let page = &mut pages[2];
+    let body = 27 + usize::from(page[26]);
+    page.splice(body..body, [0; 10]);
+    page.insert(27, 10);
+    (page[5], page[26]) = (1, page[26] + 1);
+    assert!(decoded(&sealed(pages)) == joined);
+}
+
+#[test]
+fn a_stream_that_is_cut_short_may_be_followed_by_a_tag_or_by_another() {
+    let (file, next) = (ogg(2, 100_000, "-s 1 -q 8"), ogg(2, 30_000, "-s 2"));
+    let cut = &file[..pages(&file)[..6].concat().len() - 50];
+    let alone = decoded(cut);
+    assert!(alone.len() > 10_000 && decoded(&[cut, b"TAG", &[0; 125]].concat()) == alone);
+    assert!(decoded(&[cut, &next].concat()) == [alone, decoded(&next)].concat());
+}
+
+#[test]
 fn a_refusal_names_its_cause() {
     let (plain, vorbis) = (wav(1, 100, "-b 16 -t wav"), ogg(2, 100_000, "-q 8"));
     let edited = |edit: &dyn Fn(&mut Vec<Vec<u8>>)| {
@@ -242,7 +269,8 @@ fn a_refusal_names_its_cause() {
         (plain[..36].to_vec(), "no `data` chunk"),
         ([&plain[..24], &[0; 4], &plain[28..]].concat(), "0 Hz"),
         (vorbis[..1000].to_vec(), "ends within its Vorbis headers"),
-        ([&vorbis[..9000], b"!", &vorbis[9000..]].concat(), "checksum"),
+        ([&vorbis[..9000], &[!vorbis[9000]], &vorbis[9001..]].concat(), "checksum"),
+        ([&vorbis[..9000], b"!", &vorbis[9000..]].concat(), "page is missing"),
         (edited(&|pages| drop(pages.remove(4))), "page is missing"),
         (edited(&|pages| pages[0][28..36].copy_from_slice(b"OpusHead")), "Ogg Opus"),
         (edited(&|pages| pages[0][39] = 0), "0 channels"),

@@ -76,7 +76,8 @@ impl Stream {
             return Ok(());
         }
         let offset = page.place().page;
-        if page.sequence() != self.sequence.wrapping_add(1) {
+        // A recording of a broadcast has the headers, and then goes on from wherever the broadcast was.
+        if page.sequence() != self.sequence.wrapping_add(1) && self.last_granule > 0 {
             return Err(FileError::Damaged(format!("an Ogg page is missing before byte {offset}")));
         }
         (self.sequence, self.has_ended) = (page.sequence(), page.ends_stream());

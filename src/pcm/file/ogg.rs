@@ -8,6 +8,8 @@ use symphonia_core::io::Monitor;
 const HEADER: usize = 27;
 /// Above any cover picture, which is the one thing that makes a packet large.
 const MAX_PACKET: usize = 64 << 20;
+/// The pages that were cut short which one pass may skip. Each has up to 64 KiB read twice.
+const MAX_CUTS: usize = 1000;
 
 /// Where a packet starts.
 #[derive(Clone, Copy)]
@@ -24,33 +26,53 @@ pub(super) struct Pages {
     bytes: Vec<u8>,
     /// The segment at which the next packet starts.
     segment: usize,
+    cuts: usize,
 }
 
 impl Pages {
     pub fn new(mut reader: Reader, offset: u64) -> Result<Self, FileError> {
         go_to(&mut reader, offset)?;
-        Ok(Self { reader, offset, bytes: Vec::new(), segment: 0 })
+        Ok(Self { reader, offset, bytes: Vec::new(), segment: 0, cuts: 0 })
     }
 
     /// Another reader of the same file, which must first go to a place.
     pub fn fork(&self) -> Self {
-        Self { reader: another(&self.reader), offset: 0, bytes: Vec::new(), segment: 0 }
+        Self { reader: another(&self.reader), offset: 0, bytes: Vec::new(), segment: 0, cuts: 0 }
     }
 
     /// Reads the next page, past anything that is not one, such as a tag. False if the file has no other whole page.
     pub fn advance(&mut self) -> Result<bool, FileError> {
         self.offset += self.bytes.len() as u64;
         self.segment = 0;
-        if let Err(error) = self.read_page() {
-            self.bytes.clear();
-            return if error.kind() == ErrorKind::UnexpectedEof { Ok(false) } else { Err(error.into()) };
+        loop {
+            if let Err(error) = self.read_page() {
+                self.bytes.clear();
+                return if error.kind() == ErrorKind::UnexpectedEof { Ok(false) } else { Err(error.into()) };
+            }
+            if self.is_intact() {
+                return Ok(true);
+            }
+            self.skip_cut_page()?;
         }
+    }
+
+    fn is_intact(&self) -> bool {
         let mut sum = Crc32::new(0);
         [&self.bytes[..22], &[0; 4], &self.bytes[26..]].into_iter().for_each(|part| sum.process_buf_bytes(part));
-        if u64::from(sum.crc()) != number(&self.bytes, 22, 4) {
+        u64::from(sum.crc()) == number(&self.bytes, 22, 4)
+    }
+
+    /// A damaged page still ends where the next one starts, or the file ends. One that was cut short has run on into
+    /// what was added later, such as a tag or another stream.
+    fn skip_cut_page(&mut self) -> Result<(), FileError> {
+        let mut next = Vec::new();
+        self.reader.by_ref().take(4).read_to_end(&mut next)?;
+        self.cuts += 1;
+        if next.is_empty() || next == b"OggS" || self.cuts > MAX_CUTS {
             return Err(FileError::Damaged(format!("the Ogg page at byte {} fails its checksum", self.offset)));
         }
-        Ok(true)
+        self.offset += 1;
+        go_to(&mut self.reader, self.offset)
     }
 
     fn read_page(&mut self) -> std::io::Result<()> {
@@ -79,6 +101,11 @@ impl Pages {
 
     pub fn body(&self) -> &[u8] {
         &self.bytes[HEADER + self.lacing().len()..]
+    }
+
+    /// Whether it starts in the middle of a packet.
+    fn is_continued(&self) -> bool {
+        number(&self.bytes, 5, 1) & 1 != 0
     }
 
     pub fn starts_stream(&self) -> bool {
@@ -110,9 +137,8 @@ impl Pages {
     /// Where the last packet that ends on this page starts, unless that is on an earlier page or it is empty.
     pub fn last_packet(&self) -> Option<Place> {
         let end = self.lacing().iter().rposition(|&size| size < 255)?;
-        let is_continued = number(&self.bytes, 5, 1) & 1 != 0;
         let start = self.lacing()[..end].iter().rposition(|&size| size < 255).map(|previous| previous + 1);
-        let start = start.or((!is_continued).then_some(0)).filter(|&start| self.lacing()[start] > 0)?;
+        let start = start.or((!self.is_continued()).then_some(0)).filter(|&start| self.lacing()[start] > 0)?;
         Some(Place { page: self.offset, segment: start as u8 })
     }
 
@@ -123,7 +149,7 @@ impl Pages {
 
     pub fn go_to(&mut self, place: Place) -> Result<(), FileError> {
         go_to(&mut self.reader, place.page)?;
-        self.offset = place.page;
+        (self.offset, self.cuts) = (place.page, 0);
         self.bytes.clear();
         if !self.advance()? || self.lacing().len() < place.segment.into() {
             return Err(FileError::damaged("it has changed since it was opened"));
@@ -140,7 +166,9 @@ impl Pages {
             let (before, ahead) = self.lacing().split_at(self.segment);
             let end = ahead.iter().position(|&size| size < 255);
             let taken = &ahead[..end.map_or(ahead.len(), |end| end + 1)];
-            if !taken.is_empty() {
+            // The start of this packet is from before a broadcast was joined.
+            let is_stray = self.segment == 0 && packet.is_empty() && self.is_continued();
+            if !taken.is_empty() && !is_stray {
                 let part = &self.body()[size_of_segments(before)..][..size_of_segments(taken)];
                 if packet.len() + part.len() > MAX_PACKET {
                     return Err(FileError::Unsupported("an Ogg packet of over 64 MiB".into()));
@@ -149,8 +177,10 @@ impl Pages {
                 packet.extend_from_slice(part);
             }
             self.segment += taken.len();
-            if end.is_some() {
-                return Ok(true);
+            match end {
+                Some(_) if is_stray => continue,
+                Some(_) => return Ok(true),
+                None => {}
             }
             if self.ends_stream() || !self.advance_within(serial)? {
                 // Past the end of its stream, this holds no page.

@@ -79,9 +79,12 @@ pub(super) fn open(mut reader: Reader, file: Range<u64>) -> Result<Contents, Fil
     if (frames.saturating_sub(blocks.frames - 1)..frames).contains(&number(&fact, 0, 4)) && !fact.is_empty() {
         frames = number(&fact, 0, 4);
     }
-    // The end of a loop is its last frame.
+    // The end of a loop is its last frame. Some editors write 0 for the file's.
     let has_loop = smpl.len() >= 52 && number(&smpl, 28, 4) > 0;
-    let loop_points = has_loop.then(|| number(&smpl, 44, 4)..number(&smpl, 48, 4) + 1);
+    let loop_points = has_loop.then(|| match number(&smpl, 48, 4) {
+        0 => number(&smpl, 44, 4)..frames,
+        last => number(&smpl, 44, 4)..last + 1,
+    });
     let is_float = blocks.encoding.is_float();
     let codec = Box::new(Wav { reader, blocks, data, left: 0, raw: Vec::new() });
     Ok(Contents { codec, arrangement, rate, frames, loop_points, is_float })
