@@ -4,12 +4,15 @@ use super::spectrum::{BIN_HZ, BINS, Correlator, Levels};
 use super::{BadHead, LEVEL, grid};
 use crate::dsp::Fft;
 use crate::spatial::Vec3;
+use std::collections::BTreeSet;
 use std::f32::consts::PI;
 use std::ops::RangeInclusive;
 
 const RATES: RangeInclusive<f32> = 8000.0..=384_000.0;
 const DIRECTIONS: RangeInclusive<usize> = 4..=65_536;
 const TAPS: RangeInclusive<usize> = 1..=131_072;
+/// Analysing so many takes up to half a second.
+const MOST_ANALYSED: usize = 4096;
 /// A response is taken from just before its peak for this many seconds: what follows is the room's.
 const WINDOW: [f32; 2] = [0.003, 0.018];
 /// No ear is further behind the other, in seconds.
@@ -68,6 +71,7 @@ impl Survey {
             return Err(BadHead("its responses are silent".into()));
         }
         self.responses.iter_mut().for_each(|sample| *sample /= peak);
+        self.thin();
         let (levels, lags) = self.analyse();
 
         // Most of a lag follows from how far to the side the sound is. Only the rest is taken from neighbours, so
@@ -96,6 +100,26 @@ impl Survey {
             nodes.level = mean_gain(&nodes.levels);
         }
         Ok(nodes)
+    }
+
+    /// Keeps only the measurement nearest to each node, if there are far more than the grid can use.
+    fn thin(&mut self) {
+        if self.directions.len() <= MOST_ANALYSED {
+            return;
+        }
+        let nearest = |node: usize| {
+            let toward = grid::direction(node);
+            let closeness = self.directions.iter().map(|direction| direction.dot(toward));
+            closeness.enumerate().fold((0, f32::MIN), |best, next| if next.1 > best.1 { next } else { best }).0
+        };
+        let (kept, width) = ((0..grid::NODES).map(nearest).collect::<BTreeSet<_>>(), 2 * self.taps);
+        for (to, &from) in kept.iter().enumerate() {
+            (self.directions[to], self.lags[to]) = (self.directions[from], self.lags[from]);
+            self.responses.copy_within(from * width..(from + 1) * width, to * width);
+        }
+        self.directions.truncate(kept.len());
+        self.lags.truncate(kept.len());
+        self.responses.truncate(kept.len() * width);
     }
 
     /// The levels of both ears, and the lag in seconds, of each measurement.

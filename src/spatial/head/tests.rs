@@ -94,6 +94,16 @@ fn the_built_in_head_is_what_loading_its_sofa_file_gives() {
     assert!(off < 0.1, "{off} dB apart: remake it as data/README.md says");
 }
 
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Debian's libmysofa1")]
+fn a_survey_of_very_many_directions_gives_as_true_a_head() {
+    let survey = sofa::parse(&kemar()).unwrap();
+    let (directions, responses) = (survey.directions.repeat(8), survey.responses.repeat(8));
+    let dense = Survey { directions, responses, lags: survey.lags.repeat(8), ..survey };
+    let [level, between, lag] = errors(Head::fitted(dense).unwrap().into(), 48_000, &survey);
+    assert!(level < 0.7 && between < 0.9 && lag < 15.0, "{level} dB, {between} dB, {lag} µs");
+}
+
 /// `bytes` with a few of the first `reach` changed, in a way that follows from `seed`.
 fn damaged(bytes: &[u8], reach: usize, seed: u64) -> Vec<u8> {
     let (mut bytes, mut state) = (bytes.to_vec(), seed);
