@@ -79,11 +79,16 @@ impl Producer for Drainer {
             self.late -= ring.skip(self.late);
             let real = if self.late == 0 { ring.pop_slice(part) } else { 0 };
             if has_failed && real < part.len() {
-                return done + real / width;
+                done += real / width;
+                break;
             }
             self.late = self.late.saturating_add(part.len() - real);
             self.smooth(part, real);
             (self.played, self.left, done) = (self.played + count as u64, self.left - count as u64, done + count);
+        }
+        // The program may never ask after its source, and the decoding thread should not wait for that.
+        if done < wanted {
+            self.stream.end();
         }
         done
     }
