@@ -23,6 +23,8 @@ mod trace;
 
 pub mod buffer;
 pub mod capture;
+#[cfg(feature = "command")]
+pub mod client;
 pub mod context;
 pub mod debug;
 pub mod device;

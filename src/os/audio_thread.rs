@@ -40,16 +40,6 @@ pub fn raise_priority() -> bool {
     cfg!(target_vendor = "apple")
 }
 
-/// Sleeps until a socket has something to read, or has failed; returns false if `patience` ran out first. A thread
-/// that sleeps in `read` is also woken, for nothing, each time that the other end takes what was sent.
-#[cfg(all(unix, not(target_vendor = "apple")))]
-pub fn wait_to_read(socket: &impl std::os::fd::AsRawFd, patience: Option<std::time::Duration>) -> bool {
-    let milliseconds = patience.map_or(-1, |time| time.as_micros().div_ceil(1000) as i32);
-    let mut wanted = libc::pollfd { fd: socket.as_raw_fd(), events: libc::POLLIN, revents: 0 };
-    // SAFETY: the call borrows one `pollfd`, as it is told.
-    unsafe { libc::poll(&mut wanted, 1, milliseconds) != 0 }
-}
-
 /// Keeps ALSA's library from printing to the program's standard error. Its failures also come back as codes.
 pub fn silence_alsa() {
     #[cfg(target_os = "linux")]

@@ -9,13 +9,17 @@ mod mixing;
 mod path;
 #[cfg(windows)]
 mod pin;
-
+#[cfg(all(unix, feature = "command"))]
+pub mod signals;
 #[cfg(all(unix, not(target_vendor = "apple")))]
-pub use audio_thread::wait_to_read;
+mod socket;
+
 pub use audio_thread::{block_write_signals, raise_priority, silence_alsa};
 pub use exit::at_exit;
 pub use float_mode::FlushToZero;
 pub use fork::{ForkBarrier, PerProcess, Process};
 pub use mixing::Mixing;
 pub use path::path_of;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+pub use socket::{send_credentials, wait_to_read};
 pub use std::thread::yield_now;

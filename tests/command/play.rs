@@ -25,9 +25,7 @@ fn files_are_rendered_at_their_own_rate_without_a_gap() {
     assert_eq!((rate, frames.len()), (44_100, wanted.len()));
     let errors = frames.as_flattened().iter().zip(wanted.as_flattened()).map(|(found, wanted)| (found - wanted).abs());
     let wrong: Vec<_> = errors.enumerate().filter(|(_, error)| *error > 1e-4).map(|(at, _)| at / 2).collect();
-    // Each sound's last sample dies away over the start of the next.
-    let is_after_a_join = |at: &usize| [70_001, 70_334].iter().any(|join| (*join..join + 300).contains(at));
-    assert!(wrong.iter().all(is_after_a_join), "{wrong:?}");
+    assert_eq!(wrong, [0; 0]);
 }
 
 #[test]

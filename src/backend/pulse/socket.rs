@@ -108,10 +108,13 @@ impl Socket {
         Ok(move || _ = stream.shutdown(Shutdown::Both))
     }
 
-    /// Agrees on `version` of the protocol, or an older one.
+    /// Agrees on `version` of the protocol, or an older one. Without the right cookie, as under a launcher that
+    /// changes `HOME`, the server lets in its own user.
     pub fn greet(&mut self, version: u16) -> Result<()> {
         let auth = protocol::AuthParams { version, supports_shm: false, supports_memfd: false, cookie: cookie() };
+        os::send_credentials(self.reader.get_ref(), true);
         self.version = self.ask::<protocol::AuthReply>(&Command::Auth(auth))?.version.min(version);
+        os::send_credentials(self.reader.get_ref(), false);
         self.ask::<protocol::SetClientNameReply>(&Command::SetClientName(identity())).map(drop)
     }
 

@@ -1,8 +1,8 @@
 //! `ferral info`: the facts are gathered once, as JSON, and shown as that or as text.
 
-use super::al::{self, Device};
 use super::{Result, printable};
 use openal::abi::*;
+use openal::ffi::client::{self, Device};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -59,22 +59,22 @@ fn gather() -> Result<Value> {
     // The rest can be told on a machine that has no sound.
     let device = Device::offline(48_000, &[])?;
     let extensions = device.string(ALC_EXTENSIONS) + " " + &device.context_string(AL_EXTENSIONS);
-    let settings = al::list(ALC_SETTINGS_FERRAL);
+    let settings = client::list(ALC_SETTINGS_FERRAL);
     let setting = |[key, value, origin]: &[String; 3]| json!({ "key": key, "value": value, "origin": origin });
     Ok(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "al_version": device.context_string(AL_VERSION),
         "library": super::run::find_library().ok().map(|path| path.display().to_string()),
-        "vector_level": al::list(ALC_VECTOR_LEVEL_FERRAL).concat(),
+        "vector_level": client::list(ALC_VECTOR_LEVEL_FERRAL).concat(),
         "default_output": output,
-        "outputs": al::list(ALC_ALL_DEVICES_SPECIFIER),
-        "inputs": al::list(ALC_CAPTURE_DEVICE_SPECIFIER),
+        "outputs": client::list(ALC_ALL_DEVICES_SPECIFIER),
+        "inputs": client::list(ALC_CAPTURE_DEVICE_SPECIFIER),
         "heads": device.heads(),
         "resamplers": device.resamplers(),
-        "buffer_formats": al::list(ALC_BUFFER_FORMATS_FERRAL),
+        "buffer_formats": client::list(ALC_BUFFER_FORMATS_FERRAL),
         "extensions": extensions.split(' ').collect::<Vec<_>>(),
         "settings": settings.as_chunks().0.iter().map(setting).collect::<Vec<_>>(),
-        "ignored_settings": al::list(ALC_IGNORED_SETTINGS_FERRAL),
+        "ignored_settings": client::list(ALC_IGNORED_SETTINGS_FERRAL),
     }))
 }
 

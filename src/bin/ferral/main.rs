@@ -1,22 +1,18 @@
 //! The `ferral` command: runs games on Ferral, describes it, and plays files. It is a client of the public API.
 
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
-#[allow(unsafe_code)]
-mod al;
 mod info;
 mod manual;
 mod play;
 mod run;
 
 use clap::{Parser, Subcommand};
+use openal::ffi::client::Result;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
-/// What went wrong, in words for the user.
-type Result<T = ()> = std::result::Result<T, String>;
 
 /// Run games on Ferral, an OpenAL library; see what it has; play files with it
 #[derive(Parser)]

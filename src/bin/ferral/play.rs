@@ -3,13 +3,12 @@
 mod display;
 mod sink;
 
-use super::al::{Device, Sound};
 use super::{Result, printable, tell};
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use display::Display;
 use openal::abi::*;
-use openal::effects::{PRESETS, Preset};
+use openal::ffi::client::{Device, PRESETS, Preset, Sound};
 use sink::Sink;
 use std::collections::VecDeque;
 use std::f64::consts::TAU;
@@ -125,6 +124,8 @@ impl<'a> Player<'a> {
         let start = self.end.max(self.now() + self.sink.lead());
         self.steer(&sound, start);
         sound.play_at(start);
+        // Left to end by itself, a sound dies away from its last sample, on top of the first of the next.
+        self.tracks.back().filter(|_| start == self.end).inspect(|last| last.sound.stop_at(start));
         self.end = start + sound.length();
         self.tracks.push_back(Track { path, sound, start });
         Ok(())

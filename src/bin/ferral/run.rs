@@ -3,8 +3,7 @@
 mod bundled;
 mod loader;
 #[cfg(unix)]
-#[allow(unsafe_code)]
-mod signals;
+mod relay;
 
 pub use loader::find_library;
 
@@ -46,17 +45,18 @@ pub struct Options {
     game: Vec<OsString>,
 }
 
-/// Empties a file that the library will write, and gives its full path: the game may change its folder.
-fn prepare(path: &Path) -> Result<PathBuf> {
+/// A file that the library will write, still as it was, with its full path: the game may change its folder.
+fn prepare(path: &Path) -> Result<(PathBuf, Option<File>)> {
     let full = std::path::absolute(path).map_err(cannot_write(path))?;
     if full.to_str().is_none_or(|text| text.trim() != text) {
         return Err(cannot_write(path)("a setting must be UTF-8, and cannot end in a space"));
     }
     // A pipe's reader would take the closing of it for the end.
-    if !full.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
-        File::create(&full).map_err(cannot_write(path))?;
+    if full.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+        return Ok((full, None));
     }
-    Ok(full)
+    let file = File::options().write(true).create(true).truncate(false).open(&full).map_err(cannot_write(path))?;
+    Ok((full, Some(file)))
 }
 
 /// The game, ready to start. Each of its processes that uses the library leaves a summary in `summaries`.
@@ -65,8 +65,13 @@ fn command(options: &Options, scratch: &Path, summaries: &Path) -> Result<Comman
     game.args(&options.game[1..]).envs(loader::variables(&find_library()?, scratch)?);
     fs::create_dir(summaries).map_err(cannot_write(summaries))?;
     game.env("FERRAL_STATS", summaries.join("summary.txt"));
-    for (variable, path) in [("FERRAL_RECORD", &options.record), ("FERRAL_TRACE", &options.trace)] {
-        game.envs(path.as_deref().map(prepare).transpose()?.map(|path| (variable, path)));
+    let [record, trace] = [&options.record, &options.trace].map(|path| path.as_deref().map(prepare).transpose());
+    // Earlier files are emptied only once nothing is known to stand in the way of new ones.
+    let is_found = which::which(&options.game[0]).is_ok();
+    for (variable, prepared) in [("FERRAL_RECORD", record?), ("FERRAL_TRACE", trace?)] {
+        let Some((path, file)) = prepared else { continue };
+        file.filter(|_| is_found).map_or(Ok(()), |file| file.set_len(0)).map_err(cannot_write(&path))?;
+        game.env(variable, path);
     }
     game.envs(options.hrtf.then_some(("FERRAL_FORCE_HRTF", "on")));
     Ok(game)
@@ -109,7 +114,7 @@ fn supervise(options: &Options) -> std::result::Result<ExitStatus, (u8, String)>
     let summaries = scratch.path().join("summaries");
     let mut game = command(options, scratch.path(), &summaries).map_err(own)?;
     #[cfg(unix)]
-    let relay = signals::Relay::prepare(&mut game).map_err(|error| own(format!("cannot catch signals: {error}")))?;
+    let relay = relay::Relay::prepare(&mut game).map_err(|error| own(format!("cannot catch signals: {error}")))?;
     let mut child = game.spawn().map_err(|error| {
         let status = if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_RUN };
         (status, format!("cannot run {:?}: {error}", options.game[0]))
@@ -127,7 +132,7 @@ pub fn run(options: &Options) -> ExitCode {
     match supervise(options) {
         Ok(status) => {
             #[cfg(unix)]
-            let code = signals::end_like(status);
+            let code = relay::end_like(status);
             #[cfg(not(unix))]
             let code = status.code().unwrap_or(1);
             std::process::exit(code)

@@ -1,9 +1,9 @@
 //! What makes the clock run: an output by itself, or rendering into a WAV file.
 
-use crate::al::Device;
 use crate::{Result, cannot_write, tell};
 use hound::{SampleFormat, WavSpec, WavWriter};
 use openal::abi::*;
+use openal::ffi::client::Device;
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;

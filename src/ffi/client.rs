@@ -1,13 +1,19 @@
-//! The calls that the command makes, wrapped so that the rest of it is safe. All run on the main thread.
+//! The exported functions as the `ferral` command calls them, wrapped so that it is safe code. All run on its main
+//! thread.
 
-use super::Result;
-use openal::abi::*;
-use openal::effects::{Preset, Shape};
-use openal::ffi::{buffer, context, device, efx, files, meters, playback, source, state};
+use super::{buffer, context, device, efx, files, meters, playback, scheduling, source, state};
+use crate::abi::*;
+use crate::effects::Shape;
 use std::ffi::{CStr, CString};
 use std::path::Path;
 use std::ptr::{null, null_mut};
 use std::time::Duration;
+
+/// The table from which `efx-presets.h` is made.
+pub use crate::effects::{PRESETS, Preset};
+
+/// What went wrong, in words for the user.
+pub type Result<T = ()> = std::result::Result<T, String>;
 
 /// # Safety
 /// `text` is null, or a terminated string.
@@ -202,6 +208,11 @@ impl Sound {
     pub fn play_at(&self, time: Duration) {
         // SAFETY: the call takes no pointer.
         unsafe { source::alSourcePlayAtTimeSOFT(self.source, time.as_nanos() as i64) };
+    }
+
+    pub fn stop_at(&self, time: Duration) {
+        // SAFETY: the call takes no pointer.
+        unsafe { scheduling::alSourceStopAtTimeFERRAL(self.source, time.as_nanos() as i64) };
     }
 }
 

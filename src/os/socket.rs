@@ -1,0 +1,27 @@
+//! What `std` lacks for a sound server's socket.
+
+use std::os::fd::AsRawFd;
+use std::time::Duration;
+
+/// Sleeps until a socket has something to read, or has failed; returns false if `patience` ran out first. A thread
+/// that sleeps in `read` is also woken, for nothing, each time that the other end takes what was sent.
+pub fn wait_to_read(socket: &impl AsRawFd, patience: Option<Duration>) -> bool {
+    let milliseconds = patience.map_or(-1, |time| time.as_micros().div_ceil(1000) as i32);
+    let mut wanted = libc::pollfd { fd: socket.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+    // SAFETY: the call borrows one `pollfd`, as it is told.
+    unsafe { libc::poll(&mut wanted, 1, milliseconds) != 0 }
+}
+
+/// Has what is sent say which user it is from. Otherwise that is lost on whatever is sent after the other end has
+/// accepted the connection and before it asks.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "only Linux has the option"))]
+pub fn send_credentials(socket: &impl AsRawFd, is_on: bool) {
+    #[cfg(target_os = "linux")]
+    {
+        let (flag, size) = (libc::c_int::from(is_on), size_of::<libc::c_int>() as libc::socklen_t);
+        // SAFETY: the call borrows one integer, as it is told.
+        unsafe {
+            libc::setsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, libc::SO_PASSCRED, (&raw const flag).cast(), size)
+        };
+    }
+}
