@@ -70,6 +70,7 @@ static void requeue_one(int voice, __attribute__((unused)) int round) { requeue(
 static double requeueing(void) {
     start();
     set_playing(false);
+    play_block(1), play_block(2);
     double time = time_calls(requeue_one, 20000);
     set_playing(true);
     return time;

@@ -1,5 +1,5 @@
 // AL_SOFT_events, with callbacks that call the library, which Ferral allows.
-#include "harness/harness.h"
+#include "real_time.h"
 #include <pthread.h>
 
 typedef struct {
@@ -120,4 +120,24 @@ TEST(a_callback_may_call_the_library) {
     expect_event(types[1], source, AL_STOPPED);
     EXPECT_EQ(source_int(source, AL_SOURCE_STATE), AL_PLAYING);
     EXPECT(alGetPointerSOFT(AL_EVENT_CALLBACK_FUNCTION_SOFT) == NULL);
+}
+
+static atomic_bool is_called;
+
+static void AL_APIENTRY note_in_turn(ALenum type, ALuint object, ALuint param, ALsizei length, const ALchar *text, void *user) {
+    is_called = true;
+    note(type, object, param, length, text, user);
+}
+
+TEST(a_type_can_be_enabled_under_a_lock_that_the_callback_waits_for) {
+    OPEN_LOOPBACK();
+    ALuint source = stream_of_four();
+    alEventCallbackSOFT(note_in_turn, events);
+    alEventControlSOFT(1, &types[1], AL_TRUE);
+    pthread_mutex_lock(&lock);
+    alSourcePlay(source);
+    EVENTUALLY(is_called);
+    alEventControlSOFT(1, &types[0], AL_TRUE);
+    pthread_mutex_unlock(&lock);
+    expect_event(types[1], source, AL_PLAYING);
 }

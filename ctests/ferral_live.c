@@ -139,6 +139,63 @@ TEST(pausing_the_device_holds_all_that_is_scheduled) {
     EXPECT_EQ(out.samples[2 * STOP], 0);
 }
 
+static void expect_silence_from_the_start(void) {
+    EVENTUALLY(meter(ALC_TAP_FRAMES_FERRAL) > MS(50));
+    Sound out = silence(MS(50), 2, RATE);
+    alcReadTapFERRAL(device, out.samples, out.frames);
+    EXPECT_BELOW(peak(out), 1e-6);
+}
+
+static ALuint humming_unheard(int hrtf) {
+    setenv("ALSOFT_DRIVERS", "null", true);
+    OPEN_DEVICE(NULL, ALC_HRTF_SOFT, hrtf);
+    ALuint source = humming(440);
+    place(source, 60, 1);
+    EVENTUALLY(meter(ALC_PEAK_LEVEL_FERRAL) > 0.1);
+    return source;
+}
+
+TEST(a_source_that_was_deleted_during_a_pause_is_not_heard_after_it) {
+    for (int hrtf = 0; hrtf < 2; hrtf++) {
+        ALuint source = humming_unheard(hrtf);
+        alcDevicePauseSOFT(device);
+        alDeleteSources(1, &source);
+        EXPECT(alcTapFERRAL(device, RATE));
+        alcDeviceResumeSOFT(device);
+        expect_silence_from_the_start();
+    }
+}
+
+TEST(a_new_context_does_not_play_the_end_of_the_last) {
+    humming_unheard(ALC_FALSE);
+    alcMakeContextCurrent(NULL);
+    alcDestroyContext(context);
+    EXPECT(alcTapFERRAL(device, RATE));
+    alcMakeContextCurrent(context = alcCreateContext(device, NULL));
+    expect_silence_from_the_start();
+}
+
+TEST(sources_that_are_paused_together_stop_on_one_frame) {
+    static ALuint layers[1000];
+    setenv("ALSOFT_DRIVERS", "null", true);
+    setenv("FERRAL_PERIOD_SIZE", "64", true);
+    OPEN_DEVICE(NULL);
+    ALuint buffer = buffer16_of(silence(RATE, 1, RATE)), group;
+    alGenGroupsFERRAL(1, &group);
+    for (int i = 0; i < COUNT(layers); i++) {
+        alSourcei(layers[i] = source_of(buffer), AL_LOOPING, AL_TRUE);
+        alSourcei(layers[i], AL_GROUP_FERRAL, (ALint)group);
+    }
+    alSourcePlayv(COUNT(layers), layers);
+    for (double began = now(); now() - began < 1;) {
+        nap(0.002 * uniform());
+        bool by_group = uniform() < 0.5;
+        by_group ? alGroupiFERRAL(group, AL_GROUP_PAUSED_FERRAL, AL_TRUE) : alSourcePausev(COUNT(layers), layers);
+        EXPECT_EQ(source_int(layers[COUNT(layers) - 1], AL_SAMPLE_OFFSET), source_int(layers[0], AL_SAMPLE_OFFSET));
+        by_group ? alGroupiFERRAL(group, AL_GROUP_PAUSED_FERRAL, AL_FALSE) : alSourcePlayv(COUNT(layers), layers);
+    }
+}
+
 static _Atomic bool stalling;
 
 static ALsizei AL_APIENTRY stall(__attribute__((unused)) void *user, void *out, ALsizei size) {
@@ -148,10 +205,7 @@ static ALsizei AL_APIENTRY stall(__attribute__((unused)) void *user, void *out, 
 
 TEST(a_stalled_mixer_shows_as_load_and_as_an_underrun) {
     sounding();
-    ALuint buffer;
-    alGenBuffers(1, &buffer);
-    alBufferCallbackSOFT(buffer, AL_FORMAT_MONO16, RATE, stall, NULL);
-    playing(buffer);
+    calling(AL_FORMAT_MONO16, stall, NULL);
     EVENTUALLY(meter(ALC_MIXER_LOAD_FERRAL) > 0);
     double underruns = meter(ALC_UNDERRUNS_FERRAL);
     stalling = true;

@@ -28,9 +28,7 @@ static ALsizei AL_APIENTRY count_block(void *user, void *samples, ALsizei bytes)
 static void start_counting(void) {
     setenv("FERRAL_DRIVERS", "null", 1);
     OPEN_DEVICE(NULL, ALC_MONO_SOURCES, 2 * MANY);
-    alGenBuffers(1, &buffer);
-    alBufferCallbackSOFT(buffer, AL_FORMAT_MONO16, RATE, count_block, NULL);
-    playing(buffer);
+    calling(AL_FORMAT_MONO16, count_block, NULL);
     alGenBuffers(1, &buffer);
     memory = mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     EXPECT(memory != MAP_FAILED);
@@ -71,6 +69,39 @@ TEST(the_mixer_goes_on_while_a_call_is_stuck) {
     }
 }
 
+static void attach_meanwhile(__attribute__((unused)) int signal) {
+    source_of(buffer);
+    mprotect(memory + PAGE, PAGE, PROT_READ | PROT_WRITE);
+}
+
+// As another thread might, while the new samples are being copied.
+TEST(a_buffer_that_is_attached_during_an_upload_keeps_its_old_samples) {
+    start_counting();
+    alBufferData(buffer, AL_FORMAT_MONO16, memory, 1000, RATE);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = attach_meanwhile}, NULL);
+    EXPECT(!mprotect(memory + PAGE, PAGE, PROT_NONE));
+    upload();
+    EXPECT_AL_ERROR(AL_INVALID_OPERATION);
+    ALint size = 0;
+    alGetBufferi(buffer, AL_SIZE, &size);
+    EXPECT_EQ(size, 1000);
+}
+
+TEST(a_stopped_stream_that_is_refilled_for_ever_does_not_grow) {
+    OPEN_LOOPBACK();
+    ALuint source = source_of(0), piece = buffer16_of(tone(440, 0.5, 1000, RATE));
+    alSourceQueueBuffers(source, 3, (ALuint[]){piece, piece, piece});
+    alSourcePlay(source);
+    render(100);
+    alSourceStop(source);
+    double heap = heap_in_use();
+    for (int k = 0; k < 20000; k++) alSourceUnqueueBuffers(source, 1, &piece), alSourceQueueBuffers(source, 1, &piece);
+    EXPECT_BELOW(heap_in_use() - heap, 50000);
+    render(1000);
+    alSourcePlay(source);
+    EXPECT_ABOVE(level_db(slice(render(3000), 2000, 1000)), -20);
+}
+
 TEST(blocks_stay_on_time_through_heavy_calls) {
     if (!getenv("MEASURE")) skip("it is timed: make load");
     setenv("FERRAL_DEFAULT_HRTF", "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa", 1);
@@ -106,6 +137,16 @@ static void play_a_queue(int count) {
     for (float block[2 * 480]; source_int(source, AL_BUFFERS_PROCESSED) < count;) alcRenderSamplesSOFT(device, block, 480);
 }
 
+static void loop_past_empty_buffers(int count) {
+    static const ALuint none[200000];
+    ALuint source = source_of(0), piece = buffer_from(AL_FORMAT_MONO16, (short[16]){0}, 32, RATE);
+    alSourceQueueBuffers(source, 1, &piece);
+    alSourceQueueBuffers(source, count, none);
+    alSourcei(source, AL_LOOPING, AL_TRUE);
+    alSourcePlay(source);
+    for (float block[2 * 480]; (count -= 100) > 0;) alcRenderSamplesSOFT(device, block, 480);
+}
+
 static void store(int megabytes) { buffer_from(AL_FORMAT_MONO8, NULL, megabytes << 20, RATE); }
 
 TEST(ten_times_the_size_costs_about_ten_times_as_much) {
@@ -120,6 +161,7 @@ TEST(ten_times_the_size_costs_about_ten_times_as_much) {
         {"sources", play_sources, 4096},
         {"buffers", fill_buffers, 10000},
         {"queued buffers", play_a_queue, 20000},
+        {"empty buffers in a loop", loop_past_empty_buffers, 20000},
     };
     for (int k = 0; k < COUNT(jobs); k++) {
         double seconds[2] = {INFINITY, INFINITY}, bytes[2];

@@ -42,10 +42,7 @@ static ALsizei AL_APIENTRY dawdle(__attribute__((unused)) void *user, void *out,
 
 TEST(the_load_is_the_time_spent_mixing_over_the_time_mixed) {
     OPEN_LOOPBACK();
-    ALuint buffer;
-    alGenBuffers(1, &buffer);
-    alBufferCallbackSOFT(buffer, AL_FORMAT_MONO_FLOAT32, RATE, dawdle, NULL);
-    playing(buffer);
+    calling(AL_FORMAT_MONO_FLOAT32, dawdle, NULL);
     EXPECT_EQ(meter(ALC_MIXER_LOAD_FERRAL), 0);
     double began = now();
     render(RATE / 10);

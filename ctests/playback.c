@@ -20,6 +20,15 @@ TEST(a_tone_arrives_through_pulseaudio) {
     expect_a_clean_tone();
 }
 
+// As under a launcher that changes HOME.
+TEST(the_servers_own_user_gets_in_without_the_cookie) {
+    start_server();
+    if (is_pipewire()) skip("it takes any cookie");
+    EXPECT(shell("pactl load-module module-native-protocol-unix auth-cookie-enabled=0 socket=$PWD/strict"));
+    setenv("PULSE_SERVER", "unix:strict", 1);
+    for (int i = 0; i < 200; i++) EXPECT(listed(ALC_ALL_DEVICES_SPECIFIER, "alpha"));
+}
+
 TEST(a_tone_arrives_through_alsa) {
     go_through_alsa();
     start_server();

@@ -58,6 +58,14 @@ static inline void play_to_the_end(Sound sound) {
     EVENTUALLY(source_int(source, AL_SOURCE_STATE) == AL_STOPPED);
 }
 
+// A source that plays what a callback gives, as mono at RATE.
+static inline ALuint calling(ALenum format, ALBUFFERCALLBACKTYPESOFT callback, void *user) {
+    ALuint buffer;
+    alGenBuffers(1, &buffer);
+    alBufferCallbackSOFT(buffer, format, RATE, callback, user);
+    return playing(buffer);
+}
+
 typedef struct {
     void (*work)(void);
     atomic_bool done;
@@ -73,10 +81,7 @@ static inline ALsizei AL_APIENTRY run_errand(void *errand, void *samples, ALsize
 // Has the mixer do some work, as a buffer's callback, and waits for that.
 static inline void on_the_mixers_thread(void (*work)(void)) {
     Errand errand = {.work = work};
-    ALuint buffer;
-    alGenBuffers(1, &buffer);
-    alBufferCallbackSOFT(buffer, AL_FORMAT_MONO16, RATE, run_errand, &errand);
-    ALuint source = playing(buffer);
+    ALuint source = calling(AL_FORMAT_MONO16, run_errand, &errand), buffer = (ALuint)source_int(source, AL_BUFFER);
     EVENTUALLY(errand.done);
     alDeleteSources(1, &source);
     alDeleteBuffers(1, &buffer);

@@ -154,6 +154,10 @@ impl Output {
         self.supervisor.adopt(choice)
     }
 
+    pub fn is_playing(&self) -> bool {
+        self.feed.playing.load(Relaxed)
+    }
+
     /// Resumes, or pauses. Once a pause returns, nothing is being rendered; what was still plays out.
     pub fn set_playing(&self, playing: bool) {
         if self.feed.playing.swap(playing, Relaxed) != playing && self.supervisor.is_here() {

@@ -2,6 +2,7 @@
 
 use super::clock::Clock;
 use super::pipeline::{Destination, Pipeline};
+use super::rack::Slot;
 use super::route::Setting;
 use super::scene::Scene;
 use super::sheet::{Bin, Sheet, SourceRow, Tables};
@@ -81,6 +82,18 @@ impl Mixer {
         let _mixing = Mixing::enter();
         self.collect();
         self.state.status.missed.store(true, Ordering::Relaxed);
+    }
+
+    /// In place of `sync`, on a calling thread, before a mixer that has stood still goes on. What was let go meanwhile
+    /// is long gone to the listener, so it must not come back to fade out.
+    pub fn restart(&mut self, desk: &mut Desk) {
+        self.sync(desk);
+        let State { tables: Tables { voices, slots, .. }, stage, bin, .. } = &mut self.state;
+        voices.iter_mut().filter(|voice| !voice.seated).for_each(|voice| voice.phase = Phase::Done);
+        slots.iter_mut().for_each(|slot| slot.end_fades(&mut bin.units));
+        if voices.iter().all(|voice| voice.fresh || !voice.seated) && slots.iter().all(Slot::is_idle) {
+            stage.drain();
+        }
     }
 
     fn collect(&mut self) {

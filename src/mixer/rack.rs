@@ -199,16 +199,20 @@ impl Slot {
         std::mem::replace(&mut self.intake, intake) != intake
     }
 
+    pub fn end_fades(&mut self, bin: &mut Pile<Unit>) {
+        bin.take_from(&mut self.leaving);
+    }
+
     /// Starts again on the buses of a new output.
     pub fn restage(&mut self, panner: &Panner, ramp: u32, bin: &mut Pile<Unit>) {
-        bin.take_from(&mut self.leaving);
+        self.end_fades(bin);
         if let Some(unit) = &mut self.unit {
             unit.outlets.iter_mut().for_each(Outlet::reset);
             unit.route(&self.props, panner, ramp, unit.awake == 0);
         }
     }
 
-    fn is_idle(&self) -> bool {
+    pub fn is_idle(&self) -> bool {
         self.leaving.is_empty() && self.unit.as_ref().is_none_or(|unit| unit.awake == 0)
     }
 }

@@ -5,10 +5,10 @@ use super::decoder::Decoder;
 use super::outlet::Dry;
 use super::pile::{Pile, Piled};
 use super::tone;
-use crate::dsp::{BLOCK, Block, Corner, Glide, LANES, Limiter, Slope, peak};
+use crate::dsp::{BLOCK, Block, Corner, Glide, LANES, Limiter, Slope, level, peak};
 use crate::pcm::{SampleType, encode, encode_silence};
 use crate::spatial::{Layout, Panner};
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, dispatch, f32x8, prelude::*};
 use ringbuf::HeapProd;
 use ringbuf::traits::{Observer, Producer};
 use std::sync::atomic::Ordering;
@@ -85,6 +85,14 @@ impl Stage {
 
     pub fn is_silent(&self) -> bool {
         self.sounding == 0 && self.limiter.as_ref().is_none_or(Limiter::is_idle)
+    }
+
+    /// Throws away the sound that its filters and its limiter still hold. It allocates, so runs on a calling thread.
+    pub fn drain(&mut self) {
+        if !self.is_silent() {
+            let (mut out, unread) = (vec![0; BLOCK * self.channels], Status::default());
+            dispatch!(level(), simd => self.finish(simd, BLOCK, &mut out, SampleType::I8, &unread, None));
+        }
     }
 
     /// Turns the buses into `frames` of `out`, and clears them.

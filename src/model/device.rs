@@ -156,18 +156,6 @@ impl Device {
         }
     }
 
-    /// Gives the device the output that `attributes` ask for. With none, it keeps the one it has.
-    fn reset(&mut self, attributes: &Attributes) -> Result {
-        let asked = attributes.after(&self.asked);
-        if self.loopback.is_none() {
-            return refuse!(ALC_INVALID_DEVICE, "the device has no output");
-        }
-        self.reset_loopback(&asked)?;
-        self.update_state(true);
-        self.asked = asked;
-        Ok(())
-    }
-
     fn add_context(&mut self, attributes: &Attributes) -> ContextHandle {
         let taken: BTreeSet<u32> = self.contexts.iter().map(|context| context.scene.0).collect();
         let scene = SceneId((0..).find(|scene| !taken.contains(scene)).expect("there are fewer contexts than numbers"));
@@ -205,7 +193,7 @@ impl Device {
 
 impl DeviceHandle {
     pub fn reset(self, attributes: &Attributes) -> Result {
-        self.reset_playback(attributes).unwrap_or_else(|| self.with(|device| device.reset(attributes)))?;
+        self.reset_playback(attributes).unwrap_or_else(|| self.reset_loopback(attributes))?;
         // As in OpenAL Soft, the output goes on with all that has been set, deferred or not.
         self.visit(|device| device.each_context(|current| current.apply_drafts()));
         Ok(())

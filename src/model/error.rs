@@ -60,7 +60,7 @@ pub fn check_memory(count: usize, bytes_each: usize) -> Result {
         Ok(std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes)?)
     }
     let bytes = count.saturating_mul(bytes_each);
-    if bytes < 1 << 20 { Ok(()) } else { probe(bytes) }
+    if bytes < 64 << 10 { Ok(()) } else { probe(bytes) }
 }
 
 impl From<OutOfMemory> for Error {

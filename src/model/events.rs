@@ -155,6 +155,7 @@ impl Current<'_> {
             return Ok(());
         }
         self.shared.bell.start()?;
+        self.await_callback();
         self.change_events(|events| events.callback = callback);
         Ok(())
     }
@@ -162,6 +163,9 @@ impl Current<'_> {
     pub fn enable_events(&mut self, types: &[ALenum], enable: bool) -> Result {
         if let Some(unknown) = types.iter().find(|name| !TYPES.contains(name)) {
             return refuse!(AL_INVALID_ENUM, "there is no type of event {unknown:#06x}");
+        }
+        if !enable {
+            self.await_callback();
         }
         self.change_events(|events| {
             for (name, enabled) in TYPES.iter().zip(&mut events.enabled) {
@@ -173,17 +177,21 @@ impl Current<'_> {
     }
 
     pub(super) fn end_events(&mut self) {
+        self.await_callback();
         self.change_events(|events| (events.callback, events.pending) = Default::default());
     }
 
-    /// What sources did before the change is not reported after it, and the call returns only when a callback that
-    /// was running has: the program may then free what that used.
-    fn change_events(&mut self, change: impl FnOnce(&mut Events)) {
-        self.each_source(|source| source.catch_up());
+    /// Has the call return only when a callback that was running has: the program may then free what that used.
+    fn await_callback(&mut self) {
         if self.context.events.callback.is_some() && self.shared.bell.running().is_some() {
             let bell = Arc::clone(&self.shared.bell);
             self.shared.chores.add(move || drop(bell.delivery.lock()));
         }
+    }
+
+    /// What sources did before the change is not reported after it.
+    fn change_events(&mut self, change: impl FnOnce(&mut Events)) {
+        self.each_source(|source| source.catch_up());
         change(&mut self.context.events);
     }
 

@@ -1,5 +1,6 @@
 //! Finds, lists and loads the heads that HRTF can use. Runs on calling threads.
 
+use super::error::check_memory;
 use super::strings;
 use crate::config;
 use crate::spatial::Head;
@@ -16,6 +17,9 @@ use std::time::SystemTime;
 const BUILT_IN: &CStr = c"Built-In HRTF";
 /// What OpenAL Soft's packages install for everyone. Finding these is no sign that the user wants them.
 const STOCK: [&CStr; 3] = [c"default-44100", c"default-48000", c"Default HRTF"];
+/// What fitting a head takes, and what an honest file takes once it is unpacked.
+const FIT_BYTES: usize = 16 << 20;
+const BYTES_A_FILE_BYTE: usize = 6;
 
 #[derive(Clone)]
 struct Entry {
@@ -35,11 +39,7 @@ impl Heads {
         Self(Some(candidates().into_iter().filter(usable).collect()))
     }
 
-    /// The name at an index. A program may ask without having counted them.
-    pub fn name(&mut self, index: usize) -> Option<&'static CStr> {
-        if self.0.is_none() {
-            *self = Self::find();
-        }
+    pub fn name(&self, index: usize) -> Option<&'static CStr> {
         Some(self.0.as_ref()?.get(index)?.name)
     }
 
@@ -75,6 +75,7 @@ fn read(path: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
     if size > Head::MAX_FILE_BYTES {
         return Err(format!("it is too large: {size} bytes, and the limit is {} MB", Head::MAX_FILE_BYTES >> 20).into());
     }
+    check_memory(1, FIT_BYTES + size as usize * BYTES_A_FILE_BYTE).map_err(|error| error.to_string())?;
     Ok(fs::read(path)?)
 }
 

@@ -79,17 +79,6 @@ impl Device {
             None => refuse!(ALC_INVALID_DEVICE, "this is not a loopback device"),
         }
     }
-
-    pub(super) fn reset_loopback(&mut self, asked: &Attributes) -> Result {
-        let (sink, sample) = render_format(asked)?;
-        let mixer = self.configure(&sink, asked);
-        let loopback = self.loopback()?;
-        loopback.sample = sample;
-        if let Some(mixer) = mixer {
-            loopback.mixer = Some(Box::new(mixer));
-        }
-        Ok(())
-    }
 }
 
 /// A loopback device's mixer, out of the mutex for one render. It goes back when this is dropped, even by a panic.
@@ -140,6 +129,24 @@ impl DeviceHandle {
         Self::open(|handle| Device {
             loopback: Some(Loopback { mixer: None, sample: SampleType::F32 }),
             ..Device::new(handle)
+        })
+    }
+
+    /// Gives the device the output that `attributes` ask for. With none, it keeps the one it has.
+    pub(super) fn reset_loopback(self, attributes: &Attributes) -> Result {
+        let asked = self.with(|device| device.loopback().map(drop).map(|()| attributes.after(&device.asked)))?;
+        let (sink, sample) = render_format(&asked)?;
+        let plan = self.plan_output(&sink, &asked)?;
+        self.with(|device| {
+            let mixer = device.configure(plan);
+            let loopback = device.loopback()?;
+            loopback.sample = sample;
+            if let Some(mixer) = mixer {
+                loopback.mixer = Some(Box::new(mixer));
+            }
+            device.update_state(true);
+            device.asked = asked;
+            Ok(())
         })
     }
 

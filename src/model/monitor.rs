@@ -13,6 +13,7 @@ use crate::os::{self, ForkBarrier, PerProcess};
 use parking_lot::Mutex;
 use std::fs::File;
 use std::io::{Seek, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 use summary::Summary;
 
@@ -25,13 +26,13 @@ const PATIENCE: Duration = Duration::from_millis(20);
 /// The summary has a lock of its own, so that a call that fails does not wait for the disk.
 #[derive(Default)]
 struct Monitor {
+    has_started: AtomicBool,
     summary: Mutex<Summary>,
     files: Mutex<Files>,
 }
 
 #[derive(Default)]
 struct Files {
-    started: bool,
     summary: Option<File>,
     recorders: Vec<Recorder>,
 }
@@ -45,10 +46,10 @@ fn monitor() -> Option<&'static Monitor> {
 
 impl Monitor {
     fn start(&'static self) {
-        let mut files = self.files.lock();
-        if std::mem::replace(&mut files.started, true) {
+        if self.has_started.swap(true, Relaxed) {
             return;
         }
+        let mut files = self.files.lock();
         let settings = config::settings();
         let claimed = settings.stats_file.as_deref().map(backend::claim_file).transpose();
         files.summary = claimed.inspect_err(|cause| log::error!("{cause}")).ok().flatten().map(|(_, file)| file);

@@ -90,6 +90,10 @@ impl<T> Names<T> {
         self.objects.get_mut(index_of(name) as usize)?.as_mut()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.objects.iter().flatten()
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (ALuint, &mut T)> {
         (1..).zip(&mut self.objects).filter_map(|(name, object)| Some((name, object.as_mut()?)))
     }

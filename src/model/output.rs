@@ -1,9 +1,10 @@
 //! What a device's output becomes, from its channels, the program's attributes and the user's settings.
 
-use super::Attributes;
 use super::device::{Device, Shared};
-use super::output_mode::Wish;
+use super::error::check_memory;
+use super::output_mode::{Hrtf, Wish};
 use super::value::{Choice, FLAG};
+use super::{Attributes, DeviceHandle, Result};
 use crate::abi::*;
 use crate::config::{self, MOST_SOURCES};
 use crate::mixer::{Desk, MAX_SENDS, Mixer, Output};
@@ -11,6 +12,8 @@ use crate::pcm::Channels;
 
 const DEFAULT_SOURCES: usize = 4096;
 const DEFAULT_SENDS: usize = 2;
+/// At most what a mixer and its output stage take, with the built-in head.
+const MIXER_BYTES: usize = 3 << 20;
 
 /// The layouts of speakers, which have the same names as loopback formats and as output modes.
 pub const SPEAKERS: Choice<Channels> = Choice(&[
@@ -53,28 +56,49 @@ impl Granted {
     }
 }
 
+/// What a device is to become.
+pub struct Plan {
+    output: Output,
+    hrtf: Hrtf,
+    granted: Granted,
+}
+
+impl DeviceHandle {
+    /// Loading a head takes a while, so this is worked out without the mutex.
+    pub(super) fn plan_output(self, sink: &Sink, asked: &Attributes) -> Result<Plan> {
+        let (heads, is_loopback, processors) = self.with(|device| {
+            let at_old_rate = device.shared.as_ref().filter(|shared| shared.desk.output().rate != sink.rate);
+            let processors = at_old_rate.map_or(0, |shared| shared.processor_bytes(sink.rate));
+            Ok((device.heads.clone(), device.loopback.is_some(), processors))
+        })?;
+        let settings = config::settings();
+        let limiter =
+            settings.output_limiter.or(asked.limiter.and_then(|wish| FLAG.meaning(wish))).unwrap_or(sink.clips);
+        let headphones = !is_loopback && settings.headphones.unwrap_or(sink.headphones);
+        if let Err(error) = check_memory(1, processors.saturating_add(MIXER_BYTES)) {
+            return refuse!(ALC_OUT_OF_MEMORY, "{error}");
+        }
+        let (layout, hrtf) = Wish::of(asked).grant(sink.channels, headphones, &heads);
+        let output = Output { rate: sink.rate, layout, limiter, gain: settings.volume_gain() };
+        Ok(Plan { output, hrtf, granted: Granted::new(asked) })
+    }
+}
+
 impl Device {
     pub fn granted(&self) -> Granted {
         self.shared.as_ref().map_or_else(|| Granted::new(&self.asked), |shared| shared.granted)
     }
 
-    /// Mixes for `sink` from now on. The first time, this makes the mixer, and returns it for the caller to run.
-    pub fn configure(&mut self, sink: &Sink, asked: &Attributes) -> Option<Mixer> {
-        let settings = config::settings();
-        let limiter =
-            settings.output_limiter.or(asked.limiter.and_then(|wish| FLAG.meaning(wish))).unwrap_or(sink.clips);
-        let headphones = self.loopback.is_none() && settings.headphones.unwrap_or(sink.headphones);
-        let layout;
-        (layout, self.hrtf) = Wish::of(asked).grant(sink.channels, headphones, &self.heads);
-        let output = Output { rate: sink.rate, layout, limiter, gain: settings.volume_gain() };
-        let granted = Granted::new(asked);
+    /// The first time, this makes the mixer, and returns it for the caller to run.
+    pub fn configure(&mut self, Plan { output, hrtf, granted }: Plan) -> Option<Mixer> {
+        self.hrtf = hrtf;
         let Some(shared) = &mut self.shared else {
             let (desk, mixer) = Desk::new(output);
             self.shared = Some(Shared::new(self.handle, desk, granted));
             return Some(mixer);
         };
         let (is_new_rate, has_fewer_sends) =
-            (shared.desk.output().rate != sink.rate, granted.sends < shared.granted.sends);
+            (shared.desk.output().rate != output.rate, granted.sends < shared.granted.sends);
         if is_new_rate || shared.desk.output().layout.channels().count() != output.layout.channels().count() {
             shared.close_tap();
         }

@@ -106,6 +106,10 @@ impl DeviceHandle {
 
     /// `alcGetStringiSOFT`.
     pub fn listed_string(self, list: ALCenum, index: ALCsizei) -> Result<&'static CStr> {
+        // A program may ask without having counted them.
+        if list == ALC_HRTF_SPECIFIER_SOFT && self.visit(|device| device.heads.count()) == Some(0) {
+            self.list_heads();
+        }
         self.with(|device| {
             if list != ALC_HRTF_SPECIFIER_SOFT {
                 return refuse!(ALC_INVALID_ENUM, "there is no list of strings {list:#06x}");

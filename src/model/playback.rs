@@ -93,27 +93,22 @@ impl Controls {
         let (asked, connected) = handle.with(|device| Ok((attributes.after(&device.asked), device.is_connected())))?;
         let choice = new.clone().unwrap_or_else(|| self.choice());
         let format = format_for(&choice.native, &asked);
+        let sink =
+            Sink { rate: format.rate, channels: format.channels, clips: true, headphones: choice.native.headphones };
+        let plan = handle.plan_output(&sink, &asked)?;
         let fits = |output: &Output| *output.format() == format && new.as_ref().is_none_or(|new| output.adopt(new));
         if !(connected && self.output.as_ref().is_some_and(fits)) {
             self.output = None;
         }
         self.choice = choice;
 
-        let headphones = self.choice.native.headphones;
-        let sink = Sink { rate: format.rate, channels: format.channels, clips: true, headphones };
         let (bell, underruns) = handle.with(|device| {
-            if let Some(mixer) = device.configure(&sink, &asked) {
+            if let Some(mixer) = device.configure(plan) {
                 self.mixer = Some(Arc::new(Mutex::new(mixer)));
             }
             device.asked = asked;
             device.playback.iter_mut().for_each(|playback| playback.format = format);
             let shared = device.shared.as_mut().expect("the device was just configured");
-            // A new output must not find the mixer in the old format, even if it misses the device's mutex.
-            if self.output.is_none()
-                && let Some(mut mixer) = self.mixer.as_ref().and_then(|mixer| mixer.try_lock())
-            {
-                mixer.sync(&mut shared.desk);
-            }
             shared.connected = true;
             shared.tidy();
             Ok((Arc::clone(&shared.bell), Arc::clone(&shared.meters.underruns)))
@@ -138,10 +133,23 @@ impl Controls {
         }
     }
 
+    /// No output is playing. This also keeps a new one from finding the mixer in the old format.
+    fn restart_mixer(&self, device: &mut Device) {
+        if let (Some(mut mixer), Some(shared)) =
+            (self.mixer.as_ref().and_then(|mixer| mixer.try_lock()), &mut device.shared)
+        {
+            mixer.restart(&mut shared.desk);
+            shared.tidy();
+        }
+    }
+
     /// The mixer runs while the device has a context and is not paused.
     fn play_if_wanted(&self, handle: DeviceHandle) {
         if let Some(output) = &self.output {
             let is_wanted = !self.paused && handle.visit(|device| !device.contexts.is_empty()) == Some(true);
+            if is_wanted && !output.is_playing() {
+                handle.visit(|device| self.restart_mixer(device));
+            }
             output.set_playing(is_wanted);
             handle.visit(|device| device.update_state(is_wanted));
         }

@@ -46,16 +46,20 @@ impl Clip {
         Self { format, frames, kept_as: format.encoding, owned, live: Box::new(memory).into() }
     }
 
-    /// Like [`Self::new`], reusing the allocation if nothing else holds the clip. An error changes nothing.
-    pub fn refill(clip: &mut Arc<Self>, format: Format, frames: usize, data: Option<&[u8]>) -> Result<(), OutOfMemory> {
-        match Arc::get_mut(clip) {
-            Some(own) if own.kept_as == kept_as(&format) && own.live.get().is_none() => {
-                own.owned.fill(&format, frames, data)?;
-                (own.format, own.frames) = (format, frames);
-            }
-            _ => *clip = Arc::new(Self::new(format, frames, data)?),
-        }
-        Ok(())
+    /// Like [`Self::new`], in the clip's own memory. False if something else holds the clip, or its samples are of
+    /// another kind. That, or an error, changes nothing.
+    #[inline]
+    pub fn refill(
+        clip: &mut Arc<Self>,
+        format: Format,
+        frames: usize,
+        data: Option<&[u8]>,
+    ) -> Result<bool, OutOfMemory> {
+        let own = Arc::get_mut(clip).filter(|own| own.kept_as == kept_as(&format) && own.live.get().is_none());
+        let Some(own) = own else { return Ok(false) };
+        own.owned.fill(&format, frames, data)?;
+        (own.format, own.frames) = (format, frames);
+        Ok(true)
     }
 
     /// Whether [`Self::resized`] can give a mappable clip: the bytes that the program gave are still here.
@@ -149,12 +153,16 @@ impl Clip {
     pub fn read<T: Sample>(&self, channel: usize, first_frame: usize, out: &mut [T]) {
         let count = self.frames.saturating_sub(first_frame).min(out.len());
         let (channels, within) = (self.format.channels.count(), &mut out[..count]);
-        let was_read = match self.ready() {
-            _ if count == 0 => None,
-            Some(samples) => Some(copy_channel(&samples[first_frame * channels..], channels, channel, within)),
-            None => self.with_bytes(|bytes| decode_channel(&self.kept_format(), bytes, channel, first_frame, within)),
+        let filled = match self.ready() {
+            _ if count == 0 => 0,
+            Some(samples) => {
+                copy_channel(&samples[first_frame * channels..], channels, channel, within);
+                count
+            }
+            None => self
+                .with_bytes(|bytes| decode_channel(&self.kept_format(), bytes, channel, first_frame, within))
+                .map_or(0, |()| count),
         };
-        let filled = was_read.map_or(0, |()| count);
         if filled < out.len() {
             out[filled..].fill(T::default());
         }
@@ -232,11 +240,11 @@ mod tests {
     fn a_refill_reuses_the_samples_only_if_they_are_unshared() {
         let mut clip = Arc::new(Clip::new(MONO, 2, Some(&[1, 0, 2, 0])).unwrap());
         let place = clip.owned.bytes().as_ptr();
-        Clip::refill(&mut clip, MONO, 2, Some(&[3, 0, 4, 0])).unwrap();
+        assert_eq!(Clip::refill(&mut clip, MONO, 2, Some(&[3, 0, 4, 0])), Ok(true));
         assert_eq!(clip.owned.bytes().as_ptr(), place);
         let playing = clip.clone();
-        Clip::refill(&mut clip, MONO, 1, Some(&[5, 0])).unwrap();
-        assert_eq!((playing.mono(), clip.mono()), (Some(&[3i16, 4][..]), Some(&[5i16][..])));
+        assert_eq!(Clip::refill(&mut clip, MONO, 1, Some(&[5, 0])), Ok(false));
+        assert_eq!(playing.mono(), Some(&[3i16, 4][..]));
     }
 
     #[test]

@@ -7,17 +7,21 @@ use std::sync::atomic::Ordering::Relaxed;
 
 const MANY: ALsizei = 50_000;
 
-/// Makes `call` with 2 MB to spare, and then with a quarter more each time, until it works. It must fail at first.
-fn squeeze(what: &str, mut call: impl FnMut()) {
+/// Makes `call` with 100 KB to spare, and then with a quarter more each time, until it works. It must fail at first.
+fn squeeze(what: &str, call: impl FnMut()) {
+    // SAFETY: it takes no pointer.
+    squeeze_by(what, call, || unsafe { alGetError() }, AL_OUT_OF_MEMORY);
+}
+
+fn squeeze_by(what: &str, mut call: impl FnMut(), take_error: impl Fn() -> ALenum, refusal: ALenum) {
     let usual = CAP.load(Relaxed);
-    let mut spare = std::iter::successors(Some(2_000_000), |spare| Some(spare + spare / 4)).take(25);
+    let mut spare = std::iter::successors(Some(100_000), |spare| Some(spare + spare / 4)).take(40);
     let refusals = spare.position(|spare: usize| {
         CAP.store(HELD.load(Relaxed) + spare, Relaxed);
         call();
         CAP.store(usual, Relaxed);
-        // SAFETY: it takes no pointer.
-        let error = unsafe { alGetError() };
-        assert!([AL_NO_ERROR, AL_OUT_OF_MEMORY].contains(&error), "{what} gave {error:#x}");
+        let error = take_error();
+        assert!([AL_NO_ERROR, refusal].contains(&error), "{what} gave {error:#x}");
         error == AL_NO_ERROR
     });
     assert!(refusals > Some(0), "{what} was refused {refusals:?} times");
@@ -35,7 +39,8 @@ fn each_large_call_is_refused_until_there_is_memory_for_it() {
     // SAFETY: each pointer has as much behind it as its count says.
     unsafe {
         let device = alcLoopbackOpenDeviceSOFT(null());
-        alcMakeContextCurrent(alcCreateContext(device, attributes.as_ptr()));
+        let squeeze_device = |what, call: &dyn Fn()| squeeze_by(what, call, || alcGetError(device), ALC_OUT_OF_MEMORY);
+        squeeze_device("a context", &|| _ = alcMakeContextCurrent(alcCreateContext(device, attributes.as_ptr())));
         squeeze("making buffers", || alGenBuffers(MANY, out));
         squeeze("making effects", || alGenEffects(MANY, out));
         squeeze("making filters", || alGenFilters(MANY, out));
@@ -53,14 +58,26 @@ fn each_large_call_is_refused_until_there_is_memory_for_it() {
         squeeze("playing", || alSourcePlayv(4000, out));
         alSourcei(4001, AL_BUFFER, 1);
         squeeze("a change to samples in use", || alBufferSubDataSOFT(1, AL_FORMAT_MONO16, data, 0, 2));
+        for (source, buffer) in [(4002, 6), (4003, 7)] {
+            alSourcei(source, AL_BUFFER, buffer);
+            squeeze("playing a stream", || alSourcePlay(source));
+        }
 
-        alGenAuxiliaryEffectSlots(2, out);
+        alGenAuxiliaryEffectSlots(3, out);
+        for kind in (AL_EFFECT_REVERB..=AL_EFFECT_EQUALIZER).chain([AL_EFFECT_EAXREVERB]) {
+            alEffecti(2, AL_EFFECT_TYPE, kind);
+            squeeze(&format!("effect {kind}"), || alAuxiliaryEffectSloti(3, AL_EFFECTSLOT_EFFECT, 2));
+        }
         alEffecti(1, AL_EFFECT_TYPE, AL_EFFECT_CONVOLUTION_SOFT);
         alBufferData(8, AL_FORMAT_STEREO16, data, size / 4, 44100);
         alAuxiliaryEffectSloti(1, AL_EFFECTSLOT_EFFECT, 1);
         squeeze("a response for a convolution", || alAuxiliaryEffectSloti(1, AL_BUFFER, 8));
         alAuxiliaryEffectSloti(2, AL_BUFFER, 8);
         squeeze("a convolution for a response", || alAuxiliaryEffectSloti(2, AL_EFFECTSLOT_EFFECT, 1));
+        for change in [[ALC_HRTF_SOFT, 1, 0], [ALC_FREQUENCY, 192_000, 0]] {
+            let attributes = [&attributes[..attributes.len() - 1], &change].concat();
+            squeeze_device("a reset", &|| _ = alcResetDeviceSOFT(device, attributes.as_ptr()));
+        }
         alcCloseDevice(device);
     }
 }

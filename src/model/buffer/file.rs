@@ -57,7 +57,7 @@ impl ContextHandle {
             true if info.frames <= ALsizei::MAX as u64 => Content::File(Arc::new(file)),
             true => return Err(origin.refusal(FileError::Unsupported(format!("a file of {} frames", info.frames)))),
         };
-        self.put_back(name, content, |buffer| {
+        self.install(name, content, |buffer| {
             let points = info.loop_points.unwrap_or(0..info.frames);
             (buffer.loop_points, buffer.access) = (points.start as u32..points.end as u32, 0);
             if matches!(info.channels, Channels::Ambisonic(_)) {

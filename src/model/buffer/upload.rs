@@ -1,5 +1,5 @@
-//! Giving a buffer its samples. They are copied and converted between two holds of the mutex, so that no upload
-//! keeps the mixer or another caller waiting. Meanwhile the buffer's old samples are out of it, to be reused.
+//! Giving a buffer its samples. New ones are made between two holds of the mutex, so that no other caller waits for
+//! that, and the buffer keeps its old ones meanwhile. Only changes in place are made within a hold.
 
 use super::feed::{MOST_BLOCK_BYTES, SampleCallback};
 use super::mapping::{MAP_BITS, check_access};
@@ -13,6 +13,8 @@ use std::sync::Arc;
 
 /// The mixer decodes such a block from its head for every read. This is longer than any block of a WAV file.
 const LONGEST_LIVE_BLOCK: u32 = 1 << 17;
+/// A buffer's memory is reused for as many as are copied in about a millisecond.
+const MOST_REFILLED_SAMPLES: usize = 1 << 22;
 
 /// Where a buffer's samples come from.
 pub enum Storage<'a> {
@@ -103,37 +105,20 @@ fn whole_blocks(format: &Format, size: usize) -> Result<usize> {
 }
 
 impl Content {
-    /// An error changes nothing.
-    fn replace(&mut self, format: Format, frames: usize, storage: Storage) -> Result {
-        let clip = match (storage, &mut *self) {
-            (Storage::Copy { data, flags: 0, .. }, Self::Owned(clip)) => {
-                return Ok(Clip::refill(clip, format, frames, data)?);
-            }
+    /// `old` is what the buffer has, if that is to be preserved.
+    fn new(format: Format, frames: usize, storage: Storage, old: Option<Arc<Clip>>) -> Result<Self> {
+        let clip = match (storage, old) {
             (Storage::Copy { data, flags: 0, .. }, _) => Clip::new(format, frames, data)?,
-            (Storage::Copy { data: None, flags, .. }, Self::Owned(old) | Self::Lent(Lent(old)))
-                if flags & AL_PRESERVE_DATA_BIT_SOFT != 0 =>
-            {
-                if !old.is_verbatim() {
-                    return refuse!(AL_INVALID_VALUE, "samples that were converted cannot be preserved for mapping");
-                }
-                old.resized(format.rate, frames)?
+            (Storage::Copy { data: None, .. }, Some(old)) if old.is_verbatim() => old.resized(format.rate, frames)?,
+            (Storage::Copy { data: None, .. }, Some(_)) => {
+                return refuse!(AL_INVALID_VALUE, "samples that were converted cannot be preserved for mapping");
             }
             (Storage::Copy { data, .. }, _) => Clip::mappable(format, frames, data)?,
-            (Storage::Lent(memory), _) => {
-                *self = Self::Lent(Lent(Arc::new(Clip::in_memory(format, memory))));
-                return Ok(());
-            }
-            (Storage::Callback(callback), _) => {
-                *self = Self::Callback(format, callback);
-                return Ok(());
-            }
-            (Storage::Pushed(length), _) => {
-                *self = Self::Pushed(Pushed::new(format, length)?);
-                return Ok(());
-            }
+            (Storage::Lent(memory), _) => return Ok(Self::Lent(Lent(Arc::new(Clip::in_memory(format, memory))))),
+            (Storage::Callback(callback), _) => return Ok(Self::Callback(format, callback)),
+            (Storage::Pushed(length), _) => return Ok(Self::Pushed(Pushed::new(format, length)?)),
         };
-        *self = Self::Owned(Arc::new(clip));
-        Ok(())
+        Ok(Self::Owned(Arc::new(clip)))
     }
 }
 
@@ -144,24 +129,30 @@ impl ContextHandle {
         {
             return self.fill_from_file(name, FileOrigin::Bytes(bytes), AL_LOAD_FERRAL);
         }
-        let ((format, frames), mut content) = self.with(|current| {
+        let flags = if let Storage::Copy { flags, .. } = upload.storage { flags } else { 0 };
+        let planned = self.with(|current| {
             // A voice that has finished may be all that still shares the old samples.
             current.shared.tidy();
             let buffer = current.shared.buffers.get_mut(name)?;
-            Ok((buffer.plan(name, &upload)?, std::mem::take(&mut buffer.content)))
-        })?;
-        let access = if let Storage::Copy { flags, .. } = upload.storage { flags & MAP_BITS } else { 0 };
-        let outcome = content.replace(format, frames, upload.storage);
-        self.put_back(name, content, |buffer| {
-            if outcome.is_ok() {
-                (buffer.loop_points, buffer.access) = (0..frames as u32, access);
+            let (format, frames) = buffer.plan(name, &upload)?;
+            if let (Storage::Copy { data, flags: 0, .. }, Content::Owned(clip)) = (&upload.storage, &mut buffer.content)
+                && frames.saturating_mul(format.channels.count()) <= MOST_REFILLED_SAMPLES
+                && Clip::refill(clip, format, frames, *data)?
+            {
+                (buffer.loop_points, buffer.access) = (0..frames as u32, 0);
+                return Ok(None);
             }
+            Ok(Some((format, frames, buffer.clip().filter(|_| flags & AL_PRESERVE_DATA_BIT_SOFT != 0).cloned())))
         })?;
-        outcome
+        let Some((format, frames, old)) = planned else { return Ok(()) };
+        self.install(name, Content::new(format, frames, upload.storage, old)?, |buffer| {
+            (buffer.loop_points, buffer.access) = (0..frames as u32, flags & MAP_BITS);
+        })
     }
 
-    /// Another thread may have deleted, queued or filled the buffer since its content was taken out.
-    pub(super) fn put_back(self, name: ALuint, mut content: Content, also: impl FnOnce(&mut Buffer)) -> Result {
+    /// Another thread may have deleted or queued the buffer while its new content was made. Whichever content is
+    /// left over is dropped after the mutex.
+    pub(super) fn install(self, name: ALuint, mut content: Content, also: impl FnOnce(&mut Buffer)) -> Result {
         self.with(|current| {
             let buffer = current.shared.buffers.get_mut(name)?;
             buffer.check_fillable(name)?;
@@ -173,9 +164,9 @@ impl ContextHandle {
 
     /// `alBufferSubDataSOFT`: replaces some samples, even while they play.
     pub fn write_buffer(self, name: ALuint, format: ALenum, offset: usize, data: &[u8]) -> Result {
-        let (first_frame, mut clip, taken) = self.with(|current| {
+        self.with(|current| {
             let buffer = current.shared.buffers.get_mut(name)?;
-            let (Some(own), Some(clip)) = (buffer.format(), buffer.clip().cloned()) else {
+            let Some(own) = buffer.format().filter(|_| buffer.clip().is_some()) else {
                 return refuse!(AL_INVALID_VALUE, "buffer {name} has no samples");
             };
             let given = buffer.unpack_format(format, own.rate)?;
@@ -193,17 +184,8 @@ impl ContextHandle {
             }
             whole_blocks(&own, data.len())?;
             let first_frame = whole_blocks(&own, offset)?;
-            // A clip that nothing else holds is written in place.
-            let taken = buffer.users == 0 && matches!(buffer.content, Content::Owned(_));
-            if taken {
-                buffer.content = Content::Unfilled;
-            }
-            Ok((first_frame, clip, taken))
-        })?;
-        let outcome = Clip::write(&mut clip, first_frame, data);
-        if taken {
-            self.put_back(name, Content::Owned(clip), |_| {})?;
-        }
-        Ok(outcome?)
+            let (Content::Owned(clip) | Content::Lent(Lent(clip))) = &mut buffer.content else { return Ok(()) };
+            Ok(Clip::write(clip, first_frame, data)?)
+        })
     }
 }

@@ -13,7 +13,7 @@ use crate::model::error::check_memory;
 use crate::model::names::{Names, index_of, unknown};
 use crate::model::value::{FLAG, FLOAT, NAME, Only, UNIT, integers};
 use crate::model::{Current, Result};
-use crate::pcm::Format;
+use crate::pcm::Clip;
 use std::fmt;
 
 /// For each context.
@@ -22,6 +22,8 @@ const DEFAULT_SLOTS: usize = 64;
 const MOST_SLOTS: usize = 1 << 14;
 /// At most what a slot takes while the mixer's table of them grows.
 const SLOT_BYTES: usize = 32 << 10;
+/// At most what a processor takes, for each frame a second of the device. The reverb's is the largest.
+const PROCESSOR_BYTES_A_HERTZ: usize = 48;
 /// A response at a lower rate grows too much on its way to the device's.
 const LOWEST_RESPONSE_RATE: u32 = 1000;
 /// At most what a sample of a response takes while its processor is built.
@@ -51,6 +53,25 @@ fn id_of(name: ALuint) -> SlotId {
 
 fn name_of(slot: Option<SlotId>) -> ALuint {
     slot.map_or(0, |id| ALuint::from(id.0) + 1)
+}
+
+/// At most what convolving with a clip takes on a device of `rate`.
+fn response_bytes(clip: &Clip, rate: u32) -> usize {
+    let (frames, format) = (clip.frames() as u64, clip.format());
+    let samples =
+        frames.max(frames * u64::from(rate) / u64::from(format.rate)) * format.channels.count().min(MAX_RETURNS) as u64;
+    usize::try_from(samples * RESPONSE_SAMPLE_BYTES as u64).unwrap_or(usize::MAX)
+}
+
+impl Shared {
+    /// At most what new processors for all the slots take at `rate`.
+    pub(in crate::model) fn processor_bytes(&self, rate: u32) -> usize {
+        let loaded = self.efx.slots.iter().filter(|slot| slot.settings.kind.name != AL_EFFECT_NULL);
+        let response = |slot: &Slot| Some(response_bytes(self.buffers.get(slot.buffer).ok()?.clip()?, rate));
+        let each =
+            loaded.map(|slot| response(slot).unwrap_or(0).saturating_add(rate as usize * PROCESSOR_BYTES_A_HERTZ));
+        each.fold(0, usize::saturating_add)
+    }
 }
 
 impl Slots {
@@ -133,8 +154,11 @@ impl SlotView<'_> {
     /// An effect of the type that the slot has keeps its processor, and so its tail.
     fn set_effect(&mut self, effect: ALuint) -> Result {
         let settings = *self.shared.efx.effects.settings(effect)?;
-        if settings.kind.name == AL_EFFECT_CONVOLUTION_SOFT && self.slot().settings.kind.name != settings.kind.name {
-            self.check_response(self.slot().buffer)?;
+        if self.slot().settings.kind.name != settings.kind.name && settings.kind.name != AL_EFFECT_NULL {
+            check_memory(self.shared.desk.output().rate as usize, PROCESSOR_BYTES_A_HERTZ)?;
+            if settings.kind.name == AL_EFFECT_CONVOLUTION_SOFT {
+                self.check_response(self.slot().buffer)?;
+            }
         }
         let slot = self.slot_mut();
         slot.effect = effect;
@@ -159,15 +183,14 @@ impl SlotView<'_> {
     /// Refuses a buffer that is too long to convolve with, by the limits or by the memory at hand.
     fn check_response(&self, name: ALuint) -> Result {
         let Some(clip) = self.shared.buffers.get(name).ok().and_then(Buffer::clip) else { return Ok(()) };
-        let (frames, Format { rate, channels, .. }) = (clip.frames() as u64, *clip.format());
+        let (frames, rate) = (clip.frames() as u64, clip.format().rate);
         if frames > LONGEST_RESPONSE * u64::from(rate) || rate < LOWEST_RESPONSE_RATE {
             return refuse!(
                 AL_INVALID_VALUE,
                 "buffer {name} is longer than {LONGEST_RESPONSE} seconds, or has a rate below {LOWEST_RESPONSE_RATE}"
             );
         }
-        let converted = frames * u64::from(self.shared.desk.output().rate) / u64::from(rate);
-        check_memory(frames.max(converted) as usize, channels.count().min(MAX_RETURNS) * RESPONSE_SAMPLE_BYTES)
+        check_memory(1, response_bytes(clip, self.shared.desk.output().rate))
     }
 
     /// Setting the same buffer again takes up changes to its samples.

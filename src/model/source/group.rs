@@ -63,6 +63,12 @@ properties! {
 impl GroupView<'_, '_> {
     fn change(&mut self, group: Group) -> Result {
         *self.current.context.groups.get_mut(self.name)? = group;
+        if group.is_paused && !self.group.is_paused {
+            let mut members = Vec::new();
+            self.current
+                .each_source(|source| members.extend((source.source.group == self.name).then_some(source.name)));
+            self.current.hold_together(&members);
+        }
         self.current.each_source(|source| {
             if source.source.group == self.name {
                 source.conform(group);

@@ -16,6 +16,7 @@ pub use forgotten::Forgotten;
 pub use group::Group;
 pub use transport::{Command, STATES, State};
 
+use super::buffer::Buffer;
 use super::context::Context;
 use super::device::Shared;
 use super::error::check_memory;
@@ -29,11 +30,16 @@ use draft::Draft;
 use offset::Offset;
 use queue::Queue;
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// At most what a row takes beside its place in the tables, and what a stereo voice takes.
 const ROW_BYTES: usize = 96;
 const VOICE_BYTES: usize = 8 << 10;
+/// At most what a channel of a callback, a push stream or a streamed file takes while it plays.
+const FEED_BYTES: usize = 1 << 20;
+/// So many are read well within the time between two renders.
+const MOST_HELD_TOGETHER: usize = 4096;
 
 /// In this order, so that what every call reads lies together.
 #[repr(C)]
@@ -93,6 +99,18 @@ impl SourceView<'_> {
     #[inline(always)]
     fn row(&self) -> Row {
         Row(index_of(self.name))
+    }
+
+    /// At most what starting it takes.
+    fn play_bytes(&self) -> usize {
+        let queue = &self.source.queue;
+        let buffer = queue
+            .entries
+            .front()
+            .filter(|entry| entry.buffer != 0)
+            .and_then(|entry| self.shared.buffers.get(entry.buffer).ok());
+        let fed = queue.format.filter(|_| buffer.is_some_and(Buffer::is_made_in_play));
+        VOICE_BYTES + fed.map_or(0, |format| format.channels.count() * FEED_BYTES)
     }
 
     /// Lets go of all that the source holds, before it is deleted.
@@ -193,11 +211,32 @@ impl Current<'_> {
 
     /// Gives all the sources the command on one frame.
     pub fn command_sources(&mut self, names: &[ALuint], command: Command) -> Result {
-        if matches!(command, Command::Play(_)) {
-            check_memory(names.len(), VOICE_BYTES)?;
+        let mut bytes = 0usize;
+        for name in names {
+            bytes = bytes.saturating_add(self.source(*name)?.play_bytes());
         }
-        self.all_or_none(names, |current, name| {
-            current.find_source(name).into_iter().for_each(|mut source| source.obey(command))
-        })
+        match command {
+            Command::Play(_) => check_memory(1, bytes)?,
+            Command::Pause if names.len() > 1 => self.hold_together(names),
+            _ => {}
+        }
+        names.iter().for_each(|name| self.find_source(*name).into_iter().for_each(|mut source| source.obey(command)));
+        Ok(())
+    }
+
+    /// Takes the voices of sources that are about to pause, all at their places after one and the same render. The
+    /// mixer may finish another at any moment, and layers of music would then resume a block apart.
+    fn hold_together(&mut self, names: &[ALuint]) {
+        let status = Arc::clone(self.shared.desk.status());
+        for names in names.chunks(MOST_HELD_TOGETHER) {
+            status.with_clock(|| {
+                names.iter().for_each(|name| _ = self.find_any_source(*name).map(|mut source| source.catch_up()))
+            });
+        }
+        for name in names {
+            if let Some(source) = self.find_any_source(*name).filter(|source| source.source.state == State::Playing) {
+                source.shared.desk.release(source.row());
+            }
+        }
     }
 }
