@@ -118,9 +118,10 @@ java-tests: all ## Run the Java tests, on LWJGL 3.3, the newest LWJGL 3 and LWJG
 manual: all ## Write the command's man pages and shell completions, into share/ beside it
 	$(OUT)/ferral manual $(OUT)/share
 
+IN_AN_EMPTY_HOME = home=$$(mktemp -d) && trap 'rm -rf $$home' EXIT && cd $$home && HOME=$$home XDG_CONFIG_HOME=$$home
+
 faults: $(CTESTS_OUT)/faults$(EXE) ## Break a private sound server 100 times (or FAULTS) under a playing program
-	@home=$$(mktemp -d) && trap 'rm -rf $$home' EXIT && cd $$home && HOME=$$home XDG_CONFIG_HOME=$$home \
-	    FERRAL_DRIVERS=pulse FAULTS=$${FAULTS:-100} $(abspath $<) sound_comes_back_after_every_fault
+	@$(IN_AN_EMPTY_HOME) FERRAL_DRIVERS=pulse FAULTS=$${FAULTS:-100} $(abspath $<) sound_comes_back_after_every_fault
 
 BENCH_CLASSES := $(OUT)/bench-java
 

@@ -4,6 +4,8 @@
 FUZZ ?= api sounds heads settings
 ## MINUTES: how long each of them runs
 MINUTES ?= 10
+## RIVAL: the full path of the OpenAL that `make load` compares with, if not the system's
+RIVAL ?= $(firstword $(wildcard /usr/lib/*/libopenal.so.1 /usr/lib*/libopenal.so.1))
 
 .PHONY: fuzz loom soak load valgrind
 
@@ -22,8 +24,9 @@ loom: ## Try every order of the lock-free code
 soak: $(CTESTS_OUT)/soak$(EXE) ## Render 25 hours (or HOURS) of a game at full speed
 	HOURS=$${HOURS:-25} $< a_long_game_neither_drifts_nor_grows
 
-load: $(CTESTS_OUT)/ferral_load$(EXE) ## Time the mixer through heavy calls, and costs at ten times the usual size
-	@scripts/install-missing libmysofa1
+load: $(CTESTS_OUT)/ferral_load$(EXE) $(CTESTS_OUT)/gaps$(EXE) ## Time heavy calls and large sizes, and count gaps beside RIVAL's
+	@scripts/install-missing libmysofa1 libopenal1 pulseaudio pulseaudio-utils
+	@$(IN_AN_EMPTY_HOME) RIVAL=$(RIVAL) $(abspath $(word 2,$^)) a_tone_has_no_more_gaps_than_through_a_rival
 	MEASURE=1 $< blocks_stay_on_time_through_heavy_calls
 	MEASURE=1 $< ten_times_the_size_costs_about_ten_times_as_much
 
