@@ -20,16 +20,17 @@ static void *call_flat_out(__attribute__((unused)) void *unused) {
 }
 
 static void play_until_killed(void) {
-    OPEN_DEVICE(NULL);
+    OPEN_DEVICE(listed(ALC_ALL_DEVICES_SPECIFIER, getenv("PLAYER")));
     place(humming(HZ), -90, 1);
     for (int i = 0; i < CALLERS; i++) pthread_create(&(pthread_t){0}, NULL, call_flat_out, NULL);
     for (;;) pause();
 }
 
+// A rival gets the server's own client library, and not one that it came with.
 static pid_t start_player(const char *library, const char *sink) {
     char command[1024];
     setenv("LIBRARY", library, 1);
-    snprintf(command, sizeof command, "PLAYER=1 PULSE_SINK=%s LD_PRELOAD=$LIBRARY exec /proc/%d/exe %s", sink, getpid(),
+    snprintf(command, sizeof command, "PLAYER=%s LD_PRELOAD=\"libpulse.so.0 $LIBRARY\" exec /proc/%d/exe %s", sink, getpid(),
              "a_tone_has_no_more_gaps_than_through_a_rival");
     return start(command, -1);
 }
@@ -44,6 +45,12 @@ static int gaps_in(Sound sound) {
         last = at;
     }
     return gaps;
+}
+
+TEST(gaps_are_counted) {
+    Sound whole = tone(HZ, 0.5, RATE, RATE), hole = silence(100, 1, RATE);
+    EXPECT_EQ(gaps_in(join(whole, whole)), 0);
+    EXPECT_EQ(gaps_in(join(repeat(join(whole, hole), 2), whole)), 2);
 }
 
 static void compare(const char *priority, const char *settings) {

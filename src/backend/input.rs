@@ -64,7 +64,7 @@ impl Input {
             channels,
             sample: SampleType::F32,
             period: PERIOD,
-            underruns: Arc::default(),
+            pacing: Arc::default(),
             make_pump: Box::new(move |shape, sample| pump(Arc::clone(&streamed), shape, sample)),
         };
         let duty = Duty {

@@ -29,6 +29,22 @@ pub enum Pump {
     Record(Take),
 }
 
+/// What a device's streams share with the model, for as long as it is open.
+#[derive(Default)]
+pub struct Pacing {
+    /// The times that any of them has run out.
+    pub underruns: AtomicU64,
+    /// Whether something that is played has too little in hand for two blocks at once.
+    pub needs_even_blocks: AtomicBool,
+}
+
+impl Pacing {
+    /// Even blocks also keep the buffer fuller, which is worth their wake-ups once it has run out.
+    pub fn is_even(&self) -> bool {
+        self.needs_even_blocks.load(Relaxed) || self.underruns.load(Relaxed) > 0
+    }
+}
+
 /// What a device's streams should be like, as far as their drivers allow, and what they do.
 pub struct Job {
     pub direction: Direction,
@@ -37,8 +53,7 @@ pub struct Job {
     pub channels: Channels,
     pub sample: SampleType,
     pub period: Duration,
-    /// Counts the times that any of them has run out.
-    pub underruns: Arc<AtomicU64>,
+    pub pacing: Arc<Pacing>,
     /// Makes the pump for what a stream turns out to be like.
     pub make_pump: Box<dyn Fn(Shape, SampleType) -> Result<Pump, String> + Send + Sync>,
 }
@@ -66,7 +81,7 @@ pub struct Vitals {
     /// In microseconds since `born`.
     last_call: AtomicU64,
     underran: AtomicBool,
-    underruns: Arc<AtomicU64>,
+    pub pacing: Arc<Pacing>,
     real_time: AtomicBool,
     priority_told: AtomicBool,
     failure: OnceLock<String>,
@@ -89,7 +104,7 @@ impl Vitals {
     pub fn note_underrun(&self) {
         if self.has_settled() {
             self.underran.store(true, Relaxed);
-            self.underruns.fetch_add(1, Relaxed);
+            self.pacing.underruns.fetch_add(1, Relaxed);
         }
     }
 
@@ -164,7 +179,7 @@ impl Line {
             calls: 0.into(),
             last_call: 0.into(),
             underran: false.into(),
-            underruns: Arc::clone(&job.underruns),
+            pacing: Arc::clone(&job.pacing),
             real_time: false.into(),
             priority_told: false.into(),
             failure: OnceLock::new(),

@@ -23,6 +23,7 @@ mod wave;
 pub use census::{Census, Direction, Native};
 pub use endpoint::{Choice, changes, choose, devices_can_change, list};
 pub use input::Input;
+pub use line::Pacing;
 pub use output::{Latency, Output, OutputFormat};
 pub use recorder::{Recorder, RecorderInput, claim_file};
 pub use streamer::{FileStream, Streamer};

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::census::Direction;
 use super::convert::{Converter, Shape};
 use super::endpoint::Choice;
-use super::line::{Job, Pump};
+use super::line::{Job, Pacing, Pump};
 use super::supervisor::{Duty, Supervisor};
 use super::wave::WaveFile;
 use crate::config::Driver;
@@ -100,7 +100,7 @@ impl Output {
     pub fn start(
         choice: Choice,
         format: OutputFormat,
-        underruns: Arc<AtomicU64>,
+        pacing: Arc<Pacing>,
         render: impl FnMut(&mut [f32]) + Send + 'static,
         lost: impl FnOnce(&str) + Send + 'static,
     ) -> Result<Self, String> {
@@ -128,7 +128,7 @@ impl Output {
                 channels: format.channels,
                 sample: format.sample,
                 period: format.period_time(),
-                underruns,
+                pacing,
                 make_pump: Box::new(move |shape, sample| pump(&streamed, shape, sample)),
             }),
             buffer,
@@ -227,10 +227,13 @@ impl Outlet {
             pcm::encode(self.sample, &self.ready[..count], now);
             self.ready.drain(..count);
             bytes = later;
-        }
-        if self.seam.sounding {
-            let held = self.ready.len() / self.shape.count + self.converter.delay();
-            self.feed.latency.note(heard + duration_of(held, self.shape.rate));
+            // After each block, as the clock moves with each.
+            if self.seam.sounding {
+                let held = self.ready.len() / self.shape.count + self.converter.delay();
+                let [later, earlier] =
+                    [held, bytes.len() / width / self.shape.count].map(|frames| duration_of(frames, self.shape.rate));
+                self.feed.latency.note(heard + later - earlier);
+            }
         }
     }
 }

@@ -38,13 +38,17 @@ pub struct Link {
 impl Link {
     /// The first link of a new chain, whose first frame has the position `start`. Loop points are for a static
     /// source, and lie within its clip.
+    #[inline(always)]
     pub fn first(sound: Sound, start: i64, loop_points: Option<Range<i64>>) -> Arc<Self> {
         Arc::new(Self { frames: sound.frames(), sound, start, loop_points, next: OnceLock::new() })
     }
 
     /// Extends the chain of which this is the last link. A playing voice finds the new link by itself.
+    #[inline(always)]
     pub fn append(&self, sound: Sound) -> Arc<Self> {
-        Arc::clone(self.next.get_or_init(|| Self::first(sound, self.end(), None)))
+        let link = Self::first(sound, self.end(), None);
+        _ = self.next.set(Arc::clone(&link));
+        link
     }
 
     /// The position of the first frame. Positions run on through the chain, whatever has been unqueued.

@@ -3,12 +3,13 @@
 use super::device::{Device, Shared};
 use super::{DeviceHandle, Result};
 use crate::abi::*;
+use crate::backend::Pacing;
 use crate::pcm::duration_of;
 use parking_lot::Mutex;
 use ringbuf::traits::{Consumer, Observer, Split};
 use ringbuf::{HeapCons, HeapRb};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 const MOST_TAP_SAMPLES: u64 = 1 << 26;
@@ -34,8 +35,7 @@ pub struct Meters {
     /// The longest burst in the last stretch of `BURST_MEMORY` and in this one, and the frames of this one so far.
     bursts: [usize; 2],
     stretch: usize,
-    /// Counted by the output.
-    pub underruns: Arc<AtomicU64>,
+    pub pacing: Arc<Pacing>,
     /// The most that have played at once, and the most that have been virtual.
     pub most_voices: [u32; 2],
     tap: Option<Arc<Tap>>,
@@ -110,7 +110,7 @@ impl DeviceHandle {
             let (status, tap) = (desk.status(), meters.tap.as_deref());
             Ok(match name {
                 ALC_MIXER_LOAD_FERRAL => meters.take_load(),
-                ALC_UNDERRUNS_FERRAL => meters.underruns.load(Relaxed) as f64,
+                ALC_UNDERRUNS_FERRAL => meters.pacing.underruns.load(Relaxed) as f64,
                 ALC_REAL_VOICES_FERRAL => status.voices().0.into(),
                 ALC_VIRTUAL_VOICES_FERRAL => status.voices().1.into(),
                 ALC_PEAK_LEVEL_FERRAL => status.take_peak().into(),

@@ -102,7 +102,7 @@ impl Controls {
         }
         self.choice = choice;
 
-        let (bell, underruns) = handle.with(|device| {
+        let (bell, pacing) = handle.with(|device| {
             if let Some(mixer) = device.configure(plan) {
                 self.mixer = Some(Arc::new(Mutex::new(mixer)));
             }
@@ -111,13 +111,13 @@ impl Controls {
             let shared = device.shared.as_mut().expect("the device was just configured");
             shared.connected = true;
             shared.tidy();
-            Ok((Arc::clone(&shared.bell), Arc::clone(&shared.meters.underruns)))
+            Ok((Arc::clone(&shared.bell), Arc::clone(&shared.meters.pacing)))
         })?;
         let (None, Some(mixer)) = (&self.output, &self.mixer) else { return Ok(()) };
 
         let mut renderer = Renderer::new(handle, Arc::clone(mixer), bell, monitor::recording(&format));
         let lost = move |cause: &str| handle.disconnect(cause);
-        match Output::start(self.choice.clone(), format, underruns, move |block| renderer.render(block), lost) {
+        match Output::start(self.choice.clone(), format, pacing, move |block| renderer.render(block), lost) {
             Ok(output) => {
                 let latency = self.output.insert(output).latency();
                 handle.visit(|device| {

@@ -48,7 +48,7 @@ impl Clip {
 
     /// Like [`Self::new`], in the clip's own memory. False if something else holds the clip, or its samples are of
     /// another kind. That, or an error, changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn refill(
         clip: &mut Arc<Self>,
         format: Format,

@@ -92,6 +92,7 @@ pub struct Format {
 
 impl Format {
     /// `None` if the alignment does not suit the encoding: see [`Encoding::block_frames`].
+    #[inline(always)]
     pub fn new(channels: Channels, encoding: Encoding, alignment: u32, rate: u32) -> Option<Self> {
         Some(Self { channels, encoding, block_frames: encoding.block_frames(alignment)?, rate })
     }
@@ -102,6 +103,7 @@ impl Format {
     }
 
     /// The size of a block, which a large alignment can take past what a 32-bit `usize` holds.
+    #[inline(always)]
     pub const fn block_bytes(&self) -> u64 {
         let frames = self.block_frames as u64;
         let per_channel = match self.encoding {
@@ -113,6 +115,7 @@ impl Format {
     }
 
     /// The frames in so many bytes, or `None` if they are not a whole number of blocks.
+    #[inline(always)]
     pub fn frames_in(&self, bytes: usize) -> Option<usize> {
         let (bytes, block) = (bytes as u64, self.block_bytes());
         // A shift spares the usual formats a division, which costs as much as copying a kilobyte.

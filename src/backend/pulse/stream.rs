@@ -15,6 +15,8 @@ use crate::pcm::{SampleType, duration_of};
 const VERSION: u16 = 32;
 /// How often the server is asked how far it has played.
 const TIMING_INTERVAL: Duration = Duration::from_secs(1);
+/// Each packet wakes two of the server's threads, and it often asks for two periods at once.
+const PERIODS_A_PACKET: usize = 2;
 
 /// Runs a stream until it fails or is given up. One that `follows_default` names no node, so that the server can put
 /// it where the user last moved this program.
@@ -55,9 +57,11 @@ pub fn run(node: &Node, follows_default: bool, job: &Job, vitals: &Vitals) -> st
                     ..Default::default()
                 };
                 let reply: protocol::CreatePlaybackStreamReply = socket.ask(&Command::CreatePlaybackStream(params))?;
-                let packet = vec![0; DESCRIPTOR_SIZE + minimum_request_length as usize];
+                let period = minimum_request_length as usize;
+                let packet = vec![0; DESCRIPTOR_SIZE + PERIODS_A_PACKET * period];
                 let (channel, rate, timing) = (reply.channel, shape.rate, (0, Instant::now()));
-                let player = Player { socket, channel, rate, frame_bytes, packet, written: 0, timing, asked: None };
+                let player =
+                    Player { socket, channel, rate, frame_bytes, period, packet, written: 0, timing, asked: None };
                 player.play(reply.requested_bytes.into(), fill, vitals)
             }
             Pump::Record(mut take) => {
@@ -96,7 +100,9 @@ struct Player {
     channel: u32,
     rate: u32,
     frame_bytes: usize,
-    /// A descriptor and one period.
+    /// In bytes.
+    period: usize,
+    /// A descriptor, and room for `PERIODS_A_PACKET`.
     packet: Vec<u8>,
     /// In bytes.
     written: u64,
@@ -107,29 +113,32 @@ struct Player {
 }
 
 impl Player {
-    /// Sends a period at a time. `wanted` is the bytes that the server has asked for, less those that were sent.
+    /// Sends what is asked for. `wanted` is the bytes that the server has asked for, less those that were sent.
     ///
-    /// When another program has the sink on another period, the server asks at uneven times for uneven amounts. So a
-    /// period that is overdue goes unasked, which keeps the blocks even and the buffer full.
+    /// The server asks at uneven times for uneven amounts, most of all when another program has the sink on another
+    /// period. Where the blocks are to be even, it is sent a period at a time, and one that is overdue goes unasked.
     fn play(mut self, mut wanted: i64, mut fill: impl FnMut(&mut [u8], Instant), vitals: &Vitals) -> Result<()> {
-        let period = self.packet.len() - DESCRIPTOR_SIZE;
-        let (patience, period) = (duration_of(period / self.frame_bytes, self.rate).mul_f32(1.1), period as i64);
+        let (patience, period) =
+            (duration_of(self.period / self.frame_bytes, self.rate).mul_f32(1.1), self.period as i64);
         let (mut due, mut is_overdue) = (Instant::now(), false);
         loop {
-            while std::mem::take(&mut is_overdue) || wanted >= period {
+            // The server asks again at every turn of the sink for as long as it is owed anything.
+            let is_even = vitals.pacing.is_even();
+            while std::mem::take(&mut is_overdue) || wanted >= if is_even { period } else { self.frame_bytes as i64 } {
                 if !vitals.beat() {
                     return Ok(());
                 }
                 due = Instant::now() + patience;
-                self.write(&mut fill)?;
-                wanted -= period;
+                let bytes = if is_even { period } else { wanted.min(PERIODS_A_PACKET as i64 * period) };
+                self.write(bytes as usize, &mut fill)?;
+                wanted -= bytes;
             }
             if self.asked.is_none_or(|asked| asked.elapsed() > TIMING_INTERVAL) {
                 self.asked = Some(Instant::now());
                 let params = protocol::LatencyParams { channel: self.channel, now: SystemTime::now() };
                 self.socket.send(&Command::GetPlaybackLatency(params))?;
             }
-            if wanted >= 0 && !self.socket.wait(Some(due.saturating_duration_since(Instant::now()))) {
+            if wanted >= 0 && is_even && !self.socket.wait(Some(due.saturating_duration_since(Instant::now()))) {
                 is_overdue = true;
                 continue;
             }
@@ -149,11 +158,12 @@ impl Player {
         }
     }
 
-    fn write(&mut self, fill: &mut impl FnMut(&mut [u8], Instant)) -> Result<()> {
-        self.written += (self.packet.len() - DESCRIPTOR_SIZE) as u64;
+    fn write(&mut self, bytes: usize, fill: &mut impl FnMut(&mut [u8], Instant)) -> Result<()> {
+        self.written += bytes as u64;
         let (place, heard) = self.timing;
         let ahead = duration_of(self.written.saturating_sub(place) as usize / self.frame_bytes, self.rate);
-        fill(&mut self.packet[DESCRIPTOR_SIZE..], heard + ahead);
-        self.socket.send_sound(self.channel, &mut self.packet)
+        let packet = &mut self.packet[..DESCRIPTOR_SIZE + bytes];
+        fill(&mut packet[DESCRIPTOR_SIZE..], heard + ahead);
+        self.socket.send_sound(self.channel, packet)
     }
 }

@@ -101,13 +101,16 @@ impl Buffer {
         Some(Format { channels: self.laid_out(format.channels), ..format })
     }
 
+    #[inline(always)]
     fn laid_out(&self, channels: Channels) -> Channels {
-        match channels {
-            Channels::Ambisonic(field) => {
-                Channels::Ambisonic(Ambisonics { ordering: self.ordering, scaling: self.scaling, ..field })
-            }
-            other => other,
-        }
+        if let Channels::Ambisonic(field) = channels { self.field_of(field.order, field.periphonic) } else { channels }
+    }
+
+    /// Apart, or the usual formats too would be put together a byte at a time, which stalls the next read of them.
+    #[cold]
+    #[inline(never)]
+    fn field_of(&self, order: u8, periphonic: bool) -> Channels {
+        Channels::Ambisonic(Ambisonics { order, periphonic, ordering: self.ordering, scaling: self.scaling })
     }
 
     fn frames(&self) -> usize {

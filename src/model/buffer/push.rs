@@ -8,6 +8,7 @@ use crate::mixer::{Feed, PushStream, Trail};
 use crate::model::{ContextHandle, Current, Result};
 use crate::pcm::{Encoding, Format};
 use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 
 const MOST_SAMPLES: u64 = 1 << 26;
@@ -82,7 +83,11 @@ impl ContextHandle {
 
     #[cold]
     pub fn learn_push_stream(self, name: ALuint) -> Result<Arc<PushStream>> {
-        let stream = self.with(|current| Ok(Arc::clone(&current.pushed(name)?.stream)))?;
+        let stream = self.with(|current| {
+            let stream = Arc::clone(&current.pushed(name)?.stream);
+            current.shared.meters.pacing.needs_even_blocks.store(true, Relaxed);
+            Ok(stream)
+        })?;
         let mut known = KNOWN.write().unwrap_or_else(PoisonError::into_inner);
         known.retain(|_, stream| stream.strong_count() > 0);
         known.insert((self.0, name), Arc::downgrade(&stream));

@@ -8,7 +8,7 @@ use super::{Buffer, Content, FileOrigin, Lent, Pushed};
 use crate::abi::*;
 use crate::model::{ContextHandle, Result};
 use crate::os::memory::Memory;
-use crate::pcm::{Ambisonics, Channels, Clip, Format, layout_of};
+use crate::pcm::{Channels, Clip, Format, layout_of};
 use std::sync::Arc;
 
 /// The mixer decodes such a block from its head for every read. This is longer than any block of a WAV file.
@@ -39,10 +39,11 @@ pub struct Upload<'a> {
 
 impl Buffer {
     /// What the enum `name` means with this buffer's unpack properties.
+    #[inline(always)]
     fn unpack_format(&self, name: ALenum, rate: u32) -> Result<Format> {
         let (channels, encoding) = match layout_of(name) {
             Some((Channels::Ambisonic(field), encoding)) => {
-                (self.laid_out(Channels::Ambisonic(Ambisonics { order: self.unpack_order, ..field })), encoding)
+                (self.field_of(self.unpack_order, field.periphonic), encoding)
             }
             Some(layout) => layout,
             None => return refuse!(AL_INVALID_ENUM, "there is no format {name:#06x}"),
@@ -60,6 +61,7 @@ impl Buffer {
     }
 
     /// The format and the frames of an upload that this buffer can take.
+    #[inline(always)]
     fn plan(&self, name: ALuint, upload: &Upload) -> Result<(Format, usize)> {
         if upload.rate < 1 {
             return refuse!(AL_INVALID_VALUE, "the sample rate {} is below 1", upload.rate);
@@ -96,6 +98,7 @@ impl Buffer {
     }
 }
 
+#[inline(always)]
 fn whole_blocks(format: &Format, size: usize) -> Result<usize> {
     match format.frames_in(size) {
         Some(frames) if frames <= ALsizei::MAX as usize => Ok(frames),

@@ -63,7 +63,7 @@ impl Figures {
         device.shared.as_ref().map_or_else(Self::default, |Shared { meters, .. }| Self {
             objects: Leftovers::of_device(device),
             work: meters.work,
-            underruns: meters.underruns.load(Relaxed),
+            underruns: meters.pacing.underruns.load(Relaxed),
             most_voices: meters.most_voices,
         })
     }

@@ -36,8 +36,6 @@ pub struct Entry {
     pub buffer: ALuint,
     /// Entries without frames that follow each other share one, so that the mixer passes any number in one step.
     pub link: Arc<Link>,
-    /// Whether it was queued with samples, even if none long.
-    is_filled: bool,
 }
 
 #[derive(Default)]
@@ -46,7 +44,7 @@ pub struct Queue {
     pub entries: VecDeque<Entry>,
     /// That of the buffers that have one. It holds while any of them is queued, or a voice has it.
     pub format: Option<Format>,
-    /// How many entries are filled.
+    /// How many entries have samples, even if none long.
     filled: usize,
     /// How many have been unqueued with no voice to tell, since the chain was made.
     shed: usize,
@@ -74,13 +72,14 @@ impl Queue {
         self.entries.get(self.passed(frame)).or(self.entries.back())
     }
 
-    fn push(&mut self, buffer: ALuint, sound: Sound, is_filled: bool) {
+    #[inline(always)]
+    fn push(&mut self, buffer: ALuint, sound: Sound) {
         let link = match self.entries.back() {
             Some(last) if sound.frames() == 0 && last.link.sound.frames() == 0 => Arc::clone(&last.link),
             Some(last) => last.link.append(sound),
             None => Link::first(sound, 0, None),
         };
-        self.entries.push_back(Entry { buffer, link, is_filled });
+        self.entries.push_back(Entry { buffer, link });
     }
 
     /// Notes that a stopped source has lost entries. Until its last voice has faded, which on a paused device is
@@ -90,7 +89,7 @@ impl Queue {
         if self.shed > self.entries.len() + SHED_LINKS {
             self.shed = 0;
             for entry in std::mem::take(&mut self.entries) {
-                self.push(entry.buffer, entry.link.sound.clone(), entry.is_filled);
+                self.push(entry.buffer, entry.link.sound.clone());
             }
         }
     }
@@ -134,11 +133,12 @@ impl SourceView<'_> {
         let file = buffer.file().map(|file| Box::new(AttachedFile::new(Arc::clone(file), buffer.loop_points())));
         queue.clear(buffers);
         buffers.hold(name);
-        queue.entries.push_back(Entry { buffer: name, link, is_filled: false });
+        queue.entries.push_back(Entry { buffer: name, link });
         (queue.kind, queue.format, queue.file) = (SourceType::Static, format, file);
         Ok(())
     }
 
+    #[inline]
     pub fn enqueue(&mut self, names: &[ALuint]) -> Result {
         if names.is_empty() {
             return Ok(());
@@ -172,10 +172,9 @@ impl SourceView<'_> {
         check_memory(names.len(), 2 * size_of::<Link>())?;
         for &name in names {
             let sound = buffers.find(name).map_or(Sound::Empty, |buffer| buffer.sound());
-            let is_filled = !matches!(sound, Sound::Empty);
-            queue.filled += usize::from(is_filled);
+            queue.filled += usize::from(!matches!(sound, Sound::Empty));
             buffers.hold(name);
-            queue.push(name, sound, is_filled);
+            queue.push(name, sound);
         }
         (queue.kind, queue.format) = (SourceType::Streaming, format);
         Ok(())
@@ -200,8 +199,9 @@ impl SourceView<'_> {
             return refuse!(AL_INVALID_VALUE, "{self} has processed {processed} buffers, not {count}");
         }
         let (row, queue) = (self.row(), &mut self.source.queue);
-        for entry in queue.entries.drain(..count) {
-            queue.filled -= usize::from(entry.is_filled);
+        for entry in std::iter::from_fn(|| queue.entries.pop_front()).take(count) {
+            queue.filled -=
+                usize::from(self.shared.buffers.find(entry.buffer).is_some_and(|buffer| buffer.clip().is_some()));
             self.shared.buffers.let_go(entry.buffer);
             each(entry.buffer);
         }
