@@ -64,7 +64,9 @@ impl Queue {
     /// How many entries end at or before `frame`.
     #[inline]
     pub fn passed(&self, frame: i64) -> usize {
-        self.entries.partition_point(|entry| entry.link.end() <= frame)
+        let is_passed = |entry: &Entry| entry.link.end() <= frame;
+        // A stream is asked every frame, and has seldom passed even one.
+        if self.entries.front().is_some_and(is_passed) { self.entries.partition_point(is_passed) } else { 0 }
     }
 
     /// The entry that holds `frame`, or the nearest.
