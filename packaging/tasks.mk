@@ -11,13 +11,13 @@ LIBDIR ?= $(PREFIX)/lib
 ## CROSS: the Rust targets of `make cross`
 CROSS ?= aarch64-unknown-linux-gnu i686-unknown-linux-gnu x86_64-pc-windows-gnu i686-pc-windows-gnu aarch64-apple-darwin
 ## TASK: what `make cross` makes for each
-TASK ?= symbols ctests
+TASK ?= symbols ctests archive-test
 
-.PHONY: install uninstall dist archives install-tests cross notices wasapi-test
+.PHONY: install uninstall dist archives install-tests cross notices archive-test wasapi-test
 install uninstall archives: export PREFIX := $(PREFIX)
 install uninstall archives: export LIBDIR := $(LIBDIR)
 install archives: export OUT := $(OUT)
-install archives: export CC := $(CC)
+install archives archive-test: export CC := $(CC)
 
 # Under sudo, cargo is seldom on the PATH, and would leave root's files in the user's folder.
 install: $(if $(SUDO_USER),,all) ## Install the library, headers and command beside the system's OpenAL
@@ -42,6 +42,10 @@ cross: ## Build for ARM, 32-bit x86 and Windows and run the C tests; type-check 
 
 notices: ## Write NOTICES.txt from Cargo.lock
 	WRITE_NOTICES=1 cargo test --profile quick --test notices
+
+archive-test: archives ## Build and run programs against a target's archive, as a TASK of `make cross`
+	@scripts/install-missing cmake sox unzip
+	@packaging/cross/archive-test $(BUILDS)/dist
 
 wasapi-test: $(OUT)/examples/demo.exe ## Hear the demo through WASAPI, as a TASK for 64-bit Windows
 	@scripts/install-missing pulseaudio pulseaudio-utils sox
