@@ -13,7 +13,10 @@ static void make_a_sound(void) {
 
 static Sound record(ALCdevice *input, int rate, int channels, int bytes) {
     Sound sound = silence(rate / 5, channels, rate);
-    void *data = scratch((size_t)(sound.frames * channels * bytes));
+    // A slow machine lets the device fill up, which breaks the sound.
+    int stale = int_of(input, ALC_CAPTURE_SAMPLES);
+    void *data = scratch((size_t)((stale + sound.frames) * channels * bytes));
+    alcCaptureSamples(input, data, stale);
     EVENTUALLY(int_of(input, ALC_CAPTURE_SAMPLES) >= sound.frames);
     alcCaptureSamples(input, data, sound.frames);
     for (int i = 0; i < sound.frames * channels; i++)

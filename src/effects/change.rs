@@ -51,7 +51,7 @@ impl<T: Tunable> Change<T> {
             self.apply(settings);
             self.elapsed = 0;
         }
-        let fade = Fade { elapsed: self.elapsed, length: self.length };
+        let fade = Fade { elapsed: self.elapsed as f32, per_frame: (self.length as f32).recip() };
         self.elapsed += frames;
         Some(fade)
     }
@@ -60,14 +60,16 @@ impl<T: Tunable> Change<T> {
 /// How far a change has come at the start of a block.
 #[derive(Clone, Copy)]
 pub struct Fade {
-    elapsed: usize,
-    length: usize,
+    /// In frames.
+    elapsed: f32,
+    /// The share of the change that one frame is.
+    per_frame: f32,
 }
 
 impl Fade {
     /// The same fade, `frames` into the block.
     pub fn later(self, frames: usize) -> Self {
-        Self { elapsed: self.elapsed + frames, ..self }
+        Self { elapsed: self.elapsed + frames as f32, ..self }
     }
 
     /// Mixes what is left of `before` into `now`.
@@ -83,8 +85,8 @@ impl Fade {
     /// The mix of two vectors at the start of the block, on a curve with no corners.
     #[inline(always)]
     pub fn between<S: Simd>(self, before: f32x8<S>, now: f32x8<S>) -> f32x8<S> {
-        let frames = f32x8::from_fn(now.simd, |lane| lane as f32) + self.elapsed as f32;
-        let progress = (frames * (self.length as f32).recip()).min(1.0);
+        let frames = f32x8::from_fn(now.simd, |lane| lane as f32) + self.elapsed;
+        let progress = (frames * self.per_frame).min(1.0);
         (now - before).mul_add(progress * progress * progress.mul_add(-2.0, 3.0), before)
     }
 }
