@@ -13,7 +13,7 @@ home=$root/lib/ferral
 documents=$root/share/doc/ferral
 version=$(sed -n '/^version/{s/.*"\(.*\)"/\1/p;q;}' Cargo.toml)
 read -ra cc <<<"${CC:-cc}"
-read -ra runner <<<"${RUNNER:-env}"
+read -ra runner <<<"${RUNNER:-${LOADER:-env}}"
 
 # A line for each link that SYSTEM=1 may make: where it is, a tab, and its file in lib/ferral.
 system_links() {
