@@ -8,7 +8,6 @@ use crate::mixer::{Feed, PushStream, Trail};
 use crate::model::{ContextHandle, Current, Result};
 use crate::pcm::{Encoding, Format};
 use std::collections::BTreeMap;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 
 const MOST_SAMPLES: u64 = 1 << 26;
@@ -83,11 +82,7 @@ impl ContextHandle {
 
     #[cold]
     pub fn learn_push_stream(self, name: ALuint) -> Result<Arc<PushStream>> {
-        let stream = self.with(|current| {
-            let stream = Arc::clone(&current.pushed(name)?.stream);
-            current.shared.meters.pacing.needs_even_blocks.store(true, Relaxed);
-            Ok(stream)
-        })?;
+        let stream = self.with(|current| Ok(Arc::clone(&current.pushed(name)?.stream)))?;
         let mut known = KNOWN.write().unwrap_or_else(PoisonError::into_inner);
         known.retain(|_, stream| stream.strong_count() > 0);
         known.insert((self.0, name), Arc::downgrade(&stream));
@@ -106,6 +101,8 @@ impl ContextHandle {
     pub fn push_reading(self, name: ALuint, reading: ALenum) -> Result<i64> {
         let stream = self.push_stream(name)?;
         let value = match reading {
+            AL_CHANNELS => stream.format().channels.count() as u64,
+            AL_BITS => stream.format().encoding.bits().into(),
             AL_PUSH_ROOM_FERRAL => stream.room() as u64,
             AL_PUSH_BUFFERED_FERRAL => stream.buffered() as u64,
             AL_PUSH_UNDERRUNS_FERRAL => stream.underruns(),

@@ -2,7 +2,6 @@ package ferral;
 
 import static org.lwjgl.openal.AL10.AL_BITS;
 import static org.lwjgl.openal.AL10.AL_CHANNELS;
-import static org.lwjgl.openal.AL10.alGetBufferi;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -40,14 +39,14 @@ public final class FERRALPushStreams {
 
     /** Pushes the whole, interleaved frames that remain in {@code samples}, and returns how many were taken. */
     public static int alPushFramesFERRAL(int buffer, Buffer samples) {
-        int frames = count(buffer, samples) / Math.max(1, alGetBufferi(buffer, AL_CHANNELS));
+        int frames = count(buffer, samples) / Math.max(1, (int) alGetPushStreamFERRAL(buffer, AL_CHANNELS));
         return (int) FRAMES.call(buffer, Direct.address(samples), frames);
     }
 
     /** Pushes one plane for each channel, as far as the shortest goes, and returns how many frames were taken. */
     public static int alPushPlanesFERRAL(int buffer, Buffer... planes) {
-        int channels = alGetBufferi(buffer, AL_CHANNELS);
-        // There is no such buffer, and the AL error says so.
+        int channels = (int) alGetPushStreamFERRAL(buffer, AL_CHANNELS);
+        // There is no such stream, and the AL error says so.
         if (channels == 0) return 0;
         if (planes.length != channels) throw new IllegalArgumentException("the stream needs " + channels + " planes");
         try (MemoryStack stack = MemoryStack.stackPush()) {
@@ -71,14 +70,14 @@ public final class FERRALPushStreams {
         TARGET.call(buffer, frames);
     }
 
-    /** Reads one of the {@code AL_PUSH_} counts. */
+    /** Reads one of the {@code AL_PUSH_} counts, {@code AL_CHANNELS} or {@code AL_BITS}. */
     public static long alGetPushStreamFERRAL(int buffer, int param) {
         return GET.call(buffer, param);
     }
 
     /** How many of the stream's samples remain in {@code samples}. */
     private static int count(int buffer, Buffer samples) {
-        int bits = alGetBufferi(buffer, AL_BITS);
+        int bits = (int) alGetPushStreamFERRAL(buffer, AL_BITS);
         if (bits < 16) return 0;
         if (samples instanceof ByteBuffer) return samples.remaining() / (bits / 8);
         if (bits == 16 ? samples instanceof ShortBuffer : samples instanceof FloatBuffer) return samples.remaining();
