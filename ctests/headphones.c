@@ -77,8 +77,7 @@ TEST(a_fast_source_neither_clicks_nor_combs) {
         EXPECT_NEAR(total_db(block), -0.8, 1.5);
         heard = join(heard, block);
     }
-    // A head's gains ramp in steps of eight frames.
-    EXPECT_BELOW(click_db(heard), -45);
+    EXPECT_BELOW(click_db(heard), -55);
 }
 
 TEST(the_bass_and_the_space_below_are_filled_in) {

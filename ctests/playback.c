@@ -240,6 +240,23 @@ TEST(reopening_the_same_output_leaves_no_gap) {
     EVENTUALLY(reopens_without_a_gap());
 }
 
+// Returns whether a stream of three buffers of 10 ms plays for a second and a half without running dry.
+static bool streams_without_starving(void) {
+    ALuint source = source_of(0), piece = buffer16_of(tone(1000, 0.5, MS(10), RATE));
+    alSourceQueueBuffers(source, 3, (ALuint[]){piece, piece, piece});
+    alSourcePlay(source);
+    for (double began = now(); now() - began < 1.5 && source_int(source, AL_SOURCE_STATE) == AL_PLAYING; nap(0.002))
+        for (int done = source_int(source, AL_BUFFERS_PROCESSED); done > 0; done--)
+            alSourceUnqueueBuffers(source, 1, &piece), alSourceQueueBuffers(source, 1, &piece);
+    return source_int(source, AL_SOURCE_STATE) == AL_PLAYING;
+}
+
+TEST(a_queue_of_thirty_milliseconds_is_enough) {
+    sounding();
+    ferral_only();
+    EVENTUALLY(streams_without_starving());
+}
+
 TEST(the_latency_is_about_thirty_milliseconds) {
     ALuint source = sounding();
     ferral_only();

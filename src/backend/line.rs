@@ -35,10 +35,15 @@ pub struct Pacing {
     /// The times that any of them has run out.
     pub underruns: AtomicU64,
     /// Whether something that is played has too little in hand for two blocks at once.
-    pub needs_even_blocks: AtomicBool,
+    needs_even_blocks: AtomicBool,
 }
 
 impl Pacing {
+    #[inline]
+    pub fn ask_for_even_blocks(&self) {
+        self.needs_even_blocks.store(true, Relaxed);
+    }
+
     /// Even blocks also keep the buffer fuller, which is worth their wake-ups once it has run out.
     pub fn is_even(&self) -> bool {
         self.needs_even_blocks.load(Relaxed) || self.underruns.load(Relaxed) > 0

@@ -2,9 +2,7 @@
 
 use super::route::Setting;
 use super::voice::{Phase, Voice};
-use crate::dsp::BLOCK;
 use std::cmp::Reverse;
-use std::time::Duration;
 
 /// A voice that is being mixed counts as this much louder, so that two near equals do not keep changing places.
 const INCUMBENCY: f32 = 1.25;
@@ -28,7 +26,7 @@ pub(super) fn enforce(
     let rivals =
         voices.iter().zip(0..).filter(|(voice, _)| voice.scene as usize == scene && voice.phase == Phase::Playing);
     // A voice that will not start in this block takes no other's place.
-    let (horizon, mut stale) = (setting.now + Duration::from_secs_f64(BLOCK as f64 / setting.rate), false);
+    let (horizon, mut stale) = (setting.horizon(), false);
     ranks.extend(rivals.map(|(voice, index)| {
         let is_waiting = voice.timed && voice.start > horizon;
         stale |= is_waiting;

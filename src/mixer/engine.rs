@@ -266,7 +266,7 @@ impl State {
     /// Reports on the voices, and retires those that are done.
     fn publish(&mut self) {
         let Tables { voices, seats, .. } = &mut self.tables;
-        let (mut counts, mut index, mut vacated) = ([0; 2], 0, false);
+        let (mut counts, mut index) = ([0; 2], 0);
         self.status.publish(self.clock.time(0), || {
             while let Some(voice) = voices.get_mut(index) {
                 if voice.seated {
@@ -274,7 +274,7 @@ impl State {
                     if voice.phase == Phase::Playing {
                         counts[usize::from(voice.is_virtual)] += 1;
                     } else {
-                        (seats[voice.row.0 as usize], voice.seated, vacated) = (None, false, true);
+                        (seats[voice.row.0 as usize], voice.seated) = (None, false);
                     }
                 }
                 if voice.phase != Phase::Done {
@@ -289,6 +289,5 @@ impl State {
             (counts[0], counts[1])
         });
         self.rationed = counts[1] > 0;
-        self.stale |= vacated && self.rationed;
     }
 }

@@ -12,9 +12,9 @@ pub trait Producer: Send {
     /// sound, so one that has merely run dry writes silence. `out` is aligned for its samples.
     fn produce(&mut self, out: &mut [u8]) -> usize;
 
-    /// Whether it may still be asked for the few milliseconds of a fade after its source has paused or stopped.
-    /// What is read then is kept for the resume. A program's callback may not be.
-    fn outlives_play(&self) -> bool;
+    /// Like `produce`, for the fade after its source has paused or stopped. It gives only what it has at hand, which
+    /// is kept for the resume, and that does not end the sound.
+    fn produce_for_fade(&mut self, out: &mut [u8]) -> usize;
 
     /// A factor on the pitch, read once a block.
     fn speed(&self) -> f32 {
@@ -102,14 +102,13 @@ impl Staging {
             self.first = first;
         }
         let room = self.index(self.end)..self.index(wanted.end.clamp(self.end, self.first + Feed::MOST_FRAMES as i64));
-        let Some(producer) = self.producer.as_mut().filter(|producer| playing || producer.outlives_play()) else {
-            return;
-        };
+        let Some(producer) = self.producer.as_mut() else { return };
         if !self.exhausted && !room.is_empty() {
             let asked = room.len() / self.width;
-            let frames = producer.produce(&mut bytemuck::cast_slice_mut(&mut self.words)[room]).min(asked);
+            let out = &mut bytemuck::cast_slice_mut(&mut self.words)[room];
+            let frames = if playing { producer.produce(out) } else { producer.produce_for_fade(out) }.min(asked);
             self.end += frames as i64;
-            self.exhausted = frames < asked;
+            self.exhausted = playing && frames < asked;
         }
     }
 

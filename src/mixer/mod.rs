@@ -9,6 +9,7 @@ mod cursor;
 mod decoder;
 mod desk;
 mod engine;
+mod envelope;
 mod fader;
 mod feed;
 mod outlet;

@@ -46,15 +46,29 @@ fn of_ear<T>(all: &mut [T], mask: u64) -> &mut [T; Matrix::BUSES] {
 #[repr(C)]
 pub(super) struct Outlet {
     pub fader: Fader<MAX_BUSES>,
+    /// False after a silence, in which the signal is not followed.
+    knows_past: bool,
     past: [f32; MAX_LAG],
 }
 
 impl Outlet {
-    pub const SILENT: Self = Self { fader: Fader::SILENT, past: [0.0; MAX_LAG] };
+    pub const SILENT: Self = Self { fader: Fader::SILENT, knows_past: false, past: [0.0; MAX_LAG] };
 
     pub fn reset(&mut self) {
         self.fader.cut();
+        self.knows_past = false;
+    }
+
+    /// Arrives at once, for a signal that starts from silence.
+    pub fn snap(&mut self) {
+        self.fader.snap();
         self.past.fill(0.0);
+        self.knows_past = true;
+    }
+
+    pub fn rescale(&mut self, gains: f32, signal: f32) {
+        self.fader.scale(gains);
+        self.past.iter_mut().for_each(|sample| *sample *= signal);
     }
 
     #[inline(always)]
@@ -62,6 +76,10 @@ impl Outlet {
         let Fader { now, target } = &mut self.fader;
         let mut prompt = now.mask;
         if let Some(Ears { masks, matrices, lag }) = dry.ears.as_mut().filter(|ears| prompt & ears.masks[0] != 0) {
+            if !self.knows_past {
+                // The far ear would otherwise start with a step, when its fade is already under way.
+                self.past.fill(signal[0]);
+            }
             lag.load(signal, glide.frames, &mut self.past);
             for (ear, (matrix, &mask)) in matrices.iter_mut().zip(&*masks).enumerate() {
                 let from = now.delays[ear];
@@ -77,5 +95,6 @@ impl Outlet {
         }
         mix(simd, signal, &mut dry.buses.blocks, prompt, self.fader.levels(), glide);
         self.fader.pass(&mut dry.buses, glide);
+        self.knows_past = dry.ears.as_ref().is_some_and(|ears| self.fader.mask() & ears.masks[0] != 0);
     }
 }

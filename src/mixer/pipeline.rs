@@ -8,7 +8,7 @@ use super::cursor::{Cursor, HISTORY, Reader, Track, WINDOW};
 use super::fader::bits;
 use super::outlet::Dry;
 use super::rack::Slot;
-use super::schedule::{confine, shape};
+use super::schedule::confine;
 use super::strand::Strand;
 use super::voice::{Phase, Voice};
 use super::{Feed, MAX_SENDS, Position, SlotId, Sound};
@@ -130,6 +130,7 @@ impl Pipeline {
             if voice.phase != Phase::Done {
                 self.render(simd, voice, earlier, to);
                 stale |= voice.stale;
+                voice.stale &= voice.phase == Phase::Playing;
             }
         }
         if let Some((last, earlier)) = voices.split_last_mut().filter(|_| self.waiting > 0) {
@@ -196,7 +197,7 @@ impl Pipeline {
                     if voice.timed {
                         let block = &mut self.raw[..to.frames + LANES];
                         confine(block, wait, frames, wait > 0 && !voice.fresh);
-                        voice.envelope.inspect(|ramp| shape(block, ramp, to.clock));
+                        voice.envelope.inspect(|envelope| envelope.shape(block, to.clock));
                     }
                     let lane = Lane { voice: earlier.len(), channel, paths, glide };
                     self.distribute(simd, lane, voice.plain, earlier, (&mut voice.strands, &voice.slots), to);
@@ -224,8 +225,9 @@ impl Pipeline {
             ties.link = link;
         }
         match voice.phase {
-            _ if stop.is_some() => voice.phase = Phase::Done,
-            Phase::Playing if over => (voice.phase, voice.ringing) = (Phase::Ended, 2 * to.ramp),
+            // Under a budget, its place is free for another.
+            _ if stop.is_some() => (voice.phase, voice.stale) = (Phase::Done, true),
+            Phase::Playing if over => (voice.phase, voice.ringing, voice.stale) = (Phase::Ended, 2 * to.ramp, true),
             Phase::Ended if voice.silent || beyond > 2 * tail => voice.phase = Phase::Done,
             Phase::Ended if voice.ringing as usize <= frames => voice.fade(to.ramp),
             Phase::Ended => voice.ringing -= frames as u32,
@@ -279,7 +281,7 @@ impl Pipeline {
                 for (index, lane) in lanes.iter().enumerate() {
                     let strands = earlier.get_mut(lane.voice).map_or(&mut *current.0, |voice| &mut voice.strands);
                     let tone = &mut strands[lane.channel].tones[lane.paths.trailing_zeros() as usize];
-                    let [high, low] = tone.load(&mut banks, index, to.corners, lane.glide);
+                    let [high, low] = tone.load(&mut banks, index, to.corners, lane.glide, 2 * to.ramp);
                     used = [used[0] | high, used[1] | low];
                 }
                 for (bank, used) in banks.iter_mut().zip(used) {

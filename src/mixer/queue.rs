@@ -47,7 +47,7 @@ impl Link {
     #[inline(always)]
     pub fn append(&self, sound: Sound) -> Arc<Self> {
         let link = Self::first(sound, self.end(), None);
-        _ = self.next.set(Arc::clone(&link));
+        assert!(self.next.set(Arc::clone(&link)).is_ok(), "only the last link is appended to");
         link
     }
 

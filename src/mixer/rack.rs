@@ -23,9 +23,8 @@ const LOUDEST_INPUT: f32 = 1e6;
 pub(super) struct Unit {
     effect: Box<dyn Effect>,
     outlets: Box<[Outlet; MAX_RETURNS]>,
-    sends: [Fader<FIELD_CHANNELS>; MAX_RETURNS],
-    /// The slot that `sends` belong to.
-    target: Option<SlotId>,
+    /// To the latest target, and to the one before while that fades.
+    leads: [Lead; 2],
     /// The frames until the gains reach their targets.
     ramp: u32,
     /// If it took over in the middle of a sound, the gain of its input, and the frames until that is 1. An effect
@@ -38,6 +37,17 @@ pub(super) struct Unit {
     below: Pile<Self>,
 }
 
+/// The way from a unit's returns into another slot.
+#[derive(Clone)]
+struct Lead {
+    target: SlotId,
+    sends: [Fader<FIELD_CHANNELS>; MAX_RETURNS],
+}
+
+impl Lead {
+    const UNUSED: Self = Self { target: SlotId(0), sends: [Fader::SILENT; _] };
+}
+
 impl Piled for Unit {
     fn below(&mut self) -> &mut Pile<Self> {
         &mut self.below
@@ -46,12 +56,10 @@ impl Piled for Unit {
 
 impl Unit {
     pub fn new(effect: Box<dyn Effect>) -> Box<Self> {
-        let (outlets, sends) = (Box::new([Outlet::SILENT; _]), [Fader::SILENT; _]);
         Box::new(Self {
             effect,
-            outlets,
-            sends,
-            target: None,
+            outlets: Box::new([Outlet::SILENT; _]),
+            leads: [Lead::UNUSED; 2],
             ramp: 0,
             onset: (1.0, 0),
             awake: 0,
@@ -71,13 +79,18 @@ impl Unit {
 
     /// Aims the returns at the output or at the slot's target. They `snap` there if nothing is sounding.
     fn route(&mut self, props: &SlotProps, panner: &Panner, ramp: u32, snap: bool) {
-        if props.target.is_some() && props.target != self.target {
-            self.sends.iter_mut().for_each(Fader::cut);
-            self.target = props.target;
+        if let Some(target) = props.target.filter(|target| *target != self.leads[0].target) {
+            self.leads.swap(0, 1);
+            if self.leads[0].target != target {
+                self.leads[0] = Lead { target, ..Lead::UNUSED };
+            }
+        }
+        if snap {
+            self.leads[1].sends.iter_mut().for_each(Fader::cut);
         }
         self.fade_out(ramp);
         let places = if props.gain > SILENCE && !self.broken { self.effect.places() } else { &[] };
-        for (index, (outlet, send)) in self.outlets.iter_mut().zip(&mut self.sends).enumerate() {
+        for (index, (outlet, send)) in self.outlets.iter_mut().zip(&mut self.leads[0].sends).enumerate() {
             match places.get(index) {
                 Some(place) if props.target.is_some() => place.encode(props.gain, &mut send.target),
                 Some(place) => panner.place(place, props.gain, &mut outlet.fader.target),
@@ -86,7 +99,7 @@ impl Unit {
             outlet.fader.retarget();
             send.retarget();
             if snap {
-                outlet.fader.snap();
+                outlet.snap();
                 send.snap();
             }
         }
@@ -95,7 +108,7 @@ impl Unit {
     fn fade_out(&mut self, ramp: u32) {
         self.ramp = ramp;
         self.outlets.iter_mut().for_each(|outlet| outlet.fader.fade_out());
-        self.sends.iter_mut().for_each(Fader::fade_out);
+        self.leads.iter_mut().flat_map(|lead| &mut lead.sends).for_each(Fader::fade_out);
     }
 
     #[cold]
@@ -158,8 +171,8 @@ pub(super) struct Slot {
     leaving: Pile<Unit>,
     /// The input has come from other slots.
     chained: bool,
-    /// The slots between it and the output.
-    depth: u16,
+    /// The slots between it and the output, and what that was before it last changed.
+    depths: [u16; 2],
     /// It had input in the last block.
     fed: bool,
 }
@@ -167,7 +180,7 @@ pub(super) struct Slot {
 impl Slot {
     pub fn new() -> Self {
         let (input, props, leaving) = (Buses::new(FIELD_CHANNELS), SlotProps::default(), Pile::default());
-        Self { intake: None, input, props, unit: None, leaving, chained: false, depth: 0, fed: false }
+        Self { intake: None, input, props, unit: None, leaving, chained: false, depths: [0; 2], fed: false }
     }
 
     /// Takes a row's changes. Returns whether they bear on the voices.
@@ -217,15 +230,18 @@ impl Slot {
     }
 }
 
-/// Lists the slots so that each comes before its target.
+/// Lists the slots so that each comes before its target, and if it can before the one that it is fading out of.
 pub(super) fn sort(slots: &mut [Slot], order: &mut Vec<u16>) {
     for index in 0..slots.len() {
         let chain = std::iter::successors(slots[index].props.target, |id| slots[usize::from(id.0)].props.target);
-        slots[index].depth = chain.take(slots.len()).count() as u16;
+        let (depth, [last, _]) = (chain.take(slots.len()).count() as u16, slots[index].depths);
+        if depth != last {
+            slots[index].depths = [depth, last];
+        }
     }
     order.clear();
     order.extend((0..=u16::MAX).take(slots.len()));
-    order.sort_unstable_by_key(|&index| (std::cmp::Reverse(slots[usize::from(index)].depth), index));
+    order.sort_unstable_by_key(|&index| (std::cmp::Reverse(slots[usize::from(index)].depths), index));
 }
 
 /// Runs every slot for one block.
@@ -262,9 +278,9 @@ pub(super) fn run<S: Simd>(
                 if unit.outlets[channel].fader.mask() != 0 {
                     unit.outlets[channel].add(simd, signal, dry, glide);
                 }
-                if let Some(target) = unit.target.filter(|_| unit.sends[channel].mask() != 0) {
-                    let target = &mut slots[usize::from(target.0)];
-                    unit.sends[channel].add(simd, signal, &mut target.input, glide);
+                for lead in unit.leads.iter_mut().filter(|lead| lead.sends[channel].mask() != 0) {
+                    let target = &mut slots[usize::from(lead.target.0)];
+                    lead.sends[channel].add(simd, signal, &mut target.input, glide);
                     target.chained = true;
                 }
             }

@@ -4,7 +4,7 @@ use super::rack::Slot;
 use super::scene::{Hearing, Scene};
 use super::voice::Voice;
 use super::{Filter, Spatialize};
-use crate::dsp::Step;
+use crate::dsp::{BLOCK, Step};
 use crate::spatial::{Aim, FIELD_CHANNELS, Gains, Panner};
 use std::time::Duration;
 
@@ -21,18 +21,24 @@ pub(super) struct Setting<'a> {
     pub now: Duration,
 }
 
+impl Setting<'_> {
+    /// The latest that the next block can end.
+    pub fn horizon(&self) -> Duration {
+        self.now + Duration::from_secs_f64(BLOCK as f64 / self.rate)
+    }
+}
+
 impl Voice {
     pub fn route(&mut self, setting: &Setting) {
         // A send that is leaving its slot has to arrive at silence, however often the source moves.
         self.ramp = if std::mem::take(&mut self.switching) { self.ramp } else { setting.ramp };
         self.stale = false;
-        let (mut gain, mut pitch, mut snap) = (self.props.motion.gain, self.props.motion.pitch, self.fresh);
-        self.timed = self.is_scheduled();
-        if self.timed || self.envelope.is_some() {
-            snap |= self.follow_schedule(setting.now, &mut gain, &mut pitch);
-            self.timed = self.is_scheduled();
+        let snap = self.follow_gain(setting) || self.fresh;
+        if self.props.schedule.pitch.is_some() {
+            self.end_pitch_ramp(setting.now);
         }
-        let props = &self.props;
+        self.timed = self.is_scheduled();
+        let (props, gain, pitch) = (&self.props, self.gain, self.props.motion.pitch);
         self.positioned = match props.spatialize {
             Spatialize::Off => false,
             Spatialize::On => !Aim::is_direct(self.channels, &props.spread),

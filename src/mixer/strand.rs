@@ -56,12 +56,14 @@ impl Strand {
     }
 
     pub fn snap(&mut self) {
-        self.outlet.fader.snap();
+        self.outlet.snap();
         self.sends.iter_mut().for_each(Fader::snap);
     }
 
-    pub fn scale(&mut self, factor: f32) {
-        self.outlet.fader.scale(factor);
-        self.sends.iter_mut().for_each(|send| send.scale(factor));
+    /// Multiplies the gains of the paths by one factor, and what they remember of the signal by another.
+    pub fn rescale(&mut self, gains: f32, signal: f32) {
+        self.outlet.rescale(gains, signal);
+        self.sends.iter_mut().for_each(|send| send.scale(gains));
+        self.tones.iter_mut().for_each(|tone| tone.scale_memory(signal));
     }
 }

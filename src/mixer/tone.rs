@@ -18,10 +18,12 @@ struct Shelf {
     designed: f32,
     filter: Biquad,
     memory: FilterMemory,
+    /// The frames for which it still runs once it is flat, since it rings on.
+    ringing: u32,
 }
 
 impl Shelf {
-    const AT_REST: Self = Self { designed: f32::NAN, filter: Biquad::IDENTITY, memory: [0.0; 4] };
+    const AT_REST: Self = Self { designed: f32::NAN, filter: Biquad::IDENTITY, memory: [0.0; 4], ringing: 0 };
 }
 
 /// Everything comes in pairs: the high shelf, then the low.
@@ -47,22 +49,41 @@ impl Tone {
 
     #[inline(always)]
     pub fn is_flat(&self) -> bool {
-        self.gains == FLAT && self.targets == FLAT
+        self.gains == FLAT && self.targets == FLAT && self.ringing() == [0; 2]
+    }
+
+    #[inline(always)]
+    fn ringing(&self) -> [u32; 2] {
+        [self.shelves[0].ringing, self.shelves[1].ringing]
+    }
+
+    pub fn scale_memory(&mut self, factor: f32) {
+        self.shelves.iter_mut().flat_map(|shelf| &mut shelf.memory).for_each(|sample| *sample *= factor);
     }
 
     /// Whether one filtered signal can serve both.
     #[inline(always)]
     pub fn matches(&self, other: &Self) -> bool {
-        self.gains == other.gains && self.targets == other.targets
+        self.gains == other.gains && self.targets == other.targets && self.ringing() == other.ringing()
     }
 
     /// Puts the shelves that are in use into a lane of `banks`, and moves them on by one block. Returns which those are.
+    /// One that becomes flat stays in use for `ring` frames.
     #[inline(always)]
-    pub fn load(&mut self, banks: &mut [Bank; 2], lane: usize, corners: &[Corner; 2], glide: Glide) -> [bool; 2] {
+    pub fn load(
+        &mut self,
+        banks: &mut [Bank; 2],
+        lane: usize,
+        corners: &[Corner; 2],
+        glide: Glide,
+        ring: u32,
+    ) -> [bool; 2] {
         let mut used = [false; 2];
         for (index, shelf) in self.shelves.iter_mut().enumerate() {
             let (gain, target) = (&mut self.gains[index], self.targets[index]);
-            used[index] = *gain != 1.0 || target != 1.0;
+            let is_flat = *gain == 1.0 && target == 1.0;
+            used[index] = !is_flat || shelf.ringing > 0;
+            shelf.ringing = if is_flat { shelf.ringing.saturating_sub(glide.frames as u32) } else { ring };
             if used[index] {
                 let mut design = |gain: f32| {
                     if shelf.designed != gain {
@@ -80,11 +101,11 @@ impl Tone {
         used
     }
 
-    /// Takes back what the shelves remember after the block. One that has become flat forgets.
+    /// Takes back what the shelves remember after the block. One that is no longer in use forgets.
     #[inline(always)]
     pub fn unload(&mut self, banks: &[Bank; 2], lane: usize) {
         for (index, shelf) in self.shelves.iter_mut().enumerate() {
-            shelf.memory = if self.gains[index] == 1.0 { [0.0; 4] } else { banks[index].memory(lane) };
+            shelf.memory = if shelf.ringing == 0 { [0.0; 4] } else { banks[index].memory(lane) };
         }
     }
 }

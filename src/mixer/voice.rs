@@ -1,9 +1,10 @@
 //! One play of a source, from its cue to the end of its fade. It is set up on a calling thread, then is the mixer's.
 
+use super::envelope::Envelope;
 use super::pile::{Pile, Piled};
 use super::progress::Report;
 use super::strand::Strand;
-use super::{Cue, Link, MAX_SENDS, Motion, Position, Progress, Props, Ramp, Row, SlotId, Sound};
+use super::{Cue, Link, MAX_SENDS, Motion, Position, Progress, Props, Row, SlotId, Sound};
 use crate::dsp::{Hint, Step};
 use crate::pcm::{Channels, Format};
 use crate::spatial::Aim;
@@ -74,6 +75,8 @@ pub(super) struct Voice {
     pub epoch: u64,
     /// The frames of data for each frame of output, at a pitch of 1.
     pub speed: f64,
+    /// The source's gain that its paths are routed for.
+    pub gain: f32,
     /// The greatest gain of any path.
     pub loudness: f32,
     /// That of `props`, kept where ranking thousands of voices reads it with the rest.
@@ -82,8 +85,10 @@ pub(super) struct Voice {
     /// The frames for which an ended voice may still ring.
     pub ringing: u32,
     pub start: Duration,
-    /// The ramp of the gain that is under way or to come. Paths are given the gain of its louder end.
-    pub envelope: Option<Ramp>,
+    /// When its paths will have come down to `gain`.
+    pub settles: Duration,
+    /// For the ramp of the gain that is under way or to come.
+    pub envelope: Option<Envelope>,
     below: Pile<Self>,
 }
 
@@ -117,11 +122,13 @@ impl Default for Voice {
             laps: 0,
             epoch: 0,
             speed: 1.0,
+            gain: 0.0,
             loudness: 0.0,
             priority: 0,
             props: Props::default(),
             ringing: 0,
             start: Duration::ZERO,
+            settles: Duration::ZERO,
             envelope: None,
             below: Pile::default(),
         }
@@ -162,6 +169,7 @@ impl Voice {
         (self.props, self.phase, self.seated, self.is_virtual) = (*props, Phase::Playing, true, budgeted);
         (self.stale, self.plain, self.silent) = (true, true, true);
         (self.sends, self.switching, self.ramp, self.envelope) = (0, false, 0, None);
+        (self.gain, self.settles) = (0.0, Duration::ZERO);
     }
 
     #[inline(always)]

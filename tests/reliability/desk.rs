@@ -51,8 +51,8 @@ impl Producer for Hum {
         out.len() / size_of::<f32>()
     }
 
-    fn outlives_play(&self) -> bool {
-        true
+    fn produce_for_fade(&mut self, out: &mut [u8]) -> usize {
+        self.produce(out)
     }
 }
 
@@ -60,10 +60,9 @@ impl Producer for Hum {
 /// takes the changes to the mixer.
 fn change_everything(hand_over: impl Fn(usize, &mut Desk, &mut Mixer)) {
     let (_watch, (mut desk, mut mixer)) = (Watch::begin(), open());
-    let (impulse, mut queue) =
-        (Clip::new(FORMAT, 9, Some(&[0x3C; 36])).unwrap(), Link::first(steady(9 * BLOCK), 0, None));
-    let mut last = Arc::clone(&queue);
-    play(&mut desk, 0, &queue, None);
+    let impulse = Clip::new(FORMAT, 9, Some(&[0x3C; 36])).unwrap();
+    let mut queue = vec![Link::first(steady(9 * BLOCK), 0, None)];
+    play(&mut desk, 0, &queue[0], None);
     for round in 0..3 * KINDS.len() {
         desk.add_scene(SceneId(round as u32 + 1));
         desk.listener_mut(SceneId(0)).voice_budget = (round % 3 != 0).then_some(round as u32);
@@ -89,16 +88,15 @@ fn change_everything(hand_over: impl Fn(usize, &mut Desk, &mut Mixer)) {
                 if row % 9 == 0 { Sound::Feed(Feed::new(Box::new(Hum), FORMAT).into()) } else { steady(99 * row) };
             play(&mut desk, row as u32 + 1, &Link::first(sound, 0, None), Some((row % (round + 1)) as u16));
         }
-        last = last.append(steady(3 * BLOCK));
-        if desk.progress(Row(0)).is_some_and(|progress| progress.position.frame >= queue.end()) {
-            // A link that has a next one gives that.
-            queue = queue.append(Sound::Empty);
-            desk.set_head(Row(0), Arc::clone(&queue));
+        queue.push(queue[queue.len() - 1].append(steady(3 * BLOCK)));
+        if desk.progress(Row(0)).is_some_and(|progress| progress.position.frame >= queue[0].end()) {
+            queue.remove(0);
+            desk.set_head(Row(0), Arc::clone(&queue[0]));
         }
         hand_over(round, &mut desk, &mut mixer);
         drop(desk.tidy());
     }
-    assert!(queue.start() > 0 && desk.status().voices().0 > 9);
+    assert!(queue[0].start() > 0 && desk.status().voices().0 > 9);
 }
 
 #[test]

@@ -93,7 +93,7 @@ impl Producer for Drainer {
         done
     }
 
-    fn outlives_play(&self) -> bool {
-        true
+    fn produce_for_fade(&mut self, out: &mut [u8]) -> usize {
+        self.produce(out)
     }
 }

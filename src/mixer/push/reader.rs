@@ -69,7 +69,7 @@ impl Drain {
             fade,
             play: 0,
             flow,
-            risen: 0,
+            risen: fade,
             parting,
             unplayed: 0..0,
             taken: 0,
@@ -79,14 +79,22 @@ impl Drain {
 
     /// Returns the number of a new play, and the frame that it starts at.
     pub fn start(&mut self) -> (u64, u64) {
+        // A play that goes on in the middle of a sound fades in.
+        self.risen = match self.flow {
+            Flow::Fresh => self.risen,
+            Flow::Flowing => 0,
+            Flow::Waiting(_) => self.fade,
+        };
         (self.flow, self.unplayed, self.was_cleared) = (Flow::Fresh, 0..0, false);
         self.play += 1;
         (self.play, self.taken)
     }
 
     pub fn clear(&mut self) {
-        if self.flow == Flow::Flowing {
-            self.part();
+        match self.flow {
+            Flow::Fresh => self.risen = self.fade,
+            Flow::Flowing => self.part(),
+            Flow::Waiting(_) => {}
         }
         self.taken += (self.ring.skip(self.available() * self.width) / self.width) as u64;
         self.was_cleared = true;
@@ -94,6 +102,12 @@ impl Drain {
 
     fn available(&self) -> usize {
         self.ring.occupied_len() / self.width
+    }
+
+    /// What can be played without running dry or waiting.
+    fn bytes_at_hand(&self) -> usize {
+        let flowing = if self.flow == Flow::Flowing { self.available().saturating_sub(self.fade) } else { 0 };
+        self.unplayed.len() + flowing * self.width
     }
 
     /// Fills `out` from a ring that holds as much.
@@ -162,7 +176,7 @@ impl Producer for Reader {
         };
         if drain.flow == Flow::Fresh {
             let is_ready = drain.available() >= target.max(1);
-            (drain.flow, drain.risen) = (if is_ready { Flow::Flowing } else { Flow::Waiting(0) }, drain.fade);
+            drain.flow = if is_ready { Flow::Flowing } else { Flow::Waiting(0) };
         }
         if drain.flow == Flow::Flowing {
             self.drift.follow(drain.available(), target, wanted);
@@ -198,8 +212,11 @@ impl Producer for Reader {
         wanted
     }
 
-    fn outlives_play(&self) -> bool {
-        true
+    /// A program that has paused has stopped pushing, which is no underrun.
+    fn produce_for_fade(&mut self, out: &mut [u8]) -> usize {
+        let drain = self.outflow.drain.try_lock().ok().filter(|drain| drain.play == self.play);
+        let at_hand = drain.map_or(0, |drain| drain.bytes_at_hand()).min(out.len());
+        if at_hand == 0 { 0 } else { self.produce(&mut out[..at_hand]) }
     }
 
     fn speed(&self) -> f32 {

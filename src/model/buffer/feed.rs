@@ -68,7 +68,8 @@ impl Producer for Asker {
         filled / self.format.channels.count()
     }
 
-    fn outlives_play(&self) -> bool {
-        false
+    /// The program may have freed what its callback uses.
+    fn produce_for_fade(&mut self, _: &mut [u8]) -> usize {
+        0
     }
 }

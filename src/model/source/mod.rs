@@ -54,6 +54,8 @@ pub struct Source {
     is_scheduled: bool,
     /// It was fired and forgotten, and the program does not know of it.
     is_forgotten: bool,
+    /// It has gone round its loop, so even the first frame is in the middle of its sound.
+    has_lapped: bool,
     queue: Queue,
     /// Where a source that is playing or paused was last seen.
     position: Position,
@@ -83,6 +85,7 @@ impl Source {
             is_held: false,
             is_scheduled: false,
             is_forgotten: false,
+            has_lapped: false,
         }
     }
 }

@@ -122,6 +122,7 @@ impl SourceView<'_> {
         let Some(position) = self.locate(Offset(unit, value)) else {
             return refuse!(AL_INVALID_VALUE, "{value} is not before the end, at {}", self.length(unit));
         };
+        self.source.has_lapped = false;
         match self.source.state {
             State::Playing => self.cue(position, position > Position::at(self.source.queue.span().start)),
             _ => self.source.position = position,

@@ -69,6 +69,13 @@ impl Queue {
         if self.entries.front().is_some_and(is_passed) { self.entries.partition_point(is_passed) } else { 0 }
     }
 
+    /// Whether a program that streams has under a tenth of a second in hand, from `frame` on.
+    #[inline]
+    pub fn is_short(&self, frame: i64) -> bool {
+        let rate = self.format.filter(|_| self.kind == SourceType::Streaming).map(|format| format.rate);
+        rate.is_some_and(|rate| self.span().end - frame < i64::from(rate / 10))
+    }
+
     /// The entry that holds `frame`, or the nearest.
     pub fn entry_at(&self, frame: i64) -> Option<&Entry> {
         self.entries.get(self.passed(frame)).or(self.entries.back())
@@ -179,6 +186,9 @@ impl SourceView<'_> {
             queue.push(name, sound);
         }
         (queue.kind, queue.format) = (SourceType::Streaming, format);
+        if is_active && queue.is_short(self.source.position.frame) {
+            self.shared.meters.pacing.ask_for_even_blocks();
+        }
         Ok(())
     }
 

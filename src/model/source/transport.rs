@@ -75,6 +75,7 @@ impl SourceView<'_> {
         }
         self.source.position =
             self.source.queue.file.as_mut().map_or(progress.position, |file| file.follow(progress.position));
+        self.source.has_lapped |= progress.laps > 0;
         if progress.ended {
             self.halt(State::Stopped);
         }
@@ -202,7 +203,7 @@ impl SourceView<'_> {
             return self.enter(State::Stopped);
         }
         let first = Position::at(span.start);
-        self.source.start = start;
+        (self.source.start, self.source.has_lapped) = (start, false);
         self.play_from(position.unwrap_or(first), position > Some(first));
     }
 
@@ -211,6 +212,7 @@ impl SourceView<'_> {
             && let Some(feed) = self.shared.buffers.find(entry.buffer).and_then(|buffer| buffer.new_feed(self.name))
         {
             entry.link = Link::first(Sound::Feed(feed), 0, None);
+            self.shared.meters.pacing.ask_for_even_blocks();
         }
     }
 
@@ -221,7 +223,7 @@ impl SourceView<'_> {
             self.start_feed();
             return self.cue(Position::default(), true);
         }
-        self.cue(self.source.position, self.source.position.frame > 0);
+        self.cue(self.source.position, self.source.position.frame > 0 || self.source.has_lapped);
     }
 
     /// A sound that starts is heard with the properties that it was last given, even while updates are deferred.
@@ -235,6 +237,9 @@ impl SourceView<'_> {
     pub(super) fn cue(&mut self, position: Position, fade_in: bool) {
         let (looping, queue) = (self.props().looping, &mut self.source.queue);
         let streamed = queue.file.as_mut().map(|file| file.cue(&self.shared.streamer, position, looping));
+        if queue.is_short(position.frame) {
+            self.shared.meters.pacing.ask_for_even_blocks();
+        }
         if let (Some(format), Some(head), Some(entry)) =
             (queue.format, queue.entries.front(), queue.entry_at(position.frame))
         {
