@@ -65,6 +65,8 @@ fn a_bad_file_is_named_and_costs_nothing_else() {
         .expect(1, &["gone.ogg", "notes.txt", "2 of 3"]);
     home.ferral(&["play", "gone.ogg", "-o", "out.wav"]).expect(1, &["nothing to play"]);
     home.ferral(&["play", "out.wav", "-o", "./out.wav"]).expect(1, &["also one of the files"]);
+    fs::hard_link(home.path("out.wav"), home.path("link.wav")).unwrap();
+    home.ferral(&["play", "out.wav", "-o", "link.wav"]).expect(1, &["also one of the files"]);
     assert_eq!(home.wave("out.wav").1.len(), 4800);
     home.ferral(&["play", "a.wav", "-o", "no/such.wav"]).expect(1, &["cannot write \"no/such.wav\""]);
     home.ferral(&["play", "a.wav", "-o", "/dev/full"]).expect(1, &["No space"]);

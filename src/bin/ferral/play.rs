@@ -171,8 +171,9 @@ fn open(options: &Options) -> Result<(Device, Sink<'_>)> {
         let attributes: Vec<_> = hrtf.into_iter().chain(options.rate.map(|rate| [ALC_FREQUENCY, rate])).collect();
         return Ok((Device::open(options.device.as_deref(), &attributes)?, Sink::Output));
     };
-    let real = output.canonicalize().ok();
-    if real.is_some() && options.files.iter().any(|path| path.canonicalize().ok() == real) {
+    // Opening a pipe to compare it would wait for its other end.
+    let is_output = |path: &PathBuf| path.is_file() && same_file::is_same_file(path, output).unwrap_or(false);
+    if output.is_file() && options.files.iter().any(is_output) {
         return Err(format!("{output:?} is also one of the files to play"));
     }
     let device = Device::offline(options.rate.map_or_else(|| first_rate(&options.files), Ok)?, hrtf.as_slice())?;
