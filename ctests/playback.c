@@ -192,15 +192,15 @@ TEST(a_long_pause_lets_the_output_go) {
     HEAR("alpha", 1000);
 }
 
-static bool pauses_without_a_click(void) {
+static bool pauses_without_a_click(int milliseconds) {
     Tap tap = tap_on("alpha");
     take(tap, MS(100));
     alcDevicePauseSOFT(device);
-    Sound sound = take(tap, MS(200));
+    Sound sound = take(tap, MS(milliseconds));
     alcDeviceResumeSOFT(device);
     sound = join(sound, take(tap, MS(300)));
     untap(tap);
-    return peak(slice(sound, MS(400), MS(100))) > 0.2 && peak(slice(sound, MS(150), MS(20))) < 0.001 && click_db(sound) < -45;
+    return peak(slice(sound, MS(milliseconds + 200), MS(100))) > 0.2 && peak(slice(sound, MS(150), MS(20))) < 0.001 && click_db(sound) < -45;
 }
 
 TEST(pausing_a_device_does_not_click) {
@@ -211,7 +211,26 @@ TEST(pausing_a_device_does_not_click) {
     Sound level = silence(RATE, 1, RATE);
     for (int i = 0; i < RATE; i++) level.samples[i] = 0.5f;
     looping(buffer_of(level));
-    EVENTUALLY(pauses_without_a_click());
+    EVENTUALLY(pauses_without_a_click(200));
+    // Long enough for the output to be let go.
+    EVENTUALLY(pauses_without_a_click(1300));
+}
+
+static bool is_heard_to_its_end_before_closing(void) {
+    OPEN_DEVICE(NULL);
+    ferral_only();
+    Tap tap = tap_on("alpha");
+    take(tap, MS(100));
+    play_to_the_end(tone(1000, 0.5, MS(200), RATE));
+    close_loopback();
+    Sound sound = channel(take(tap, MS(600)), 0);
+    untap(tap);
+    return pow(10, level_db(sound) / 10) * 600 > 199 * pow(0.5 * 0.5957, 2) / 2;
+}
+
+TEST(closing_a_device_lets_its_last_sound_be_heard) {
+    start_server();
+    EVENTUALLY(is_heard_to_its_end_before_closing());
 }
 
 TEST(reopening_moves_the_sound) {

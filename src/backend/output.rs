@@ -18,6 +18,8 @@ use crate::pcm::{self, Channels, SampleType, duration_of};
 
 /// A paused device keeps its stream for this long, then lets the hardware sleep.
 const LINGER: Duration = Duration::from_secs(1);
+/// The longest that closing waits for sound to be heard.
+const LONGEST_DRAIN: Duration = Duration::from_millis(300);
 /// The time constant, in seconds, with which the step at a pause or a resume dies away.
 const STEP_DECAY: f32 = 0.002;
 
@@ -54,7 +56,10 @@ struct Feed {
     /// Empty once the output is closed. Whoever renders only tries this lock.
     render: Mutex<Option<Render>>,
     playing: AtomicBool,
+    has_rendered: AtomicBool,
     latency: Latency,
+    /// Of the last frame that was not silent.
+    last_sound: Latency,
 }
 
 impl Feed {
@@ -63,7 +68,9 @@ impl Feed {
         let mut render = self.render.try_lock();
         let render = render.as_deref_mut().and_then(Option::as_mut).filter(|_| self.playing.load(Relaxed));
         let rendered = render.map(|render| render(block)).is_some();
-        if !rendered {
+        if rendered {
+            self.has_rendered.store(true, Relaxed);
+        } else {
             block.fill(0.0);
         }
         rendered
@@ -79,6 +86,10 @@ pub struct Latency {
 }
 
 impl Latency {
+    fn new(at_first: Duration) -> Self {
+        Self { born: Instant::now(), heard_at: Arc::new((at_first.as_nanos() as u64).into()) }
+    }
+
     /// The time until the last frame that was rendered is heard.
     pub fn now(&self) -> Duration {
         Duration::from_nanos(self.heard_at.load(Relaxed)).saturating_sub(self.born.elapsed())
@@ -89,7 +100,7 @@ impl Latency {
     }
 }
 
-/// A running output. Once it is dropped, the render closure is gone.
+/// A running output. Once it is dropped, the render closure is gone, and what it rendered has been heard.
 pub struct Output {
     feed: Arc<Feed>,
     supervisor: Supervisor,
@@ -109,7 +120,9 @@ impl Output {
             format,
             render: Mutex::new(Some(Box::new(render))),
             playing: false.into(),
-            latency: Latency { born: Instant::now(), heard_at: Arc::new((buffer.as_nanos() as u64).into()) },
+            has_rendered: false.into(),
+            latency: Latency::new(buffer),
+            last_sound: Latency::new(Duration::ZERO),
         });
         let mut file = (choice.endpoint.driver == Driver::Wave).then(|| WaveFile::create(&format)).transpose()?;
         let (timed, streamed, mut block) = (Arc::clone(&feed), Arc::clone(&feed), format.block());
@@ -177,6 +190,11 @@ impl Drop for Output {
     fn drop(&mut self) {
         if self.supervisor.is_here() {
             self.feed.render.lock().take();
+            // The device's buffer plays out, with the period in which the sound dies away.
+            let left = self.feed.last_sound.now();
+            if !left.is_zero() {
+                std::thread::sleep((left + self.feed.format.period_time()).min(LONGEST_DRAIN));
+            }
         }
     }
 }
@@ -191,7 +209,7 @@ fn pump(feed: &Arc<Feed>, shape: Shape, sample: SampleType) -> Result<Pump, Stri
         block: vec![0.0; converter.input_for(period as usize) * channels.count()],
         ready: Vec::with_capacity(period as usize * shape.count + converter.surplus()),
         converter,
-        seam: Seam::new(rate, channels.count()),
+        seam: Seam::new(rate, channels.count(), !feed.has_rendered.load(Relaxed)),
     };
     Ok(Pump::Play(Box::new(move |bytes, heard| outlet.fill(bytes, heard))))
 }
@@ -219,6 +237,9 @@ impl Outlet {
                 let wanted = bytes.len().div_ceil(width * self.shape.count).min(format.period as usize);
                 let block = &mut self.block[..self.converter.input_for(wanted) * format.channels.count()];
                 let rendered = self.feed.fill(block);
+                if rendered && block.iter().any(|sample| *sample != 0.0) {
+                    self.feed.last_sound.note(heard);
+                }
                 self.seam.smooth(block, rendered);
                 self.converter.push(block, |ready| self.ready.extend_from_slice(ready));
             }
@@ -247,9 +268,10 @@ struct Seam {
 }
 
 impl Seam {
-    fn new(rate: u32, channels: usize) -> Self {
+    /// Only an output's first stream is `sounding` from the start: a later one comes in on the middle of a sound.
+    fn new(rate: u32, channels: usize, sounding: bool) -> Self {
         let decay = 1.0 - (STEP_DECAY * rate as f32).recip();
-        Self { sounding: true, last: vec![0.0; channels], step: vec![0.0; channels], decay }
+        Self { sounding, last: vec![0.0; channels], step: vec![0.0; channels], decay }
     }
 
     fn smooth(&mut self, block: &mut [f32], sounding: bool) {
