@@ -258,6 +258,23 @@ TEST(changing_rooms_does_not_click) {
     }
 }
 
+TEST(entering_a_room_with_an_echo_does_not_click) {
+    const Room rooms[] = {EFX_REVERB_PRESET_CITY,  EFX_REVERB_PRESET_QUARRY,  EFX_REVERB_PRESET_ROOM,
+                          EFX_REVERB_PRESET_ALLEY, EFX_REVERB_PRESET_GENERIC, EFX_REVERB_PRESET_FOREST};
+    for (int i = 0; i < COUNT(rooms); i += 2) {
+        in_case("pair %d", i / 2);
+        OPEN_LOOPBACK();
+        ferral_only();
+        ALuint effect = effect_for(rooms[i]), slot = slot_of(effect);
+        alSourcei(play_into(slot, tone(200, 0.25, RATE, RATE), 30), AL_LOOPING, AL_TRUE);
+        render(2 * RATE + 30);
+        furnish(effect, rooms[i + 1]);
+        load(slot, effect);
+        Sound heard = render(RATE / 2);
+        EXPECT_BELOW(click_db(heard) - db(peak(heard)), -70);
+    }
+}
+
 TEST(a_tail_keeps_its_pitch_and_its_level_while_the_room_changes_every_frame) {
     Sound heard[2];
     for (int moving = 0; moving < 2; moving++) {

@@ -64,6 +64,10 @@ impl Echo {
         [ends, scratch @ ..]: &mut [Field; 3],
         frames: usize,
     ) {
+        // So the burst fades into the lines as an echo is turned on, or its first edge would come round as a click.
+        if !self.is_heard() {
+            return heads(lines).into_iter().for_each(|head| head.fill(0.0));
+        }
         for ((end, line), length) in ends.iter_mut().zip(&*lines).zip(self.lengths) {
             end.0 = *line.past(length);
         }
