@@ -49,6 +49,52 @@ TEST(any_run_of_ramps_and_setters_is_smooth_and_never_overshoots) {
     }
 }
 
+TEST(a_ramp_is_held_to_the_greatest_gain_frame_by_frame) {
+    const struct { float from, to; int frames; } ramps[] = {{1, 100, 480}, {4, 1, 2400}, {1, 4, 0}, {4, 0, 9600}, {0, 3, 900}};
+    for (int i = 0; i < COUNT(ramps); i++) {
+        OPEN_LOOPBACK();
+        ALuint source = direct(buffer_of(steady(0.5f, RATE, 2)));
+        alSourcef(source, AL_GAIN, ramps[i].from);
+        alSourcePlay(source);
+        render(4800);
+        ramp_gain(source, AL_RAMP_LINEAR_FERRAL, ramps[i].to, 700, ramps[i].frames);
+        Sound heard = render(14400);
+        for (int frame = 0; frame < heard.frames; frame++) {
+            in_case("ramp %d, frame %d", i, frame);
+            double share = fmax(0, fmin(1, (frame - 700) / fmax(1, ramps[i].frames)));
+            EXPECT_NEAR(2 * heard.samples[2 * frame], fmin(1, ramps[i].from + share * (ramps[i].to - ramps[i].from)), 1e-3);
+        }
+    }
+}
+
+TEST(a_fade_ends_on_time_whatever_gain_was_set_before_it) {
+    for (int i = 0; i < 6; i++) {
+        int frames = 480 << i / 2;
+        in_case("%d frames", frames);
+        OPEN_LOOPBACK();
+        ALuint source = direct(buffer_of(steady(0.5f, RATE, 2)));
+        alSourcePlay(source);
+        render(4800);
+        alSourcef(source, AL_GAIN, i % 2 ? 0.999f : 0.3f);
+        ramp_gain(source, AL_RAMP_LINEAR_FERRAL, 0, 0, frames);
+        Sound heard = render(frames);
+        EXPECT_NEAR(heard.samples[0], 0.5, 0.002);
+        EXPECT_BELOW(heard.samples[2 * (frames - 1)], 0.002);
+    }
+}
+
+TEST(turning_hrtf_on_leaves_no_click_in_an_echo) {
+    OPEN_LOOPBACK();
+    send_to(hum(), 0, slot_of(effect_of(AL_EFFECT_ECHO)), 0);
+    render(3 * RATE + 120);
+    const ALCint attributes[] = {ALC_FREQUENCY, RATE, ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT,
+                                 ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT, ALC_HRTF_SOFT, ALC_TRUE, 0};
+    EXPECT(alcResetDeviceSOFT(device, attributes));
+    // The output dips at once. The first echo of that moment comes after 100 ms.
+    render(2400);
+    EXPECT_BELOW(click_db(render(RATE / 2)), -80);
+}
+
 TEST(a_ramp_that_is_to_come_changes_nothing_yet) {
     OPEN_LOOPBACK();
     ALuint source = hum();

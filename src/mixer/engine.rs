@@ -168,11 +168,18 @@ impl State {
     fn restage(&mut self) {
         let Some(stage) = self.next_stage.take() else { return };
         self.bin.stages.push(std::mem::replace(&mut self.stage, stage));
-        if self.clock.rate() != self.stage.rate {
+        let is_new_rate = self.clock.rate() != self.stage.rate;
+        if is_new_rate {
             self.clock = Clock::new(self.clock.time(0), self.stage.rate);
         }
         for voice in &mut self.tables.voices {
-            voice.strands.iter_mut().for_each(|strand| strand.restage());
+            for strand in &mut voice.strands {
+                strand.outlet.reset();
+                // At the same rate the effects run on, and would play a break in their input again.
+                if is_new_rate {
+                    strand.cut_sends();
+                }
+            }
             voice.stale = true;
         }
         for slot in &mut self.tables.slots {

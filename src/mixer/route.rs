@@ -33,18 +33,19 @@ impl Voice {
         // A send that is leaving its slot has to arrive at silence, however often the source moves.
         self.ramp = if std::mem::take(&mut self.switching) { self.ramp } else { setting.ramp };
         self.stale = false;
-        let snap = self.follow_gain(setting) || self.fresh;
-        if self.props.schedule.pitch.is_some() {
-            self.end_pitch_ramp(setting.now);
-        }
-        self.timed = self.is_scheduled();
-        let (props, gain, pitch) = (&self.props, self.gain, self.props.motion.pitch);
+        let props = &self.props;
         self.positioned = match props.spatialize {
             Spatialize::Off => false,
             Spatialize::On => !Aim::is_direct(self.channels, &props.spread),
             Spatialize::Auto => Aim::is_positioned_by_default(self.channels, &props.spread),
         };
         let hearing = setting.scenes[self.scene as usize].hear(props, self.positioned);
+        let snap = self.follow_gain(setting, hearing.direct_attenuation()) || self.fresh;
+        if self.props.schedule.pitch.is_some() {
+            self.end_pitch_ramp(setting.now);
+        }
+        self.timed = self.is_scheduled();
+        let (props, gain, pitch) = (&self.props, self.gain, self.props.motion.pitch);
         self.speed = f64::from(hearing.doppler) * f64::from(props.group_pitch) * f64::from(self.rate) / setting.rate;
         self.step = Step::of(self.speed * f64::from(pitch));
 

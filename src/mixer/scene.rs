@@ -98,6 +98,12 @@ impl Scene {
 }
 
 impl Hearing<'_> {
+    /// What distance and the cone leave of a gain on the direct path.
+    #[inline(always)]
+    pub fn direct_attenuation(&self) -> f32 {
+        self.attenuation * self.cone.0
+    }
+
     /// The gains of the direct path, for a source whose own gain is `gain`.
     #[inline(always)]
     pub fn direct(&self, props: &Props, gain: f32) -> Filter {
@@ -105,7 +111,7 @@ impl Hearing<'_> {
         self.through(
             props,
             props.direct,
-            gain * self.attenuation * self.cone.0,
+            gain * self.direct_attenuation(),
             1.0,
             cone_hf * self.absorbed(props, AIR_GAIN_HF),
         )

@@ -25,14 +25,13 @@ impl Strand {
 
     /// Makes a used one silent.
     pub fn reset(&mut self) {
-        self.restage();
+        self.outlet.reset();
+        self.cut_sends();
         self.tones.fill(Tone::FLAT);
         self.history.fill(0.0);
     }
 
-    /// Forgets the buses and the rate of the last output.
-    pub fn restage(&mut self) {
-        self.outlet.reset();
+    pub fn cut_sends(&mut self) {
         self.sends.iter_mut().for_each(Fader::cut);
     }
 
