@@ -83,13 +83,27 @@ TEST(a_fade_ends_on_time_whatever_gain_was_set_before_it) {
     }
 }
 
+static void turn_hrtf_on(void) {
+    const ALCint attributes[] = {ALC_FREQUENCY, RATE, ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT,
+                                 ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT, ALC_HRTF_SOFT, ALC_TRUE, 0};
+    EXPECT(alcResetDeviceSOFT(device, attributes));
+}
+
+TEST(turning_hrtf_on_is_smooth_through_the_limiter) {
+    for (int round = 0; round < 6; round++) {
+        OPEN_LOOPBACK(ALC_OUTPUT_LIMITER_SOFT, ALC_TRUE);
+        hum();
+        Sound before = before_change();
+        turn_hrtf_on();
+        EXPECT_BELOW(click_db(join(before, render_in_blocks(4800, 480))), INAUDIBLE + 10);
+    }
+}
+
 TEST(turning_hrtf_on_leaves_no_click_in_an_echo) {
     OPEN_LOOPBACK();
     send_to(hum(), 0, slot_of(effect_of(AL_EFFECT_ECHO)), 0);
     render(3 * RATE + 120);
-    const ALCint attributes[] = {ALC_FREQUENCY, RATE, ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT,
-                                 ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT, ALC_HRTF_SOFT, ALC_TRUE, 0};
-    EXPECT(alcResetDeviceSOFT(device, attributes));
+    turn_hrtf_on();
     // The output dips at once. The first echo of that moment comes after 100 ms.
     render(2400);
     EXPECT_BELOW(click_db(render(RATE / 2)), -80);

@@ -166,7 +166,10 @@ impl State {
 
     /// Moves to the next stage, on whose buses every sound fades in.
     fn restage(&mut self) {
-        let Some(stage) = self.next_stage.take() else { return };
+        let Some(mut stage) = self.next_stage.take() else { return };
+        if self.stage.closing == Some(0) {
+            stage.follow(&self.stage);
+        }
         self.bin.stages.push(std::mem::replace(&mut self.stage, stage));
         let is_new_rate = self.clock.rate() != self.stage.rate;
         if is_new_rate {

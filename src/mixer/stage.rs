@@ -87,6 +87,15 @@ impl Stage {
         self.sounding == 0 && self.limiter.as_ref().is_none_or(Limiter::is_idle)
     }
 
+    /// Takes over the end of the last stage's fade, which its limiter still holds.
+    pub fn follow(&mut self, last: &Self) {
+        if (self.held(), self.channels) == (last.held(), last.channels) {
+            let held = self.held() * self.channels;
+            self.samples[..held].copy_from_slice(&last.samples[..held]);
+            self.sounding = last.sounding;
+        }
+    }
+
     /// Throws away the sound that its filters and its limiter still hold. It allocates, so runs on a calling thread.
     pub fn drain(&mut self) {
         if !self.is_silent() {
