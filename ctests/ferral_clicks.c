@@ -83,9 +83,10 @@ TEST(a_fade_ends_on_time_whatever_gain_was_set_before_it) {
     }
 }
 
-static void turn_hrtf_on(void) {
+static void turn_hrtf_on(ALCint limiter) {
     const ALCint attributes[] = {ALC_FREQUENCY, RATE, ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT,
-                                 ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT, ALC_HRTF_SOFT, ALC_TRUE, 0};
+                                 ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT, ALC_HRTF_SOFT, ALC_TRUE,
+                                 ALC_OUTPUT_LIMITER_SOFT, limiter, 0};
     EXPECT(alcResetDeviceSOFT(device, attributes));
 }
 
@@ -94,7 +95,7 @@ TEST(turning_hrtf_on_is_smooth_through_the_limiter) {
         OPEN_LOOPBACK(ALC_OUTPUT_LIMITER_SOFT, ALC_TRUE);
         hum();
         Sound before = before_change();
-        turn_hrtf_on();
+        turn_hrtf_on(ALC_TRUE);
         EXPECT_BELOW(click_db(join(before, render_in_blocks(4800, 480))), INAUDIBLE + 10);
     }
 }
@@ -103,7 +104,7 @@ TEST(turning_hrtf_on_leaves_no_click_in_an_echo) {
     OPEN_LOOPBACK();
     send_to(hum(), 0, slot_of(effect_of(AL_EFFECT_ECHO)), 0);
     render(3 * RATE + 120);
-    turn_hrtf_on();
+    turn_hrtf_on(ALC_FALSE);
     // The output dips at once. The first echo of that moment comes after 100 ms.
     render(2400);
     EXPECT_BELOW(click_db(render(RATE / 2)), -80);
