@@ -61,10 +61,11 @@ def sofa(hdf5_version: str, is_netcdf: bool, **storage: object) -> bytes:
         with h5py.File(f"{folder}/head", "w", libver=hdf5_version, track_order=is_netcdf) as file:
             file.attrs["Conventions"], file.attrs["DataType"] = numpy.bytes_("SOFA"), "FIR"
             file.create_dataset("Data.IR", data=numpy.cos(numpy.arange(96.0)).reshape(6, 2, 8), **storage)
-            file["Data.SamplingRate"], file["Data.Delay"] = [48000.0], numpy.float32([[0, 1]])
+            file["Data.SamplingRate"] = [48000.0]
             file["SourcePosition"] = [[0, 0, 1], [90, 0, 1], [180, 0, 1], [270, 0, 1], [0, 90, 1], [0, -90, 1]]
             file["SourcePosition"].attrs["Type"] = numpy.bytes_("spherical")
-            file["ListenerView"] = [[1.0, 0, 0]]
+            if is_netcdf or storage:
+                file["Data.Delay"], file["ListenerView"] = numpy.float32([[0, 1]]), [[1.0, 0, 0]]
             for extra in range(9 * is_netcdf):
                 file.attrs[f"Note{extra}"], file[f"Extra{extra}"] = numpy.bytes_("text"), [0.0]
         return Path(folder, "head").read_bytes()

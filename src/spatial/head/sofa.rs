@@ -10,8 +10,8 @@ pub const MAGIC: &[u8] = b"\x89HDF\r\n\x1a\n";
 
 /// Measurements whose distance is within this share of the greatest are taken as one sphere.
 const SAME_DISTANCE: f32 = 0.9;
-/// The most numbers that a compressed array may unpack to: 512 MB of doubles.
-const MOST_NUMBERS: u64 = 1 << 26;
+/// The most numbers that a compressed array may unpack to: 256 MB of doubles, as in the largest file.
+const MOST_NUMBERS: u64 = 1 << 25;
 
 pub fn parse(bytes: &[u8]) -> Result<Survey, BadHead> {
     with_file(bytes, survey)
@@ -60,7 +60,8 @@ struct Variable(Dataset);
 
 impl Variable {
     fn optional(file: &Hdf5File, name: &str) -> Result<Option<Self>, BadHead> {
-        match file.dataset(name) {
+        // The file's own lookup would wrap this error in another.
+        match file.root_group()?.dataset(name) {
             Err(Error::DatasetNotFound(_)) => Ok(None),
             dataset => Ok(Some(Self(dataset?))),
         }

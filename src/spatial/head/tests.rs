@@ -104,6 +104,14 @@ fn a_survey_of_very_many_directions_gives_as_true_a_head() {
     assert!(level < 0.7 && between < 0.9 && lag < 15.0, "{level} dB, {between} dB, {lag} µs");
 }
 
+#[test]
+fn a_sofa_file_needs_only_its_responses_their_rate_and_their_directions() {
+    // The first SOFA file that `fuzz/seeds.py` makes.
+    let survey = sofa::parse(include_bytes!("bare.sofa")).unwrap();
+    assert_eq!((survey.rate, survey.taps, &survey.lags[..]), (48_000.0, 8, &[0.0; 6][..]));
+    assert!(survey.directions[0].dot(Vec3::AHEAD) > 0.999 && survey.directions[1].x < -0.999);
+}
+
 /// `bytes` with a few of the first `reach` changed, in a way that follows from `seed`.
 fn damaged(bytes: &[u8], reach: usize, seed: u64) -> Vec<u8> {
     let (mut bytes, mut state) = (bytes.to_vec(), seed);
