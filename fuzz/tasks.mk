@@ -31,7 +31,9 @@ load: $(CTESTS_OUT)/ferral_load$(EXE) $(CTESTS_OUT)/gaps$(EXE) ## Time heavy cal
 	MEASURE=1 $< ten_times_the_size_costs_about_ten_times_as_much
 
 # One test resumes after a fault, which needs exact registers.
+MEMCHECK := valgrind -q --error-exitcode=1 --fair-sched=yes --px-default=allregs-at-mem-access \
+    --leak-check=full --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect
+
 valgrind: ## Run the C tests under Valgrind, which fails them for an error or a leak
 	@scripts/install-missing valgrind $(TEST_PACKAGES)
-	@$(MAKE) ctests RUNNER='valgrind -q --error-exitcode=1 --fair-sched=yes --px-default=allregs-at-mem-access \
-	    --leak-check=full --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect'
+	@$(MAKE) ctests RUNNER='$(MEMCHECK)'
