@@ -32,6 +32,8 @@ static void expect_any_rate_and_format(void) {
     make_a_sound();
     for (int i = 0; i < COUNT(kinds); i++) {
         int rate = kinds[i].rate, channels = kinds[i].channels, bytes = kinds[i].bytes;
+        // Valgrind is too slow to raise the rate in real time.
+        if (rate > RATE && strstr(getenv("RUNNER") ?: "", "valgrind")) continue;
         in_case("%d Hz, %d channels of %d bytes", rate, channels, bytes);
         ALCdevice *input = alcCaptureOpenDevice(NULL, (ALCuint)rate, kinds[i].format, rate);
         EXPECT(input);
