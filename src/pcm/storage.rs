@@ -56,11 +56,11 @@ impl Samples {
                 let bytes = format.byte_at(frames as u64).try_into().or(Err(OutOfMemory))?;
                 emptied(codes, bytes)?.resize(bytes, silence(format.encoding));
             }
-            (Self::Codes(codes), Some(data)) => emptied(codes, data.len())?.extend_from_slice(data),
+            (Self::Codes(codes), Some(data)) => copy(emptied(codes, data.len())?, data),
             (Self::Short(shorts), None) => *shorts = bytemuck::try_zeroed_vec(count).map_err(|()| OutOfMemory)?,
             (Self::Float(floats), None) => *floats = bytemuck::try_zeroed_vec(count).map_err(|()| OutOfMemory)?,
             (Self::Short(shorts), Some(data)) => match bytemuck::try_cast_slice(data) {
-                Ok(aligned) if format.encoding == Encoding::I16 => emptied(shorts, count)?.extend_from_slice(aligned),
+                Ok(aligned) if format.encoding == Encoding::I16 => copy(emptied(shorts, count)?, aligned),
                 _ => {
                     emptied(shorts, count)?.resize(count, 0);
                     decode(format, data, shorts);
@@ -94,6 +94,14 @@ impl Samples {
             Self::Float(floats) => bytemuck::cast_slice_mut(floats),
         }
     }
+}
+
+/// Appends `data`. What fits the caches goes in pieces too small for the C library's string instruction, which on
+/// some processors is fifteen times slower at unlucky distances between the two addresses.
+#[inline(always)]
+fn copy<T: Copy>(items: &mut Vec<T>, data: &[T]) {
+    let piece = if size_of_val(data) <= 1 << 20 { 2048 / size_of::<T>() } else { data.len() };
+    data.chunks(piece).for_each(|piece| items.extend_from_slice(piece));
 }
 
 /// Converts into a vector's spare room, which unlike `decode` needs no zeroing first. The floats before its first
