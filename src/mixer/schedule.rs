@@ -1,4 +1,5 @@
-//! A voice's start, stop and ramp of the pitch, exact to the frame. Runs on the mixer's thread, only for voices that have any.
+//! A voice's start and stop, exact to the frame, and its ramp of the pitch, block by block. Runs on the mixer's thread,
+//! only for voices that have any.
 
 use super::Schedule;
 use super::clock::Clock;

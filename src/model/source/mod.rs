@@ -162,10 +162,15 @@ impl Current<'_> {
         self.find_source(name).is_some()
     }
 
+    #[inline]
+    fn check_sources(&mut self, names: &[ALuint]) -> Result {
+        names.iter().try_for_each(|name| self.source(*name).map(drop))
+    }
+
     /// Does `work` on each of the sources if all the names are good, and else on none.
     #[inline]
     fn all_or_none(&mut self, names: &[ALuint], mut work: impl FnMut(&mut Self, ALuint)) -> Result {
-        names.iter().try_for_each(|name| self.source(*name).map(drop))?;
+        self.check_sources(names)?;
         names.iter().for_each(|name| work(self, *name));
         Ok(())
     }
@@ -214,12 +219,12 @@ impl Current<'_> {
 
     /// Gives all the sources the command on one frame.
     pub fn command_sources(&mut self, names: &[ALuint], command: Command) -> Result {
-        let mut bytes = 0usize;
-        for name in names {
-            bytes = bytes.saturating_add(self.source(*name)?.play_bytes());
-        }
+        self.check_sources(names)?;
         match command {
-            Command::Play(_) => check_memory(1, bytes)?,
+            Command::Play(_) => {
+                let each = names.iter().filter_map(|name| Some(self.find_source(*name)?.play_bytes()));
+                check_memory(1, each.fold(0, usize::saturating_add))?;
+            }
             Command::Pause if names.len() > 1 => self.hold_together(names),
             _ => {}
         }
