@@ -4,16 +4,16 @@
 
 mod budget;
 
-use openal::spatial::Head;
+use openal::spatial::Hrtf;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     budget::within(|| {
-        // A panic of the HDF5 reader is a refusal. One that gets out of `Head` still ends the run.
+        // A panic of the HDF5 reader is a refusal. One that gets out of `Hrtf` still ends the run.
         std::panic::set_hook(Box::new(|panic| eprintln!("{panic}")));
-        _ = (Head::check(bytes), Head::count_directions(bytes));
+        _ = (Hrtf::check(bytes), Hrtf::count_directions(bytes));
     });
     // The fit takes as long for any head, and far longer than the reading, so few inputs go on to it.
     if bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % 4096 == 0 {
-        _ = Head::parse(bytes);
+        _ = Hrtf::parse(bytes);
     }
 });

@@ -40,9 +40,9 @@ pub struct Endpoint {
 
 /// A driver's devices in each direction, the default first.
 #[derive(Default)]
-pub struct Census([Vec<Endpoint>; 2]);
+pub struct DeviceList([Vec<Endpoint>; 2]);
 
-impl Census {
+impl DeviceList {
     /// The one output of a driver that needs no hardware.
     pub(super) fn only(driver: Driver, name: &str) -> Self {
         Self([vec![Endpoint { driver, id: name.into(), name: name.into(), access: Access::Clock }], Vec::new()])

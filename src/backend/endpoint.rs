@@ -3,7 +3,7 @@
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use super::census::{Access, Census, Direction, Endpoint, Native};
+use super::census::{Access, DeviceList, Direction, Endpoint, Native};
 use super::watcher::{self, Subscription};
 use super::{cards, threads, wave};
 use crate::config::{self, Driver};
@@ -36,14 +36,14 @@ impl Route {
 
 /// A device that was asked for and found.
 #[derive(Clone)]
-pub struct Choice {
+pub struct DeviceChoice {
     pub(super) direction: Direction,
     pub(super) route: Route,
     pub(super) endpoint: Endpoint,
     pub native: Native,
 }
 
-impl Choice {
+impl DeviceChoice {
     pub fn name(&self) -> &str {
         &self.endpoint.name
     }
@@ -54,12 +54,12 @@ impl Choice {
 }
 
 /// The devices of the first driver that has any, or what was wrong with each.
-fn first_census(direction: Direction, deadline: Instant) -> Result<Arc<Census>, String> {
+fn first_census(direction: Direction, deadline: Instant) -> Result<Arc<DeviceList>, String> {
     let mut faults = Vec::new();
     for &driver in config::settings().driver_order() {
         let survey = match driver {
-            Driver::Null => Ok(Census::only(driver, "No Output").into()),
-            Driver::Wave => wave::path().map(|_| Census::only(driver, "Wave File Writer").into()),
+            Driver::Null => Ok(DeviceList::only(driver, "No Output").into()),
+            Driver::Wave => wave::path().map(|_| DeviceList::only(driver, "Wave File Writer").into()),
             _ => watcher::survey(driver, deadline),
         };
         match survey {
@@ -72,13 +72,13 @@ fn first_census(direction: Direction, deadline: Instant) -> Result<Arc<Census>, 
 }
 
 /// The devices that `choose` would choose from.
-pub fn list(direction: Direction) -> Arc<Census> {
+pub fn list(direction: Direction) -> Arc<DeviceList> {
     first_census(direction, Instant::now() + PATIENCE).unwrap_or_default()
 }
 
 /// Finds a device by its name, or else the default. `held` is one that the caller has open, and that may refuse to be
 /// opened twice.
-pub fn choose(direction: Direction, name: Option<&str>, held: Option<&Choice>) -> Result<Choice, String> {
+pub fn choose(direction: Direction, name: Option<&str>, held: Option<&DeviceChoice>) -> Result<DeviceChoice, String> {
     let deadline = Instant::now() + PATIENCE;
     let census = first_census(direction, deadline)?;
     let endpoints = census.of(direction);
@@ -101,7 +101,7 @@ pub fn choose(direction: Direction, name: Option<&str>, held: Option<&Choice>) -
     if endpoint.driver == Driver::Wave {
         wave::check_access()?;
     }
-    Ok(Choice { direction, route, endpoint, native })
+    Ok(DeviceChoice { direction, route, endpoint, native })
 }
 
 /// Whether any driver that may be used reaches hardware.
@@ -115,11 +115,11 @@ fn hardware_drivers() -> impl Iterator<Item = Driver> {
 
 /// Calls `report` with the devices before and after each survey of the driver in use. It has a thread of its own, so
 /// it may list and open devices.
-pub fn changes(report: fn(&Census, &Census)) -> Option<Subscription> {
+pub fn changes(report: fn(&DeviceList, &DeviceList)) -> Option<Subscription> {
     let mut before = list(Direction::Output);
     let in_use = before.of(Direction::Output).first().map(|endpoint| endpoint.driver);
     let driver = hardware_drivers().find(|&driver| in_use.is_none_or(|in_use| in_use == driver))?;
-    let (outbox, surveys) = mpsc::channel::<Arc<Census>>();
+    let (outbox, surveys) = mpsc::channel::<Arc<DeviceList>>();
     let reporter = threads::spawn("changes", move || {
         for now in surveys {
             report(&before, &now);

@@ -11,8 +11,8 @@ use ringbuf::{HeapCons, HeapProd, HeapRb};
 
 use super::census::Direction;
 use super::convert::{Converter, Shape};
-use super::endpoint::Choice;
-use super::line::{Job, Pump};
+use super::endpoint::DeviceChoice;
+use super::line::{StreamCallback, StreamConfig};
 use super::supervisor::{Duty, Supervisor};
 use crate::os::FlushToZero;
 use crate::pcm::{self, Channels, SampleType};
@@ -52,12 +52,12 @@ pub struct Input {
 
 impl Input {
     /// Opens an input that holds `frames`, after which newer sound is dropped.
-    pub fn open(choice: Choice, rate: u32, channels: Channels, frames: usize) -> Result<Self, String> {
+    pub fn open(choice: DeviceChoice, rate: u32, channels: Channels, frames: usize) -> Result<Self, String> {
         let (filled, ring) = HeapRb::try_new(frames * channels.count()).map_err(|error| error.to_string())?.split();
         let (recording, connected) = (false.into(), true.into());
         let intake = Arc::new(Intake { rate, channels, ring: Mutex::new(filled), recording, connected });
         let (streamed, lost) = (Arc::clone(&intake), Arc::clone(&intake));
-        let job = Job {
+        let job = StreamConfig {
             direction: Direction::Input,
             // Drivers resample poorly, or not at all, or by changing the rate for every program.
             rate: None,
@@ -79,7 +79,7 @@ impl Input {
     }
 
     /// The choice, at the device that is in use now. `None` in a forked child.
-    pub fn choice(&self) -> Option<Choice> {
+    pub fn choice(&self) -> Option<DeviceChoice> {
         self.supervisor.choice()
     }
 
@@ -114,7 +114,7 @@ impl Input {
     }
 }
 
-fn pump(intake: Arc<Intake>, shape: Shape, sample: SampleType) -> Result<Pump, String> {
+fn pump(intake: Arc<Intake>, shape: Shape, sample: SampleType) -> Result<StreamCallback, String> {
     let mut converter = Converter::new(shape, Shape::new(intake.rate, intake.channels))?;
     let mut floats = vec![0.0; PIECE * shape.count];
     let decode = match sample {
@@ -126,7 +126,7 @@ fn pump(intake: Arc<Intake>, shape: Shape, sample: SampleType) -> Result<Pump, S
         SampleType::U32 => decode::<u32>,
         SampleType::F32 => decode::<f32>,
     };
-    Ok(Pump::Record(Box::new(move |bytes| {
+    Ok(StreamCallback::Record(Box::new(move |bytes| {
         let _mode = FlushToZero::enter();
         for bytes in bytes.chunks(floats.len() * sample.bytes()) {
             let floats = &mut floats[..bytes.len() / sample.bytes()];

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::census::{Access, Direction};
 use super::convert::Shape;
-use super::endpoint::Choice;
+use super::endpoint::DeviceChoice;
 use super::{cards, threads};
 use crate::pcm::{Channels, SampleType};
 use crate::{config, os};
@@ -24,7 +24,7 @@ pub type Fill = Box<dyn FnMut(&mut [u8], Instant) + Send>;
 pub type Take = Box<dyn FnMut(&[u8]) + Send>;
 
 /// What a stream calls on its audio thread.
-pub enum Pump {
+pub enum StreamCallback {
     Play(Fill),
     Record(Take),
 }
@@ -51,7 +51,7 @@ impl Pacing {
 }
 
 /// What a device's streams should be like, as far as their drivers allow, and what they do.
-pub struct Job {
+pub struct StreamConfig {
     pub direction: Direction,
     /// `None` for the device's own.
     pub rate: Option<u32>,
@@ -60,11 +60,11 @@ pub struct Job {
     pub period: Duration,
     pub pacing: Arc<Pacing>,
     /// Makes the pump for what a stream turns out to be like.
-    pub make_pump: Box<dyn Fn(Shape, SampleType) -> Result<Pump, String> + Send + Sync>,
+    pub make_pump: Box<dyn Fn(Shape, SampleType) -> Result<StreamCallback, String> + Send + Sync>,
 }
 
-impl Job {
-    pub fn pump(&self, shape: Shape, sample: SampleType) -> Result<Pump, String> {
+impl StreamConfig {
+    pub fn pump(&self, shape: Shape, sample: SampleType) -> Result<StreamCallback, String> {
         let (Self { direction, period, .. }, Shape { count, rate, .. }) = (self, shape);
         log::info!(
             "the {direction:?} stream has {count} channels of {sample:?} at {rate} Hz, in periods of {period:.1?}"
@@ -74,7 +74,7 @@ impl Job {
 }
 
 /// How a stream is doing, as its audio thread tells its supervisor.
-pub struct Vitals {
+pub struct StreamHealth {
     /// The length of the whole buffer that is asked for.
     pub buffer: Duration,
     born: Instant,
@@ -93,7 +93,7 @@ pub struct Vitals {
     wake_supervisor: Box<dyn Fn() + Send + Sync>,
 }
 
-impl Vitals {
+impl StreamHealth {
     /// Notes a callback. False if the stream has been given up and must do nothing.
     pub fn beat(&self) -> bool {
         self.last_call.store(self.born.elapsed().as_micros() as u64, Relaxed);
@@ -153,8 +153,8 @@ impl Vitals {
     }
 }
 
-pub struct Line {
-    pub vitals: Arc<Vitals>,
+pub struct Stream {
+    pub vitals: Arc<StreamHealth>,
     closing: Closing,
 }
 
@@ -167,16 +167,16 @@ impl Closing {
     }
 }
 
-impl Line {
+impl Stream {
     /// Starts opening a stream, once the one before it has let go of the hardware.
     pub fn open(
-        choice: Choice,
-        job: Arc<Job>,
+        choice: DeviceChoice,
+        job: Arc<StreamConfig>,
         buffer: Duration,
         previous: Option<Closing>,
         wake_supervisor: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let vitals = Arc::new(Vitals {
+        let vitals = Arc::new(StreamHealth {
             buffer,
             born: Instant::now(),
             retired: false.into(),

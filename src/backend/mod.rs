@@ -20,8 +20,8 @@ mod threads;
 mod watcher;
 mod wave;
 
-pub use census::{Census, Direction, Native};
-pub use endpoint::{Choice, changes, choose, devices_can_change, list};
+pub use census::{DeviceList, Direction, Native};
+pub use endpoint::{DeviceChoice, changes, choose, devices_can_change, list};
 pub use input::Input;
 pub use line::Pacing;
 pub use output::{Latency, Output, OutputFormat};

@@ -8,8 +8,8 @@ use parking_lot::Mutex;
 
 use super::census::Direction;
 use super::convert::{Converter, Shape};
-use super::endpoint::Choice;
-use super::line::{Job, Pacing, Pump};
+use super::endpoint::DeviceChoice;
+use super::line::{Pacing, StreamCallback, StreamConfig};
 use super::supervisor::{Duty, Supervisor};
 use super::wave::WaveFile;
 use crate::config::Driver;
@@ -109,7 +109,7 @@ pub struct Output {
 impl Output {
     /// Starts paused, without waiting for the device. `lost` is told why, on another thread, if a named device goes away.
     pub fn start(
-        choice: Choice,
+        choice: DeviceChoice,
         format: OutputFormat,
         pacing: Arc<Pacing>,
         render: impl FnMut(&mut [f32]) + Send + 'static,
@@ -135,7 +135,7 @@ impl Output {
             format.period_time()
         };
         let duty = Duty {
-            job: Arc::new(Job {
+            job: Arc::new(StreamConfig {
                 direction: Direction::Output,
                 rate: Some(format.rate),
                 channels: format.channels,
@@ -158,12 +158,12 @@ impl Output {
     }
 
     /// The choice, at the device that is in use now. `None` in a forked child.
-    pub fn choice(&self) -> Option<Choice> {
+    pub fn choice(&self) -> Option<DeviceChoice> {
         self.supervisor.choice()
     }
 
     /// Takes over a new choice without a gap, if that is of the device in use.
-    pub fn adopt(&self, choice: &Choice) -> bool {
+    pub fn adopt(&self, choice: &DeviceChoice) -> bool {
         self.supervisor.adopt(choice)
     }
 
@@ -199,7 +199,7 @@ impl Drop for Output {
     }
 }
 
-fn pump(feed: &Arc<Feed>, shape: Shape, sample: SampleType) -> Result<Pump, String> {
+fn pump(feed: &Arc<Feed>, shape: Shape, sample: SampleType) -> Result<StreamCallback, String> {
     let OutputFormat { rate, channels, period, .. } = feed.format;
     let converter = Converter::new(Shape::new(rate, channels), shape)?;
     let mut outlet = Outlet {
@@ -211,7 +211,7 @@ fn pump(feed: &Arc<Feed>, shape: Shape, sample: SampleType) -> Result<Pump, Stri
         converter,
         seam: Seam::new(rate, channels.count(), !feed.has_rendered.load(Relaxed)),
     };
-    Ok(Pump::Play(Box::new(move |bytes, heard| outlet.fill(bytes, heard))))
+    Ok(StreamCallback::Play(Box::new(move |bytes, heard| outlet.fill(bytes, heard))))
 }
 
 /// The way from the feed to one stream's buffers.

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::census::{Access, Endpoint};
-use super::endpoint::{Choice, Route};
-use super::line::{Closing, Job, Line};
+use super::endpoint::{DeviceChoice, Route};
+use super::line::{Closing, Stream, StreamConfig};
 use super::threads;
 use super::watcher::{Subscription, Survey};
 use crate::config::Driver;
@@ -28,7 +28,7 @@ const PARTING: Duration = Duration::from_millis(500);
 
 /// What a supervisor looks after.
 pub struct Duty {
-    pub job: Arc<Job>,
+    pub job: Arc<StreamConfig>,
     pub buffer: Duration,
     pub buffer_may_grow: bool,
     /// How long the stream is kept while it is not wanted.
@@ -48,7 +48,7 @@ enum Message {
 
 /// A handle on a supervisor, which ends when this is dropped.
 pub struct Supervisor {
-    choice: Arc<Mutex<Choice>>,
+    choice: Arc<Mutex<DeviceChoice>>,
     outbox: mpsc::Sender<Message>,
     ended: Mutex<mpsc::Receiver<()>>,
     process: Process,
@@ -56,7 +56,7 @@ pub struct Supervisor {
 
 impl Supervisor {
     /// No stream is wanted at first.
-    pub fn start(choice: Choice, duty: Duty) -> Result<Self, String> {
+    pub fn start(choice: DeviceChoice, duty: Duty) -> Result<Self, String> {
         let ((outbox, inbox), (alive, ended)) = (mpsc::channel(), mpsc::channel());
         let surveys = outbox.clone();
         let listener = move |survey: &Survey| _ = surveys.send(Message::Surveyed(survey.clone()));
@@ -91,12 +91,12 @@ impl Supervisor {
     }
 
     /// The choice, at the device that is in use now.
-    pub fn choice(&self) -> Option<Choice> {
+    pub fn choice(&self) -> Option<DeviceChoice> {
         self.is_here().then(|| self.choice.lock().clone())
     }
 
     /// Takes over a new choice, if that is of the device in use.
-    pub fn adopt(&self, new: &Choice) -> bool {
+    pub fn adopt(&self, new: &DeviceChoice) -> bool {
         let adopts = self.choice().is_some_and(|choice| choice.is_at(&new.endpoint));
         if adopts {
             *self.choice.lock() = new.clone();
@@ -124,11 +124,11 @@ impl Drop for Supervisor {
 /// What the supervisor's thread knows.
 struct Post {
     duty: Duty,
-    choice: Arc<Mutex<Choice>>,
+    choice: Arc<Mutex<DeviceChoice>>,
     outbox: mpsc::Sender<Message>,
     /// `None` for a driver without devices, for which the stand-in is all there is.
     watch: Option<Subscription>,
-    line: Option<Line>,
+    line: Option<Stream>,
     closing: Option<Closing>,
     unwanted_since: Option<Instant>,
     /// When the stand-in is next due, if it is at work.
@@ -191,7 +191,7 @@ impl Post {
             let (choice, outbox) = (self.choice.lock().clone(), self.outbox.clone());
             let wake = move || _ = outbox.send(Message::Failed);
             self.line =
-                Some(Line::open(choice, Arc::clone(&self.duty.job), self.duty.buffer, self.closing.take(), wake));
+                Some(Stream::open(choice, Arc::clone(&self.duty.job), self.duty.buffer, self.closing.take(), wake));
         }
     }
 
@@ -237,7 +237,7 @@ impl Post {
 
     /// Whether a stream is keeping time, or is still expected to start.
     fn is_flowing(&self) -> bool {
-        self.line.as_ref().is_some_and(|Line { vitals, .. }| {
+        self.line.as_ref().is_some_and(|Stream { vitals, .. }| {
             let allowed = if vitals.has_settled() { vitals.buffer + STALL } else { STARTING };
             vitals.quiet_for() < allowed && (vitals.has_begun() || self.next_period.is_none())
         })
@@ -245,7 +245,7 @@ impl Post {
 
     /// Notes that the stream works, and gives it a larger buffer if it keeps running out.
     fn judge_stream(&mut self) {
-        let Some(Line { vitals, .. }) = self.line.as_ref().filter(|line| line.vitals.has_settled()) else { return };
+        let Some(Stream { vitals, .. }) = self.line.as_ref().filter(|line| line.vitals.has_settled()) else { return };
         if std::mem::take(&mut self.failures) > 0 {
             log::info!("{:?} runs again", self.name());
         }

@@ -7,19 +7,19 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::cards::Cards;
-use super::census::Census;
+use super::census::DeviceList;
 use super::threads;
 use crate::config::Driver;
 use crate::os::{PerProcess, Process};
 
 /// What a driver has, or why it cannot be reached.
-pub type Survey = Result<Arc<Census>, String>;
+pub type Survey = Result<Arc<DeviceList>, String>;
 
 type Listener = Arc<dyn Fn(&Survey) + Send + Sync>;
 
 /// What knows a driver's devices. Its calls may block.
 pub trait Registrar {
-    fn census(&mut self) -> Result<Census, String>;
+    fn census(&mut self) -> Result<DeviceList, String>;
     /// How long a census stays good, unless `changed` is called first.
     fn rest(&mut self, changed: Box<dyn Fn() + Send>) -> Duration;
 }
@@ -41,7 +41,7 @@ struct State {
     hurried: bool,
     /// When the survey that is under way began.
     asking_since: Option<Instant>,
-    latest: Option<Arc<Census>>,
+    latest: Option<Arc<DeviceList>>,
 }
 
 impl Watcher {

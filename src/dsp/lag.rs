@@ -6,12 +6,12 @@ use fearless_simd::{Simd, f32x8, prelude::*};
 use std::ops::Range;
 
 /// The most frames of a signal's past that are kept.
-pub const MAX_LAG: usize = 208;
+pub const MAX_ITD: usize = 208;
 
 /// One block of a signal, with its recent past before it.
 #[repr(align(64))]
-pub struct Lag {
-    line: [f32; MAX_LAG + BLOCK + LANES],
+pub struct Itd {
+    line: [f32; MAX_ITD + BLOCK + LANES],
     /// The frames of the past that are in use.
     kept: usize,
 }
@@ -28,18 +28,18 @@ fn taps(lag: f32) -> (usize, [f32; 4]) {
     )
 }
 
-impl Lag {
-    /// For lags of up to `longest` frames, within `MAX_LAG`.
+impl Itd {
+    /// For lags of up to `longest` frames, within `MAX_ITD`.
     pub fn new(longest: usize) -> Self {
-        Self { line: [0.0; _], kept: (longest + 3).next_multiple_of(LANES).min(MAX_LAG) }
+        Self { line: [0.0; _], kept: (longest + 3).next_multiple_of(LANES).min(MAX_ITD) }
     }
 
     /// Takes a block of the signal whose past is in `past`, and brings that up to date.
     #[inline(always)]
-    pub fn load(&mut self, signal: &Block, frames: usize, past: &mut [f32; MAX_LAG]) {
-        let (past, start) = (&mut past[..self.kept], MAX_LAG - self.kept);
-        self.line[start..MAX_LAG].copy_from_slice(past);
-        self.line[MAX_LAG..][..frames + LANES].copy_from_slice(&signal[..frames + LANES]);
+    pub fn load(&mut self, signal: &Block, frames: usize, past: &mut [f32; MAX_ITD]) {
+        let (past, start) = (&mut past[..self.kept], MAX_ITD - self.kept);
+        self.line[start..MAX_ITD].copy_from_slice(past);
+        self.line[MAX_ITD..][..frames + LANES].copy_from_slice(&signal[..frames + LANES]);
         past.copy_from_slice(&self.line[start + frames..][..self.kept]);
     }
 
@@ -80,7 +80,7 @@ impl Lag {
         for tap in 0..4 {
             slopes[tap] = Slope::new(simd, from[tap], (to[tap] - from[tap]) * per_frame);
         }
-        let windows = self.line[MAX_LAG - first - 3 + vectors.start * LANES..].windows(LANES + 3).step_by(LANES);
+        let windows = self.line[MAX_ITD - first - 3 + vectors.start * LANES..].windows(LANES + 3).step_by(LANES);
         for (out, window) in out.as_chunks_mut().0[vectors].iter_mut().zip(windows) {
             let mut sum = if ADD { f32x8::load_array_ref(simd, out) } else { f32x8::splat(simd, 0.0) };
             for (tap, slope) in slopes.iter_mut().enumerate() {

@@ -31,7 +31,7 @@ pub use envelope::Envelope;
 pub use fft::{Fft, FftWorkspace};
 pub use fir::Fir;
 pub use hilbert::Hilbert;
-pub use lag::{Lag, MAX_LAG};
+pub use lag::{Itd, MAX_ITD};
 pub use level::{apart, level, level_name, limit_to_baseline};
 pub use limiter::Limiter;
 pub use matrix::Matrix;

@@ -2,12 +2,12 @@
 
 use super::change::Tunable;
 use super::field::{Field, FieldEffect, Scratch};
-use super::{Kind, Parameter, Settings};
+use super::{EffectKind, EffectSettings, Parameter};
 use crate::abi::*;
 use crate::dsp::{Envelope, Recursion, Section};
 use crate::spatial::FIELD_CHANNELS;
 
-pub static KIND: Kind = Kind {
+pub static KIND: EffectKind = EffectKind {
     name: AL_EFFECT_AUTOWAH,
     parameters: &[
         Parameter::float(AL_AUTOWAH_ATTACK_TIME, 0.0001, 1.0, 0.06),
@@ -47,7 +47,7 @@ impl Autowah {
 }
 
 impl Tunable for Autowah {
-    fn tune(&mut self, settings: &Settings, rate: f32) {
+    fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         self.release_seconds = settings.float(AL_AUTOWAH_RELEASE_TIME);
         self.envelope.tune(settings.float(AL_AUTOWAH_ATTACK_TIME) * rate, self.release_seconds * rate);
         // The resonance is 10 high at its greatest. The peak gain is the level at which the sweep peaks, so a lower

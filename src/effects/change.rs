@@ -1,14 +1,14 @@
 //! New settings without a click: for a moment an effect runs with both the old and the new, and fades between them.
 //! Run by the mixer.
 
-use super::Settings;
+use super::EffectSettings;
 use crate::dsp::{Block, level, vectors};
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
 /// The part of an effect that depends on its settings. Cloning it must not allocate.
 pub trait Tunable: Clone {
     /// Takes settings at once, and keeps whatever it remembers of the sound.
-    fn tune(&mut self, settings: &Settings, rate: f32);
+    fn tune(&mut self, settings: &EffectSettings, rate: f32);
 }
 
 /// Something tunable, and what it was until the last change.
@@ -17,9 +17,9 @@ pub struct Change<T> {
     pub before: T,
     rate: f32,
     /// What `now` is tuned to.
-    applied: Option<Settings>,
+    applied: Option<EffectSettings>,
     /// Settings wait for the fade in progress to end, so that there are never more than two.
-    waiting: Option<Settings>,
+    waiting: Option<EffectSettings>,
     /// The frames in a fade, and those of it that have passed.
     length: usize,
     elapsed: usize,
@@ -31,14 +31,14 @@ impl<T: Tunable> Change<T> {
         Self { before: untuned.clone(), now: untuned, rate, applied: None, waiting: None, length, elapsed: length }
     }
 
-    pub fn update(&mut self, settings: &Settings) {
+    pub fn update(&mut self, settings: &EffectSettings) {
         match &self.applied {
             Some(applied) => self.waiting = (applied != settings).then_some(*settings),
             None => self.apply(*settings),
         }
     }
 
-    fn apply(&mut self, settings: Settings) {
+    fn apply(&mut self, settings: EffectSettings) {
         self.now.tune(&settings, self.rate);
         self.applied = Some(settings);
     }

@@ -3,13 +3,13 @@
 
 use super::change::{Change, Fade, Tunable};
 use super::field::{self, Field};
-use super::{Effect, Kind, MAX_RETURNS, MOST_FEEDBACK, Parameter, SHORTEST_LOOP, Settings, Setup};
+use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, MOST_FEEDBACK, Parameter, SHORTEST_LOOP, Setup};
 use crate::abi::*;
 use crate::dsp::{Block, Delay, Delays, Oscillator, Wave, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place};
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
-pub static CHORUS: Kind = Kind {
+pub static CHORUS: EffectKind = EffectKind {
     name: AL_EFFECT_CHORUS,
     parameters: &[
         Parameter::integer(AL_CHORUS_WAVEFORM, 0, 1, AL_CHORUS_WAVEFORM_TRIANGLE),
@@ -23,7 +23,7 @@ pub static CHORUS: Kind = Kind {
 };
 
 /// Its constants have the values of the chorus's, by which the processor reads them.
-pub static FLANGER: Kind = Kind {
+pub static FLANGER: EffectKind = EffectKind {
     name: AL_EFFECT_FLANGER,
     parameters: &[
         Parameter::integer(AL_FLANGER_WAVEFORM, 0, 1, AL_CHORUS_WAVEFORM_TRIANGLE),
@@ -63,7 +63,7 @@ struct Sweep {
 }
 
 impl Tunable for Sweep {
-    fn tune(&mut self, settings: &Settings, rate: f32) {
+    fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let sine = settings.integer(AL_CHORUS_WAVEFORM) == AL_CHORUS_WAVEFORM_SINUSOID;
         let wave = if sine { Wave::Sine } else { Wave::Triangle };
         self.oscillator.tune(wave, settings.float(AL_CHORUS_RATE) / rate, 0.0);
@@ -127,7 +127,7 @@ impl Chorus {
 }
 
 impl Effect for Chorus {
-    fn update(&mut self, settings: &Settings) {
+    fn update(&mut self, settings: &EffectSettings) {
         self.sweep.update(settings);
     }
 

@@ -3,11 +3,11 @@
 
 use super::change::Tunable;
 use super::field::{self, Field, FieldEffect, Scratch};
-use super::{Kind, Parameter, Settings};
+use super::{EffectKind, EffectSettings, Parameter};
 use crate::abi::*;
 use crate::dsp::Envelope;
 
-pub static KIND: Kind = Kind {
+pub static KIND: EffectKind = EffectKind {
     name: AL_EFFECT_COMPRESSOR,
     parameters: &[Parameter::integer(AL_COMPRESSOR_ONOFF, 0, 1, 1)],
     build: |setup| Compressor { on: true, envelope: Envelope::default(), gains: [MOST_GAIN; 2] }.build(setup),
@@ -27,7 +27,7 @@ struct Compressor {
 }
 
 impl Tunable for Compressor {
-    fn tune(&mut self, settings: &Settings, rate: f32) {
+    fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         self.on = settings.integer(AL_COMPRESSOR_ONOFF) != 0;
         self.envelope.tune(ATTACK_SECONDS * rate, RELEASE_SECONDS * rate);
     }

@@ -3,7 +3,7 @@
 
 use super::change::{Change, Tunable};
 use super::field::Field;
-use super::{Effect, Kind, MAX_RETURNS, Parameter, Settings, Setup};
+use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Parameter, Setup};
 use crate::abi::*;
 use crate::dsp::Block;
 use crate::pcm::Speaker;
@@ -11,13 +11,13 @@ use crate::spatial::Place;
 
 const PARAMETERS: &[Parameter] = &[Parameter::float(AL_DEDICATED_GAIN, 0.0, f32::MAX, 1.0)];
 
-pub static DIALOGUE: Kind = Kind {
+pub static DIALOGUE: EffectKind = EffectKind {
     name: AL_EFFECT_DEDICATED_DIALOGUE,
     parameters: PARAMETERS,
     build: |setup| build(setup, Speaker::FrontCenter),
 };
 
-pub static LOW_FREQUENCY: Kind = Kind {
+pub static LOW_FREQUENCY: EffectKind = EffectKind {
     name: AL_EFFECT_DEDICATED_LOW_FREQUENCY_EFFECT,
     parameters: PARAMETERS,
     build: |setup| build(setup, Speaker::Lfe),
@@ -37,7 +37,7 @@ fn build(setup: &Setup, speaker: Speaker) -> Option<Box<dyn Effect>> {
 struct Gain(f32);
 
 impl Tunable for Gain {
-    fn tune(&mut self, settings: &Settings, _: f32) {
+    fn tune(&mut self, settings: &EffectSettings, _: f32) {
         self.0 = settings.float(AL_DEDICATED_GAIN).min(MOST_GAIN);
     }
 }
@@ -55,7 +55,7 @@ struct Dedicated {
 }
 
 impl Effect for Dedicated {
-    fn update(&mut self, settings: &Settings) {
+    fn update(&mut self, settings: &EffectSettings) {
         self.gain.update(settings);
     }
 

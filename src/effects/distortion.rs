@@ -3,13 +3,13 @@
 
 use super::change::Tunable;
 use super::field::{self, Field, FieldEffect, Scratch};
-use super::{Kind, Parameter, Settings};
+use super::{EffectKind, EffectSettings, Parameter};
 use crate::abi::*;
 use crate::dsp::{BLOCK, Corner, Recursion, Section, level, vectors};
 use crate::spatial::FIELD_CHANNELS;
 use fearless_simd::{dispatch, prelude::*};
 
-pub static KIND: Kind = Kind {
+pub static KIND: EffectKind = EffectKind {
     name: AL_EFFECT_DISTORTION,
     parameters: &[
         Parameter::float(AL_DISTORTION_EDGE, 0.0, 1.0, 0.2),
@@ -36,7 +36,7 @@ struct Distortion {
 }
 
 impl Tunable for Distortion {
-    fn tune(&mut self, settings: &Settings, rate: f32) {
+    fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let corner = |name| Corner::from(settings.float(name) / (rate * OVERSAMPLING as f32));
         let (cutoff, centre) = (corner(AL_DISTORTION_LOWPASS_CUTOFF), corner(AL_DISTORTION_EQCENTER));
         // The gain makes up for the zeros between the samples.

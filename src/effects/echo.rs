@@ -2,13 +2,13 @@
 
 use super::change::{Change, Tunable};
 use super::field::{self, AXIS_GAIN, Field};
-use super::{Effect, Kind, MAX_RETURNS, MOST_FEEDBACK, Parameter, SHORTEST_LOOP, Settings, Setup};
+use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, MOST_FEEDBACK, Parameter, SHORTEST_LOOP, Setup};
 use crate::abi::*;
 use crate::dsp::{Block, Delay, Recursion, Section, level, vectors};
 use crate::spatial::Place;
 use fearless_simd::dispatch;
 
-pub static KIND: Kind = Kind {
+pub static KIND: EffectKind = EffectKind {
     name: AL_EFFECT_ECHO,
     parameters: &[
         Parameter::float(AL_ECHO_DELAY, 0.0, LONGEST_SECONDS[0], 0.1),
@@ -47,7 +47,7 @@ struct Taps {
 }
 
 impl Tunable for Taps {
-    fn tune(&mut self, settings: &Settings, rate: f32) {
+    fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let [first, gap] = [AL_ECHO_DELAY, AL_ECHO_LRDELAY].map(|name| (settings.float(name) * rate).round() as usize);
         self.delays = [first, first + gap];
         let spread = settings.float(AL_ECHO_SPREAD);
@@ -92,7 +92,7 @@ struct Echo {
 }
 
 impl Effect for Echo {
-    fn update(&mut self, settings: &Settings) {
+    fn update(&mut self, settings: &EffectSettings) {
         self.taps.update(settings);
         // Taps that are hard left and right leave the front channel silent.
         self.places = if settings.float(AL_ECHO_SPREAD).abs() == 1.0 { &PLACES[..2] } else { &PLACES };

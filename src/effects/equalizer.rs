@@ -2,12 +2,12 @@
 
 use super::change::Tunable;
 use super::field::{self, Field, FieldEffect, Scratch};
-use super::{Kind, Parameter, Settings};
+use super::{EffectKind, EffectSettings, Parameter};
 use crate::abi::*;
 use crate::dsp::{Corner, Recursion, Section};
 use crate::spatial::FIELD_CHANNELS;
 
-pub static KIND: Kind = Kind {
+pub static KIND: EffectKind = EffectKind {
     name: AL_EFFECT_EQUALIZER,
     parameters: &[
         Parameter::float(AL_EQUALIZER_LOW_GAIN, 0.126, 7.943, 1.0),
@@ -33,7 +33,7 @@ struct Equalizer {
 }
 
 impl Tunable for Equalizer {
-    fn tune(&mut self, settings: &Settings, rate: f32) {
+    fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let corner = |name| Corner::from(settings.float(name) / rate);
         // The designs take the gain halfway up, in decibels.
         let gains = [AL_EQUALIZER_LOW_GAIN, AL_EQUALIZER_MID1_GAIN, AL_EQUALIZER_MID2_GAIN, AL_EQUALIZER_HIGH_GAIN]

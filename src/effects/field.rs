@@ -2,7 +2,7 @@
 //! Run by the mixer.
 
 use super::change::{Change, Tunable};
-use super::{Effect, MAX_RETURNS, Settings, Setup};
+use super::{Effect, EffectSettings, MAX_RETURNS, Setup};
 use crate::dsp::{Block, LANES, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place, ambisonics};
 use fearless_simd::dispatch;
@@ -91,7 +91,7 @@ struct Crossfaded<T> {
 }
 
 impl<T: FieldEffect> Effect for Crossfaded<T> {
-    fn update(&mut self, settings: &Settings) {
+    fn update(&mut self, settings: &EffectSettings) {
         self.change.update(settings);
     }
 

@@ -2,13 +2,13 @@
 
 use super::change::Tunable;
 use super::field::{self, Field, FieldEffect, Scratch};
-use super::{Kind, Parameter, Settings};
+use super::{EffectKind, EffectSettings, Parameter};
 use crate::abi::*;
 use crate::dsp::{Hilbert, Oscillator, Wave, level, vectors};
 use crate::spatial::FIELD_CHANNELS;
 use fearless_simd::{dispatch, prelude::*};
 
-pub static KIND: Kind = Kind {
+pub static KIND: EffectKind = EffectKind {
     name: AL_EFFECT_FREQUENCY_SHIFTER,
     parameters: &[
         Parameter::float(AL_FREQUENCY_SHIFTER_FREQUENCY, 0.0, 24000.0, 0.0),
@@ -29,7 +29,7 @@ struct FrequencyShifter {
 }
 
 impl Tunable for FrequencyShifter {
-    fn tune(&mut self, settings: &Settings, rate: f32) {
+    fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let frequency = settings.float(AL_FREQUENCY_SHIFTER_FREQUENCY) / rate;
         let sides = [AL_FREQUENCY_SHIFTER_LEFT_DIRECTION, AL_FREQUENCY_SHIFTER_RIGHT_DIRECTION];
         let shifts = sides.map(|side| match settings.integer(side) {

@@ -20,7 +20,7 @@ mod tests;
 mod vocal_morpher;
 
 pub use reverb::{PRESETS, Preset};
-pub use settings::{Parameter, Settings, Shape};
+pub use settings::{EffectSettings, Parameter, Shape};
 
 use crate::abi::{AL_EFFECT_NULL, ALenum};
 use crate::dsp::Block;
@@ -36,7 +36,7 @@ const MOST_FEEDBACK: f32 = 0.99;
 const SHORTEST_LOOP: usize = 24;
 
 /// Every type of effect.
-pub const KINDS: &[&Kind] = &[
+pub const KINDS: &[&EffectKind] = &[
     &NULL,
     &reverb::STANDARD,
     &reverb::EAX,
@@ -57,10 +57,10 @@ pub const KINDS: &[&Kind] = &[
 ];
 
 /// The effect of a new object, which returns nothing.
-pub static NULL: Kind = Kind { name: AL_EFFECT_NULL, parameters: &[], build: |_| None };
+pub static NULL: EffectKind = EffectKind { name: AL_EFFECT_NULL, parameters: &[], build: |_| None };
 
 /// A type of effect.
-pub struct Kind {
+pub struct EffectKind {
     /// Its `AL_EFFECT_TYPE`.
     pub name: ALenum,
     pub parameters: &'static [Parameter],
@@ -80,7 +80,7 @@ pub struct Setup<'a> {
 /// none may block, allocate or free. Denormals are flushed there.
 pub trait Effect: Send {
     /// Takes new settings. The first call comes before any sound and applies at once; later ones must not click.
-    fn update(&mut self, settings: &Settings);
+    fn update(&mut self, settings: &EffectSettings);
 
     /// How many of the input field's channels are read: 1 if only the omnidirectional one, so that voices can
     /// spare themselves the others. It never changes.

@@ -2,7 +2,7 @@
 //! Laroche and Dolson. All channels move and turn alike, so directions are kept. Run by the mixer.
 
 use super::field::{self, Field};
-use super::{Effect, Kind, MAX_RETURNS, Parameter, Settings, Setup};
+use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Parameter, Setup};
 use crate::abi::*;
 use crate::dsp::{Block, FftWorkspace, LANES, level, sine};
 use crate::spatial::{FIELD_CHANNELS, Place};
@@ -10,7 +10,7 @@ use fearless_simd::{dispatch, f32x8, prelude::*};
 use num_complex::Complex32;
 use std::f32::consts::{PI, TAU};
 
-pub static KIND: Kind = Kind {
+pub static KIND: EffectKind = EffectKind {
     name: AL_EFFECT_PITCH_SHIFTER,
     parameters: &[
         Parameter::integer(AL_PITCH_SHIFTER_COARSE_TUNE, -12, 12, 12),
@@ -91,7 +91,7 @@ impl PitchShifter {
 
 impl Effect for PitchShifter {
     /// The windows overlap, so they fade from one setting to the next.
-    fn update(&mut self, settings: &Settings) {
+    fn update(&mut self, settings: &EffectSettings) {
         let cents = 100.0 * settings.float(AL_PITCH_SHIFTER_COARSE_TUNE) + settings.float(AL_PITCH_SHIFTER_FINE_TUNE);
         self.peaks.ratio = (cents / 1200.0).exp2();
         // OpenAL Soft is a little loud when it lowers the pitch, and soon 3 dB quieter when it raises it.

@@ -2,12 +2,12 @@
 
 use super::change::Tunable;
 use super::field::{self, Field, FieldEffect, Scratch};
-use super::{Kind, Parameter, Settings};
+use super::{EffectKind, EffectSettings, Parameter};
 use crate::abi::*;
 use crate::dsp::{Corner, Oscillator, Recursion, Section, Wave};
 use crate::spatial::FIELD_CHANNELS;
 
-pub static KIND: Kind = Kind {
+pub static KIND: EffectKind = EffectKind {
     name: AL_EFFECT_RING_MODULATOR,
     parameters: &[
         Parameter::either(AL_RING_MODULATOR_FREQUENCY, 0.0, 8000.0, 440.0),
@@ -30,7 +30,7 @@ struct RingModulator {
 }
 
 impl Tunable for RingModulator {
-    fn tune(&mut self, settings: &Settings, rate: f32) {
+    fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let cutoff = Corner::from(settings.float(AL_RING_MODULATOR_HIGHPASS_CUTOFF).max(LOWEST_CUTOFF) / rate);
         self.high_pass.tune(Section::high_pass(cutoff, cutoff.damping(OCTAVES)));
         let wave = match settings.integer(AL_RING_MODULATOR_WAVEFORM) {

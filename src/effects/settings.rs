@@ -1,6 +1,6 @@
 //! The parameters of an effect: their table rows, and their values.
 
-use super::Kind;
+use super::EffectKind;
 use crate::abi::ALenum;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,24 +48,24 @@ impl Parameter {
 
 /// A type of effect with a value for each of its parameters.
 #[derive(Clone, Copy)]
-pub struct Settings {
-    pub kind: &'static Kind,
+pub struct EffectSettings {
+    pub kind: &'static EffectKind,
     /// In the order of the table.
     values: [f32; Self::MOST_NUMBERS],
 }
 
-impl PartialEq for Settings {
+impl PartialEq for EffectSettings {
     fn eq(&self, other: &Self) -> bool {
         self.kind.name == other.kind.name && self.values == other.values
     }
 }
 
-impl Settings {
+impl EffectSettings {
     /// The numbers in all the parameters of one type: the EAX reverb's 27, and one to spare.
     pub(super) const MOST_NUMBERS: usize = 28;
 
     /// The defaults.
-    pub fn new(kind: &'static Kind) -> Self {
+    pub fn new(kind: &'static EffectKind) -> Self {
         let mut defaults = kind.parameters.iter().flat_map(Parameter::defaults);
         Self { kind, values: std::array::from_fn(|_| defaults.next().copied().unwrap_or_default()) }
     }

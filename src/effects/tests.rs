@@ -6,12 +6,12 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 /// A place in the range of each number. The ends of a range are where effects break, so they are drawn often.
-fn places() -> impl Strategy<Value = [f32; Settings::MOST_NUMBERS]> {
+fn places() -> impl Strategy<Value = [f32; EffectSettings::MOST_NUMBERS]> {
     proptest::array::uniform(prop_oneof![Just(0.0), Just(1.0), 0.0f32..1.0])
 }
 
-fn settings(kind: &'static Kind, places: &[f32]) -> Settings {
-    let (mut settings, mut places) = (Settings::new(kind), places.iter());
+fn settings(kind: &'static EffectKind, places: &[f32]) -> EffectSettings {
+    let (mut settings, mut places) = (EffectSettings::new(kind), places.iter());
     for row in kind.parameters {
         for (value, place) in settings.get_mut(row.name).unwrap().1.iter_mut().zip(&mut places) {
             let within = (row.min + place * (row.max - row.min)).min(row.max);
@@ -25,7 +25,7 @@ fn settings(kind: &'static Kind, places: &[f32]) -> Settings {
     settings
 }
 
-fn start(settings: &Settings, rate: u32) -> Option<Box<dyn Effect>> {
+fn start(settings: &EffectSettings, rate: u32) -> Option<Box<dyn Effect>> {
     let mut effect = (settings.kind.build)(&Setup { rate, response: None })?;
     effect.update(settings);
     Some(effect)

@@ -2,13 +2,13 @@
 
 use super::change::Tunable;
 use super::field::{Field, FieldEffect, Scratch};
-use super::{Kind, Parameter, Settings};
+use super::{EffectKind, EffectSettings, Parameter};
 use crate::abi::*;
 use crate::dsp::{Oscillator, Recursion, Section, Wave, level, vectors};
 use crate::spatial::FIELD_CHANNELS;
 use fearless_simd::{dispatch, prelude::*};
 
-pub static KIND: Kind = Kind {
+pub static KIND: EffectKind = EffectKind {
     name: AL_EFFECT_VOCAL_MORPHER,
     parameters: &[
         Parameter::integer(AL_VOCAL_MORPHER_PHONEMEA, 0, 29, AL_VOCAL_MORPHER_PHONEME_A),
@@ -72,7 +72,7 @@ struct VocalMorpher {
 }
 
 impl Tunable for VocalMorpher {
-    fn tune(&mut self, settings: &Settings, rate: f32) {
+    fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let names = [
             (AL_VOCAL_MORPHER_PHONEMEA, AL_VOCAL_MORPHER_PHONEMEA_COARSE_TUNING),
             (AL_VOCAL_MORPHER_PHONEMEB, AL_VOCAL_MORPHER_PHONEMEB_COARSE_TUNING),

@@ -81,18 +81,18 @@ entry! {
 
     /// Gives a pointer to some bytes of a buffer that `alBufferStorageSOFT` filled.
     fn alMapBufferSOFT(
-        context: Current, buffer: ALuint, offset: ALsizei, length: ALsizei, access: ALbitfieldSOFT
+        context: LockedContext, buffer: ALuint, offset: ALsizei, length: ALsizei, access: ALbitfieldSOFT
     ) -> *mut ALvoid {
         Ok(context.map_buffer(buffer, offset, length, access as ALenum)?.cast())
     }
 
     /// Ends the use of the pointer that `alMapBufferSOFT` gave.
-    fn alUnmapBufferSOFT(context: Current, buffer: ALuint) {
+    fn alUnmapBufferSOFT(context: LockedContext, buffer: ALuint) {
         context.unmap_buffer(buffer)
     }
 
     /// Makes sure that what was written to some mapped bytes is heard.
-    fn alFlushMappedBufferSOFT(context: Current, buffer: ALuint, offset: ALsizei, length: ALsizei) {
+    fn alFlushMappedBufferSOFT(context: LockedContext, buffer: ALuint, offset: ALsizei, length: ALsizei) {
         context.flush_mapped_buffer(buffer, offset, length)
     }
 
@@ -110,7 +110,7 @@ entry! {
 
     /// Reads a property that has three pointers, of which there are none.
     fn alGetBuffer3PtrSOFT(
-        context: Current, buffer: ALuint, param: ALenum, ptr0: *mut *mut ALvoid, ptr1: *mut *mut ALvoid,
+        context: LockedContext, buffer: ALuint, param: ALenum, ptr0: *mut *mut ALvoid, ptr1: *mut *mut ALvoid,
         ptr2: *mut *mut ALvoid
     ) {
         context.buffer(buffer)?;

@@ -32,7 +32,7 @@ unsafe fn offer<T>(place: *mut T, items: impl IntoIterator<Item = T>) {
 
 entry! {
     /// Sets the context's debug callback. Without one, messages are kept for `alGetDebugMessageLogEXT`.
-    fn alDebugMessageCallbackEXT(context: Current, callback: ALDEBUGPROCEXT, user_param: *mut ALvoid) {
+    fn alDebugMessageCallbackEXT(context: LockedContext, callback: ALDEBUGPROCEXT, user_param: *mut ALvoid) {
         let user = user_param.expose_provenance();
         context.set_debug_callback(callback.map(|function| {
             let call = Arc::new(move |message: &Message| {
@@ -48,7 +48,7 @@ entry! {
 
     /// Makes a debug message of the program's own. A negative `length` means a terminated string.
     fn alDebugMessageInsertEXT(
-        context: Current, source: ALenum, message_type: ALenum, id: ALuint, severity: ALenum, length: ALsizei,
+        context: LockedContext, source: ALenum, message_type: ALenum, id: ALuint, severity: ALenum, length: ALsizei,
         message: *const ALchar
     ) {
         // SAFETY: the program passes the text.
@@ -58,7 +58,7 @@ entry! {
 
     /// Lets through or holds back the messages of a source, type and severity: all of them, or those of `count` ids.
     fn alDebugMessageControlEXT(
-        context: Current, source: ALenum, message_type: ALenum, severity: ALenum, count: ALsizei, ids: *const ALuint,
+        context: LockedContext, source: ALenum, message_type: ALenum, severity: ALenum, count: ALsizei, ids: *const ALuint,
         enable: ALboolean
     ) {
         // SAFETY: the program passes `count` ids.
@@ -67,19 +67,19 @@ entry! {
     }
 
     /// Opens a debug group, which starts with the filters of the one around it.
-    fn alPushDebugGroupEXT(context: Current, source: ALenum, id: ALuint, length: ALsizei, message: *const ALchar) {
+    fn alPushDebugGroupEXT(context: LockedContext, source: ALenum, id: ALuint, length: ALsizei, message: *const ALchar) {
         // SAFETY: the program passes the text.
         context.push_debug_group(source, id, unsafe { counted(message, length) }?)
     }
 
     /// Closes a debug group, and returns to the filters of the one around it.
-    fn alPopDebugGroupEXT(context: Current) {
+    fn alPopDebugGroupEXT(context: LockedContext) {
         context.pop_debug_group()
     }
 
     /// Takes up to `count` of the oldest logged messages, and returns how many. Any of the arrays may be null.
     fn alGetDebugMessageLogEXT(
-        context: Current, count: ALuint, log_size: ALsizei, sources: *mut ALenum, types: *mut ALenum, ids: *mut ALuint,
+        context: LockedContext, count: ALuint, log_size: ALsizei, sources: *mut ALenum, types: *mut ALenum, ids: *mut ALuint,
         severities: *mut ALenum, lengths: *mut ALsizei, log_text: *mut ALchar
     ) -> ALuint {
         let room = if log_text.is_null() { usize::MAX } else { pointer::count(AL, log_size)? };
@@ -97,14 +97,14 @@ entry! {
     }
 
     /// Labels an object. A negative `length` means a terminated string.
-    fn alObjectLabelEXT(context: Current, identifier: ALenum, name: ALuint, length: ALsizei, label: *const ALchar) {
+    fn alObjectLabelEXT(context: LockedContext, identifier: ALenum, name: ALuint, length: ALsizei, label: *const ALchar) {
         // SAFETY: the program passes the text.
         context.set_label(identifier, name, unsafe { counted(label, length) }?)
     }
 
     /// Reads as much of an object's label as fits in `size` bytes, and its length. With a size of 0, only the length.
     fn alGetObjectLabelEXT(
-        context: Current, identifier: ALenum, name: ALuint, size: ALsizei, length: *mut ALsizei, label: *mut ALchar
+        context: LockedContext, identifier: ALenum, name: ALuint, size: ALsizei, length: *mut ALsizei, label: *mut ALchar
     ) {
         let room = pointer::count(AL, size)?.checked_sub(1).filter(|_| !label.is_null());
         if room.is_none() {

@@ -9,7 +9,7 @@ pub type Entry = (&'static str, *const ());
 ///
 /// The first parameter says what kind of call it is:
 ///
-/// - `context: Current`: an AL call, whose body runs under the device's mutex;
+/// - `context: LockedContext`: an AL call, whose body runs under the device's mutex;
 /// - `context: ContextHandle`: an AL call that takes the mutex itself, for part of its work;
 /// - `device: DeviceHandle`: an ALC call whose errors are that device's;
 /// - anything else: a call whose errors are those of no device.
@@ -37,14 +37,14 @@ macro_rules! entry {
         }
     };
 
-    (@row [] $name:ident $twin:ident ($context:ident: $(Current)? $(ContextHandle)? $(, $($rest:tt)*)?)) => {
+    (@row [] $name:ident $twin:ident ($context:ident: $(LockedContext)? $(ContextHandle)? $(, $($rest:tt)*)?)) => {
         (stringify!($twin), $twin as *const ())
     };
     (@row [] $name:ident $twin:ident $parameters:tt) => {
         (stringify!($name), $name as *const ())
     };
 
-    (@define $doc:tt $name:ident $twin:ident ($context:ident: Current $($rest:tt)*) $result:tt $body:block) => {
+    (@define $doc:tt $name:ident $twin:ident ($context:ident: LockedContext $($rest:tt)*) $result:tt $body:block) => {
         entry!(@define $doc $name $twin ($context: ContextHandle $($rest)*) $result {
             $context.with(#[inline(always)] move |$context| $body)
         });

@@ -2,23 +2,23 @@
 
 use super::pointer::{self, AL};
 use crate::abi::*;
-use crate::model::{Callback, Current, Event, Result};
+use crate::model::{Callback, Event, LockedContext, Result};
 use std::ptr::with_exposed_provenance_mut;
 use std::sync::Arc;
 
-fn get_pointer(context: &Current, name: ALenum) -> Result<*mut ALvoid> {
+fn get_pointer(context: &LockedContext, name: ALenum) -> Result<*mut ALvoid> {
     context.pointer(name).map(with_exposed_provenance_mut)
 }
 
 entry! {
     /// Turns `count` types of event on or off.
-    fn alEventControlSOFT(context: Current, count: ALsizei, types: *const ALenum, enable: ALboolean) {
+    fn alEventControlSOFT(context: LockedContext, count: ALsizei, types: *const ALenum, enable: ALboolean) {
         // SAFETY: the program passes `count` types.
         context.enable_events(unsafe { pointer::slice(AL, types, count) }?, enable != 0)
     }
 
     /// Sets the context's event callback. The old one is not running, and is not called again, once this returns.
-    fn alEventCallbackSOFT(context: Current, callback: ALEVENTPROCSOFT, user_param: *mut ALvoid) {
+    fn alEventCallbackSOFT(context: LockedContext, callback: ALEVENTPROCSOFT, user_param: *mut ALvoid) {
         let user = user_param.expose_provenance();
         context.set_event_callback(callback.map(|function| {
             let call = Arc::new(move |event: &Event| {
@@ -32,23 +32,23 @@ entry! {
     }
 
     /// A callback of the context, or the pointer that is passed to it.
-    fn alGetPointerSOFT(context: Current, pname: ALenum) -> *mut ALvoid {
+    fn alGetPointerSOFT(context: LockedContext, pname: ALenum) -> *mut ALvoid {
         get_pointer(context, pname)
     }
 
     /// The same as `alGetPointerSOFT`.
-    fn alGetPointerEXT(context: Current, pname: ALenum) -> *mut ALvoid {
+    fn alGetPointerEXT(context: LockedContext, pname: ALenum) -> *mut ALvoid {
         get_pointer(context, pname)
     }
 
     /// Reads a callback of the context, or the pointer that is passed to it.
-    fn alGetPointervSOFT(context: Current, pname: ALenum, values: *mut *mut ALvoid) {
+    fn alGetPointervSOFT(context: LockedContext, pname: ALenum, values: *mut *mut ALvoid) {
         // SAFETY: the program has room for a pointer.
         unsafe { pointer::write(AL, values, &[get_pointer(context, pname)?]) }
     }
 
     /// The same as `alGetPointervSOFT`.
-    fn alGetPointervEXT(context: Current, pname: ALenum, values: *mut *mut ALvoid) {
+    fn alGetPointervEXT(context: LockedContext, pname: ALenum, values: *mut *mut ALvoid) {
         // SAFETY: the program has room for a pointer.
         unsafe { pointer::write(AL, values, &[get_pointer(context, pname)?]) }
     }

@@ -16,20 +16,20 @@ macro_rules! names {
             pastey::paste! {
                 entry! {
                     #[doc = concat!(" Makes `n` ", stringify!($kind), "s, or none, and writes their names.")]
-                    fn [<alGen $Kind s>](context: Current, n: ALsizei, [<$kind s>]: *mut ALuint) {
+                    fn [<alGen $Kind s>](context: LockedContext, n: ALsizei, [<$kind s>]: *mut ALuint) {
                         // SAFETY: the program has room for `n` names.
                         let (count, write) = unsafe { pointer::writer(AL, [<$kind s>], n) }?;
                         context.[<generate_ $kind s>](count, write)
                     }
 
                     #[doc = concat!(" Deletes `n` ", stringify!($kind), "s, or none if one of them cannot be.")]
-                    fn [<alDelete $Kind s>](context: Current, n: ALsizei, [<$kind s>]: *const ALuint) {
+                    fn [<alDelete $Kind s>](context: LockedContext, n: ALsizei, [<$kind s>]: *const ALuint) {
                         // SAFETY: the program passes `n` names.
                         context.[<delete_ $kind s>](unsafe { pointer::slice(AL, [<$kind s>], n) }?)
                     }
 
                     #[doc = concat!(" Whether a number is a valid ", stringify!($kind), " name.")]
-                    fn [<alIs $Kind>](context: Current, $kind: ALuint) -> ALboolean {
+                    fn [<alIs $Kind>](context: LockedContext, $kind: ALuint) -> ALboolean {
                         Ok(context.[<is_ $kind>]($kind).into())
                     }
                 }
@@ -50,14 +50,14 @@ macro_rules! accessors {
             accessors!(@module $module $Kind $find ($($name)?) $number, $letter [$($suffix)?] {
                 /// Sets a property that has three values.
                 fn [<al $Kind 3 $letter $($suffix)?>](
-                    context: Current, $($name: ALuint,)? param: ALenum, value1: $number, value2: $number, value3: $number
+                    context: LockedContext, $($name: ALuint,)? param: ALenum, value1: $number, value2: $number, value3: $number
                 ) {
                     context.$find($($name)?)?.set(param, &[value1, value2, value3])
                 }
 
                 /// Reads a property that has three values.
                 fn [<alGet $Kind 3 $letter $($suffix)?>](
-                    context: Current, $($name: ALuint,)? param: ALenum,
+                    context: LockedContext, $($name: ALuint,)? param: ALenum,
                     value1: *mut $number, value2: *mut $number, value3: *mut $number
                 ) {
                     // SAFETY: each pointer has room for a value.
@@ -76,13 +76,13 @@ macro_rules! accessors {
             pastey::paste! {
                 entry! {
                     /// Sets a property that has one value.
-                    fn [<al $Kind $letter $($suffix)?>](context: Current, $($name: ALuint,)? param: ALenum, value: $number) {
+                    fn [<al $Kind $letter $($suffix)?>](context: LockedContext, $($name: ALuint,)? param: ALenum, value: $number) {
                         context.$find($($name)?)?.set(param, &[value])
                     }
 
                     /// Sets a property from as many values as it has.
                     fn [<al $Kind $letter v $($suffix)?>](
-                        context: Current, $($name: ALuint,)? param: ALenum, values: *const $number
+                        context: LockedContext, $($name: ALuint,)? param: ALenum, values: *const $number
                     ) {
                         // SAFETY: the program passes as many values as the property has.
                         unsafe { object::set_all(context.$find($($name)?)?, param, values) }
@@ -90,7 +90,7 @@ macro_rules! accessors {
 
                     /// Reads a property that has one value.
                     fn [<alGet $Kind $letter $($suffix)?>](
-                        context: Current, $($name: ALuint,)? param: ALenum, value: *mut $number
+                        context: LockedContext, $($name: ALuint,)? param: ALenum, value: *mut $number
                     ) {
                         // SAFETY: the pointer has room for a value.
                         unsafe { object::get_each(context.$find($($name)?)?, param, [value]) }
@@ -98,7 +98,7 @@ macro_rules! accessors {
 
                     /// Reads all the values of a property.
                     fn [<alGet $Kind $letter v $($suffix)?>](
-                        context: Current, $($name: ALuint,)? param: ALenum, values: *mut $number
+                        context: LockedContext, $($name: ALuint,)? param: ALenum, values: *mut $number
                     ) {
                         // SAFETY: the program has room for as many values as the property has.
                         unsafe { object::get_all(context.$find($($name)?)?, param, values) }

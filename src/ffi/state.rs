@@ -3,7 +3,7 @@
 use super::object::get_all;
 use super::pointer::{self, AL};
 use crate::abi::*;
-use crate::model::{Current, Number, Properties, Result, al_string, resampler_name};
+use crate::model::{LockedContext, Number, Properties, Result, al_string, resampler_name};
 
 accessors!(floats: Listener, listener(), ALfloat, f, triples);
 accessors!(integers: Listener, listener(), ALint, i, triples);
@@ -13,7 +13,7 @@ fn get<T: Number>(mut object: impl Properties, param: ALenum) -> Result<T> {
     object.get(param, &mut value).map(|()| value[0])
 }
 
-fn get_boolean(context: &mut Current, param: ALenum) -> Result<ALboolean> {
+fn get_boolean(context: &mut LockedContext, param: ALenum) -> Result<ALboolean> {
     Ok((get::<f64>(context.state()?, param)? != 0.0).into())
 }
 
@@ -24,104 +24,104 @@ entry! {
     }
 
     /// Turns a capability on.
-    fn alEnable(context: Current, capability: ALenum) {
+    fn alEnable(context: LockedContext, capability: ALenum) {
         context.capabilities()?.set(capability, &[AL_TRUE])
     }
 
     /// Turns a capability off.
-    fn alDisable(context: Current, capability: ALenum) {
+    fn alDisable(context: LockedContext, capability: ALenum) {
         context.capabilities()?.set(capability, &[AL_FALSE])
     }
 
     /// Whether a capability is on.
-    fn alIsEnabled(context: Current, capability: ALenum) -> ALboolean {
+    fn alIsEnabled(context: LockedContext, capability: ALenum) -> ALboolean {
         Ok(get::<ALint>(context.capabilities()?, capability)? as ALboolean)
     }
 
     /// Scales the velocities that cause Doppler shift; 0 turns it off.
-    fn alDopplerFactor(context: Current, value: ALfloat) {
+    fn alDopplerFactor(context: LockedContext, value: ALfloat) {
         context.state()?.set(AL_DOPPLER_FACTOR, &[value])
     }
 
     /// Scales the speed of sound. OpenAL 1.1 replaces it with `alSpeedOfSound`.
-    fn alDopplerVelocity(context: Current, value: ALfloat) {
+    fn alDopplerVelocity(context: LockedContext, value: ALfloat) {
         context.deprecate("alDopplerVelocity is obsolete: call alSpeedOfSound with 343.3 times its value");
         context.state()?.set(AL_DOPPLER_VELOCITY, &[value])
     }
 
     /// Sets the speed of sound, in the units of velocities.
-    fn alSpeedOfSound(context: Current, value: ALfloat) {
+    fn alSpeedOfSound(context: LockedContext, value: ALfloat) {
         context.state()?.set(AL_SPEED_OF_SOUND, &[value])
     }
 
     /// Chooses how distance attenuates sources.
-    fn alDistanceModel(context: Current, model: ALenum) {
+    fn alDistanceModel(context: LockedContext, model: ALenum) {
         context.state()?.set(AL_DISTANCE_MODEL, &[model])
     }
 
     /// Holds back changes to what is playing until `alProcessUpdatesSOFT`.
-    fn alDeferUpdatesSOFT(context: Current) {
+    fn alDeferUpdatesSOFT(context: LockedContext) {
         context.set_deferring(true);
         Ok(())
     }
 
     /// Applies the changes that were held back, all on one frame.
-    fn alProcessUpdatesSOFT(context: Current) {
+    fn alProcessUpdatesSOFT(context: LockedContext) {
         context.set_deferring(false);
         Ok(())
     }
 
     /// Whether a global value is not zero.
-    fn alGetBoolean(context: Current, param: ALenum) -> ALboolean {
+    fn alGetBoolean(context: LockedContext, param: ALenum) -> ALboolean {
         get_boolean(context, param)
     }
 
     /// A global value.
-    fn alGetInteger(context: Current, param: ALenum) -> ALint {
+    fn alGetInteger(context: LockedContext, param: ALenum) -> ALint {
         get(context.state()?, param)
     }
 
     /// A global value.
-    fn alGetInteger64SOFT(context: Current, param: ALenum) -> ALint64SOFT {
+    fn alGetInteger64SOFT(context: LockedContext, param: ALenum) -> ALint64SOFT {
         get(context.state()?, param)
     }
 
     /// A global value.
-    fn alGetFloat(context: Current, param: ALenum) -> ALfloat {
+    fn alGetFloat(context: LockedContext, param: ALenum) -> ALfloat {
         get(context.state()?, param)
     }
 
     /// A global value.
-    fn alGetDouble(context: Current, param: ALenum) -> ALdouble {
+    fn alGetDouble(context: LockedContext, param: ALenum) -> ALdouble {
         get(context.state()?, param)
     }
 
     /// Reads whether a global value is not zero.
-    fn alGetBooleanv(context: Current, param: ALenum, values: *mut ALboolean) {
+    fn alGetBooleanv(context: LockedContext, param: ALenum, values: *mut ALboolean) {
         // SAFETY: the program has room for the value.
         unsafe { pointer::write(AL, values, &[get_boolean(context, param)?]) }
     }
 
     /// Reads a global value.
-    fn alGetIntegerv(context: Current, param: ALenum, values: *mut ALint) {
+    fn alGetIntegerv(context: LockedContext, param: ALenum, values: *mut ALint) {
         // SAFETY: the program has room for the value.
         unsafe { get_all(context.state()?, param, values) }
     }
 
     /// Reads a global value.
-    fn alGetInteger64vSOFT(context: Current, param: ALenum, values: *mut ALint64SOFT) {
+    fn alGetInteger64vSOFT(context: LockedContext, param: ALenum, values: *mut ALint64SOFT) {
         // SAFETY: the program has room for the value.
         unsafe { get_all(context.state()?, param, values) }
     }
 
     /// Reads a global value.
-    fn alGetFloatv(context: Current, param: ALenum, values: *mut ALfloat) {
+    fn alGetFloatv(context: LockedContext, param: ALenum, values: *mut ALfloat) {
         // SAFETY: the program has room for the value.
         unsafe { get_all(context.state()?, param, values) }
     }
 
     /// Reads a global value.
-    fn alGetDoublev(context: Current, param: ALenum, values: *mut ALdouble) {
+    fn alGetDoublev(context: LockedContext, param: ALenum, values: *mut ALdouble) {
         // SAFETY: the program has room for the value.
         unsafe { get_all(context.state()?, param, values) }
     }

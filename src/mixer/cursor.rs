@@ -1,7 +1,7 @@
 //! A voice's place in its queue, and reading on from it across joins and loop seams. Runs on the mixer's thread.
 
 use super::feed::Staging;
-use super::{Link, Position, Sound};
+use super::{Position, QueueNode, Sound};
 use crate::dsp::{BLOCK, Filter, Hint, LANES, MAX_TAPS, Sink, Step, Tap, resample};
 use crate::pcm::{Clip, Sample};
 use fearless_simd::Simd;
@@ -15,7 +15,7 @@ pub(super) const WINDOW: usize = (Step::MAX.0 >> 32) as usize * LANES + 2 * MAX_
 
 /// What stays the same while a voice renders a block.
 pub(super) struct Track<'a> {
-    pub head: &'a Arc<Link>,
+    pub head: &'a Arc<QueueNode>,
     pub looping: bool,
     /// Whether the voice may leave its link. One that has ended may not, whatever has been queued since.
     pub open: bool,
@@ -45,7 +45,7 @@ pub(super) struct Reader<'a, T> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
-    pub link: &'a Arc<Link>,
+    pub link: &'a Arc<QueueNode>,
     pub position: Position,
     /// The frame at which the link was entered. What came before that is not what lies before it in the link.
     pub entry: i64,
@@ -176,7 +176,7 @@ fn repeat<T: Copy>(samples: &mut [T], mut period: usize) {
 
 /// One channel of a link from `frame` on. Before its data there is silence, and after it the tail.
 #[inline]
-fn read_link<T: Sample>(link: &Link, track: &Track, channel: usize, frame: i64, out: &mut [T]) {
+fn read_link<T: Sample>(link: &QueueNode, track: &Track, channel: usize, frame: i64, out: &mut [T]) {
     let read = |first: i64, out: &mut [T]| match (&link.sound, track.staging) {
         (Sound::Clip(clip), _) => clip.read(channel, first as usize, out),
         (_, Some(staging)) => staging.read(channel, first, out),

@@ -3,16 +3,17 @@
 //! The desk holds state, not commands: whatever is done to it in one hold of the mutex takes effect on one frame,
 //! and a million edits use no more memory than one.
 
-use super::pile::Pile;
+use super::pile::IntrusiveStack;
 use super::progress::Report;
-use super::rack::{Slot, Unit};
-use super::sheet::{Handover, Sheet, SlotRow, SourceRow, Table};
+use super::rack::{EffectInstance, Slot};
+use super::sheet::{Handover, PendingUpdates, SlotRow, SourceRow, Table};
 use super::stage::Stage;
 use super::voice::Voice;
 use super::{
-    Link, Listener, Mixer, Motion, Output, Position, Progress, Props, Row, SceneId, SlotId, SlotProps, Status,
+    Listener, Mixer, Motion, OutputConfig, Position, Progress, Props, QueueNode, Row, SceneId, SlotId, SlotProps,
+    Status,
 };
-use crate::effects::{Effect, Settings};
+use crate::effects::{Effect, EffectSettings};
 use crate::pcm::{Format, duration_of};
 use ringbuf::HeapProd;
 use std::collections::TryReserveError;
@@ -26,9 +27,9 @@ pub struct Cue {
     /// The format of the queue's sounds.
     pub format: Format,
     /// The first link that is still queued, to which a loop returns.
-    pub head: Arc<Link>,
+    pub head: Arc<QueueNode>,
     /// The link that holds `position`, or an earlier one from `head` on.
-    pub link: Arc<Link>,
+    pub link: Arc<QueueNode>,
     pub position: Position,
     /// For a resume, a seek or a start at an offset. Otherwise the first sample is played as it is.
     pub fade_in: bool,
@@ -38,24 +39,24 @@ pub struct Cue {
 
 /// Things that the mixer has finished with and that may be slow to free: drop this after the model's lock.
 #[must_use]
-pub struct Litter {
-    _units: Pile<Unit>,
-    _stages: Pile<Stage>,
+pub struct Garbage {
+    _units: IntrusiveStack<EffectInstance>,
+    _stages: IntrusiveStack<Stage>,
 }
 
-pub struct Desk {
-    pub(super) sheet: Sheet,
+pub struct MixerHandle {
+    pub(super) sheet: PendingUpdates,
     /// Takes the changes while callers keep the mixer from the desk.
-    tray: Arc<Mutex<Sheet>>,
+    tray: Arc<Mutex<PendingUpdates>>,
     status: Arc<Status>,
     /// For each row, the number of its latest play or release, and where its voices report.
     plays: Vec<(u64, Arc<Report>)>,
-    spare_voices: Pile<Voice>,
+    spare_voices: IntrusiveStack<Voice>,
     spare_count: usize,
     /// The voices that exist, wherever they are.
     voice_count: usize,
     capacity: Capacity,
-    output: Output,
+    output: OutputConfig,
     /// In frames.
     latency: usize,
 }
@@ -78,18 +79,18 @@ fn outgrown(room: &mut usize, needed: usize) -> bool {
     short
 }
 
-impl Desk {
+impl MixerHandle {
     /// Voices kept for reuse; more are freed.
     const SPARE_VOICES: usize = 256;
 
-    pub fn new(output: Output) -> (Self, Mixer) {
+    pub fn new(output: OutputConfig) -> (Self, Mixer) {
         let (stage, status, tray) = (Stage::new(&output), Arc::<Status>::default(), Arc::default());
         let desk = Self {
-            sheet: Sheet::default(),
+            sheet: PendingUpdates::default(),
             tray: Arc::clone(&tray),
             status: Arc::clone(&status),
             plays: Vec::new(),
-            spare_voices: Pile::default(),
+            spare_voices: IntrusiveStack::default(),
             spare_count: 0,
             voice_count: 0,
             capacity: Capacity::default(),
@@ -99,14 +100,14 @@ impl Desk {
         (desk, Mixer::new(stage, status, tray))
     }
 
-    pub fn output(&self) -> &Output {
+    pub fn output(&self) -> &OutputConfig {
         &self.output
     }
 
     /// Changes the output, if it differs. With the same rate and channels, sound dips for a few milliseconds.
     /// Otherwise the change is made at the next `Mixer::sync`, which must come before the next render; and at
     /// another rate, every slot needs a new processor.
-    pub fn set_output(&mut self, output: Output) {
+    pub fn set_output(&mut self, output: OutputConfig) {
         if output != self.output {
             let stage = Stage::new(&output);
             (self.output, self.latency) = (output, stage.latency());
@@ -203,7 +204,7 @@ impl Desk {
     }
 
     /// Tells a playing voice that the links before `head` have been unqueued.
-    pub fn set_head(&mut self, row: Row, head: Arc<Link>) {
+    pub fn set_head(&mut self, row: Row, head: Arc<QueueNode>) {
         self.sheet.sources.edit(row.0 as usize, SourceRow::HEAD).head = Some(head);
     }
 
@@ -235,19 +236,19 @@ impl Desk {
     }
 
     /// The settings of the slot's effect.
-    pub fn settings(&self, slot: SlotId) -> &Settings {
+    pub fn settings(&self, slot: SlotId) -> &EffectSettings {
         &self.sheet.slots.rows[usize::from(slot.0)].value.settings
     }
 
     /// Gives the slot's processor new settings of its own kind.
-    pub fn tune(&mut self, slot: SlotId, settings: &Settings) {
+    pub fn tune(&mut self, slot: SlotId, settings: &EffectSettings) {
         self.sheet.slots.edit(slot.0.into(), SlotRow::SETTINGS).settings = *settings;
     }
 
     /// Gives the slot a processor that was built for the output's rate. The old one fades out.
-    pub fn load(&mut self, slot: SlotId, settings: &Settings, effect: Option<Box<dyn Effect>>) {
+    pub fn load(&mut self, slot: SlotId, settings: &EffectSettings, effect: Option<Box<dyn Effect>>) {
         let row = self.sheet.slots.edit(slot.0.into(), SlotRow::UNIT);
-        (row.settings, row.unit) = (*settings, effect.map(Unit::new));
+        (row.settings, row.unit) = (*settings, effect.map(EffectInstance::new));
     }
 
     /// Has the final mix copied to `tap` as interleaved floats, or to nowhere. What does not fit is dropped.
@@ -257,13 +258,13 @@ impl Desk {
 
     /// Frees what the mixer has finished with. Call it after a loopback render, and from calls that delete or refill.
     #[inline]
-    pub fn tidy(&mut self) -> Option<Litter> {
+    pub fn tidy(&mut self) -> Option<Garbage> {
         if self.sheet.bin.is_empty() {
             return None;
         }
         self.recycle_voices();
         let bin = &mut self.sheet.bin;
-        Some(Litter { _units: std::mem::take(&mut bin.units), _stages: std::mem::take(&mut bin.stages) })
+        Some(Garbage { _units: std::mem::take(&mut bin.units), _stages: std::mem::take(&mut bin.stages) })
     }
 
     /// After `Mixer::miss`, passes the changes over by the tray. Call it whenever the model's mutex is let go.

@@ -5,10 +5,10 @@ use super::pipeline::{Destination, Pipeline};
 use super::rack::Slot;
 use super::route::Setting;
 use super::scene::Scene;
-use super::sheet::{Bin, Sheet, SourceRow, Tables};
+use super::sheet::{Bin, PendingUpdates, SourceRow, Tables};
 use super::stage::Stage;
 use super::voice::Phase;
-use super::{Desk, Listener, Status, budget, rack};
+use super::{Listener, MixerHandle, Status, budget, rack};
 use crate::dsp::{self, BLOCK, Block};
 use crate::effects::MAX_RETURNS;
 use crate::os::Mixing;
@@ -21,7 +21,7 @@ use std::time::Duration;
 
 pub struct Mixer {
     state: State,
-    tray: Arc<Mutex<Sheet>>,
+    tray: Arc<Mutex<PendingUpdates>>,
 }
 
 struct State {
@@ -42,7 +42,7 @@ struct State {
 }
 
 impl Mixer {
-    pub(super) fn new(stage: Box<Stage>, status: Arc<Status>, tray: Arc<Mutex<Sheet>>) -> Self {
+    pub(super) fn new(stage: Box<Stage>, status: Arc<Status>, tray: Arc<Mutex<PendingUpdates>>) -> Self {
         let state = State {
             tables: Tables::default(),
             clock: Clock::new(Duration::ZERO, stage.rate),
@@ -68,7 +68,7 @@ impl Mixer {
     }
 
     /// Takes what has changed on the desk.
-    pub fn sync(&mut self, desk: &mut Desk) {
+    pub fn sync(&mut self, desk: &mut MixerHandle) {
         let _mixing = Mixing::enter();
         // Callers fill the tray only while they hold the desk, so it is free now, and older than the desk.
         self.collect();
@@ -86,7 +86,7 @@ impl Mixer {
 
     /// In place of `sync`, on a calling thread, before a mixer that has stood still goes on. What was let go meanwhile
     /// is long gone to the listener, so it must not come back to fade out.
-    pub fn restart(&mut self, desk: &mut Desk) {
+    pub fn restart(&mut self, desk: &mut MixerHandle) {
         self.sync(desk);
         let State { tables: Tables { voices, slots, .. }, stage, bin, .. } = &mut self.state;
         voices.iter_mut().filter(|voice| !voice.seated).for_each(|voice| voice.phase = Phase::Done);
@@ -131,7 +131,7 @@ impl Mixer {
 }
 
 impl State {
-    fn take(&mut self, sheet: &mut Sheet) {
+    fn take(&mut self, sheet: &mut PendingUpdates) {
         if sheet.has_changes() {
             self.stale = true;
             self.tables.adopt(&mut sheet.room);
@@ -191,7 +191,7 @@ impl State {
         self.stale = true;
     }
 
-    fn take_slots(&mut self, sheet: &mut Sheet) {
+    fn take_slots(&mut self, sheet: &mut PendingUpdates) {
         let Tables { slots, order, scenes, .. } = &mut self.tables;
         if !sheet.slots.changed.is_empty() {
             let mut resort = false;
@@ -207,7 +207,7 @@ impl State {
         }
     }
 
-    fn take_sources(&mut self, sheet: &mut Sheet) {
+    fn take_sources(&mut self, sheet: &mut PendingUpdates) {
         let Tables { voices, seats, scenes, .. } = &mut self.tables;
         seats.resize(seats.len().max(sheet.sources.rows.len()), None);
         sheet.sources.drain(|index, marks, row| {

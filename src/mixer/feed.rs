@@ -23,7 +23,7 @@ pub trait Producer: Send {
 }
 
 /// A producer, and the frames taken from it that have not been played yet.
-pub struct Feed {
+pub struct StreamSource {
     staging: Mutex<Staging>,
     pub(super) is_float: bool,
     /// It was closed from inside the mixer, so its producer is left for a calling thread to drop.
@@ -42,7 +42,7 @@ pub(super) struct Staging {
     exhausted: bool,
 }
 
-impl Feed {
+impl StreamSource {
     /// The most frames of a feed that are played for each frame of output.
     pub const MAX_STEP: usize = 32;
     /// The most frames that a producer is asked for in one block.
@@ -101,7 +101,8 @@ impl Staging {
             bytemuck::cast_slice_mut::<_, u8>(&mut self.words).copy_within(kept, 0);
             self.first = first;
         }
-        let room = self.index(self.end)..self.index(wanted.end.clamp(self.end, self.first + Feed::MOST_FRAMES as i64));
+        let room =
+            self.index(self.end)..self.index(wanted.end.clamp(self.end, self.first + StreamSource::MOST_FRAMES as i64));
         let Some(producer) = self.producer.as_mut() else { return };
         if !self.exhausted && !room.is_empty() {
             let asked = room.len() / self.width;

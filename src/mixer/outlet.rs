@@ -1,7 +1,7 @@
 //! A signal's way to the output's buses; on headphones, by each ear's lag. Runs on the mixer's thread.
 
 use super::fader::Fader;
-use crate::dsp::{Block, Buses, Glide, LANES, Lag, MAX_BUSES, MAX_LAG, Matrix, mix};
+use crate::dsp::{Block, Buses, Glide, Itd, LANES, MAX_BUSES, MAX_ITD, Matrix, mix};
 use fearless_simd::Simd;
 
 /// The longest time between two ears, with room for a large head.
@@ -17,12 +17,12 @@ pub(super) struct Ears {
     /// The buses of each ear: a run of `Matrix::BUSES`, which a signal has all or none of.
     masks: [u64; 2],
     matrices: [Box<Matrix>; 2],
-    lag: Box<Lag>,
+    lag: Box<Itd>,
 }
 
 impl Dry {
     pub fn new(buses: usize, masks: [u64; 2], rate: u32) -> Self {
-        let lag = || Box::new(Lag::new((LONGEST_LAG * rate as f32) as usize));
+        let lag = || Box::new(Itd::new((LONGEST_LAG * rate as f32) as usize));
         let ears = (masks != [0; 2]).then(|| Ears { masks, matrices: [Matrix::new(), Matrix::new()], lag: lag() });
         Self { buses: Buses::new(buses), ears }
     }
@@ -48,11 +48,11 @@ pub(super) struct Outlet {
     pub fader: Fader<MAX_BUSES>,
     /// False after a silence, in which the signal is not followed.
     knows_past: bool,
-    past: [f32; MAX_LAG],
+    past: [f32; MAX_ITD],
 }
 
 impl Outlet {
-    pub const SILENT: Self = Self { fader: Fader::SILENT, knows_past: false, past: [0.0; MAX_LAG] };
+    pub const SILENT: Self = Self { fader: Fader::SILENT, knows_past: false, past: [0.0; MAX_ITD] };
 
     pub fn reset(&mut self) {
         self.fader.cut();

@@ -1,19 +1,19 @@
 //! A stack that needs no memory of its own, so that the mixer can always put something on it. Any thread may hold one.
 
-pub(super) struct Pile<T: Piled>(Option<Box<T>>);
+pub(super) struct IntrusiveStack<T: Stackable>(Option<Box<T>>);
 
 /// What has room in itself for the rest of a pile.
-pub(super) trait Piled: Sized {
-    fn below(&mut self) -> &mut Pile<Self>;
+pub(super) trait Stackable: Sized {
+    fn below(&mut self) -> &mut IntrusiveStack<Self>;
 }
 
-impl<T: Piled> Default for Pile<T> {
+impl<T: Stackable> Default for IntrusiveStack<T> {
     fn default() -> Self {
         Self(None)
     }
 }
 
-impl<T: Piled> Pile<T> {
+impl<T: Stackable> IntrusiveStack<T> {
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }
@@ -36,7 +36,7 @@ impl<T: Piled> Pile<T> {
     }
 }
 
-impl<T: Piled> Drop for Pile<T> {
+impl<T: Stackable> Drop for IntrusiveStack<T> {
     fn drop(&mut self) {
         while self.pop().is_some() {}
     }

@@ -9,9 +9,9 @@ use super::fader::bits;
 use super::outlet::Dry;
 use super::rack::Slot;
 use super::schedule::confine;
-use super::strand::Strand;
+use super::strand::VoiceChannel;
 use super::voice::{Phase, Voice};
-use super::{Feed, MAX_SENDS, Position, SlotId, Sound};
+use super::{MAX_SENDS, Position, SlotId, Sound, StreamSource};
 use crate::dsp::{Bank, Block, Corner, Glide, LANES, Sink, Step};
 use fearless_simd::Simd;
 use std::ops::Range;
@@ -124,7 +124,7 @@ impl Pipeline {
             }
             if let Some(next) = rest.get(1).filter(|next| !next.silent) {
                 next.upcoming.fetch();
-                next.strands.iter().for_each(Strand::prefetch);
+                next.strands.iter().for_each(VoiceChannel::prefetch);
             }
             let voice = &mut *rest[0];
             if voice.phase != Phase::Done {
@@ -154,9 +154,11 @@ impl Pipeline {
             return;
         };
         let (playing, mut step) = (voice.phase == Phase::Playing, voice.step);
-        let mut staging = if let Sound::Feed(feed) = &ties.link.sound { feed.try_open() } else { None };
+        let mut staging = if let Sound::StreamSource(feed) = &ties.link.sound { feed.try_open() } else { None };
         if let Some(staging) = &staging {
-            step = Step(((step.0 as f64 * f64::from(staging.speed())) as u64).min(Step::ONE.0 * Feed::MAX_STEP as u64));
+            step = Step(
+                ((step.0 as f64 * f64::from(staging.speed())) as u64).min(Step::ONE.0 * StreamSource::MAX_STEP as u64),
+            );
             // A resume may know of a place that the last voice had already left behind.
             voice.position = voice.position.max(Position::at(ties.link.start() + staging.played()));
         }
@@ -305,14 +307,14 @@ impl Pipeline {
 }
 
 /// The strands and slots of the voice that is being rendered, which the list of earlier ones does not reach.
-type Current<'a> = (&'a mut [Strand], &'a [SlotId; MAX_SENDS]);
+type Current<'a> = (&'a mut [VoiceChannel], &'a [SlotId; MAX_SENDS]);
 
 /// Adds a signal into the buses of a strand's `paths`.
 #[inline(never)]
 fn add<S: Simd>(
     simd: S,
     signal: &Block,
-    strand: &mut Strand,
+    strand: &mut VoiceChannel,
     slots: &[SlotId; MAX_SENDS],
     paths: u8,
     glide: Glide,

@@ -1,6 +1,6 @@
 //! A source's queue: an append-only chain that the model extends and the mixer follows without a lock.
 
-use super::Feed;
+use super::StreamSource;
 use crate::pcm::Clip;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -12,7 +12,7 @@ pub enum Sound {
     Empty,
     Clip(Arc<Clip>),
     /// Samples that are made while they play. A feed is alone in its chain, and ignores `Props::looping`.
-    Feed(Arc<Feed>),
+    StreamSource(Arc<StreamSource>),
 }
 
 impl Sound {
@@ -21,21 +21,21 @@ impl Sound {
         match self {
             Self::Empty => 0,
             Self::Clip(clip) => clip.frames() as i64,
-            Self::Feed(_) => 1 << 60,
+            Self::StreamSource(_) => 1 << 60,
         }
     }
 }
 
 /// One buffer of a queue. A static source has a chain of one. All clips of a chain have the same format.
-pub struct Link {
+pub struct QueueNode {
     pub sound: Sound,
     start: i64,
     frames: i64,
     loop_points: Option<Range<i64>>,
-    next: OnceLock<Arc<Link>>,
+    next: OnceLock<Arc<QueueNode>>,
 }
 
-impl Link {
+impl QueueNode {
     /// The first link of a new chain, whose first frame has the position `start`. Loop points are for a static
     /// source, and lie within its clip.
     #[inline(always)]
@@ -94,12 +94,12 @@ impl Link {
 
 /// The far side of a join or a loop point.
 pub(super) struct Seam<'a> {
-    pub link: &'a Arc<Link>,
+    pub link: &'a Arc<QueueNode>,
     pub frame: i64,
     pub lap: Option<i64>,
 }
 
-impl Drop for Link {
+impl Drop for QueueNode {
     /// By iteration: a long queue would overflow the stack.
     fn drop(&mut self) {
         let mut next = self.next.take();

@@ -2,7 +2,7 @@
 
 use super::fader::Fader;
 use super::outlet::{Dry, Outlet};
-use super::pile::{Pile, Piled};
+use super::pile::{IntrusiveStack, Stackable};
 use super::route::SILENCE;
 use super::sheet::SlotRow;
 use super::{SlotId, SlotProps};
@@ -20,7 +20,7 @@ const TUNING_RAMPS: usize = 10;
 const LOUDEST_INPUT: f32 = 1e6;
 
 /// A slot's processor, and the ways of what it returns.
-pub(super) struct Unit {
+pub(super) struct EffectInstance {
     effect: Box<dyn Effect>,
     outlets: Box<[Outlet; MAX_RETURNS]>,
     /// To the latest target, and to the one before while that fades.
@@ -34,7 +34,7 @@ pub(super) struct Unit {
     awake: usize,
     /// It has panicked, or returned what is not a number.
     broken: bool,
-    below: Pile<Self>,
+    below: IntrusiveStack<Self>,
 }
 
 /// The way from a unit's returns into another slot.
@@ -48,13 +48,13 @@ impl Lead {
     const UNUSED: Self = Self { target: SlotId(0), sends: [Fader::SILENT; _] };
 }
 
-impl Piled for Unit {
-    fn below(&mut self) -> &mut Pile<Self> {
+impl Stackable for EffectInstance {
+    fn below(&mut self) -> &mut IntrusiveStack<Self> {
         &mut self.below
     }
 }
 
-impl Unit {
+impl EffectInstance {
     pub fn new(effect: Box<dyn Effect>) -> Box<Self> {
         Box::new(Self {
             effect,
@@ -64,7 +64,7 @@ impl Unit {
             onset: (1.0, 0),
             awake: 0,
             broken: false,
-            below: Pile::default(),
+            below: IntrusiveStack::default(),
         })
     }
 
@@ -166,9 +166,9 @@ pub(super) struct Slot {
     pub intake: Option<Intake>,
     pub input: Buses,
     props: SlotProps,
-    unit: Option<Box<Unit>>,
+    unit: Option<Box<EffectInstance>>,
     /// Earlier units, while they fade.
-    leaving: Pile<Unit>,
+    leaving: IntrusiveStack<EffectInstance>,
     /// The input has come from other slots.
     chained: bool,
     /// The slots between it and the output, and what that was before it last changed.
@@ -179,7 +179,7 @@ pub(super) struct Slot {
 
 impl Slot {
     pub fn new() -> Self {
-        let (input, props, leaving) = (Buses::new(FIELD_CHANNELS), SlotProps::default(), Pile::default());
+        let (input, props, leaving) = (Buses::new(FIELD_CHANNELS), SlotProps::default(), IntrusiveStack::default());
         Self { intake: None, input, props, unit: None, leaving, chained: false, depths: [0; 2], fed: false }
     }
 
@@ -212,12 +212,12 @@ impl Slot {
         std::mem::replace(&mut self.intake, intake) != intake
     }
 
-    pub fn end_fades(&mut self, bin: &mut Pile<Unit>) {
+    pub fn end_fades(&mut self, bin: &mut IntrusiveStack<EffectInstance>) {
         bin.take_from(&mut self.leaving);
     }
 
     /// Starts again on the buses of a new output.
-    pub fn restage(&mut self, panner: &Panner, ramp: u32, bin: &mut Pile<Unit>) {
+    pub fn restage(&mut self, panner: &Panner, ramp: u32, bin: &mut IntrusiveStack<EffectInstance>) {
         self.end_fades(bin);
         if let Some(unit) = &mut self.unit {
             unit.outlets.iter_mut().for_each(Outlet::reset);
@@ -252,7 +252,7 @@ pub(super) fn run<S: Simd>(
     order: &[u16],
     returns: &mut [Block; MAX_RETURNS],
     dry: &mut Dry,
-    bin: &mut Pile<Unit>,
+    bin: &mut IntrusiveStack<EffectInstance>,
     frames: usize,
 ) {
     for index in order.iter().map(|&index| usize::from(index)) {

@@ -1,7 +1,7 @@
 //! Works out a voice's step, gains and filters from its properties. Runs on the mixer's thread, for what has changed.
 
 use super::rack::Slot;
-use super::scene::{Hearing, Scene};
+use super::scene::{Propagation, Scene};
 use super::voice::Voice;
 use super::{Filter, Spatialize};
 use crate::dsp::{BLOCK, Step};
@@ -78,7 +78,7 @@ impl Voice {
     }
 
     #[inline(never)]
-    fn route_sends(&mut self, setting: &Setting, hearing: &Hearing, gain: f32, snap: bool) {
+    fn route_sends(&mut self, setting: &Setting, hearing: &Propagation, gain: f32, snap: bool) {
         let mut wanted = [(Filter::NONE, 0); super::MAX_SENDS];
         for (index, send) in self.props.sends.iter().enumerate() {
             let Some(id) = send.slot else { continue };

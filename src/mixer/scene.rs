@@ -20,7 +20,7 @@ pub(super) struct Scene {
 }
 
 /// What lies between a source and the listener.
-pub(super) struct Hearing<'a> {
+pub(super) struct Propagation<'a> {
     pub direction: Vec3,
     pub distance: f32,
     pub axes: &'a [Vec3; 3],
@@ -61,9 +61,9 @@ impl Scene {
     }
 
     #[inline(always)]
-    pub fn hear(&self, props: &Props, positioned: bool) -> Hearing<'_> {
+    pub fn hear(&self, props: &Props, positioned: bool) -> Propagation<'_> {
         let Self { listener, axes, .. } = self;
-        let mut hearing = Hearing {
+        let mut hearing = Propagation {
             direction: Vec3::ZERO,
             distance: Aim::NOWHERE,
             axes: if props.relative { &Vec3::AXES } else { axes },
@@ -97,7 +97,7 @@ impl Scene {
     }
 }
 
-impl Hearing<'_> {
+impl Propagation<'_> {
     /// What distance and the cone leave of a gain on the direct path.
     #[inline(always)]
     pub fn direct_attenuation(&self) -> f32 {

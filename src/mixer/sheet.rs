@@ -1,12 +1,12 @@
 //! State on its way to the mixer, and used-up things on their way back. Whoever holds its lock works on it.
 
-use super::pile::Pile;
-use super::rack::{Slot, Unit};
+use super::pile::IntrusiveStack;
+use super::rack::{EffectInstance, Slot};
 use super::scene::Scene;
 use super::stage::Stage;
 use super::voice::Voice;
-use super::{Link, Listener, Props, SlotProps};
-use crate::effects::{NULL, Settings};
+use super::{Listener, Props, QueueNode, SlotProps};
+use crate::effects::{EffectSettings, NULL};
 use ringbuf::HeapProd;
 use std::sync::Arc;
 
@@ -66,9 +66,9 @@ impl<T: Default> Table<T> {
 /// What the mixer has finished with.
 #[derive(Default)]
 pub(super) struct Bin {
-    pub voices: Pile<Voice>,
-    pub units: Pile<Unit>,
-    pub stages: Pile<Stage>,
+    pub voices: IntrusiveStack<Voice>,
+    pub units: IntrusiveStack<EffectInstance>,
+    pub stages: IntrusiveStack<Stage>,
 }
 
 impl Bin {
@@ -90,7 +90,7 @@ pub(super) struct SourceRow {
     pub props: Props,
     pub voice: Option<Box<Voice>>,
     /// The queue's new head; once the mixer has been, the old one, for a caller to drop.
-    pub head: Option<Arc<Link>>,
+    pub head: Option<Arc<QueueNode>>,
 }
 
 impl SourceRow {
@@ -103,8 +103,8 @@ impl SourceRow {
 
 pub(super) struct SlotRow {
     pub props: SlotProps,
-    pub settings: Settings,
-    pub unit: Option<Box<Unit>>,
+    pub settings: EffectSettings,
+    pub unit: Option<Box<EffectInstance>>,
 }
 
 impl SlotRow {
@@ -116,7 +116,7 @@ impl SlotRow {
 
 impl Default for SlotRow {
     fn default() -> Self {
-        Self { props: SlotProps::default(), settings: Settings::new(&NULL), unit: None }
+        Self { props: SlotProps::default(), settings: EffectSettings::new(&NULL), unit: None }
     }
 }
 
@@ -165,7 +165,7 @@ pub(super) struct Handover<T> {
 }
 
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(super) struct PendingUpdates {
     pub sources: Table<SourceRow>,
     pub listeners: Table<Listener>,
     pub slots: Table<SlotRow>,
@@ -175,7 +175,7 @@ pub(super) struct Sheet {
     pub bin: Bin,
 }
 
-impl Sheet {
+impl PendingUpdates {
     pub fn has_changes(&self) -> bool {
         let tables = [&self.sources.changed, &self.listeners.changed, &self.slots.changed];
         self.stage.is_some() || self.tap.pending || tables.iter().any(|changed| !changed.is_empty())

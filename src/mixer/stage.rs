@@ -3,7 +3,7 @@
 use super::Status;
 use super::decoder::Decoder;
 use super::outlet::Dry;
-use super::pile::{Pile, Piled};
+use super::pile::{IntrusiveStack, Stackable};
 use super::tone;
 use crate::dsp::{BLOCK, Block, Corner, Glide, LANES, Limiter, Slope, level, peak};
 use crate::pcm::{SampleType, encode, encode_silence};
@@ -18,7 +18,7 @@ const RAMPS_A_SECOND: u32 = 100;
 
 /// What a device renders to.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Output {
+pub struct OutputConfig {
     pub rate: u32,
     pub layout: Layout,
     pub limiter: bool,
@@ -43,18 +43,18 @@ pub(super) struct Stage {
     samples: Box<[f32]>,
     /// The frames until what is held over is silence.
     sounding: usize,
-    below: Pile<Self>,
+    below: IntrusiveStack<Self>,
 }
 
-impl Piled for Stage {
-    fn below(&mut self) -> &mut Pile<Self> {
+impl Stackable for Stage {
+    fn below(&mut self) -> &mut IntrusiveStack<Self> {
         &mut self.below
     }
 }
 
 impl Stage {
-    pub fn new(output: &Output) -> Box<Self> {
-        let Output { rate, gain, .. } = *output;
+    pub fn new(output: &OutputConfig) -> Box<Self> {
+        let OutputConfig { rate, gain, .. } = *output;
         let (panner, channels) = (Panner::new(output.layout.clone(), rate), output.layout.channels().count());
         let limiter = output.limiter.then(|| Limiter::new(rate));
         Box::new(Self {
@@ -70,7 +70,7 @@ impl Stage {
             gain,
             closing: None,
             sounding: 0,
-            below: Pile::default(),
+            below: IntrusiveStack::default(),
         })
     }
 

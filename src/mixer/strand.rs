@@ -4,7 +4,7 @@ use super::MAX_SENDS;
 use super::cursor::HISTORY;
 use super::fader::Fader;
 use super::outlet::Outlet;
-use super::tone::Tone;
+use super::tone::ShelfPair;
 use crate::dsp::Hint;
 use crate::spatial::FIELD_CHANNELS;
 
@@ -12,22 +12,22 @@ pub(super) const PATHS: usize = 1 + MAX_SENDS;
 
 #[derive(Clone)]
 #[repr(C)]
-pub(super) struct Strand {
+pub(super) struct VoiceChannel {
     pub outlet: Outlet,
     pub sends: [Fader<FIELD_CHANNELS>; MAX_SENDS],
-    pub tones: [Tone; PATHS],
+    pub tones: [ShelfPair; PATHS],
     pub history: [f32; HISTORY],
 }
 
-impl Strand {
+impl VoiceChannel {
     pub const SILENT: Self =
-        Self { outlet: Outlet::SILENT, sends: [Fader::SILENT; _], tones: [Tone::FLAT; _], history: [0.0; _] };
+        Self { outlet: Outlet::SILENT, sends: [Fader::SILENT; _], tones: [ShelfPair::FLAT; _], history: [0.0; _] };
 
     /// Makes a used one silent.
     pub fn reset(&mut self) {
         self.outlet.reset();
         self.cut_sends();
-        self.tones.fill(Tone::FLAT);
+        self.tones.fill(ShelfPair::FLAT);
         self.history.fill(0.0);
     }
 

@@ -29,13 +29,13 @@ impl Shelf {
 /// Everything comes in pairs: the high shelf, then the low.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub(super) struct Tone {
+pub(super) struct ShelfPair {
     gains: [f32; 2],
     targets: [f32; 2],
     shelves: [Shelf; 2],
 }
 
-impl Tone {
+impl ShelfPair {
     pub const FLAT: Self = Self { gains: FLAT, targets: FLAT, shelves: [Shelf::AT_REST; 2] };
 
     /// Sets out for the shelves of `filter`, or starts `afresh` with them.

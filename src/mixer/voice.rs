@@ -1,10 +1,10 @@
 //! One play of a source, from its cue to the end of its fade. It is set up on a calling thread, then is the mixer's.
 
 use super::envelope::Envelope;
-use super::pile::{Pile, Piled};
+use super::pile::{IntrusiveStack, Stackable};
 use super::progress::Report;
-use super::strand::Strand;
-use super::{Cue, Link, MAX_SENDS, Motion, Position, Progress, Props, Row, SlotId, Sound};
+use super::strand::VoiceChannel;
+use super::{Cue, MAX_SENDS, Motion, Position, Progress, Props, QueueNode, Row, SlotId, Sound};
 use crate::dsp::{Hint, Step};
 use crate::pcm::{Channels, Format};
 use crate::spatial::Aim;
@@ -24,9 +24,9 @@ pub(super) enum Phase {
 
 /// What a voice holds of the model's. Only a calling thread drops these.
 pub(super) struct Ties {
-    pub link: Arc<Link>,
+    pub link: Arc<QueueNode>,
     /// Never later than `link`, so it keeps every link that the voice leaves from being freed.
-    pub head: Arc<Link>,
+    pub head: Arc<QueueNode>,
     pub report: Arc<Report>,
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Voice {
     pub step: Step,
     /// The data that the next block is likely to read.
     pub upcoming: Hint,
-    pub strands: Vec<Strand>,
+    pub strands: Vec<VoiceChannel>,
     /// The frames until its gains reach their targets.
     pub ramp: u32,
     pub rate: u32,
@@ -89,7 +89,7 @@ pub(super) struct Voice {
     pub settles: Duration,
     /// For the ramp of the gain that is under way or to come.
     pub envelope: Option<Envelope>,
-    below: Pile<Self>,
+    below: IntrusiveStack<Self>,
 }
 
 impl Default for Voice {
@@ -130,13 +130,13 @@ impl Default for Voice {
             start: Duration::ZERO,
             settles: Duration::ZERO,
             envelope: None,
-            below: Pile::default(),
+            below: IntrusiveStack::default(),
         }
     }
 }
 
-impl Piled for Voice {
-    fn below(&mut self) -> &mut Pile<Self> {
+impl Stackable for Voice {
+    fn below(&mut self) -> &mut IntrusiveStack<Self> {
         &mut self.below
     }
 }
@@ -147,9 +147,9 @@ impl Voice {
         let Format { channels, encoding, rate, .. } = cue.format;
         let strands = channels.count().min(Aim::MAX_CHANNELS);
         self.strands.reserve_exact(strands.saturating_sub(self.strands.len()));
-        self.strands.resize_with(strands, || Strand::SILENT);
+        self.strands.resize_with(strands, || VoiceChannel::SILENT);
         self.is_float = match &cue.link.sound {
-            Sound::Feed(feed) => feed.is_float,
+            Sound::StreamSource(feed) => feed.is_float,
             _ => encoding.is_float(),
         };
         (self.position, self.entry, self.start) = (cue.position, cue.link.start(), cue.start);
@@ -165,7 +165,7 @@ impl Voice {
 
     /// Starts a cued voice. Under a budget it starts outside, and has to win its place.
     pub fn begin(&mut self, props: &Props, budgeted: bool) {
-        self.strands.iter_mut().for_each(Strand::reset);
+        self.strands.iter_mut().for_each(VoiceChannel::reset);
         (self.props, self.phase, self.seated, self.is_virtual) = (*props, Phase::Playing, true, budgeted);
         (self.stale, self.plain, self.silent) = (true, true, true);
         (self.sends, self.switching, self.ramp, self.envelope) = (0, false, 0, None);
@@ -193,7 +193,7 @@ impl Voice {
     }
 
     /// Takes `head` as the start of its queue, and leaves the old one there.
-    pub fn rehead(&mut self, head: &mut Arc<Link>) {
+    pub fn rehead(&mut self, head: &mut Arc<QueueNode>) {
         let Some(ties) = &mut self.ties else { return };
         // It may have looped back to links that were unqueued before it learnt that the looping had ended.
         if ties.link.start() <= head.start() && !Arc::ptr_eq(&ties.link, head) {

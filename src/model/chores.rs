@@ -2,9 +2,9 @@
 //! The thread that leaves it does it, before its call returns.
 
 #[derive(Default)]
-pub struct Chores(Vec<Box<dyn FnOnce() + Send>>);
+pub struct PostUnlockTasks(Vec<Box<dyn FnOnce() + Send>>);
 
-impl Chores {
+impl PostUnlockTasks {
     pub fn add(&mut self, chore: impl FnOnce() + Send + 'static) {
         self.0.push(Box::new(chore));
     }

@@ -5,7 +5,7 @@ use super::debug::Debug;
 use super::device::Shared;
 use super::events::{Event, Events};
 use super::names::Names;
-use super::source::{Forgotten, Group, Source};
+use super::source::{Group, OneShots, Source};
 use super::{ContextHandle, Error, Result};
 use crate::abi::*;
 use crate::mixer::{Listener, SceneId};
@@ -20,7 +20,7 @@ pub struct Context {
     pub drafted_sources: Vec<ALuint>,
     pub source_count: usize,
     pub groups: Names<Group>,
-    pub forgotten: Forgotten,
+    pub forgotten: OneShots,
     /// The names of its effect slots.
     pub slots: Vec<ALuint>,
     pub stops_on_disconnect: bool,
@@ -43,7 +43,7 @@ impl Context {
             drafted_sources: Vec::new(),
             source_count: 0,
             groups: Names::new("group"),
-            forgotten: Forgotten::default(),
+            forgotten: OneShots::default(),
             slots: Vec::new(),
             stops_on_disconnect: true,
             error: AL_NO_ERROR,
@@ -55,13 +55,13 @@ impl Context {
 }
 
 /// The context of a call, with all that the call can reach.
-pub struct Current<'a> {
+pub struct LockedContext<'a> {
     pub(super) context: &'a mut Context,
     pub(super) sources: &'a mut Names<Source>,
     pub(super) shared: &'a mut Shared,
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     /// Keeps the error of `function` for `alGetError`, unless an earlier one is unread, and makes a debug message.
     pub fn record(&mut self, function: &str, error: &Error) {
         if self.context.error == AL_NO_ERROR {

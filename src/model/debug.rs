@@ -1,7 +1,7 @@
 //! `AL_EXT_debug`: messages, their filters and groups, and object labels. A callback runs on the thread of the call
 //! that caused its message, once the mutex is let go.
 
-use super::{Callback, Current, Result};
+use super::{Callback, LockedContext, Result};
 use crate::abi::*;
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
@@ -110,7 +110,7 @@ fn check_message(message: &Message) -> Result {
     Selector { source: message.source, kind: message.kind, severity: message.severity }.check(false)
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     fn emit(&mut self, message: Message) {
         let debug = &mut self.context.debug;
         if debug.enabled && debug.filter.passes(&message) {

@@ -2,24 +2,24 @@
 
 use super::buffer::Buffer;
 use super::capture::Capture;
-use super::chores::Chores;
-use super::context::{Context, Current};
+use super::chores::PostUnlockTasks;
+use super::context::{Context, LockedContext};
 use super::device_state::DeviceState;
 use super::efx::Efx;
 use super::events::Bell;
-use super::heads::Heads;
+use super::heads::HrtfList;
 use super::loopback::Loopback;
 use super::meters::Meters;
 use super::names::Names;
 use super::output::Granted;
-use super::output_mode::Hrtf;
+use super::output_mode::HrtfStatus;
 use super::playback::Playback;
 use super::source::Source;
 use super::{Attributes, ContextHandle, DeviceHandle, Result, monitor};
 use crate::abi::{ALC_INVALID_DEVICE, ALC_OUT_OF_MEMORY, ALenum};
 use crate::backend::{Latency, Streamer};
 use crate::config;
-use crate::mixer::{Desk, SceneId};
+use crate::mixer::{MixerHandle, SceneId};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -46,8 +46,8 @@ pub struct Device {
     pub sources: Names<Source>,
     /// `None` until the first context or reset gives the device an output.
     pub shared: Option<Shared>,
-    pub heads: Heads,
-    pub hrtf: Hrtf,
+    pub heads: HrtfList,
+    pub hrtf: HrtfStatus,
     /// A device is one of these three.
     pub loopback: Option<Loopback>,
     pub playback: Option<Playback>,
@@ -56,8 +56,8 @@ pub struct Device {
 
 /// What the contexts of a device share.
 pub struct Shared {
-    pub desk: Desk,
-    pub chores: Chores,
+    pub desk: MixerHandle,
+    pub chores: PostUnlockTasks,
     pub buffers: Names<Buffer>,
     pub efx: Efx,
     pub granted: Granted,
@@ -70,8 +70,8 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn new(device: DeviceHandle, desk: Desk, granted: Granted) -> Self {
-        let (chores, bell) = (Chores::default(), Arc::new(Bell::new(device)));
+    pub fn new(device: DeviceHandle, desk: MixerHandle, granted: Granted) -> Self {
+        let (chores, bell) = (PostUnlockTasks::default(), Arc::new(Bell::new(device)));
         Self {
             desk,
             chores,
@@ -120,8 +120,8 @@ impl Device {
             sources,
             shared: None,
             loopback: None,
-            heads: Heads::default(),
-            hrtf: Hrtf::OFF,
+            heads: HrtfList::default(),
+            hrtf: HrtfStatus::OFF,
             playback: None,
             capture: None,
         }
@@ -142,15 +142,15 @@ impl Device {
 
     /// The context at an index, with all that its calls can reach.
     #[inline(always)]
-    pub fn current(&mut self, index: usize) -> Option<Current<'_>> {
-        Some(Current {
+    pub fn current(&mut self, index: usize) -> Option<LockedContext<'_>> {
+        Some(LockedContext {
             context: self.contexts.get_mut(index)?,
             sources: &mut self.sources,
             shared: self.shared.as_mut()?,
         })
     }
 
-    pub fn each_context(&mut self, mut work: impl FnMut(&mut Current)) {
+    pub fn each_context(&mut self, mut work: impl FnMut(&mut LockedContext)) {
         for index in 0..self.contexts.len() {
             self.current(index).iter_mut().for_each(&mut work);
         }
@@ -166,7 +166,7 @@ impl Device {
     }
 
     fn remove_context(&mut self, index: usize) {
-        self.current(index).iter_mut().for_each(Current::clear);
+        self.current(index).iter_mut().for_each(LockedContext::clear);
         self.contexts.remove(index).handle.retire();
     }
 

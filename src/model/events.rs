@@ -4,7 +4,7 @@
 use super::device::Device;
 use super::device_state::DeviceState;
 use super::source::{STATES, State};
-use super::{Callback, Current, DeviceHandle, Result};
+use super::{Callback, DeviceHandle, LockedContext, Result};
 use crate::abi::*;
 use crate::os::{ForkBarrier, Process};
 use parking_lot::ReentrantMutex;
@@ -148,7 +148,7 @@ impl Bell {
     }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     pub fn set_event_callback(&mut self, callback: Option<EventCallback>) -> Result {
         if callback.is_none() {
             self.end_events();

@@ -3,7 +3,7 @@
 //! A handle is a serial number and a slot of a static table. It is checked under the lock, so one that is stale or
 //! made up is merely refused, and a device can be closed while other threads call into it.
 
-use super::context::Current;
+use super::context::LockedContext;
 use super::device::Device;
 use super::{Error, Result, monitor};
 use crate::abi::{AL_INVALID_OPERATION, ALC_INVALID_CONTEXT, ALC_INVALID_DEVICE, ALC_OUT_OF_MEMORY, ALenum};
@@ -206,7 +206,7 @@ impl ContextHandle {
 
     /// Runs the `work` of an AL call under the device's mutex.
     #[inline(always)]
-    pub fn with<T>(self, work: impl FnOnce(&mut Current) -> Result<T>) -> Result<T> {
+    pub fn with<T>(self, work: impl FnOnce(&mut LockedContext) -> Result<T>) -> Result<T> {
         let outcome = hold(
             self.0,
             #[inline(always)]

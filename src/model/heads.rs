@@ -3,7 +3,7 @@
 use super::error::check_memory;
 use super::strings;
 use crate::config;
-use crate::spatial::Head;
+use crate::spatial::Hrtf;
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::error::Error;
@@ -30,12 +30,12 @@ struct Entry {
 
 /// The heads as a device last listed them, which is what a program's indices refer to.
 #[derive(Clone, Default)]
-pub struct Heads(Option<Arc<[Entry]>>);
+pub struct HrtfList(Option<Arc<[Entry]>>);
 
-impl Heads {
+impl HrtfList {
     /// Looks through the folders, and leaves out files that are plainly damaged.
     pub fn find() -> Self {
-        let usable = |entry: &Entry| entry.attempt((), |path| Ok(Head::check(&read(path)?)?)).is_some();
+        let usable = |entry: &Entry| entry.attempt((), |path| Ok(Hrtf::check(&read(path)?)?)).is_some();
         Self(Some(candidates().into_iter().filter(usable).collect()))
     }
 
@@ -48,7 +48,7 @@ impl Heads {
     }
 
     /// The head at `index`, or if there is none or it will not load, the first that does.
-    pub fn load(&self, index: usize) -> (&'static CStr, Arc<Head>) {
+    pub fn load(&self, index: usize) -> (&'static CStr, Arc<Hrtf>) {
         let entries = match &self.0 {
             Some(entries) => entries.clone(),
             // The first that loads is the first that would be listed, so the others need not be opened.
@@ -58,7 +58,7 @@ impl Heads {
         let others = entries.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, entry)| entry);
         let load = |entry: &Entry| Some((entry.name, entry.attempt(None, |path| load(path).map(Some))?));
         let (name, head) = entries.get(index).into_iter().chain(others).find_map(load).unwrap_or((BUILT_IN, None));
-        (name, head.unwrap_or_else(Head::built_in))
+        (name, head.unwrap_or_else(Hrtf::built_in))
     }
 }
 
@@ -72,23 +72,23 @@ impl Entry {
 
 fn read(path: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
     let size = fs::metadata(path)?.len();
-    if size > Head::MAX_FILE_BYTES {
-        return Err(format!("it is too large: {size} bytes, and the limit is {} MB", Head::MAX_FILE_BYTES >> 20).into());
+    if size > Hrtf::MAX_FILE_BYTES {
+        return Err(format!("it is too large: {size} bytes, and the limit is {} MB", Hrtf::MAX_FILE_BYTES >> 20).into());
     }
     check_memory(1, FIT_BYTES + size as usize * BYTES_A_FILE_BYTE).map_err(|error| error.to_string())?;
     Ok(fs::read(path)?)
 }
 
 /// Fitting a head takes some tenths of a second, so the last one is kept for as long as its file stays the same.
-fn load(path: &Path) -> Result<Arc<Head>, Box<dyn Error>> {
+fn load(path: &Path) -> Result<Arc<Hrtf>, Box<dyn Error>> {
     type Stamp = (PathBuf, u64, Option<SystemTime>);
-    static LAST: Mutex<Option<(Stamp, Arc<Head>)>> = Mutex::new(None);
+    static LAST: Mutex<Option<(Stamp, Arc<Hrtf>)>> = Mutex::new(None);
     let about = fs::metadata(path)?;
     let stamp = (path.to_owned(), about.len(), about.modified().ok());
     if let Some((_, head)) = LAST.lock().as_ref().filter(|(last, _)| *last == stamp) {
         return Ok(head.clone());
     }
-    let head = Arc::new(Head::parse(&read(path)?)?);
+    let head = Arc::new(Hrtf::parse(&read(path)?)?);
     *LAST.lock() = Some((stamp, head.clone()));
     Ok(head)
 }

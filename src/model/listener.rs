@@ -3,7 +3,7 @@
 use super::debug::{MAX_GROUP_DEPTH, MAX_LENGTH, MAX_LOGGED};
 use super::source::default_resampler;
 use super::value::*;
-use super::{Current, Properties, Result};
+use super::{LockedContext, Properties, Result};
 use crate::abi::*;
 use crate::dsp::Resampler;
 use crate::mixer::{GAIN_LIMIT, Listener};
@@ -24,9 +24,9 @@ pub const DISTANCE_MODELS: Choice<DistanceModel> = Choice(&[
 /// Declares a view of a context that has a table of its own, and the method that gives it.
 macro_rules! view {
     ($view:ident, $method:ident) => {
-        struct $view<'a, 'b>(&'a mut Current<'b>);
+        struct $view<'a, 'b>(&'a mut LockedContext<'b>);
 
-        impl Current<'_> {
+        impl LockedContext<'_> {
             #[inline(always)]
             pub fn $method(&mut self) -> Result<impl Properties> {
                 Ok($view(self))
@@ -34,9 +34,9 @@ macro_rules! view {
         }
 
         impl<'b> Deref for $view<'_, 'b> {
-            type Target = Current<'b>;
+            type Target = LockedContext<'b>;
 
-            fn deref(&self) -> &Current<'b> {
+            fn deref(&self) -> &LockedContext<'b> {
                 self.0
             }
         }
@@ -55,7 +55,7 @@ macro_rules! view {
     };
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     fn scene(&self) -> &Listener {
         self.context.listener_draft.as_ref().unwrap_or(self.shared.desk.listener(self.context.scene))
     }

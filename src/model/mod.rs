@@ -42,7 +42,7 @@ mod value;
 pub use attributes::Attributes;
 pub use buffer::{FileOrigin, Storage, Upload};
 pub use callback::Callback;
-pub use context::Current;
+pub use context::LockedContext;
 pub use debug::{Message, Selector};
 pub use efx::FILTER_KINDS;
 pub(crate) use error::refuse;

@@ -2,12 +2,12 @@
 
 use super::device::{Device, Shared};
 use super::error::check_memory;
-use super::output_mode::{Hrtf, Wish};
+use super::output_mode::{HrtfStatus, Wish};
 use super::value::{Choice, FLAG};
 use super::{Attributes, DeviceHandle, Result};
 use crate::abi::*;
 use crate::config::{self, MOST_SOURCES};
-use crate::mixer::{Desk, MAX_SENDS, Mixer, Output};
+use crate::mixer::{MAX_SENDS, Mixer, MixerHandle, OutputConfig};
 use crate::pcm::Channels;
 
 const DEFAULT_SOURCES: usize = 4096;
@@ -58,8 +58,8 @@ impl Granted {
 
 /// What a device is to become.
 pub struct Plan {
-    output: Output,
-    hrtf: Hrtf,
+    output: OutputConfig,
+    hrtf: HrtfStatus,
     granted: Granted,
 }
 
@@ -79,7 +79,7 @@ impl DeviceHandle {
             return refuse!(ALC_OUT_OF_MEMORY, "{error}");
         }
         let (layout, hrtf) = Wish::of(asked).grant(sink.channels, headphones, &heads);
-        let output = Output { rate: sink.rate, layout, limiter, gain: settings.volume_gain() };
+        let output = OutputConfig { rate: sink.rate, layout, limiter, gain: settings.volume_gain() };
         Ok(Plan { output, hrtf, granted: Granted::new(asked) })
     }
 }
@@ -93,7 +93,7 @@ impl Device {
     pub fn configure(&mut self, Plan { output, hrtf, granted }: Plan) -> Option<Mixer> {
         self.hrtf = hrtf;
         let Some(shared) = &mut self.shared else {
-            let (desk, mixer) = Desk::new(output);
+            let (desk, mixer) = MixerHandle::new(output);
             self.shared = Some(Shared::new(self.handle, desk, granted));
             return Some(mixer);
         };

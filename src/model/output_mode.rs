@@ -1,7 +1,7 @@
 //! `ALC_SOFT_HRTF` and `ALC_SOFT_output_mode`: from what the program and the user ask for to a layout. Runs on
 //! calling threads.
 
-use super::heads::Heads;
+use super::heads::HrtfList;
 use super::output::SPEAKERS;
 use super::value::{Choice, FLAG};
 use super::{Attributes, DeviceHandle, Result};
@@ -26,13 +26,13 @@ pub struct Wish {
 
 /// What a program is told of HRTF.
 #[derive(Clone, Copy, Debug)]
-pub struct Hrtf {
+pub struct HrtfStatus {
     pub status: ALCenum,
     /// The name of the head in use, or nothing.
     pub head: &'static CStr,
 }
 
-impl Hrtf {
+impl HrtfStatus {
     pub const OFF: Self = Self { status: ALC_HRTF_DISABLED_SOFT, head: c"" };
 }
 
@@ -67,20 +67,20 @@ impl Wish {
     }
 
     /// What comes of the wish on an output that has `channels`, and is or is not known to be `headphones`.
-    pub fn grant(&self, channels: Channels, headphones: bool, heads: &Heads) -> (Layout, Hrtf) {
+    pub fn grant(&self, channels: Channels, headphones: bool, heads: &HrtfList) -> (Layout, HrtfStatus) {
         let detected = (headphones && channels == Channels::Stereo).then_some(StereoEncoding::Hrtf);
         match (self.encoding().or(detected), channels) {
             (Some(StereoEncoding::Hrtf), Channels::Stereo) => {
                 let (name, head) = heads.load(self.head.and_then(|index| index.try_into().ok()).unwrap_or(0));
                 log::info!("HRTF is on, with the head {name:?}");
-                (Layout::Headphones(head), Hrtf { status: ALC_HRTF_ENABLED_SOFT, head: name })
+                (Layout::Headphones(head), HrtfStatus { status: ALC_HRTF_ENABLED_SOFT, head: name })
             }
             (Some(StereoEncoding::Hrtf), _) => {
                 log::warn!("HRTF needs stereo output, and this is {channels:?}");
-                (Layout::Channels(channels), Hrtf { status: ALC_HRTF_UNSUPPORTED_FORMAT_SOFT, ..Hrtf::OFF })
+                (Layout::Channels(channels), HrtfStatus { status: ALC_HRTF_UNSUPPORTED_FORMAT_SOFT, ..HrtfStatus::OFF })
             }
-            (Some(StereoEncoding::Uhj), Channels::Stereo) => (Layout::Channels(Channels::Uhj(2)), Hrtf::OFF),
-            _ => (Layout::Channels(channels), Hrtf::OFF),
+            (Some(StereoEncoding::Uhj), Channels::Stereo) => (Layout::Channels(Channels::Uhj(2)), HrtfStatus::OFF),
+            _ => (Layout::Channels(channels), HrtfStatus::OFF),
         }
     }
 }
@@ -99,7 +99,7 @@ impl DeviceHandle {
     /// Lists the heads afresh. The files are read outside the mutex, which the mixer wants.
     pub(super) fn list_heads(self) {
         if self.visit(|_| ()).is_some() {
-            let heads = Heads::find();
+            let heads = HrtfList::find();
             self.visit(|device| device.heads = heads);
         }
     }

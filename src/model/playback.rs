@@ -9,7 +9,7 @@ use super::output_mode::Wish;
 use super::real_time::Renderer;
 use super::{Attributes, DeviceHandle, Result, monitor};
 use crate::abi::*;
-use crate::backend::{self, Choice, Direction, Native, Output, OutputFormat};
+use crate::backend::{self, DeviceChoice, Direction, Native, Output, OutputFormat};
 use crate::config::{self, OUTPUT_RATES};
 use crate::mixer::Mixer;
 use crate::os::ForkBarrier;
@@ -32,7 +32,7 @@ pub struct Playback {
 
 struct Controls {
     /// Where the output goes when it next starts.
-    choice: Choice,
+    choice: DeviceChoice,
     /// `None` until the first context or reset.
     output: Option<Output>,
     mixer: Option<Arc<Mutex<Mixer>>>,
@@ -40,7 +40,7 @@ struct Controls {
 }
 
 /// Finds the device that a program means by `name`.
-pub(super) fn choose(direction: Direction, name: &[u8], held: Option<&Choice>) -> Result<Choice> {
+pub(super) fn choose(direction: Direction, name: &[u8], held: Option<&DeviceChoice>) -> Result<DeviceChoice> {
     let text = String::from_utf8_lossy(name);
     // Games save the names that OpenAL Soft gave them.
     let name = (!means_default(name)).then(|| text.strip_prefix("OpenAL Soft on ").unwrap_or(&text));
@@ -83,13 +83,13 @@ impl Playback {
 }
 
 impl Controls {
-    fn choice(&self) -> Choice {
+    fn choice(&self) -> DeviceChoice {
         self.output.as_ref().and_then(Output::choice).unwrap_or_else(|| self.choice.clone())
     }
 
     /// Gives the device what `attributes` ask for, on a new choice or the one that it has. An output that is right
     /// already plays on without a gap.
-    fn apply(&mut self, handle: DeviceHandle, new: Option<Choice>, attributes: &Attributes) -> Result {
+    fn apply(&mut self, handle: DeviceHandle, new: Option<DeviceChoice>, attributes: &Attributes) -> Result {
         let (asked, connected) = handle.with(|device| Ok((attributes.after(&device.asked), device.is_connected())))?;
         let choice = new.clone().unwrap_or_else(|| self.choice());
         let format = format_for(&choice.native, &asked);

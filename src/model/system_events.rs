@@ -2,7 +2,7 @@
 
 use super::Result;
 use crate::abi::*;
-use crate::backend::{self, Census, Direction, Subscription};
+use crate::backend::{self, DeviceList, Direction, Subscription};
 use crate::os::PerProcess;
 use parking_lot::ReentrantMutex;
 use std::cell::RefCell;
@@ -60,7 +60,7 @@ pub fn set_system_callback(callback: Option<SystemCallback>) {
     listening().lock().borrow_mut().callback = callback;
 }
 
-fn report(before: &Census, now: &Census) {
+fn report(before: &DeviceList, now: &DeviceList) {
     for (kind, direction) in KINDS {
         let (before, now) = (before.names(direction), now.names(direction));
         for name in now.iter().filter(|name| !before.contains(name)) {

@@ -4,7 +4,7 @@
 //! is built on a calling thread and used on the mixer's.
 
 use super::ambisonics::{self, Harmonics, MAX_BUFFER_ORDER, MAX_ORDER, SILENCE};
-use super::head::{self, Head, Headphones};
+use super::head::{self, Headphones, Hrtf};
 use super::ring::Ring;
 use super::uhj::{self, Phased};
 use super::{FIELD_CHANNELS, Gains, Place, Vec3, place, speakers};
@@ -20,7 +20,7 @@ const SHIFTED_BUSES: usize = 2 * FIELD_CHANNELS;
 pub enum Layout {
     /// Loudspeakers, B-format up to the fourth order, or `Channels::Uhj(2)`.
     Channels(Channels),
-    Headphones(Arc<Head>),
+    Headphones(Arc<Hrtf>),
 }
 
 impl Layout {

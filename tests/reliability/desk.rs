@@ -2,10 +2,10 @@
 
 use crate::watch::{self, Watch};
 use openal::dsp::{BLOCK, Block};
-use openal::effects::{Effect, KINDS, MAX_RETURNS, NULL, Settings, Setup};
+use openal::effects::{Effect, EffectSettings, KINDS, MAX_RETURNS, NULL, Setup};
 use openal::mixer::*;
 use openal::pcm::{Channels, Clip, Encoding, Format, SampleType};
-use openal::spatial::{FIELD_CHANNELS, Head, Layout, Place};
+use openal::spatial::{FIELD_CHANNELS, Hrtf, Layout, Place};
 use ringbuf::traits::Split;
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,12 +13,12 @@ use std::time::Duration;
 const RATE: u32 = 48000;
 const FORMAT: Format = Format { channels: Channels::Mono, encoding: Encoding::F32, block_frames: 1, rate: RATE };
 
-fn output(layout: Layout) -> Output {
-    Output { rate: RATE, layout, limiter: false, gain: 1.0 }
+fn output(layout: Layout) -> OutputConfig {
+    OutputConfig { rate: RATE, layout, limiter: false, gain: 1.0 }
 }
 
-fn open() -> (Desk, Mixer) {
-    let (mut desk, mixer) = Desk::new(output(Layout::Channels(Channels::Stereo)));
+fn open() -> (MixerHandle, Mixer) {
+    let (mut desk, mixer) = MixerHandle::new(output(Layout::Channels(Channels::Stereo)));
     desk.add_scene(SceneId(0));
     (desk, mixer)
 }
@@ -27,7 +27,7 @@ fn steady(frames: usize) -> Sound {
     Sound::Clip(Arc::new(Clip::new(FORMAT, frames, Some(bytemuck::cast_slice(&vec![0.1f32; frames]))).unwrap()))
 }
 
-fn play(desk: &mut Desk, row: u32, head: &Arc<Link>, slot: Option<u16>) {
+fn play(desk: &mut MixerHandle, row: u32, head: &Arc<QueueNode>, slot: Option<u16>) {
     let mut props = Props::default();
     props.sends[0].slot = slot.map(SlotId);
     desk.add_source(Row(row), &props);
@@ -58,35 +58,38 @@ impl Producer for Hum {
 
 /// Each round outgrows some table, and replaces an effect, the output, the tap and the head of a queue. `hand_over`
 /// takes the changes to the mixer.
-fn change_everything(hand_over: impl Fn(usize, &mut Desk, &mut Mixer)) {
+fn change_everything(hand_over: impl Fn(usize, &mut MixerHandle, &mut Mixer)) {
     let (_watch, (mut desk, mut mixer)) = (Watch::begin(), open());
     let impulse = Clip::new(FORMAT, 9, Some(&[0x3C; 36])).unwrap();
-    let mut queue = vec![Link::first(steady(9 * BLOCK), 0, None)];
+    let mut queue = vec![QueueNode::first(steady(9 * BLOCK), 0, None)];
     play(&mut desk, 0, &queue[0], None);
     for round in 0..3 * KINDS.len() {
         desk.add_scene(SceneId(round as u32 + 1));
         desk.listener_mut(SceneId(0)).voice_budget = (round % 3 != 0).then_some(round as u32);
         let layouts = [
-            Layout::Headphones(Head::built_in()),
+            Layout::Headphones(Hrtf::built_in()),
             Layout::Channels(Channels::Uhj(2)),
             Layout::Channels(Channels::Stereo),
         ];
-        desk.set_output(Output { limiter: round % 2 == 0, ..output(layouts[round / 2 % 3].clone()) });
+        desk.set_output(OutputConfig { limiter: round % 2 == 0, ..output(layouts[round / 2 % 3].clone()) });
         desk.set_tap((round % 4 != 0).then(|| ringbuf::HeapRb::new(999).split().0));
         desk.reset_slot(SlotId(round as u16));
         for slot in [round / 2, round].map(|slot| SlotId(slot as u16)) {
             let kind = KINDS[round % KINDS.len()];
             desk.load(
                 slot,
-                &Settings::new(kind),
+                &EffectSettings::new(kind),
                 (kind.build)(&Setup { rate: RATE, response: Some((&impulse, FORMAT)) }),
             );
             desk.slot_mut(slot).target = slot.0.checked_sub(5).map(SlotId);
         }
         for row in round..7 * round {
-            let sound =
-                if row % 9 == 0 { Sound::Feed(Feed::new(Box::new(Hum), FORMAT).into()) } else { steady(99 * row) };
-            play(&mut desk, row as u32 + 1, &Link::first(sound, 0, None), Some((row % (round + 1)) as u16));
+            let sound = if row % 9 == 0 {
+                Sound::StreamSource(StreamSource::new(Box::new(Hum), FORMAT).into())
+            } else {
+                steady(99 * row)
+            };
+            play(&mut desk, row as u32 + 1, &QueueNode::first(sound, 0, None), Some((row % (round + 1)) as u16));
         }
         queue.push(queue[queue.len() - 1].append(steady(3 * BLOCK)));
         if desk.progress(Row(0)).is_some_and(|progress| progress.position.frame >= queue[0].end()) {
@@ -126,7 +129,7 @@ fn nor_does_it_when_tray_and_desk_both_hold_changes() {
 struct Faulty(usize, fn());
 
 impl Effect for Faulty {
-    fn update(&mut self, _: &Settings) {}
+    fn update(&mut self, _: &EffectSettings) {}
 
     fn inputs(&self) -> usize {
         1
@@ -151,12 +154,13 @@ impl Effect for Faulty {
 /// The level of two sources with a slot each: at first, once the second's effect has done `fault`, and with a new one.
 fn levels_around(fault: fn()) -> [f32; 3] {
     let (mut desk, mut mixer) = open();
-    let load =
-        |desk: &mut Desk, slot, fault| desk.load(SlotId(slot), &Settings::new(&NULL), Some(Box::new(Faulty(0, fault))));
+    let load = |desk: &mut MixerHandle, slot, fault| {
+        desk.load(SlotId(slot), &EffectSettings::new(&NULL), Some(Box::new(Faulty(0, fault))))
+    };
     for (slot, fault) in [(0, (|| ()) as fn()), (1, fault)] {
         desk.reset_slot(SlotId(slot));
         load(&mut desk, slot, fault);
-        play(&mut desk, slot.into(), &Link::first(steady(99 * BLOCK), 0, None), Some(slot));
+        play(&mut desk, slot.into(), &QueueNode::first(steady(99 * BLOCK), 0, None), Some(slot));
     }
     [0, 1, 2].map(|turn| {
         if turn == 2 {

@@ -1,7 +1,7 @@
 //! The `MIN`, `MAX` and `DEFAULT` macros of `efx.h`, from the tables of filters, effects and properties.
 
 use openal::abi::{self, *};
-use openal::effects::{KINDS, Kind, Shape};
+use openal::effects::{EffectKind, KINDS, Shape};
 use openal::model::{Attributes, DeviceHandle, FILTER_KINDS, Properties, Result};
 
 /// What EFX adds to sources. Those that end in `_AUTO` are flags.
@@ -19,7 +19,7 @@ fn name_after(prefix: &str, value: ALenum) -> Option<&'static str> {
     abi::name_of(value, prefix)?.strip_prefix(prefix)
 }
 
-fn macros_of(family: &str, kind: &Kind) -> Option<String> {
+fn macros_of(family: &str, kind: &EffectKind) -> Option<String> {
     let prefix = format!("AL_{}_", name_after(family, kind.name)?);
     let mut text = String::from("\n");
     for row in kind.parameters {

@@ -13,7 +13,7 @@ use once_cell::sync::OnceCell;
 pub use negotiate::speaker_order;
 pub use stream::run;
 
-use super::census::{Access, Census, Direction, Endpoint, Native};
+use super::census::{Access, DeviceList, Direction, Endpoint, Native};
 use super::watcher::Registrar;
 use crate::config::{self, Driver};
 use crate::pcm::Channels;
@@ -21,7 +21,7 @@ use crate::pcm::Channels;
 pub struct Cards(pub Driver);
 
 impl Registrar for Cards {
-    fn census(&mut self) -> Result<Census, String> {
+    fn census(&mut self) -> Result<DeviceList, String> {
         // Kept for good: with the last one cpal frees ALSA's configuration, which the program may be using.
         static HOST: OnceCell<cpal::Host> = OnceCell::new();
         let host = HOST.get_or_try_init(|| format!("{:?}", self.0).parse().and_then(cpal::host_from_id));
@@ -35,8 +35,8 @@ impl Registrar for Cards {
 }
 
 impl Cards {
-    fn take(&self, host: &cpal::Host) -> Result<Census, cpal::Error> {
-        let (mut census, devices) = (Census::default(), host.devices()?.collect::<Vec<_>>());
+    fn take(&self, host: &cpal::Host) -> Result<DeviceList, cpal::Error> {
+        let (mut census, devices) = (DeviceList::default(), host.devices()?.collect::<Vec<_>>());
         for direction in [Direction::Output, Direction::Input] {
             let fits = if direction == Direction::Output {
                 cpal::Device::supports_output

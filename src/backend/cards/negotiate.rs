@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use cpal::traits::DeviceTrait;
-use cpal::{BufferSize, SampleFormat, StreamConfig, SupportedBufferSize, SupportedStreamConfigRange};
+use cpal::{BufferSize, SampleFormat, SupportedBufferSize, SupportedStreamConfigRange};
 
 use super::preferred;
 use crate::backend::census::Direction;
 use crate::backend::convert::Shape;
-use crate::backend::line::Job;
+use crate::backend::line::StreamConfig;
 use crate::config::Driver;
 use crate::pcm::{Channels, SampleType, Speaker};
 
@@ -25,7 +25,7 @@ const SAMPLES: [(SampleType, SampleFormat); 7] = [
 
 /// What a stream can be like.
 pub struct Terms {
-    pub config: StreamConfig,
+    pub config: cpal::StreamConfig,
     pub format: SampleFormat,
     pub sample: SampleType,
     pub shape: Shape,
@@ -49,7 +49,12 @@ pub fn speaker_order(driver: Driver, count: usize) -> &'static [Speaker] {
     }
 }
 
-pub fn negotiate(driver: Driver, device: &cpal::Device, job: &Job, buffer: Duration) -> Result<Terms, cpal::Error> {
+pub fn negotiate(
+    driver: Driver,
+    device: &cpal::Device,
+    job: &StreamConfig,
+    buffer: Duration,
+) -> Result<Terms, cpal::Error> {
     let rate = job.rate.map_or_else(|| preferred(device, job.direction).map(|native| native.sample_rate()), Ok)?;
     let offers: Vec<_> = match job.direction {
         Direction::Output => device.supported_output_configs()?.collect(),
@@ -78,7 +83,8 @@ pub fn negotiate(driver: Driver, device: &cpal::Device, job: &Job, buffer: Durat
     {
         frames = frames.max(min).min(max);
     }
-    let config = StreamConfig { channels: offer.channels(), sample_rate: rate, buffer_size: BufferSize::Fixed(frames) };
+    let config =
+        cpal::StreamConfig { channels: offer.channels(), sample_rate: rate, buffer_size: BufferSize::Fixed(frames) };
     let (sample, format) = SAMPLES[rank];
     Ok(Terms { config, format, sample, shape: Shape { rate, count, speakers: speaker_order(driver, count) } })
 }

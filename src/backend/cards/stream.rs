@@ -7,7 +7,7 @@ use cpal::ErrorKind;
 use cpal::traits::{DeviceTrait, StreamTrait};
 
 use super::negotiate::negotiate;
-use crate::backend::line::{Job, Pump, Vitals};
+use crate::backend::line::{StreamCallback, StreamConfig, StreamHealth};
 use crate::config::Driver;
 use crate::pcm::duration_of;
 
@@ -16,12 +16,17 @@ use crate::pcm::duration_of;
 const PASSING_ERRORS: Duration = Duration::from_millis(250);
 
 /// Holds a stream until it is given up.
-pub fn run(driver: Driver, device: &cpal::Device, job: &Job, vitals: &Arc<Vitals>) -> Result<(), String> {
+pub fn run(
+    driver: Driver,
+    device: &cpal::Device,
+    job: &StreamConfig,
+    vitals: &Arc<StreamHealth>,
+) -> Result<(), String> {
     let terms = negotiate(driver, device, job, vitals.buffer).map_err(|error| error.to_string())?;
     let (shape, mut pace) = (terms.shape, Pace::new(vitals));
     let length = move |data: &cpal::Data| duration_of(data.len() / shape.count, shape.rate);
     let stream = match job.pump(shape, terms.sample)? {
-        Pump::Play(mut fill) => {
+        StreamCallback::Play(mut fill) => {
             // cpal hands over silence.
             let callback = move |data: &mut cpal::Data, info: &cpal::OutputCallbackInfo| {
                 let ahead = info.timestamp().playback.saturating_duration_since(info.timestamp().callback);
@@ -32,7 +37,7 @@ pub fn run(driver: Driver, device: &cpal::Device, job: &Job, vitals: &Arc<Vitals
             };
             device.build_output_stream_raw(terms.config, terms.format, callback, on_error(driver, vitals), None)
         }
-        Pump::Record(mut take) => {
+        StreamCallback::Record(mut take) => {
             let callback = move |data: &cpal::Data, _: &cpal::InputCallbackInfo| {
                 if pace.beat(length(data)) {
                     take(data.bytes());
@@ -50,13 +55,13 @@ pub fn run(driver: Driver, device: &cpal::Device, job: &Job, vitals: &Arc<Vitals
 
 /// Infers underruns from the time between callbacks, because only ALSA reports them.
 struct Pace {
-    vitals: Arc<Vitals>,
+    vitals: Arc<StreamHealth>,
     /// Two of the shortest callbacks: a device may insist on a longer period than was asked for.
     held: Duration,
 }
 
 impl Pace {
-    fn new(vitals: &Arc<Vitals>) -> Self {
+    fn new(vitals: &Arc<StreamHealth>) -> Self {
         Self { vitals: Arc::clone(vitals), held: Duration::MAX }
     }
 
@@ -70,7 +75,7 @@ impl Pace {
 }
 
 /// Fails the stream for an error that ends it, or that lasts.
-fn on_error(driver: Driver, vitals: &Arc<Vitals>) -> impl FnMut(cpal::Error) + Send + use<> {
+fn on_error(driver: Driver, vitals: &Arc<StreamHealth>) -> impl FnMut(cpal::Error) + Send + use<> {
     let (vitals, mut spell) = (Arc::clone(vitals), None::<Instant>);
     move |error| match error.kind() {
         ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}

@@ -8,7 +8,7 @@ use pulseaudio::protocol::{self, ChannelMap, ChannelPosition, Command, ProtocolE
 
 use super::listing::{self, Entry, Listing};
 use super::socket::{Result, Socket};
-use crate::backend::census::{Access, Census, Direction, Endpoint, Native};
+use crate::backend::census::{Access, DeviceList, Direction, Endpoint, Native};
 use crate::backend::threads;
 use crate::backend::watcher::Registrar;
 use crate::config::Driver;
@@ -77,10 +77,10 @@ pub(super) fn chosen(direction: Direction) -> Option<CString> {
     CString::new(name).ok()
 }
 
-fn take(socket: &mut Socket) -> Result<Census> {
+fn take(socket: &mut Socket) -> Result<DeviceList> {
     let (sinks, sources) = (socket.ask(&Command::GetSinkInfoList)?, socket.ask(&Command::GetSourceInfoList)?);
     let server: protocol::ServerInfo = socket.ask(&Command::GetServerInfo)?;
-    let mut census = Census::default();
+    let mut census = DeviceList::default();
     for (direction, Listing(entries), default) in
         [(Direction::Output, sinks, server.default_sink_name), (Direction::Input, sources, server.default_source_name)]
     {
@@ -131,7 +131,7 @@ pub struct Nodes {
 }
 
 impl Registrar for Nodes {
-    fn census(&mut self) -> std::result::Result<Census, String> {
+    fn census(&mut self) -> std::result::Result<DeviceList, String> {
         if let Some(Ok(census)) = self.socket.as_mut().map(take) {
             return Ok(census);
         }

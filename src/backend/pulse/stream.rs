@@ -8,7 +8,7 @@ use pulseaudio::protocol::{self, Command, DESCRIPTOR_SIZE, Prop, Props, SampleFo
 use super::nodes::{self, Node};
 use super::socket::{Packet, Result, Socket};
 use crate::backend::convert::{Shape, common_type};
-use crate::backend::line::{Job, Pump, Vitals};
+use crate::backend::line::{StreamCallback, StreamConfig, StreamHealth};
 use crate::pcm::{SampleType, duration_of};
 
 /// The protocol of PulseAudio 12. Later ones add nothing that is needed here, and enums that may grow.
@@ -20,7 +20,12 @@ const PERIODS_A_PACKET: usize = 2;
 
 /// Runs a stream until it fails or is given up. One that `follows_default` names no node, so that the server can put
 /// it where the user last moved this program.
-pub fn run(node: &Node, follows_default: bool, job: &Job, vitals: &Vitals) -> std::result::Result<(), String> {
+pub fn run(
+    node: &Node,
+    follows_default: bool,
+    job: &StreamConfig,
+    vitals: &StreamHealth,
+) -> std::result::Result<(), String> {
     let (shape, sample) = (Shape::new(job.rate.unwrap_or(node.native.rate), job.channels), common_type(job.sample));
     let format = match sample {
         SampleType::U8 => SampleFormat::U8,
@@ -42,7 +47,7 @@ pub fn run(node: &Node, follows_default: bool, job: &Job, vitals: &Vitals) -> st
         vitals.on_retirement(socket.breaker()?);
         socket.greet(VERSION)?;
         match pump {
-            Pump::Play(fill) => {
+            StreamCallback::Play(fill) => {
                 // Early requests make the sink's own latency one period, however many the buffer has.
                 let flags = StreamFlags { early_requests: true, ..StreamFlags::default() };
                 let (target_length, minimum_request_length) = (bytes(vitals.buffer), bytes(job.period));
@@ -64,7 +69,7 @@ pub fn run(node: &Node, follows_default: bool, job: &Job, vitals: &Vitals) -> st
                     Player { socket, channel, rate, frame_bytes, period, packet, written: 0, timing, asked: None };
                 player.play(reply.requested_bytes.into(), fill, vitals)
             }
-            Pump::Record(mut take) => {
+            StreamCallback::Record(mut take) => {
                 let flags = StreamFlags { adjust_latency: true, ..StreamFlags::default() };
                 // The server gives half of this to the source, and sends the other half at a time.
                 let buffer_attr = BufferAttr { fragment_size: bytes(2 * job.period), ..BufferAttr::default() };
@@ -117,7 +122,7 @@ impl Player {
     ///
     /// The server asks at uneven times for uneven amounts, most of all when another program has the sink on another
     /// period. Where the blocks are to be even, it is sent a period at a time, and one that is overdue goes unasked.
-    fn play(mut self, mut wanted: i64, mut fill: impl FnMut(&mut [u8], Instant), vitals: &Vitals) -> Result<()> {
+    fn play(mut self, mut wanted: i64, mut fill: impl FnMut(&mut [u8], Instant), vitals: &StreamHealth) -> Result<()> {
         let (patience, period) =
             (duration_of(self.period / self.frame_bytes, self.rate).mul_f32(1.1), self.period as i64);
         let (mut due, mut is_overdue) = (Instant::now(), false);

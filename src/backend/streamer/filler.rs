@@ -1,7 +1,7 @@
 //! The decoding end of a stream's rings. Runs on the decoding thread, and on a caller that cannot wait for it.
 
 use super::{FileStream, LOOP, PIECE, TAIL};
-use crate::mixer::Feed;
+use crate::mixer::StreamSource;
 use crate::pcm::{FileError, SoundFile};
 use ringbuf::HeapProd;
 use ringbuf::traits::Producer;
@@ -36,7 +36,7 @@ impl Filler {
         if self.stream.has_failed.load(Ordering::Relaxed) || !self.is_heard() {
             return false;
         }
-        self.decode_toward(Feed::MOST_FRAMES).unwrap_or_else(|error| {
+        self.decode_toward(StreamSource::MOST_FRAMES).unwrap_or_else(|error| {
             log::error!("a streamed file stops early: {error}");
             self.stream.has_failed.store(true, Ordering::Release);
             false

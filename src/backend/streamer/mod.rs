@@ -7,7 +7,7 @@ mod drainer;
 mod filler;
 
 use super::threads;
-use crate::mixer::Feed;
+use crate::mixer::StreamSource;
 use crate::pcm::{FileError, FileInfo, SoundFile};
 use drainer::Drainer;
 use filler::Filler;
@@ -22,7 +22,7 @@ use std::time::Duration;
 /// The frames that are decoded at a time.
 const PIECE: usize = 2048;
 /// A ring is filled until it holds all that one block can take, and the last piece must fit too: 0.4 seconds at 48 kHz.
-const RING: usize = Feed::MOST_FRAMES + PIECE;
+const RING: usize = StreamSource::MOST_FRAMES + PIECE;
 /// The mixer cannot wake a thread without risking a wait, so the thread looks this often.
 const PERIOD: Duration = Duration::from_millis(20);
 
@@ -107,9 +107,9 @@ impl Streamer {
         start: u64,
         lap: Range<u64>,
         looping: bool,
-    ) -> Result<(Arc<FileStream>, Feed), FileError> {
+    ) -> Result<(Arc<FileStream>, StreamSource), FileError> {
         let stream = FileStream::new(file.info(), start, lap, looping);
-        let feed = Feed::new(Box::new(Drainer::new(Arc::clone(&stream))), file.info().format().in_floats());
+        let feed = StreamSource::new(Box::new(Drainer::new(Arc::clone(&stream))), file.info().format().in_floats());
         let mut filler = Filler::new(Arc::clone(&stream), file.fork());
         while filler.decode_toward(2 * PIECE)? {}
 

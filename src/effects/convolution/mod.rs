@@ -7,14 +7,14 @@ mod response;
 
 use super::change::{Change, Tunable};
 use super::field::{self, Field};
-use super::{Effect, Kind, MAX_RETURNS, Parameter, Settings, Setup};
+use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Parameter, Setup};
 use crate::abi::{AL_CONVOLUTION_ORIENTATION_SOFT, AL_EFFECT_CONVOLUTION_SOFT};
 use crate::dsp::{Block, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Orientation, Place, Vec3, ambisonics};
 use convolver::Convolver;
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
-pub static KIND: Kind = Kind {
+pub static KIND: EffectKind = EffectKind {
     name: AL_EFFECT_CONVOLUTION_SOFT,
     parameters: &[Parameter::vector(AL_CONVOLUTION_ORIENTATION_SOFT, &[0.0, 0.0, -1.0, 0.0, 1.0, 0.0])],
     build: Convolution::build,
@@ -50,7 +50,7 @@ impl Convolution {
 }
 
 impl Effect for Convolution {
-    fn update(&mut self, settings: &Settings) {
+    fn update(&mut self, settings: &EffectSettings) {
         if let Some((turn, _)) = &mut self.turn {
             turn.update(settings);
         }
@@ -90,7 +90,7 @@ struct Turn {
 }
 
 impl Tunable for Turn {
-    fn tune(&mut self, settings: &Settings, _rate: f32) {
+    fn tune(&mut self, settings: &EffectSettings, _rate: f32) {
         let vectors = settings.vector(AL_CONVOLUTION_ORIENTATION_SOFT).as_chunks().0;
         let orientation = Orientation { at: vectors[0].into(), up: vectors[1].into() };
         let rotation = ambisonics::Rotation::new(orientation, &Vec3::AXES);

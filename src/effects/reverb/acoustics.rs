@@ -2,7 +2,7 @@
 
 use crate::abi::*;
 use crate::dsp::{Corner, Section};
-use crate::effects::Settings;
+use crate::effects::EffectSettings;
 use crate::spatial::SPEED_OF_SOUND;
 
 /// Sizes move in steps, this many an octave. A change of length costs the tail a little of its energy, which would
@@ -17,7 +17,7 @@ const RISING_CORNER: f32 = 0.8;
 
 pub struct Acoustics<'a> {
     /// Those of an EAX reverb.
-    pub settings: &'a Settings,
+    pub settings: &'a EffectSettings,
     pub rate: f32,
     pub diffusion: f32,
     /// The room's width against the largest: 0.1 to 1.
@@ -34,7 +34,7 @@ pub struct Acoustics<'a> {
 }
 
 impl<'a> Acoustics<'a> {
-    pub fn new(settings: &'a Settings, rate: f32) -> Self {
+    pub fn new(settings: &'a EffectSettings, rate: f32) -> Self {
         let size = settings.float(AL_EAXREVERB_DENSITY).cbrt().max(0.1);
         let stepped = |size: f32| ((size.log2() * SIZE_STEPS).round() / SIZE_STEPS).exp2();
         let middle = settings.float(AL_EAXREVERB_DECAY_TIME);

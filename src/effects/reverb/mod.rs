@@ -29,7 +29,7 @@ pub use presets::{PRESETS, Preset};
 
 use super::change::{Change, Fade, Tunable};
 use super::field::{self, Field};
-use super::{Effect, Kind, MAX_RETURNS, Room, Settings, Setup};
+use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Room, Setup};
 use crate::abi::*;
 use crate::dsp::{Block, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place};
@@ -44,10 +44,10 @@ use fearless_simd::dispatch;
 use line::{Line, load, spans, store, taps};
 use tail::{LINES, Tail};
 
-pub static STANDARD: Kind =
-    Kind { name: AL_EFFECT_REVERB, parameters: parameters::STANDARD, build: |setup| Reverb::build(setup, false) };
-pub static EAX: Kind =
-    Kind { name: AL_EFFECT_EAXREVERB, parameters: parameters::EAX, build: |setup| Reverb::build(setup, true) };
+pub static STANDARD: EffectKind =
+    EffectKind { name: AL_EFFECT_REVERB, parameters: parameters::STANDARD, build: |setup| Reverb::build(setup, false) };
+pub static EAX: EffectKind =
+    EffectKind { name: AL_EFFECT_EAXREVERB, parameters: parameters::EAX, build: |setup| Reverb::build(setup, true) };
 
 const FADE_SECONDS: f32 = 0.03;
 /// The seconds from the entrance to the latest tap: the longest delay of the reflections, and then all of them,
@@ -69,7 +69,7 @@ struct Tuning {
 }
 
 impl Tunable for Tuning {
-    fn tune(&mut self, settings: &Settings, rate: f32) {
+    fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let room = Acoustics::new(settings, rate);
         self.entrance.tune(&room);
         self.early.tune(&room);
@@ -225,7 +225,7 @@ fn blend(fade: Fade, before: &[Block], lines: &mut [Line], frames: usize) {
 }
 
 impl Effect for Reverb {
-    fn update(&mut self, settings: &Settings) {
+    fn update(&mut self, settings: &EffectSettings) {
         let settings = parameters::as_eax(settings);
         self.room = Some(Room {
             rolloff_factor: settings.float(AL_EAXREVERB_ROOM_ROLLOFF_FACTOR),

@@ -1,7 +1,7 @@
 //! The parameter tables of the two reverbs.
 
 use crate::abi::*;
-use crate::effects::{Parameter, Settings};
+use crate::effects::{EffectSettings, Parameter};
 
 pub const STANDARD: &[Parameter] = &[
     Parameter::float(AL_REVERB_DENSITY, 0.0, 1.0, 1.0),
@@ -63,11 +63,11 @@ const STANDARD_AS_EAX: [ALenum; STANDARD.len()] = [
 ];
 
 /// The standard reverb is the EAX one with the defaults for all that it lacks.
-pub fn as_eax(settings: &Settings) -> Settings {
+pub fn as_eax(settings: &EffectSettings) -> EffectSettings {
     if settings.kind.name == AL_EFFECT_EAXREVERB {
         return *settings;
     }
-    let mut eax = Settings::new(&super::EAX);
+    let mut eax = EffectSettings::new(&super::EAX);
     for (row, name) in STANDARD.iter().zip(STANDARD_AS_EAX) {
         eax.get_mut(name).expect("the EAX table has this row").1[0] = settings.float(row.name);
     }

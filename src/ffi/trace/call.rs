@@ -2,7 +2,7 @@
 
 use super::Value;
 use crate::abi::{self, *};
-use crate::model::{ContextHandle, Current, Error, Properties, Result};
+use crate::model::{ContextHandle, Error, LockedContext, Properties, Result};
 use std::fmt::{self, Display, Formatter, Write};
 
 /// Longer arrays and strings end in `...`.
@@ -68,7 +68,7 @@ impl Call {
     }
 
     /// Asks the call's context about the object that the call is on.
-    fn ask<T>(&self, question: impl FnOnce(&mut Current, ALuint) -> Result<T>) -> Option<T> {
+    fn ask<T>(&self, question: impl FnOnce(&mut LockedContext, ALuint) -> Result<T>) -> Option<T> {
         let context = match self.argument(&["context"]) {
             Some(Argument { value: Value::Pointer(handle), .. }) => ContextHandle(handle.addr()),
             _ => ContextHandle::current(),

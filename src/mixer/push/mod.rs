@@ -6,7 +6,7 @@ mod trail;
 
 pub use trail::Trail;
 
-use super::Feed;
+use super::StreamSource;
 use crate::dsp::MAX_TAPS;
 use crate::pcm::{Encoding, Format, OutOfMemory};
 use reader::{Drain, Reader};
@@ -158,10 +158,10 @@ impl PushStream {
     }
 
     /// The feed of a new play, which takes over from any other, and the record of what it plays when.
-    pub fn start(&self) -> (Feed, Arc<Trail>) {
+    pub fn start(&self) -> (StreamSource, Arc<Trail>) {
         let (play, taken) = lock(&self.outflow.drain).start();
         let trail = Arc::new(Trail::new(taken));
         let reader = Reader::new(Arc::clone(&self.outflow), play, Arc::clone(&trail), &self.format);
-        (Feed::new(Box::new(reader), self.format), trail)
+        (StreamSource::new(Box::new(reader), self.format), trail)
     }
 }

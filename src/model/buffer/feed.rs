@@ -1,6 +1,6 @@
 //! `AL_SOFT_callback_buffer`: asks a program for samples, on the mixer's thread.
 
-use crate::mixer::{Feed, Producer};
+use crate::mixer::{Producer, StreamSource};
 use crate::model::Callback;
 use crate::pcm::{Format, decode};
 
@@ -22,12 +22,12 @@ struct Asker {
     ended: bool,
 }
 
-pub fn feed(format: Format, callback: SampleCallback) -> Feed {
+pub fn feed(format: Format, callback: SampleCallback) -> StreamSource {
     let channels = format.channels.count();
     let size = format.byte_at(ASKED_FRAMES.max(format.block_frames).into()) as usize;
     let (bytes, block) = (vec![0; size.div_ceil(8)], vec![0.0; format.block_frames as usize * channels]);
     let asker = Asker { format, callback, used: block.len(), bytes: bytes.into(), block: block.into(), ended: false };
-    Feed::new(Box::new(asker), format.in_floats())
+    StreamSource::new(Box::new(asker), format.in_floats())
 }
 
 impl Asker {

@@ -2,7 +2,7 @@
 
 use super::Buffer;
 use crate::abi::*;
-use crate::model::{Current, Result};
+use crate::model::{LockedContext, Result};
 use std::ops::Range;
 use std::sync::atomic::{Ordering, fence};
 
@@ -42,7 +42,7 @@ impl Buffer {
     }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     pub fn map_buffer(&mut self, name: ALuint, offset: ALsizei, length: ALsizei, access: ALenum) -> Result<*mut u8> {
         let buffer = self.shared.buffers.get_mut(name)?;
         check_access(access)?;

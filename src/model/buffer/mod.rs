@@ -13,9 +13,9 @@ pub use upload::{Storage, Upload};
 
 use super::callback::addresses;
 use super::names::Names;
-use super::{Current, Result};
+use super::{LockedContext, Result};
 use crate::abi::*;
-use crate::mixer::{Feed, Sound};
+use crate::mixer::{Sound, StreamSource};
 use crate::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Clip, Format, SoundFile};
 use feed::SampleCallback;
 use mapping::Mapping;
@@ -136,7 +136,7 @@ impl Buffer {
         self.is_exclusive() || self.file().is_some()
     }
 
-    pub fn new_feed(&mut self, source: ALuint) -> Option<Arc<Feed>> {
+    pub fn new_feed(&mut self, source: ALuint) -> Option<Arc<StreamSource>> {
         match &mut self.content {
             Content::Callback(format, callback) => Some(Arc::new(feed::feed(*format, callback.clone()))),
             Content::Pushed(pushed) => Some(Arc::new(pushed.start(source))),
@@ -178,7 +178,7 @@ impl Names<Buffer> {
     }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     pub fn generate_buffers(&mut self, count: usize, each: impl FnMut(ALuint)) -> Result {
         self.shared.buffers.generate(count, MOST_BUFFERS, Buffer::new, each)
     }

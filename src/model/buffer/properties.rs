@@ -3,7 +3,7 @@
 use super::Buffer;
 use crate::abi::*;
 use crate::model::value::*;
-use crate::model::{Current, Properties, Result};
+use crate::model::{LockedContext, Properties, Result};
 use crate::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels};
 use std::fmt;
 
@@ -112,7 +112,7 @@ impl fmt::Display for BufferView<'_> {
     }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     pub fn buffer(&mut self, name: ALuint) -> Result<impl Properties> {
         Ok(BufferView { name, buffer: self.shared.buffers.get_mut(name)? })
     }

@@ -4,8 +4,8 @@
 
 use super::{Buffer, Content};
 use crate::abi::*;
-use crate::mixer::{Feed, PushStream, Trail};
-use crate::model::{ContextHandle, Current, Result};
+use crate::mixer::{PushStream, StreamSource, Trail};
+use crate::model::{ContextHandle, LockedContext, Result};
 use crate::pcm::{Encoding, Format};
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
@@ -35,7 +35,7 @@ impl Pushed {
         Ok(Self { stream: Arc::new(PushStream::new(format, frames)?), play: None, heard: 0 })
     }
 
-    pub(super) fn start(&mut self, source: ALuint) -> Feed {
+    pub(super) fn start(&mut self, source: ALuint) -> StreamSource {
         let (feed, trail) = self.stream.start();
         self.play = Some((source, trail));
         feed
@@ -48,7 +48,7 @@ impl Buffer {
     }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     fn pushed(&mut self, name: ALuint) -> Result<&mut Pushed> {
         match &mut self.shared.buffers.get_mut(name)?.content {
             Content::Pushed(pushed) => Ok(pushed),

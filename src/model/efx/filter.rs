@@ -1,18 +1,18 @@
 //! The types of filter. They have tables as effects do, but no processor: a voice applies their gains.
 
 use crate::abi::*;
-use crate::effects::{Kind, Parameter, Settings};
+use crate::effects::{EffectKind, EffectSettings, Parameter};
 use crate::mixer::Filter;
 
 const fn gain(name: ALenum) -> Parameter {
     Parameter::float(name, 0.0, 1.0, 1.0)
 }
 
-const fn kind(name: ALenum, parameters: &'static [Parameter]) -> Kind {
-    Kind { name, parameters, build: |_| None }
+const fn kind(name: ALenum, parameters: &'static [Parameter]) -> EffectKind {
+    EffectKind { name, parameters, build: |_| None }
 }
 
-pub const KINDS: &[&Kind] = &[
+pub const KINDS: &[&EffectKind] = &[
     &kind(AL_FILTER_NULL, &[]),
     &kind(AL_FILTER_LOWPASS, &[gain(AL_LOWPASS_GAIN), gain(AL_LOWPASS_GAINHF)]),
     &kind(AL_FILTER_HIGHPASS, &[gain(AL_HIGHPASS_GAIN), gain(AL_HIGHPASS_GAINLF)]),
@@ -28,7 +28,7 @@ impl super::Efx {
 }
 
 #[inline]
-fn gains(settings: &Settings) -> Filter {
+fn gains(settings: &EffectSettings) -> Filter {
     let value = |name| settings.float(name);
     let (gain, gain_lf, gain_hf) = match settings.kind.name {
         AL_FILTER_LOWPASS => (value(AL_LOWPASS_GAIN), 1.0, value(AL_LOWPASS_GAINHF)),

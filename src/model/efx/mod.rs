@@ -5,19 +5,19 @@ mod processor;
 mod recipe;
 mod slot;
 
-pub use recipe::Recipes;
+pub use recipe::ParamSets;
 pub use slot::Slots;
 
 pub use filter::KINDS as FILTER_KINDS;
 
 use super::names::Names;
-use super::{Current, Properties, Result};
+use super::{LockedContext, Properties, Result};
 use crate::abi::{AL_EFFECT_TYPE, AL_FILTER_TYPE, ALuint};
 use crate::effects;
 
 pub struct Efx {
-    pub filters: Recipes,
-    pub effects: Recipes,
+    pub filters: ParamSets,
+    pub effects: ParamSets,
     pub slots: Slots,
     /// The processors that have been ordered so far.
     orders: u64,
@@ -26,15 +26,15 @@ pub struct Efx {
 impl Default for Efx {
     fn default() -> Self {
         Self {
-            filters: Recipes::new("filter", AL_FILTER_TYPE, filter::KINDS),
-            effects: Recipes::new("effect", AL_EFFECT_TYPE, effects::KINDS),
+            filters: ParamSets::new("filter", AL_FILTER_TYPE, filter::KINDS),
+            effects: ParamSets::new("effect", AL_EFFECT_TYPE, effects::KINDS),
             slots: Names::new("effect slot"),
             orders: 0,
         }
     }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     pub fn generate_filters(&mut self, count: usize, each: impl FnMut(ALuint)) -> Result {
         self.shared.efx.filters.generate(count, each)
     }

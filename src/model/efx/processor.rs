@@ -3,7 +3,7 @@
 
 use super::slot::SlotView;
 use crate::effects::{Effect, Setup};
-use crate::model::Current;
+use crate::model::LockedContext;
 
 /// Where the processor for a slot's type of effect, its buffer and the device's rate is.
 pub enum Processor {
@@ -63,7 +63,7 @@ impl SlotView<'_> {
     }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     /// The device has a new rate.
     pub(in crate::model) fn rebuild_processors(&mut self) {
         self.each_slot(|slot| slot.order_processor(true));

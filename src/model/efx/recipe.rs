@@ -1,7 +1,7 @@
 //! Filters and effects. Each is only a recipe, a type with its parameters, and is copied by what it is attached to.
 
 use crate::abi::{AL_INVALID_VALUE, ALenum, ALuint};
-use crate::effects::{Kind, Parameter, Settings, Shape};
+use crate::effects::{EffectKind, EffectSettings, Parameter, Shape};
 use crate::model::names::Names;
 use crate::model::value::{self, FLOAT, Float, INT, Integer, Only};
 use crate::model::{Error, MOST_NUMBERS, Number, Properties, Result, property};
@@ -10,24 +10,28 @@ const MOST_RECIPES: usize = 1 << 20;
 const TYPE: Only<Integer<ALenum>> = Only(INT, Integer(ALenum::MIN, ALenum::MAX));
 
 /// All the filters of a device, or all its effects.
-pub struct Recipes {
-    pub names: Names<Settings>,
+pub struct ParamSets {
+    pub names: Names<EffectSettings>,
     family: Family,
     /// What the name 0 stands for, and what a new one is.
-    null: Settings,
+    null: EffectSettings,
 }
 
 struct Family {
     noun: &'static str,
     /// The property that chooses among `kinds`.
     type_property: ALenum,
-    kinds: &'static [&'static Kind],
+    kinds: &'static [&'static EffectKind],
 }
 
-impl Recipes {
+impl ParamSets {
     /// The first of `kinds` is the null one.
-    pub fn new(noun: &'static str, type_property: ALenum, kinds: &'static [&'static Kind]) -> Self {
-        Self { names: Names::new(noun), family: Family { noun, type_property, kinds }, null: Settings::new(kinds[0]) }
+    pub fn new(noun: &'static str, type_property: ALenum, kinds: &'static [&'static EffectKind]) -> Self {
+        Self {
+            names: Names::new(noun),
+            family: Family { noun, type_property, kinds },
+            null: EffectSettings::new(kinds[0]),
+        }
     }
 
     pub fn generate(&mut self, count: usize, each: impl FnMut(ALuint)) -> Result {
@@ -45,7 +49,7 @@ impl Recipes {
     }
 
     #[inline]
-    pub fn settings(&self, name: ALuint) -> Result<&Settings> {
+    pub fn settings(&self, name: ALuint) -> Result<&EffectSettings> {
         if name == 0 { Ok(&self.null) } else { self.names.get(name) }
     }
 
@@ -57,7 +61,7 @@ impl Recipes {
 
 struct View<'a> {
     name: ALuint,
-    settings: &'a mut Settings,
+    settings: &'a mut EffectSettings,
     family: &'a Family,
 }
 
@@ -67,7 +71,7 @@ impl View<'_> {
         let Some(kind) = self.family.kinds.iter().find(|kind| kind.name == wanted) else {
             return refuse!(AL_INVALID_VALUE, "{wanted:#06x} is not a type of {}", self.family.noun);
         };
-        *self.settings = Settings::new(kind);
+        *self.settings = EffectSettings::new(kind);
         Ok(())
     }
 

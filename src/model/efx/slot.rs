@@ -4,7 +4,7 @@
 use super::processor::Processor;
 use crate::abi::*;
 use crate::config;
-use crate::effects::{self, MAX_RETURNS, Settings};
+use crate::effects::{self, EffectSettings, MAX_RETURNS};
 use crate::mixer::{SceneId, SlotId, SlotProps};
 use crate::model::buffer::Buffer;
 use crate::model::context::Context;
@@ -12,7 +12,7 @@ use crate::model::device::Shared;
 use crate::model::error::check_memory;
 use crate::model::names::{Names, index_of, unknown};
 use crate::model::value::{FLAG, FLOAT, NAME, Only, UNIT, integers};
-use crate::model::{Current, Result};
+use crate::model::{LockedContext, Result};
 use crate::pcm::Clip;
 use std::fmt;
 
@@ -40,7 +40,7 @@ pub struct Slot {
     pub(super) props: SlotProps,
     /// The effect that `settings` were copied from, while it exists.
     pub(super) effect: ALuint,
-    pub(super) settings: Settings,
+    pub(super) settings: EffectSettings,
     pub(super) buffer: ALuint,
     pub(super) processor: Processor,
     /// The sends and the other slots that play into it.
@@ -213,7 +213,7 @@ impl SlotView<'_> {
     }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     pub fn effectslot(&mut self, name: ALuint) -> Result<SlotView<'_>> {
         self.shared.efx.slots.own(self.context.scene, name)?;
         Ok(SlotView { name, context: self.context, shared: self.shared })
@@ -240,7 +240,7 @@ impl Current<'_> {
                 scene: self.context.scene,
                 props: SlotProps::default(),
                 effect: 0,
-                settings: Settings::new(&effects::NULL),
+                settings: EffectSettings::new(&effects::NULL),
                 buffer: 0,
                 processor: Processor::OnDesk,
                 users: 0,

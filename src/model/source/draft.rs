@@ -3,10 +3,10 @@
 
 use super::{SourceView, State};
 use crate::mixer::{Motion, Props};
-use crate::model::Current;
+use crate::model::LockedContext;
 
 #[derive(Default)]
-pub struct Draft {
+pub struct DeferredProps {
     /// Kept for reuse, because a game that defers does so every frame.
     props: Option<Box<Props>>,
     /// Whether `props` stands in for the row.
@@ -89,7 +89,7 @@ impl SourceView<'_> {
     }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     pub(in crate::model) fn apply_source_drafts(&mut self) {
         while let Some(mut source) = self.context.drafted_sources.pop().and_then(|name| self.find_any_source(name)) {
             source.apply_draft();

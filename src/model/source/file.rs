@@ -2,7 +2,7 @@
 //! mixer's counts the frames of one feed, and each play or seek starts a new feed.
 
 use crate::backend::{FileStream, Streamer};
-use crate::mixer::{Link, Position, Sound};
+use crate::mixer::{Position, QueueNode, Sound};
 use crate::pcm::SoundFile;
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ pub struct AttachedFile {
 
 struct Play {
     stream: Arc<FileStream>,
-    link: Arc<Link>,
+    link: Arc<QueueNode>,
     /// Where it was last seen, in the feed and in the file.
     in_feed: Position,
     in_file: Position,
@@ -39,7 +39,7 @@ impl AttachedFile {
     }
 
     /// The link and the position that a voice starts at. A file that fails gives a link that ends at once.
-    pub fn cue(&mut self, streamer: &Streamer, in_file: Position, looping: bool) -> (Arc<Link>, Position) {
+    pub fn cue(&mut self, streamer: &Streamer, in_file: Position, looping: bool) -> (Arc<QueueNode>, Position) {
         if self.play.as_ref().is_none_or(|play| play.in_file != in_file) {
             // A negative position is a delay, which the mixer sits out.
             let in_feed = Position { frame: in_file.frame.min(0), ..in_file };
@@ -48,7 +48,7 @@ impl AttachedFile {
             self.play = started.inspect_err(|error| log::error!("a streamed file cannot start: {error}")).ok().map(
                 |(stream, feed)| Play {
                     stream,
-                    link: Link::first(Sound::Feed(feed.into()), 0, None),
+                    link: QueueNode::first(Sound::StreamSource(feed.into()), 0, None),
                     in_feed,
                     in_file,
                 },
@@ -56,7 +56,7 @@ impl AttachedFile {
         }
         match &self.play {
             Some(play) => (Arc::clone(&play.link), play.in_feed),
-            None => (Link::first(Sound::Empty, 0, None), Position::default()),
+            None => (QueueNode::first(Sound::Empty, 0, None), Position::default()),
         }
     }
 

@@ -6,17 +6,17 @@ use crate::abi::*;
 use crate::mixer::{AuxSend, Props, Row, Schedule, SlotId};
 use crate::model::names::index_of;
 use crate::model::value::{AMOUNT, Kind, Vector};
-use crate::model::{Current, Result};
+use crate::model::{LockedContext, Result};
 
 /// The sounds of one context that may still be playing.
 #[derive(Default)]
-pub struct Forgotten {
+pub struct OneShots {
     names: Vec<ALuint>,
     /// The length at which they are next looked through: twice what was left, so a call's share of that is constant.
     next_sweep: usize,
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     /// Plays `buffer` once with the properties of the source `like`, or for 0 the defaults.
     pub fn fire_and_forget(
         &mut self,
@@ -87,6 +87,6 @@ impl Current<'_> {
             }
             is_playing
         });
-        self.context.forgotten = Forgotten { next_sweep: 2 * names.len(), names };
+        self.context.forgotten = OneShots { next_sweep: 2 * names.len(), names };
     }
 }

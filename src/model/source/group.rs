@@ -4,7 +4,7 @@
 use super::{SourceView, State};
 use crate::abi::*;
 use crate::model::value::{AMOUNT, FLAG};
-use crate::model::{Current, Properties, Result};
+use crate::model::{LockedContext, Properties, Result};
 use std::fmt;
 
 const MOST_GROUPS: usize = 1 << 16;
@@ -49,7 +49,7 @@ impl SourceView<'_> {
 struct GroupView<'a, 'b> {
     name: ALuint,
     group: Group,
-    current: &'a mut Current<'b>,
+    current: &'a mut LockedContext<'b>,
 }
 
 properties! {
@@ -84,7 +84,7 @@ impl fmt::Display for GroupView<'_, '_> {
     }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     pub fn group(&mut self, name: ALuint) -> Result<impl Properties> {
         Ok(GroupView { name, group: *self.context.groups.get(name)?, current: self })
     }

@@ -12,7 +12,7 @@ mod schedule;
 mod sends;
 mod transport;
 
-pub use forgotten::Forgotten;
+pub use forgotten::OneShots;
 pub use group::Group;
 pub use transport::{Command, STATES, State};
 
@@ -21,12 +21,12 @@ use super::context::Context;
 use super::device::Shared;
 use super::error::check_memory;
 use super::names::{index_of, unknown};
-use super::{Current, Result};
+use super::{LockedContext, Result};
 use crate::abi::*;
 use crate::config;
 use crate::dsp::Resampler;
 use crate::mixer::{Position, Props, Row, SceneId};
-use draft::Draft;
+use draft::DeferredProps;
 use offset::Offset;
 use queue::Queue;
 use std::fmt;
@@ -65,7 +65,7 @@ pub struct Source {
     start: Duration,
     /// Where the next play starts.
     seek: Option<Offset>,
-    draft: Draft,
+    draft: DeferredProps,
     /// Its group, or 0.
     group: ALuint,
 }
@@ -80,7 +80,7 @@ impl Source {
             start: Duration::ZERO,
             seek: None,
             queue: Queue::default(),
-            draft: Draft::default(),
+            draft: DeferredProps::default(),
             group: 0,
             is_held: false,
             is_scheduled: false,
@@ -140,7 +140,7 @@ fn default_props() -> Props {
     Props { resampler: default_resampler(), ..Props::default() }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     #[inline(always)]
     fn find_source(&mut self, name: ALuint) -> Option<SourceView<'_>> {
         self.find_any_source(name).filter(|view| !view.source.is_forgotten)

@@ -54,7 +54,7 @@ impl SourceView<'_> {
     fn frames(&self) -> i64 {
         let queue = &self.source.queue;
         match queue.entries.front().map(|entry| &entry.link.sound) {
-            Some(Sound::Feed(_)) => 0,
+            Some(Sound::StreamSource(_)) => 0,
             _ => queue.span().end - queue.span().start,
         }
     }

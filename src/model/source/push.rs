@@ -2,9 +2,9 @@
 
 use super::{SourceView, State};
 use crate::abi::ALuint;
-use crate::model::Current;
+use crate::model::LockedContext;
 
-impl Current<'_> {
+impl LockedContext<'_> {
     /// A source of any context of the device, if it has `buffer` attached. The view is only to be read.
     pub(in crate::model) fn player_of(&mut self, buffer: ALuint, name: ALuint) -> Option<SourceView<'_>> {
         let source = self.sources.find(name)?;

@@ -3,7 +3,7 @@
 use super::file::AttachedFile;
 use super::{SourceView, State};
 use crate::abi::*;
-use crate::mixer::{Link, Sound};
+use crate::mixer::{QueueNode, Sound};
 use crate::model::Result;
 use crate::model::buffer::Buffer;
 use crate::model::error::check_memory;
@@ -35,7 +35,7 @@ pub const SOURCE_TYPES: Choice<SourceType> = Choice(&[
 pub struct Entry {
     pub buffer: ALuint,
     /// Entries without frames that follow each other share one, so that the mixer passes any number in one step.
-    pub link: Arc<Link>,
+    pub link: Arc<QueueNode>,
 }
 
 #[derive(Default)]
@@ -86,7 +86,7 @@ impl Queue {
         let link = match self.entries.back() {
             Some(last) if sound.frames() == 0 && last.link.sound.frames() == 0 => Arc::clone(&last.link),
             Some(last) => last.link.append(sound),
-            None => Link::first(sound, 0, None),
+            None => QueueNode::first(sound, 0, None),
         };
         self.entries.push_back(Entry { buffer, link });
     }
@@ -138,7 +138,7 @@ impl SourceView<'_> {
         if queue.kind != SourceType::Static || queue.entries[0].buffer != name || !buffer.is_exclusive() {
             buffer.check_playable(name)?;
         }
-        let (link, format) = (Link::first(buffer.sound(), 0, Some(buffer.loop_points())), buffer.format());
+        let (link, format) = (QueueNode::first(buffer.sound(), 0, Some(buffer.loop_points())), buffer.format());
         let file = buffer.file().map(|file| Box::new(AttachedFile::new(Arc::clone(file), buffer.loop_points())));
         queue.clear(buffers);
         buffers.hold(name);
@@ -178,7 +178,7 @@ impl SourceView<'_> {
             return refuse!(AL_OUT_OF_MEMORY, "a queue cannot pass {MOST_QUEUED} buffers");
         }
         queue.entries.try_reserve(names.len())?;
-        check_memory(names.len(), 2 * size_of::<Link>())?;
+        check_memory(names.len(), 2 * size_of::<QueueNode>())?;
         for &name in names {
             let sound = buffers.find(name).map_or(Sound::Empty, |buffer| buffer.sound());
             queue.filled += usize::from(!matches!(sound, Sound::Empty));

@@ -6,7 +6,7 @@ use super::{Command, SourceView};
 use crate::abi::*;
 use crate::mixer::{Curve, Ramp};
 use crate::model::value::{AMOUNT, Choice, Kind};
-use crate::model::{Current, Result};
+use crate::model::{LockedContext, Result};
 use std::time::Duration;
 
 const CURVES: Choice<Curve> =
@@ -78,7 +78,7 @@ impl SourceView<'_> {
     }
 }
 
-impl Current<'_> {
+impl LockedContext<'_> {
     pub fn stop_sources_at(&mut self, names: &[ALuint], time: i64) -> Result {
         let time = clock_time(time)?;
         self.all_or_none(names, |current, name| {

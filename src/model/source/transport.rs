@@ -5,7 +5,7 @@ use super::SourceView;
 use super::queue::SourceType;
 use super::schedule::clock_time;
 use crate::abi::*;
-use crate::mixer::{Cue, Link, Position, Progress, Sound};
+use crate::mixer::{Cue, Position, Progress, QueueNode, Sound};
 use crate::model::value::Choice;
 use crate::model::{Event, Result};
 use std::fmt;
@@ -184,11 +184,11 @@ impl SourceView<'_> {
         }
         self.source.queue.file.iter_mut().for_each(|file| file.end_play());
         if let Some(entry) = self.source.queue.entries.front_mut()
-            && let Sound::Feed(feed) = &entry.link.sound
+            && let Sound::StreamSource(feed) = &entry.link.sound
         {
             let feed = Arc::clone(feed);
             self.shared.chores.add(move || feed.close());
-            entry.link = Link::first(Sound::Empty, 0, None);
+            entry.link = QueueNode::first(Sound::Empty, 0, None);
         }
     }
 
@@ -211,7 +211,7 @@ impl SourceView<'_> {
         if let Some(entry) = self.source.queue.entries.front_mut()
             && let Some(feed) = self.shared.buffers.find(entry.buffer).and_then(|buffer| buffer.new_feed(self.name))
         {
-            entry.link = Link::first(Sound::Feed(feed), 0, None);
+            entry.link = QueueNode::first(Sound::StreamSource(feed), 0, None);
             self.shared.meters.pacing.ask_for_even_blocks();
         }
     }

@@ -3,7 +3,7 @@
 //! The buses are one for each filter of the left ear, the same for the right, and then one for each field filter.
 
 use super::grid::Cell;
-use super::{FIELD_FILTERS, FIELD_ORDERS, FILTERS, Head, RATE};
+use super::{FIELD_FILTERS, FIELD_ORDERS, FILTERS, Hrtf, RATE};
 use crate::spatial::ambisonics::{self, Harmonics};
 use crate::spatial::{Gains, Vec3};
 use std::f32::consts::PI;
@@ -17,7 +17,7 @@ const LONGEST_DELAY: f32 = 196.0;
 const REACH: f32 = 8.0;
 
 pub struct Headphones {
-    head: Arc<Head>,
+    head: Arc<Hrtf>,
     rate: f32,
     first_bus: usize,
 }
@@ -29,7 +29,7 @@ pub struct Convolution {
 }
 
 impl Headphones {
-    pub(in crate::spatial) fn new(head: Arc<Head>, rate: u32, first_bus: usize) -> Self {
+    pub(in crate::spatial) fn new(head: Arc<Hrtf>, rate: u32, first_bus: usize) -> Self {
         Self { head, rate: rate as f32, first_bus }
     }
 

@@ -3,7 +3,7 @@
 //! A file has rings of directions from below to above, each clockwise from ahead. All the taps come first, and then
 //! all the delays. From version 2 it may have both ears, and a set of rings for each of several distances.
 
-use super::{BadHead, Survey};
+use super::{HrirSet, HrtfError};
 use crate::spatial::Vec3;
 use std::f32::consts::{PI, TAU};
 
@@ -12,24 +12,24 @@ pub const MAGIC: &[u8] = b"MinPHR";
 struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
-    fn take(&mut self, count: usize) -> Result<&'a [u8], BadHead> {
-        self.0.split_off(..count).ok_or_else(|| BadHead("it is cut short".into()))
+    fn take(&mut self, count: usize) -> Result<&'a [u8], HrtfError> {
+        self.0.split_off(..count).ok_or_else(|| HrtfError("it is cut short".into()))
     }
 
     /// An unsigned integer of `bytes`.
-    fn number(&mut self, bytes: usize) -> Result<usize, BadHead> {
+    fn number(&mut self, bytes: usize) -> Result<usize, HrtfError> {
         Ok(self.take(bytes)?.iter().rev().fold(0, |number, byte| number << 8 | usize::from(*byte)))
     }
 
-    fn flag(&mut self, what: &str) -> Result<usize, BadHead> {
+    fn flag(&mut self, what: &str) -> Result<usize, HrtfError> {
         match self.number(1)? {
             flag @ (0 | 1) => Ok(flag),
-            other => Err(BadHead(format!("its {what} is {other}, and not 0 or 1"))),
+            other => Err(HrtfError(format!("its {what} is {other}, and not 0 or 1"))),
         }
     }
 
     /// A count, and then that many numbers of `bytes`.
-    fn list(&mut self, bytes: usize) -> Result<Vec<usize>, BadHead> {
+    fn list(&mut self, bytes: usize) -> Result<Vec<usize>, HrtfError> {
         (0..self.number(1)?).map(|_| self.number(bytes)).collect()
     }
 }
@@ -44,7 +44,7 @@ struct Header {
     fields: Vec<(usize, Vec<usize>)>,
 }
 
-fn header(version: u8, reader: &mut Reader) -> Result<Header, BadHead> {
+fn header(version: u8, reader: &mut Reader) -> Result<Header, HrtfError> {
     let early = |taps, rings| Header { sample_bytes: 2, ears: 1, taps, delay_unit: 1.0, fields: vec![(0, rings)] };
     match version {
         0 => {
@@ -52,7 +52,7 @@ fn header(version: u8, reader: &mut Reader) -> Result<Header, BadHead> {
             let mut starts = reader.list(2)?;
             starts.push(count);
             if starts[0] != 0 || !starts.is_sorted() {
-                return Err(BadHead("its elevations are out of order".into()));
+                return Err(HrtfError("its elevations are out of order".into()));
             }
             Ok(early(taps, starts.windows(2).map(|pair| pair[1] - pair[0]).collect()))
         }
@@ -64,16 +64,16 @@ fn header(version: u8, reader: &mut Reader) -> Result<Header, BadHead> {
             delay_unit: if version == 2 { 1.0 } else { 0.25 },
             fields: (0..reader.number(1)?)
                 .map(|_| Ok((reader.number(2)?, reader.list(1)?)))
-                .collect::<Result<_, BadHead>>()?,
+                .collect::<Result<_, HrtfError>>()?,
         }),
     }
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Survey, BadHead> {
+pub fn parse(bytes: &[u8]) -> Result<HrirSet, HrtfError> {
     let mut reader = Reader(&bytes[MAGIC.len()..]);
     let version = match reader.take(2)? {
         [b'0', digit @ b'0'..=b'3'] => digit - b'0',
-        other => return Err(BadHead(format!("it is of .mhr version {}, and not 00 to 03", other.escape_ascii()))),
+        other => return Err(HrtfError(format!("it is of .mhr version {}, and not 00 to 03", other.escape_ascii()))),
     };
     let rate = reader.number(4)? as f32;
     let Header { sample_bytes, ears, taps, delay_unit, fields } = header(version, &mut reader)?;
@@ -81,12 +81,12 @@ pub fn parse(bytes: &[u8]) -> Result<Survey, BadHead> {
     // The furthest field is nearest to the plane waves that sources are rendered as.
     let count = |fields: &[(usize, Vec<usize>)]| fields.iter().flat_map(|(_, rings)| rings).sum::<usize>();
     let furthest = (0..fields.len()).max_by_key(|&field| fields[field].0);
-    let furthest = furthest.ok_or_else(|| BadHead("it has no fields".into()))?;
+    let furthest = furthest.ok_or_else(|| HrtfError("it has no fields".into()))?;
     let (rings, mut first) = (&fields[furthest].1, count(&fields[..furthest]));
     if rings.len() < 2 || rings.contains(&0) {
-        return Err(BadHead("it has too few elevations, or an empty one".into()));
+        return Err(HrtfError("it has too few elevations, or an empty one".into()));
     }
-    Survey::check_sizes(rate, rings.iter().sum(), taps)?;
+    HrirSet::check_sizes(rate, rings.iter().sum(), taps)?;
     let samples = reader.take((count(&fields) * ears * sample_bytes).saturating_mul(taps))?;
     let delays = reader.take(count(&fields) * ears)?;
     let sample = |index: usize| {
@@ -95,7 +95,7 @@ pub fn parse(bytes: &[u8]) -> Result<Survey, BadHead> {
         i32::from_le_bytes(word) as f32 / -(i32::MIN as f32)
     };
 
-    let mut survey = Survey { rate, taps, directions: vec![], responses: vec![], lags: vec![], raw: false };
+    let mut survey = HrirSet { rate, taps, directions: vec![], responses: vec![], lags: vec![], raw: false };
     for (ring, &steps) in rings.iter().enumerate() {
         let (up, level) = (PI * (ring as f32 / (rings.len() - 1) as f32 - 0.5)).sin_cos();
         for step in 0..steps {

@@ -1,4 +1,4 @@
-//! A listener's head, in the form that makes HRTF cheap. Heads are loaded on calling threads and never change.
+//! A listener's head, in the form that makes HRTF cheap. HrtfList are loaded on calling threads and never change.
 //!
 //! Each ear's response in each direction is a delay and a weighted sum of `FILTERS` short minimum-phase filters. A
 //! voice then costs only gains, and the convolution is paid once for the whole output.
@@ -19,7 +19,7 @@ pub use headphones::{Convolution, Headphones};
 use super::ambisonics::{self, MAX_BUFFER_ORDER};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
-use survey::Survey;
+use survey::HrirSet;
 
 /// The filters of an ear. The first passes sound unchanged, so that a source can lose its direction without a comb.
 /// The mixer adds an ear's buses through one `Matrix`.
@@ -51,7 +51,7 @@ struct Ear {
 }
 
 #[derive(PartialEq)]
-pub struct Head {
+pub struct Hrtf {
     /// Left and right. A symmetric head has one ear twice.
     ears: [Arc<Ear>; 2],
     /// At each node of the grid, the seconds by which sound reaches the left ear after the right.
@@ -62,48 +62,48 @@ pub struct Head {
 
 /// Why a file is not a usable head, as words that can follow its name.
 #[derive(Debug, PartialEq, Eq)]
-pub struct BadHead(String);
+pub struct HrtfError(String);
 
-impl fmt::Display for BadHead {
+impl fmt::Display for HrtfError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.0)
     }
 }
 
-impl std::error::Error for BadHead {}
+impl std::error::Error for HrtfError {}
 
-impl fmt::Debug for Head {
+impl fmt::Debug for Hrtf {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Head").finish_non_exhaustive()
+        formatter.debug_struct("Hrtf").finish_non_exhaustive()
     }
 }
 
-impl Head {
+impl Hrtf {
     /// The largest file that is read. Public sets with 16,000 directions are about 50 MB.
     pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
     /// The head made from the MIT KEMAR measurements: see `data/README.md`.
     pub fn built_in() -> Arc<Self> {
-        static HEAD: OnceLock<Arc<Head>> = OnceLock::new();
+        static HEAD: OnceLock<Arc<Hrtf>> = OnceLock::new();
         HEAD.get_or_init(|| Arc::new(packed::unpack(include_bytes!("../../../data/kemar.head")))).clone()
     }
 
     /// Makes a head from the contents of a SOFA or `.mhr` file.
-    pub fn parse(bytes: &[u8]) -> Result<Self, BadHead> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, HrtfError> {
         Self::fitted(survey(bytes)?)
     }
 
     /// Reads all of a file, but spares the fit.
-    pub fn count_directions(bytes: &[u8]) -> Result<usize, BadHead> {
+    pub fn count_directions(bytes: &[u8]) -> Result<usize, HrtfError> {
         survey(bytes).map(|survey| survey.directions.len())
     }
 
     /// Finds the faults that take no unpacking or fitting to find, so that a long list of files is quick to vet.
-    pub fn check(bytes: &[u8]) -> Result<(), BadHead> {
+    pub fn check(bytes: &[u8]) -> Result<(), HrtfError> {
         if is_sofa(bytes)? { sofa::check(bytes) } else { mhr::parse(bytes).map(drop) }
     }
 
-    fn fitted(survey: Survey) -> Result<Self, BadHead> {
+    fn fitted(survey: HrirSet) -> Result<Self, HrtfError> {
         let survey::Nodes { levels: [left, right], lags, level } = survey.at_nodes()?;
         let symmetric = left.iter().flatten().zip(right.iter().flatten()).all(|(a, b)| (a - b).abs() < 0.01);
         let right = spectrum::minimum_phase(&right);
@@ -127,16 +127,16 @@ impl Head {
     }
 }
 
-fn survey(bytes: &[u8]) -> Result<Survey, BadHead> {
+fn survey(bytes: &[u8]) -> Result<HrirSet, HrtfError> {
     if is_sofa(bytes)? { sofa::parse(bytes) } else { mhr::parse(bytes) }
 }
 
-fn is_sofa(bytes: &[u8]) -> Result<bool, BadHead> {
+fn is_sofa(bytes: &[u8]) -> Result<bool, HrtfError> {
     match bytes {
         _ if bytes.starts_with(sofa::MAGIC) => Ok(true),
         _ if bytes.starts_with(mhr::MAGIC) => Ok(false),
-        [] => Err(BadHead("it is empty".into())),
-        _ => Err(BadHead("it starts like neither a SOFA nor an .mhr file".into())),
+        [] => Err(HrtfError("it is empty".into())),
+        _ => Err(HrtfError("it starts like neither a SOFA nor an .mhr file".into())),
     }
 }
 

@@ -3,11 +3,11 @@
 //! Four tables follow one another: filters, weights, field filters and lags. Each is a 32-bit float, and then 16-bit
 //! integers that it is the unit of, all little-endian.
 
-use super::{Ear, FIELD_FILTERS, FIELD_TAPS, FILTERS, Head, LEVEL, TAPS, Weights, grid};
+use super::{Ear, FIELD_FILTERS, FIELD_TAPS, FILTERS, Hrtf, LEVEL, TAPS, Weights, grid};
 use std::sync::Arc;
 
 /// The right ear and the lags.
-pub fn pack(head: &Head) -> Vec<u8> {
+pub fn pack(head: &Hrtf) -> Vec<u8> {
     let ear = &head.ears[1];
     let weights: Vec<f32> = ear.weights.iter().flat_map(|weights| weights.0).collect();
     let mut bytes = Vec::new();
@@ -30,11 +30,11 @@ fn table<'a, const N: usize>(bytes: &mut &'a [u8], rows: usize) -> impl Fn(usize
     move |row| rows[row].map(|value| unit * f32::from(i16::from_le_bytes(value)))
 }
 
-pub fn unpack(mut bytes: &[u8]) -> Head {
+pub fn unpack(mut bytes: &[u8]) -> Hrtf {
     let filters = (0..FILTERS).map(table::<TAPS>(&mut bytes, FILTERS)).collect();
     let weights = table::<FILTERS>(&mut bytes, grid::NODES);
     let fields = (0..FIELD_FILTERS).map(table::<FIELD_TAPS>(&mut bytes, FIELD_FILTERS)).collect();
     let lags = table::<1>(&mut bytes, grid::NODES);
     let ear = Arc::new(Ear { filters, weights: grid::table(|node| Weights(weights(node))), fields });
-    Head { ears: [ear.clone(), ear], lags: grid::table(|node| lags(node)[0]), level: LEVEL }
+    Hrtf { ears: [ear.clone(), ear], lags: grid::table(|node| lags(node)[0]), level: LEVEL }
 }

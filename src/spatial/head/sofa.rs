@@ -1,6 +1,6 @@
 //! SOFA files (AES69) of impulse responses with two receivers. Runs on the thread that loads one.
 
-use super::{BadHead, Survey};
+use super::{HrirSet, HrtfError};
 use crate::spatial::Vec3;
 use hdf5_reader::error::Error;
 use hdf5_reader::{Attribute, Dataset, Datatype, H5Type, Hdf5File};
@@ -13,42 +13,42 @@ const SAME_DISTANCE: f32 = 0.9;
 /// The most numbers that a compressed array may unpack to: 256 MB of doubles, as in the largest file.
 const MOST_NUMBERS: u64 = 1 << 25;
 
-pub fn parse(bytes: &[u8]) -> Result<Survey, BadHead> {
+pub fn parse(bytes: &[u8]) -> Result<HrirSet, HrtfError> {
     with_file(bytes, survey)
 }
 
 /// Looks only at the outline of the file.
-pub fn check(bytes: &[u8]) -> Result<(), BadHead> {
+pub fn check(bytes: &[u8]) -> Result<(), HrtfError> {
     with_file(bytes, |_| Ok(()))
 }
 
-fn with_file<T>(bytes: &[u8], read: fn(&Hdf5File) -> Result<T, BadHead>) -> Result<T, BadHead> {
+fn with_file<T>(bytes: &[u8], read: fn(&Hdf5File) -> Result<T, HrtfError>) -> Result<T, HrtfError> {
     let open = || {
         let file = Hdf5File::from_bytes(bytes)?;
         if file.superblock().eof_address > bytes.len() as u64 {
-            return Err(BadHead("it is cut short".into()));
+            return Err(HrtfError("it is cut short".into()));
         }
         let root = file.root_group()?;
         if text(root.attribute("Conventions"))?.as_deref() != Some("SOFA") {
-            return Err(BadHead("it is HDF5, but not SOFA".into()));
+            return Err(HrtfError("it is HDF5, but not SOFA".into()));
         }
         if let Some(kind) = text(root.attribute("DataType"))?.filter(|kind| kind != "FIR") {
-            return Err(BadHead(format!("its data type is {kind:?}, and not impulse responses (\"FIR\")")));
+            return Err(HrtfError(format!("its data type is {kind:?}, and not impulse responses (\"FIR\")")));
         }
         read(&file)
     };
     // A fault in the HDF5 reader must cost one head, and not the device.
-    std::panic::catch_unwind(open).unwrap_or_else(|_| Err(BadHead("its HDF5 structure is damaged".into())))
+    std::panic::catch_unwind(open).unwrap_or_else(|_| Err(HrtfError("its HDF5 structure is damaged".into())))
 }
 
-impl From<Error> for BadHead {
+impl From<Error> for HrtfError {
     fn from(error: Error) -> Self {
         Self(format!("its HDF5 structure cannot be read: {}", error.to_string().replace(char::is_control, " ")))
     }
 }
 
 /// The text of an attribute, if it is there.
-fn text(attribute: Result<Attribute, Error>) -> Result<Option<String>, BadHead> {
+fn text(attribute: Result<Attribute, Error>) -> Result<Option<String>, HrtfError> {
     match attribute {
         Err(Error::AttributeNotFound(_)) => Ok(None),
         attribute => Ok(Some(attribute?.read_string()?.trim().into())),
@@ -59,7 +59,7 @@ fn text(attribute: Result<Attribute, Error>) -> Result<Option<String>, BadHead> 
 struct Variable(Dataset);
 
 impl Variable {
-    fn optional(file: &Hdf5File, name: &str) -> Result<Option<Self>, BadHead> {
+    fn optional(file: &Hdf5File, name: &str) -> Result<Option<Self>, HrtfError> {
         // The file's own lookup would wrap this error in another.
         match file.root_group()?.dataset(name) {
             Err(Error::DatasetNotFound(_)) => Ok(None),
@@ -67,43 +67,43 @@ impl Variable {
         }
     }
 
-    fn required(file: &Hdf5File, name: &str) -> Result<Self, BadHead> {
-        Self::optional(file, name)?.ok_or_else(|| BadHead(format!("it has no {name}")))
+    fn required(file: &Hdf5File, name: &str) -> Result<Self, HrtfError> {
+        Self::optional(file, name)?.ok_or_else(|| HrtfError(format!("it has no {name}")))
     }
 
     /// `rows` rows of `width` numbers. A variable with one row has the same for every measurement.
-    fn numbers(&self, rows: usize, width: usize) -> Result<Vec<f32>, BadHead> {
+    fn numbers(&self, rows: usize, width: usize) -> Result<Vec<f32>, HrtfError> {
         let (name, count) = (self.0.name(), self.0.num_elements()?);
         let repeats = match count {
             _ if count > MOST_NUMBERS => {
-                return Err(BadHead(format!(
+                return Err(HrtfError(format!(
                     "its {name} is too large: {count} numbers, and the limit is {MOST_NUMBERS}"
                 )));
             }
             _ if count == rows as u64 * width as u64 => 1,
             _ if count == width as u64 && width <= 3 => rows,
-            _ => return Err(BadHead(format!("its {name} has {count} numbers, and not {rows} × {width}"))),
+            _ => return Err(HrtfError(format!("its {name} has {count} numbers, and not {rows} × {width}"))),
         };
         let numbers = match self.0.dtype() {
             Datatype::FloatingPoint { size: 8, .. } => self.read(count as usize, |number: f64| number as f32),
             Datatype::FloatingPoint { size: 4, .. } => self.read(count as usize, |number: f32| number),
             Datatype::FixedPoint { size: 8, .. } => self.read(count as usize, |number: i64| number as f32),
             Datatype::FixedPoint { size: 4, .. } => self.read(count as usize, |number: i32| number as f32),
-            _ => Err(BadHead(format!("its {name} does not hold 32-bit or 64-bit numbers"))),
+            _ => Err(HrtfError(format!("its {name} does not hold 32-bit or 64-bit numbers"))),
         }?;
         Ok(if repeats == 1 { numbers } else { numbers.repeat(repeats) })
     }
 
-    fn read<T: H5Type + Default + Copy>(&self, count: usize, convert: fn(T) -> f32) -> Result<Vec<f32>, BadHead> {
+    fn read<T: H5Type + Default + Copy>(&self, count: usize, convert: fn(T) -> f32) -> Result<Vec<f32>, HrtfError> {
         let mut numbers = Vec::new();
-        numbers.try_reserve_exact(count).map_err(|_| BadHead("there is not the memory for it".into()))?;
+        numbers.try_reserve_exact(count).map_err(|_| HrtfError("there is not the memory for it".into()))?;
         numbers.resize(count, T::default());
         self.0.read_into(&mut numbers)?;
         Ok(numbers.into_iter().map(convert).collect())
     }
 
     /// A point for each measurement, in OpenAL's axes. SOFA's are ahead, left and up.
-    fn points(&self, count: usize, usual_type: &str) -> Result<Vec<Vec3>, BadHead> {
+    fn points(&self, count: usize, usual_type: &str) -> Result<Vec<Vec3>, HrtfError> {
         let spherical =
             text(self.0.attribute("Type"))?.as_deref().unwrap_or(usual_type).eq_ignore_ascii_case("spherical");
         let point = |&[a, b, c]: &[f32; 3]| {
@@ -115,7 +115,7 @@ impl Variable {
 }
 
 /// The direction and distance of each measurement from the listener, who in some sets is the one that turns.
-fn positions(file: &Hdf5File, count: usize) -> Result<Vec<(Vec3, f32)>, BadHead> {
+fn positions(file: &Hdf5File, count: usize) -> Result<Vec<(Vec3, f32)>, HrtfError> {
     let listener = |name, usual| match Variable::optional(file, name)? {
         Some(variable) => variable.points(count, "cartesian"),
         None => Ok(vec![usual; count]),
@@ -126,21 +126,21 @@ fn positions(file: &Hdf5File, count: usize) -> Result<Vec<(Vec3, f32)>, BadHead>
         let (offset, ahead) = (sources[index] - places[index], views[index].split().0);
         let right = ahead.cross(Vec3::UP).split().0;
         let (direction, distance) = offset.along(&[right, right.cross(ahead), -ahead]).split();
-        let lost = || BadHead(format!("its measurement {index} has no direction"));
+        let lost = || HrtfError(format!("its measurement {index} has no direction"));
         (direction != Vec3::ZERO).then_some((direction, distance)).ok_or_else(lost)
     };
     (0..count).map(position).collect()
 }
 
-fn survey(file: &Hdf5File) -> Result<Survey, BadHead> {
+fn survey(file: &Hdf5File) -> Result<HrirSet, HrtfError> {
     let responses = Variable::required(file, "Data.IR")?;
     let &[count, 2, taps] = responses.0.shape() else {
-        return Err(BadHead("its responses are not those of two ears".into()));
+        return Err(HrtfError("its responses are not those of two ears".into()));
     };
     let (count, taps) = (count as usize, taps as usize);
     let rate = Variable::required(file, "Data.SamplingRate")?;
     let rate = rate.numbers(rate.0.num_elements()? as usize, 1)?.first().copied().unwrap_or(0.0);
-    Survey::check_sizes(rate, count, taps)?;
+    HrirSet::check_sizes(rate, count, taps)?;
     let delays = match Variable::optional(file, "Data.Delay")? {
         Some(delays) => delays.numbers(count, 2)?,
         None => vec![0.0; 2 * count],
@@ -149,8 +149,8 @@ fn survey(file: &Hdf5File) -> Result<Survey, BadHead> {
 
     let furthest = positions.iter().fold(0.0, |furthest: f32, (_, distance)| furthest.max(*distance));
     let kept = (0..count).filter(|&index| positions[index].1 >= SAME_DISTANCE * furthest);
-    Survey::check_sizes(rate, kept.clone().count(), taps)?;
-    Ok(Survey {
+    HrirSet::check_sizes(rate, kept.clone().count(), taps)?;
+    Ok(HrirSet {
         rate,
         taps,
         directions: kept.clone().map(|index| positions[index].0).collect(),

@@ -1,7 +1,7 @@
 //! From measurements in any directions and at any rate to levels and lags on the grid. Runs on the loading thread.
 
 use super::spectrum::{BIN_HZ, BINS, Correlator, Levels};
-use super::{BadHead, LEVEL, grid};
+use super::{HrtfError, LEVEL, grid};
 use crate::dsp::Fft;
 use crate::spatial::Vec3;
 use std::collections::BTreeSet;
@@ -23,7 +23,7 @@ const LOWEST_MEASURED: usize = 3;
 const FLOOR: f32 = 1e-10;
 
 /// The impulse responses of a head, all from one distance.
-pub struct Survey {
+pub struct HrirSet {
     pub rate: f32,
     pub taps: usize,
     pub directions: Vec<Vec3>,
@@ -45,15 +45,15 @@ pub struct Nodes {
     pub level: f32,
 }
 
-impl Survey {
+impl HrirSet {
     /// Refuses sizes that no head has. A parser asks before it takes memory for them.
-    pub fn check_sizes(rate: f32, directions: usize, taps: usize) -> Result<(), BadHead> {
+    pub fn check_sizes(rate: f32, directions: usize, taps: usize) -> Result<(), HrtfError> {
         fn within<T: PartialOrd + std::fmt::Display>(
             what: &str,
             value: T,
             range: RangeInclusive<T>,
-        ) -> Result<(), BadHead> {
-            let cause = || BadHead(format!("its {what} is {value}, and not {} to {}", range.start(), range.end()));
+        ) -> Result<(), HrtfError> {
+            let cause = || HrtfError(format!("its {what} is {value}, and not {} to {}", range.start(), range.end()));
             range.contains(&value).then_some(()).ok_or_else(cause)
         }
         within("sample rate", rate, RATES)?;
@@ -61,14 +61,14 @@ impl Survey {
         within("filter length", taps, TAPS)
     }
 
-    pub fn at_nodes(mut self) -> Result<Nodes, BadHead> {
+    pub fn at_nodes(mut self) -> Result<Nodes, HrtfError> {
         // What was never written reads as about 1e37 in a SOFA file.
         if !self.responses.iter().chain(&self.lags).all(|value| value.abs() < 1e30) {
-            return Err(BadHead("some of its numbers are missing or not finite".into()));
+            return Err(HrtfError("some of its numbers are missing or not finite".into()));
         }
         let peak = self.responses.iter().fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
         if !peak.is_normal() {
-            return Err(BadHead("its responses are silent".into()));
+            return Err(HrtfError("its responses are silent".into()));
         }
         self.responses.iter_mut().for_each(|sample| *sample /= peak);
         self.thin();

@@ -1,4 +1,4 @@
-//! Heads against the measurements that they are made from.
+//! HrtfList against the measurements that they are made from.
 
 use super::spectrum::Correlator;
 use super::*;
@@ -32,7 +32,7 @@ impl Heard {
 }
 
 /// Hears each direction through a head, as the mixer would.
-fn hear(head: Arc<Head>, rate: u32, directions: &[Vec3]) -> Vec<Heard> {
+fn hear(head: Arc<Hrtf>, rate: u32, directions: &[Vec3]) -> Vec<Heard> {
     let (headphones, meters) = (Headphones::new(head, rate, 0), meters(rate as f32));
     let convolutions = headphones.convolutions();
     let hear = |direction: &Vec3| {
@@ -54,7 +54,7 @@ fn rms(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 /// The rms errors of level, less what all directions share, of the level between the ears, and of lag.
-fn errors(head: Arc<Head>, rate: u32, survey: &Survey) -> [f32; 3] {
+fn errors(head: Arc<Hrtf>, rate: u32, survey: &HrirSet) -> [f32; 3] {
     let meters = meters(survey.rate);
     let pairs = survey.responses.chunks(2 * survey.taps).map(|pair| pair.split_at(survey.taps)).zip(&survey.lags);
     let measured = pairs.map(|(ears, lag)| Heard::new(&meters, ears.into(), survey.rate, *lag));
@@ -78,7 +78,7 @@ fn kemar() -> Vec<u8> {
 fn the_built_in_head_is_near_its_measurements_at_any_rate() {
     let survey = sofa::parse(&kemar()).unwrap();
     for rate in [48_000, 44_100, 192_000] {
-        let [level, between, lag] = errors(Head::built_in(), rate, &survey);
+        let [level, between, lag] = errors(Hrtf::built_in(), rate, &survey);
         println!("{rate} Hz: {level:.2} dB an ear, {between:.2} dB and {lag:.1} µs between the ears");
         assert!(level < 0.6 && between < 0.8 && lag < 15.0);
     }
@@ -87,9 +87,9 @@ fn the_built_in_head_is_near_its_measurements_at_any_rate() {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs Debian's libmysofa1")]
 fn the_built_in_head_is_what_loading_its_sofa_file_gives() {
-    let remade = packed::unpack(&Head::parse(&kemar()).unwrap().packed().unwrap());
+    let remade = packed::unpack(&Hrtf::parse(&kemar()).unwrap().packed().unwrap());
     let nodes = grid::table(grid::direction);
-    let both = hear(remade.into(), 48_000, &nodes[..]).into_iter().zip(hear(Head::built_in(), 48_000, &nodes[..]));
+    let both = hear(remade.into(), 48_000, &nodes[..]).into_iter().zip(hear(Hrtf::built_in(), 48_000, &nodes[..]));
     let off = rms(both.flat_map(|(a, b)| a.levels.concat().into_iter().zip(b.levels.concat()).map(|(a, b)| a - b)));
     assert!(off < 0.1, "{off} dB apart: remake it as data/README.md says");
 }
@@ -99,8 +99,8 @@ fn the_built_in_head_is_what_loading_its_sofa_file_gives() {
 fn a_survey_of_very_many_directions_gives_as_true_a_head() {
     let survey = sofa::parse(&kemar()).unwrap();
     let (directions, responses) = (survey.directions.repeat(8), survey.responses.repeat(8));
-    let dense = Survey { directions, responses, lags: survey.lags.repeat(8), ..survey };
-    let [level, between, lag] = errors(Head::fitted(dense).unwrap().into(), 48_000, &survey);
+    let dense = HrirSet { directions, responses, lags: survey.lags.repeat(8), ..survey };
+    let [level, between, lag] = errors(Hrtf::fitted(dense).unwrap().into(), 48_000, &survey);
     assert!(level < 0.7 && between < 0.9 && lag < 15.0, "{level} dB, {between} dB, {lag} µs");
 }
 
@@ -131,7 +131,7 @@ fn small_mhr(sample: impl Fn(usize) -> i16) -> Vec<u8> {
 #[test]
 fn a_damaged_mhr_file_is_refused_or_is_consistent() {
     let file = small_mhr(|index| (index * index) as i16);
-    assert!((0..file.len()).all(|length| Head::check(&file[..length]).is_err()));
+    assert!((0..file.len()).all(|length| Hrtf::check(&file[..length]).is_err()));
     let mut padded = [file, vec![0; 4000]].concat();
     for seed in 0..4000 {
         padded[7] = b'0' + (seed % 4) as u8;
@@ -143,9 +143,9 @@ fn a_damaged_mhr_file_is_refused_or_is_consistent() {
 
 #[test]
 fn a_head_of_noise_or_of_one_tap_is_finite_and_silence_is_refused() {
-    assert_eq!(Head::parse(&small_mhr(|_| 0)).unwrap_err().to_string(), "its responses are silent");
+    assert_eq!(Hrtf::parse(&small_mhr(|_| 0)).unwrap_err().to_string(), "its responses are silent");
     for file in [small_mhr(|index| index.pow(4) as i16), small_mhr(|index| i16::from(index == 40))] {
-        let heard = hear(Head::parse(&file).unwrap().into(), 44_100, &grid::table(grid::direction)[..50]);
+        let heard = hear(Hrtf::parse(&file).unwrap().into(), 44_100, &grid::table(grid::direction)[..50]);
         assert!(heard.iter().all(|heard| heard.lag.is_finite() && heard.levels.concat().iter().all(|db| *db < 30.0)));
     }
 }
