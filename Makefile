@@ -61,7 +61,7 @@ test: ## Install what is missing, then run every check below
 	@scripts/tally $(MAKE) --keep-going lint drift rust-tests ctests java-tests
 
 lint: ## Check formatting, and run clippy
-	cargo fmt --check
+	cargo fmt --all --check
 	cargo clippy --all-targets -- -D warnings
 
 headers: fresh-headers ## Write include/AL and docs/extensions.md from the source
@@ -78,7 +78,7 @@ fresh-headers:
 	@command -v cbindgen >/dev/null || cargo install --debug --locked --root target/tools cbindgen@0.29.4
 	@mkdir -p target/headers
 	RUSTC_WORKSPACE_WRAPPER=$(CURDIR)/scripts/unstable-rustc \
-	    cargo rustc --lib --profile check -- -Zunpretty=expanded >target/headers/expanded.rs
+	    cargo rustc --package ferral-openal --lib --profile check -- -Zunpretty=expanded >target/headers/expanded.rs
 	cargo run --profile quick --example headers target/headers/expanded.rs target/headers
 
 rust-tests: ## Run the Rust tests

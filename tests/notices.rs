@@ -36,9 +36,9 @@ fn cargo(task: &str, target_flag: &str, arguments: &[&str]) -> String {
 }
 
 /// "name version" of each crate whose code is linked in.
-fn linked(features: &str) -> BTreeSet<String> {
-    let tree = cargo("tree", "--target", &[features, "--edges=normal,no-proc-macro", "--prefix=none"]);
-    let crates = tree.lines().filter_map(|line| line.split_once(" v")).filter(|(name, _)| *name != "ferral");
+fn linked(package: &str) -> BTreeSet<String> {
+    let tree = cargo("tree", "--target", &[package, "--edges=normal,no-proc-macro", "--prefix=none"]);
+    let crates = tree.lines().filter_map(|line| line.split_once(" v")).filter(|(name, _)| !name.starts_with("ferral"));
     crates.map(|(name, rest)| format!("{name} {}", rest.split(' ').next().unwrap())).collect()
 }
 
@@ -75,9 +75,9 @@ fn texts(package: &Value, licence: &str) -> Vec<String> {
 fn notices() -> String {
     let metadata: Value =
         serde_json::from_str(&cargo("metadata", "--filter-platform", &["--format-version=1"])).unwrap();
-    let in_library = linked("--no-default-features");
+    let in_library = linked("--package=ferral-openal");
     let (mut library, mut command, mut users) = (String::new(), String::new(), BTreeMap::<_, Vec<_>>::new());
-    for title in linked("--all-features") {
+    for title in linked("--workspace") {
         let (name, version) = title.split_once(' ').unwrap();
         let mut packages = metadata["packages"].as_array().unwrap().iter();
         let package = packages.find(|package| package["name"] == name && package["version"] == version).unwrap();

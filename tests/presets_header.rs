@@ -1,6 +1,6 @@
 //! Writes `efx-presets.h` from the table of presets, and fails if the one in `include/` differs.
 
-use openal::effects::{PRESETS, Shape};
+use ferral_dsp::effects::{PRESETS, Shape};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/include/AL/efx-presets.h");
 
@@ -35,7 +35,7 @@ fn header() -> String {
     });
     let presets: String = presets.collect();
     format!(
-        "/* The standard presets of AL_EFFECT_EAXREVERB. Made from src/effects/reverb/presets.rs by `make headers`. */
+        "/* The standard presets of AL_EFFECT_EAXREVERB. Made from its table by `make headers`. */
 
 #ifndef EFX_PRESETS_H
 #define EFX_PRESETS_H

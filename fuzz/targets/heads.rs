@@ -4,7 +4,7 @@
 
 mod budget;
 
-use openal::spatial::Hrtf;
+use ferral_dsp::spatial::Hrtf;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     budget::within(|| {

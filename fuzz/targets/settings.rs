@@ -4,7 +4,7 @@
 
 mod budget;
 
-use openal::config::Settings;
+use ferral_io::settings::Settings;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| budget::within(|| {
     let mut settings = Settings::default();

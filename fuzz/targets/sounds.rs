@@ -4,7 +4,8 @@
 
 mod budget;
 
-use openal::pcm::{Channels, Clip, Encoding, FileError, Format, SoundFile};
+use ferral_dsp::pcm::{Channels, Clip, Encoding, Format};
+use ferral_io::files::{FileError, SoundFile};
 use symphonia_core::checksum::Crc32;
 use symphonia_core::io::Monitor;
 

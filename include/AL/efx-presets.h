@@ -1,4 +1,4 @@
-/* The standard presets of AL_EFFECT_EAXREVERB. Made from src/effects/reverb/presets.rs by `make headers`. */
+/* The standard presets of AL_EFFECT_EAXREVERB. Made from its table by `make headers`. */
 
 #ifndef EFX_PRESETS_H
 #define EFX_PRESETS_H

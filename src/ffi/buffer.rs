@@ -3,7 +3,7 @@
 use super::pointer::{self, AL};
 use crate::abi::*;
 use crate::model::{Callback, ContextHandle, Result, Storage, Upload, refuse};
-use crate::os::memory::Memory;
+use ferral_dsp::pcm::memory::Memory;
 use std::ptr::with_exposed_provenance_mut;
 use std::sync::Arc;
 

@@ -3,14 +3,14 @@
 
 use super::{buffer, context, device, efx, files, meters, playback, scheduling, source, state};
 use crate::abi::*;
-use crate::effects::Shape;
+use ferral_dsp::effects::Shape;
 use std::ffi::{CStr, CString};
 use std::path::Path;
 use std::ptr::{null, null_mut};
 use std::time::Duration;
 
 /// The table from which `efx-presets.h` is made.
-pub use crate::effects::{PRESETS, Preset};
+pub use ferral_dsp::effects::{PRESETS, Preset};
 
 /// What went wrong, in words for the user.
 pub type Result<T = ()> = std::result::Result<T, String>;
@@ -123,10 +123,10 @@ impl Device {
         unsafe {
             efx::effect::names::alGenEffects(1, &mut effect);
             efx::effect::integers::alEffecti(effect, AL_EFFECT_TYPE, AL_EFFECT_EAXREVERB);
-            for (parameter, numbers) in preset.parameters() {
+            for (name, (parameter, numbers)) in (AL_EAXREVERB_DENSITY..).zip(preset.parameters()) {
                 match parameter.shape {
-                    Shape::Integer => efx::effect::integers::alEffecti(effect, parameter.name, numbers[0] as ALint),
-                    _ => efx::effect::floats::alEffectfv(effect, parameter.name, numbers.as_ptr()),
+                    Shape::Integer => efx::effect::integers::alEffecti(effect, name, numbers[0] as ALint),
+                    _ => efx::effect::floats::alEffectfv(effect, name, numbers.as_ptr()),
                 }
             }
             efx::slot::names::alGenAuxiliaryEffectSlots(1, &mut slot);

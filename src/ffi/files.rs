@@ -3,7 +3,7 @@
 use super::pointer::{self, AL};
 use crate::abi::*;
 use crate::model::{ContextHandle, FileOrigin, Result};
-use crate::os;
+use ferral_io::os;
 use std::cell::RefCell;
 use std::ffi::CString;
 

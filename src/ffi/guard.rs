@@ -1,8 +1,8 @@
 //! What surrounds the body of every entry point: no panic gets out, and an error is logged, counted and kept for the program.
 
 use crate::abi::{AL_INVALID_OPERATION, ALC_INVALID_DEVICE, ALenum};
-use crate::config;
 use crate::model::{ContextHandle, DeviceHandle, Error, Result, count_error};
+use ferral_io::settings;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -54,7 +54,7 @@ fn fault(code: ALenum, panic: Box<dyn Any + Send>) -> Error {
 fn report(keeper: impl Keeper, function: &'static str, error: Error) {
     _ = catch_unwind(AssertUnwindSafe(|| {
         // The first use of the settings starts the log, and this may be the program's first call.
-        config::settings();
+        settings::settings();
         log::warn!("{function}: {error}");
         count_error(function, &error);
         keeper.keep(function, &error);

@@ -23,7 +23,6 @@ mod trace;
 
 pub mod buffer;
 pub mod capture;
-#[cfg(feature = "command")]
 pub mod client;
 pub mod context;
 pub mod debug;

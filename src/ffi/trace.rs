@@ -6,9 +6,9 @@ mod value;
 
 pub use value::{Traceable, Value};
 
-use crate::config;
 use crate::model::Error;
 use call::Call;
+use ferral_io::settings;
 use std::cell::Cell;
 use std::fs::File;
 use std::io::Write;
@@ -48,7 +48,7 @@ pub fn note(error: Error) {
 }
 
 fn open() -> Option<Trace> {
-    let path = config::settings().trace_file.as_ref()?;
+    let path = settings::settings().trace_file.as_ref()?;
     // Appending lets a launcher and its game share the file.
     let file = File::options().create(true).append(true).open(path);
     let file = file.inspect_err(|error| log::error!("cannot write the trace to {}: {error}", path.display())).ok()?;
@@ -67,7 +67,7 @@ pub unsafe fn write(signature: &'static str, arguments: &[Value], result: Value)
     _ = catch_unwind(AssertUnwindSafe(|| {
         let failure = FAILURE.try_with(Cell::take).ok().flatten();
         // Programs look functions up, and only then set the variables that they want read.
-        if !config::are_read() && std::env::var_os("FERRAL_TRACE").is_none() {
+        if !settings::are_read() && std::env::var_os("FERRAL_TRACE").is_none() {
             return;
         }
         let Some(Trace { file, began }) = TRACE.get_or_init(open) else { return WANTED.store(false, Relaxed) };

@@ -4,8 +4,8 @@ use super::device::Device;
 use super::playback::choose;
 use super::{DeviceHandle, Error, Result};
 use crate::abi::*;
-use crate::backend::{Direction, Input};
-use crate::pcm::{self, Encoding, SampleType};
+use ferral_dsp::pcm::{Encoding, SampleType};
+use ferral_io::audio::{Direction, Input};
 use std::ops::RangeInclusive;
 
 const RATES: RangeInclusive<ALCuint> = 1_000..=768_000;
@@ -45,7 +45,7 @@ impl DeviceHandle {
         if frames <= 0 {
             return refuse!(ALC_INVALID_VALUE, "the size {frames} is not above 0");
         }
-        let layout = pcm::layout_of(format).filter(|(channels, _)| !channels.speakers().is_empty());
+        let layout = super::formats::layout_of(format).filter(|(channels, _)| !channels.speakers().is_empty());
         let Some((channels, sample)) = layout.and_then(|(channels, encoding)| Some((channels, sample_type(encoding)?)))
         else {
             return refuse!(ALC_INVALID_ENUM, "the format {format:#06x} cannot be recorded");

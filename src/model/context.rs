@@ -8,7 +8,7 @@ use super::names::Names;
 use super::source::{Group, OneShots, Source};
 use super::{ContextHandle, Error, Result};
 use crate::abi::*;
-use crate::mixer::{Listener, SceneId};
+use ferral_engine::mixer::{Listener, SceneId};
 
 pub struct Context {
     pub handle: ContextHandle,

@@ -15,11 +15,12 @@ use super::output::Granted;
 use super::output_mode::HrtfStatus;
 use super::playback::Playback;
 use super::source::Source;
+use super::streamer::Streamer;
 use super::{Attributes, ContextHandle, DeviceHandle, Result, monitor};
 use crate::abi::{ALC_INVALID_DEVICE, ALC_OUT_OF_MEMORY, ALenum};
-use crate::backend::{Latency, Streamer};
-use crate::config;
-use crate::mixer::{MixerHandle, SceneId};
+use ferral_engine::mixer::{MixerHandle, SceneId};
+use ferral_io::audio::Latency;
+use ferral_io::settings;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -109,7 +110,7 @@ impl Device {
     /// A device with no output yet.
     pub fn new(handle: DeviceHandle) -> Self {
         // The first use of the settings starts the log.
-        config::settings();
+        settings::settings();
         let (asked, sources) = (Attributes::default(), Names::new("source"));
         Self {
             handle,

@@ -1,7 +1,7 @@
 //! Why a call was refused: the code that a program reads, and the cause for the log.
 
 use crate::abi::{AL_OUT_OF_MEMORY, ALenum};
-use crate::pcm::OutOfMemory;
+use ferral_dsp::pcm::OutOfMemory;
 use std::collections::TryReserveError;
 use std::fmt;
 

@@ -6,7 +6,7 @@ use super::device_state::DeviceState;
 use super::source::{STATES, State};
 use super::{Callback, DeviceHandle, LockedContext, Result};
 use crate::abi::*;
-use crate::os::{ForkBarrier, Process};
+use ferral_io::os::{ForkBarrier, Process};
 use parking_lot::ReentrantMutex;
 use std::collections::VecDeque;
 use std::ffi::CString;

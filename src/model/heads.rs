@@ -2,8 +2,8 @@
 
 use super::error::check_memory;
 use super::strings;
-use crate::config;
-use crate::spatial::Hrtf;
+use ferral_dsp::spatial::Hrtf;
+use ferral_io::settings;
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::error::Error;
@@ -104,7 +104,7 @@ fn is_head(path: &Path) -> bool {
 
 /// Every file that is named like a head, and the built-in one. First comes `default-hrtf`, then the user's own.
 fn candidates() -> Vec<Entry> {
-    let settings = config::settings();
+    let settings = settings::settings();
     let mut paths: Vec<PathBuf> = Vec::new();
     for folder in settings.hrtf_folders() {
         let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
@@ -132,7 +132,7 @@ fn candidates() -> Vec<Entry> {
     if let Some(wanted) = wanted.filter(|_| !entries.iter().any(is_wanted)) {
         log::warn!("default-hrtf is {wanted:?}, but no head has that name");
     }
-    let shared = config::shared_hrtf_folders();
+    let shared = settings::shared_hrtf_folders();
     let is_stock = |name, path: &Path| STOCK.contains(&name) && shared.iter().any(|folder| path.starts_with(folder));
     entries.sort_by_key(|entry| match &entry.path {
         _ if is_wanted(entry) => 0,

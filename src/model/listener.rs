@@ -5,9 +5,9 @@ use super::source::default_resampler;
 use super::value::*;
 use super::{LockedContext, Properties, Result};
 use crate::abi::*;
-use crate::dsp::Resampler;
-use crate::mixer::{GAIN_LIMIT, Listener};
-use crate::spatial::DistanceModel;
+use ferral_dsp::kernels::Resampler;
+use ferral_dsp::spatial::DistanceModel;
+use ferral_engine::mixer::{GAIN_LIMIT, Listener};
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 

@@ -3,15 +3,16 @@
 use super::buffer::{MOST_FUMA_ORDER, ORDERINGS, SCALINGS, is_defined};
 use super::device::{Device, means_default};
 use super::output::{SPEAKERS, Sink};
+use super::streamer::Streamer;
 use super::value::Choice;
 use super::{Attributes, DeviceHandle, Result};
 use crate::abi::*;
-use crate::backend::Streamer;
-use crate::config::OUTPUT_RATES;
-use crate::mixer::Mixer;
-use crate::os::FlushToZero;
-use crate::pcm::{Ambisonics, Channels, SampleType};
-use crate::spatial::ambisonics;
+use ferral_dsp::FlushToZero;
+use ferral_dsp::pcm::{Ambisonics, Channels, SampleType};
+use ferral_dsp::spatial::ambisonics;
+use ferral_engine::mixer::Mixer;
+use ferral_io::os::Mixing;
+use ferral_io::settings::OUTPUT_RATES;
 use std::time::Instant;
 
 pub const MAX_AMBISONIC_ORDER: u8 = ambisonics::MAX_ORDER as u8;
@@ -99,7 +100,11 @@ impl Render {
         let _mode = FlushToZero::enter();
         self.filled = out.len();
         if let Some(mixer) = &mut self.mixer {
-            mixer.render_prepared(out, self.sample, &|| self.streamer.prepare_block());
+            let _mixing = Mixing::enter();
+            mixer.render_prepared(out, self.sample, &|| {
+                let _between_blocks = Mixing::leave();
+                self.streamer.prepare_block()
+            });
         }
         // A stream that is stopped now fades out on what it holds, which must not depend on the decoding thread.
         self.streamer.prepare_block();
@@ -171,7 +176,9 @@ impl DeviceHandle {
             let frame_bytes = shared.desk.output().layout.channels().count() * sample.bytes();
             let room = room(frame_bytes)?;
             let began = shared.meters.is_timing.then(Instant::now);
+            let mixing = Mixing::enter();
             place.iter_mut().for_each(|mixer| mixer.sync(&mut shared.desk));
+            drop(mixing);
             let (mixer, streamer) = (place.take(), shared.streamer.clone());
             Ok((Render { device: self, mixer, sample: *sample, frame_bytes, streamer, began, filled: 0 }, room))
         })

@@ -3,8 +3,8 @@
 use super::device::{Device, Shared};
 use super::{DeviceHandle, Result};
 use crate::abi::*;
-use crate::backend::Pacing;
-use crate::pcm::duration_of;
+use ferral_dsp::pcm::duration_of;
+use ferral_io::audio::Pacing;
 use parking_lot::Mutex;
 use ringbuf::traits::{Consumer, Observer, Split};
 use ringbuf::{HeapCons, HeapRb};
@@ -50,7 +50,7 @@ struct Tap {
 
 impl Meters {
     pub fn new() -> Self {
-        Self { is_timing: crate::config::settings().stats_file.is_some(), ..Self::default() }
+        Self { is_timing: ferral_io::settings::settings().stats_file.is_some(), ..Self::default() }
     }
 
     /// Notes a render of `frames`: the time it took if it was timed, and the frames of the `burst` that it is part of.

@@ -7,9 +7,9 @@ mod summary;
 
 use super::device::Device;
 use super::{DeviceHandle, Error};
-use crate::backend::{self, OutputFormat, Recorder, RecorderInput};
-use crate::config;
-use crate::os::{self, ForkBarrier, PerProcess};
+use ferral_io::audio::{self, OutputFormat, Recorder, RecorderInput};
+use ferral_io::os::{self, ForkBarrier, PerProcess};
+use ferral_io::settings;
 use parking_lot::Mutex;
 use std::fs::File;
 use std::io::{Seek, Write};
@@ -40,7 +40,7 @@ struct Files {
 /// `None` unless a setting asks for it.
 fn monitor() -> Option<&'static Monitor> {
     static MONITOR: PerProcess<Monitor> = PerProcess::empty();
-    let settings = config::settings();
+    let settings = settings::settings();
     (settings.record_file.is_some() || settings.stats_file.is_some()).then(|| MONITOR.get(Monitor::default))
 }
 
@@ -50,12 +50,12 @@ impl Monitor {
             return;
         }
         let mut files = self.files.lock();
-        let settings = config::settings();
-        let claimed = settings.stats_file.as_deref().map(backend::claim_file).transpose();
+        let settings = settings::settings();
+        let claimed = settings.stats_file.as_deref().map(audio::claim_file).transpose();
         files.summary = claimed.inspect_err(|cause| log::error!("{cause}")).ok().flatten().map(|(_, file)| file);
         os::at_exit(last_flush);
         let tick = if settings.record_file.is_some() { RECORDING_TICK } else { SUMMARY_TICK };
-        let running = backend::spawn("monitor", move || {
+        let running = audio::spawn("monitor", move || {
             loop {
                 for _ in 0..SUMMARY_TICK.as_millis() / tick.as_millis() {
                     std::thread::sleep(tick);
@@ -123,7 +123,7 @@ pub(super) fn device_closing(device: &Device) {
 
 /// Where a new output's audio thread copies its blocks, if there is to be a recording.
 pub(super) fn recording(format: &OutputFormat) -> Option<RecorderInput> {
-    let path = config::settings().record_file.as_deref()?;
+    let path = settings::settings().record_file.as_deref()?;
     let recorders = &mut monitor()?.files.lock().recorders;
     // Games close their device and open it again to apply a setting: the file goes on.
     recorders.iter_mut().find_map(|recorder| recorder.resume(format)).or_else(|| {

@@ -6,9 +6,9 @@ use super::output_mode::{HrtfStatus, Wish};
 use super::value::{Choice, FLAG};
 use super::{Attributes, DeviceHandle, Result};
 use crate::abi::*;
-use crate::config::{self, MOST_SOURCES};
-use crate::mixer::{MAX_SENDS, Mixer, MixerHandle, OutputConfig};
-use crate::pcm::Channels;
+use ferral_dsp::pcm::Channels;
+use ferral_engine::mixer::{MAX_SENDS, Mixer, MixerHandle, OutputConfig};
+use ferral_io::settings::{self, MOST_SOURCES};
 
 const DEFAULT_SOURCES: usize = 4096;
 const DEFAULT_SENDS: usize = 2;
@@ -46,7 +46,7 @@ pub struct Granted {
 
 impl Granted {
     fn new(asked: &Attributes) -> Self {
-        let settings = config::settings();
+        let settings = settings::settings();
         let count = |value: Option<ALCint>| value.map(|value| usize::try_from(value).unwrap_or(0).min(MOST_SOURCES));
         let stereo = count(asked.stereo_sources).unwrap_or(1);
         let wanted = (count(asked.mono_sources).unwrap_or(0) + stereo).clamp(DEFAULT_SOURCES, MOST_SOURCES);
@@ -71,7 +71,7 @@ impl DeviceHandle {
             let processors = at_old_rate.map_or(0, |shared| shared.processor_bytes(sink.rate));
             Ok((device.heads.clone(), device.loopback.is_some(), processors))
         })?;
-        let settings = config::settings();
+        let settings = settings::settings();
         let limiter =
             settings.output_limiter.or(asked.limiter.and_then(|wish| FLAG.meaning(wish))).unwrap_or(sink.clips);
         let headphones = !is_loopback && settings.headphones.unwrap_or(sink.headphones);

@@ -6,9 +6,9 @@ use super::output::SPEAKERS;
 use super::value::{Choice, FLAG};
 use super::{Attributes, DeviceHandle, Result};
 use crate::abi::*;
-use crate::config::{self, StereoEncoding};
-use crate::pcm::Channels;
-use crate::spatial::Layout;
+use ferral_dsp::pcm::Channels;
+use ferral_dsp::spatial::Layout;
+use ferral_io::settings::{self, StereoEncoding};
 use std::ffi::CStr;
 
 const STEREO_MODES: Choice<StereoEncoding> = Choice(&[
@@ -38,7 +38,7 @@ impl HrtfStatus {
 
 impl Wish {
     pub fn of(asked: &Attributes) -> Self {
-        if config::settings().force_hrtf == Some(true) {
+        if settings::settings().force_hrtf == Some(true) {
             return Self { hrtf: Some(ALC_TRUE), head: asked.hrtf_id, mode: None };
         }
         Self { hrtf: asked.hrtf, head: asked.hrtf_id, mode: asked.output_mode }
@@ -50,7 +50,7 @@ impl Wish {
 
     /// The program's own choice comes first, and then the user's settings.
     fn encoding(&self) -> Option<StereoEncoding> {
-        let settings = config::settings();
+        let settings = settings::settings();
         let switched = |on| if on { StereoEncoding::Hrtf } else { StereoEncoding::Basic };
         let usual = settings.stereo_encoding.or(settings.hrtf.map(switched));
         self.stereo_mode().or(match self.hrtf.and_then(|flag| FLAG.meaning(flag)) {

@@ -9,11 +9,11 @@ use super::output_mode::Wish;
 use super::real_time::Renderer;
 use super::{Attributes, DeviceHandle, Result, monitor};
 use crate::abi::*;
-use crate::backend::{self, DeviceChoice, Direction, Native, Output, OutputFormat};
-use crate::config::{self, OUTPUT_RATES};
-use crate::mixer::Mixer;
-use crate::os::ForkBarrier;
-use crate::pcm::SampleType;
+use ferral_dsp::pcm::SampleType;
+use ferral_engine::mixer::Mixer;
+use ferral_io::audio::{self, DeviceChoice, Direction, Native, Output, OutputFormat};
+use ferral_io::os::ForkBarrier;
+use ferral_io::settings::{self, OUTPUT_RATES};
 use parking_lot::Mutex;
 use std::sync::Arc;
 
@@ -44,7 +44,7 @@ pub(super) fn choose(direction: Direction, name: &[u8], held: Option<&DeviceChoi
     let text = String::from_utf8_lossy(name);
     // Games save the names that OpenAL Soft gave them.
     let name = (!means_default(name)).then(|| text.strip_prefix("OpenAL Soft on ").unwrap_or(&text));
-    match backend::choose(direction, name, held) {
+    match audio::choose(direction, name, held) {
         Ok(choice) => {
             log::info!("the {direction:?} {text:?} is {:?}", choice.name());
             Ok(choice)
@@ -58,7 +58,7 @@ pub(super) fn choose(direction: Direction, name: &[u8], held: Option<&DeviceChoi
 
 /// The program's wishes come first, then the user's settings, then what suits the device.
 fn format_for(native: &Native, asked: &Attributes) -> OutputFormat {
-    let settings = config::settings();
+    let settings = settings::settings();
     let positive = |value: Option<ALCint>| value.and_then(|value| u32::try_from(value).ok()).filter(|&value| value > 0);
     let rate = positive(asked.frequency).or(settings.frequency).unwrap_or(native.rate);
     let rate = rate.clamp(*OUTPUT_RATES.start(), *OUTPUT_RATES.end());

@@ -5,7 +5,7 @@ use super::loopback::MAX_AMBISONIC_ORDER;
 use super::output_mode::mode_of;
 use super::{DeviceHandle, Number, Result};
 use crate::abi::*;
-use crate::mixer::MAX_SENDS;
+use ferral_engine::mixer::MAX_SENDS;
 
 /// What `ALC_ALL_ATTRIBUTES` lists, of those that a device has.
 const ATTRIBUTES: [ALCenum; 20] = [

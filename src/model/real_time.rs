@@ -3,10 +3,10 @@
 use super::DeviceHandle;
 use super::events::Bell;
 use super::meters::Meters;
-use crate::backend::RecorderInput;
-use crate::mixer::Mixer;
-use crate::os::ForkBarrier;
-use crate::pcm::{SampleType, duration_of};
+use ferral_dsp::pcm::{SampleType, duration_of};
+use ferral_engine::mixer::Mixer;
+use ferral_io::audio::RecorderInput;
+use ferral_io::os::{ForkBarrier, Mixing};
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -87,6 +87,7 @@ impl Renderer {
 
     fn mix(&mut self, block: &mut [f32]) {
         let Some(mut mixer) = self.mixer.try_lock() else { return block.fill(0.0) };
+        let _mixing = Mixing::enter();
         let began = Instant::now();
         let synced = ForkBarrier::try_raise().and_then(|_barrier| {
             self.device.try_visit(PATIENCE, |device| {

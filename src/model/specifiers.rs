@@ -2,7 +2,7 @@
 
 use super::{DeviceHandle, Result, strings};
 use crate::abi::*;
-use crate::backend::{self, Direction};
+use ferral_io::audio::{self, Direction};
 
 /// The one name that `ALC_ENUMERATION_EXT` has for playback, which is also that of loopback devices.
 const OWN_NAME: &str = "Ferral";
@@ -13,7 +13,7 @@ fn lasting(names: &[&str]) -> &'static [u8] {
 }
 
 fn listed(direction: Direction, most: usize) -> &'static [u8] {
-    let census = backend::list(direction);
+    let census = audio::list(direction);
     let mut names = census.names(direction);
     names.truncate(most);
     lasting(&names)

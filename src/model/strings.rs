@@ -2,8 +2,8 @@
 
 use super::{Api, DeviceHandle, Result};
 use crate::abi::*;
-use crate::config;
-use crate::dsp::Resampler;
+use ferral_dsp::kernels::Resampler;
+use ferral_io::settings;
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::ffi::{CStr, CString};
@@ -23,12 +23,12 @@ fn own_or(own: &str, setting: &Option<String>) -> CString {
     CString::new(setting.as_deref().unwrap_or(own).replace('\0', "")).unwrap_or_default()
 }
 
-static VENDOR: LazyLock<CString> = LazyLock::new(|| own_or("Ferral", &config::settings().vendor_override));
-static RENDERER: LazyLock<CString> = LazyLock::new(|| own_or("Ferral", &config::settings().renderer_override));
+static VENDOR: LazyLock<CString> = LazyLock::new(|| own_or("Ferral", &settings::settings().vendor_override));
+static RENDERER: LazyLock<CString> = LazyLock::new(|| own_or("Ferral", &settings::settings().renderer_override));
 /// Programs parse it: some for the leading version of the spec, some for the word `ALSOFT`.
 static VERSION: LazyLock<CString> = LazyLock::new(|| {
     let own = concat!("1.1 Ferral ", env!("CARGO_PKG_VERSION"), " (ALSOFT compatible)");
-    own_or(own, &config::settings().version_override)
+    own_or(own, &settings::settings().version_override)
 });
 
 pub fn al_string(name: ALenum) -> Result<&'static CStr> {

@@ -2,8 +2,8 @@
 
 use super::Result;
 use crate::abi::*;
-use crate::backend::{self, DeviceList, Direction, Subscription};
-use crate::os::PerProcess;
+use ferral_io::audio::{self, DeviceList, Direction, Subscription};
+use ferral_io::os::PerProcess;
 use parking_lot::ReentrantMutex;
 use std::cell::RefCell;
 use std::ffi::{CStr, CString};
@@ -40,7 +40,7 @@ pub fn system_event_support(name: ALCenum, kind: ALCenum) -> Result<ALCenum> {
     if KINDS.iter().all(|known| known.0 != kind) {
         return refuse!(ALC_INVALID_ENUM, "there is no type of device {kind:#06x}");
     }
-    Ok(if backend::devices_can_change() { ALC_EVENT_SUPPORTED_SOFT } else { ALC_EVENT_NOT_SUPPORTED_SOFT })
+    Ok(if audio::devices_can_change() { ALC_EVENT_SUPPORTED_SOFT } else { ALC_EVENT_NOT_SUPPORTED_SOFT })
 }
 
 pub fn enable_system_events(types: &[ALCenum], enable: ALCboolean) -> Result {
@@ -52,7 +52,7 @@ pub fn enable_system_events(types: &[ALCenum], enable: ALCboolean) -> Result {
     let Listening { enabled, subscription, .. } = &mut *lock.borrow_mut();
     let stays = |name: &ALCenum| if types.contains(name) { enable != 0 } else { enabled.contains(name) };
     *enabled = TYPES.into_iter().filter(stays).collect();
-    *subscription = if enabled.is_empty() { None } else { subscription.take().or_else(|| backend::changes(report)) };
+    *subscription = if enabled.is_empty() { None } else { subscription.take().or_else(|| audio::changes(report)) };
     Ok(())
 }
 

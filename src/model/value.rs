@@ -2,7 +2,7 @@
 
 use super::Result;
 use crate::abi::{AL_INVALID_VALUE, ALenum, ALuint};
-use crate::spatial::{Orientation, Vec3};
+use ferral_dsp::spatial::{Orientation, Vec3};
 use std::fmt::{Debug, Display};
 
 /// The variants of a call by their type of number, as bits.

@@ -3,11 +3,11 @@
 #![cfg(test)]
 #![allow(dead_code, reason = "the library uses the rest of each file")]
 
-#[path = "../../src/os/memory.rs"]
+#[path = "../../crates/ferral-dsp/src/pcm/memory.rs"]
 mod memory;
-#[path = "../../src/mixer/progress.rs"]
+#[path = "../../crates/ferral-engine/src/mixer/progress.rs"]
 mod progress;
-#[path = "../../src/mixer/push/trail.rs"]
+#[path = "../../crates/ferral-engine/src/mixer/push/trail.rs"]
 mod trail;
 
 use loom::cell::UnsafeCell;

@@ -1,11 +1,12 @@
 //! The mixer at its own interface, where a test can keep it from the desk and give it an effect that panics.
 
 use crate::watch::{self, Watch};
-use openal::dsp::{BLOCK, Block};
-use openal::effects::{Effect, EffectSettings, KINDS, MAX_RETURNS, NULL, Setup};
-use openal::mixer::*;
-use openal::pcm::{Channels, Clip, Encoding, Format, SampleType};
-use openal::spatial::{FIELD_CHANNELS, Hrtf, Layout, Place};
+use ferral_dsp::effects::{Effect, EffectSettings, KINDS, MAX_RETURNS, NULL, Setup};
+use ferral_dsp::kernels::{BLOCK, Block};
+use ferral_dsp::pcm::{Channels, Clip, Encoding, Format, SampleType};
+use ferral_dsp::spatial::{FIELD_CHANNELS, Hrtf, Layout, Place};
+use ferral_engine::mixer::*;
+use ferral_io::os::Mixing;
 use ringbuf::traits::Split;
 use std::sync::Arc;
 use std::time::Duration;
@@ -37,7 +38,18 @@ fn play(desk: &mut MixerHandle, row: u32, head: &Arc<QueueNode>, slot: Option<u1
 }
 
 /// The last sample of a block.
+fn sync(mixer: &mut Mixer, handle: &mut MixerHandle) {
+    let _mixing = Mixing::enter();
+    mixer.sync(handle);
+}
+
+fn miss(mixer: &mut Mixer) {
+    let _mixing = Mixing::enter();
+    mixer.miss();
+}
+
 fn render(mixer: &mut Mixer) -> f32 {
+    let _mixing = Mixing::enter();
     let mut samples = [0.0f32; 2 * BLOCK];
     mixer.render(bytemuck::cast_slice_mut(&mut samples), SampleType::F32);
     samples[2 * BLOCK - 1]
@@ -104,21 +116,21 @@ fn change_everything(hand_over: impl Fn(usize, &mut MixerHandle, &mut Mixer)) {
 
 #[test]
 fn the_mixer_neither_allocates_nor_frees() {
-    change_everything(|_, desk, mixer| (0..3).for_each(|_| _ = (mixer.sync(desk), render(mixer))));
+    change_everything(|_, desk, mixer| (0..3).for_each(|_| _ = (sync(mixer, desk), render(mixer))));
 }
 
 #[test]
 fn nor_does_it_when_it_never_gets_the_desk() {
-    change_everything(|_, desk, mixer| (0..3).for_each(|_| _ = (mixer.miss(), render(mixer), desk.relay())));
+    change_everything(|_, desk, mixer| (0..3).for_each(|_| _ = (miss(mixer), render(mixer), desk.relay())));
 }
 
 #[test]
 fn nor_does_it_when_tray_and_desk_both_hold_changes() {
     change_everything(|round, desk, mixer| {
         if round % 3 == 2 {
-            mixer.sync(desk);
+            sync(mixer, desk);
         } else if round % 6 != 1 {
-            mixer.miss();
+            miss(mixer);
         }
         (0..3).for_each(|_| _ = render(mixer));
         desk.relay();
@@ -166,7 +178,7 @@ fn levels_around(fault: fn()) -> [f32; 3] {
         if turn == 2 {
             load(&mut desk, 1, || ());
         }
-        mixer.sync(&mut desk);
+        sync(&mut mixer, &mut desk);
         [(); 4].map(|()| render(&mut mixer))[3]
     })
 }

@@ -1,7 +1,7 @@
 //! Sees what no caller can: the process's memory, the mixer's use of it, and panics that the library has caught.
 //! The fuzz targets share it.
 
-use openal::os::Mixing;
+use ferral_io::os::Mixing;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::backtrace::Backtrace;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};

@@ -1,8 +1,8 @@
 //! The `MIN`, `MAX` and `DEFAULT` macros of `efx.h`, from the tables of filters, effects and properties.
 
+use ferral_dsp::effects::Shape;
 use openal::abi::{self, *};
-use openal::effects::{EffectKind, KINDS, Shape};
-use openal::model::{Attributes, DeviceHandle, FILTER_KINDS, Properties, Result};
+use openal::model::{Attributes, DeviceHandle, EFFECT_TYPES, EfxType, FILTER_TYPES, Properties, Result};
 
 /// What EFX adds to sources. Those that end in `_AUTO` are flags.
 const OF_SOURCES: [ALenum; 6] = [
@@ -19,11 +19,11 @@ fn name_after(prefix: &str, value: ALenum) -> Option<&'static str> {
     abi::name_of(value, prefix)?.strip_prefix(prefix)
 }
 
-fn macros_of(family: &str, kind: &EffectKind) -> Option<String> {
+fn macros_of(family: &str, kind: &EfxType) -> Option<String> {
     let prefix = format!("AL_{}_", name_after(family, kind.name)?);
     let mut text = String::from("\n");
-    for row in kind.parameters {
-        let name = name_after(&prefix, row.name)?;
+    for (parameter, row) in kind.parameters() {
+        let name = name_after(&prefix, parameter)?;
         for (limit, value) in [("MIN", row.min), ("MAX", row.max), ("DEFAULT", row.default)] {
             text += &match row.shape {
                 Shape::Float | Shape::Either => format!("#define {prefix}{limit}_{name} ({value:?}f)\n"),
@@ -33,7 +33,7 @@ fn macros_of(family: &str, kind: &EffectKind) -> Option<String> {
             };
         }
     }
-    Some(text).filter(|_| !kind.parameters.is_empty())
+    Some(text).filter(|_| !kind.kind.parameters.is_empty())
 }
 
 /// The macros of one property of a new object, in the spelling of the usual header.
@@ -66,7 +66,7 @@ fn macros_of_properties() -> Result<String> {
 
 /// An extension's effect, whose parameters are not named after it, has no such macros.
 pub fn macros() -> Result<String> {
-    let families = [("AL_FILTER_", FILTER_KINDS), ("AL_EFFECT_", KINDS)];
+    let families = [("AL_FILTER_", FILTER_TYPES), ("AL_EFFECT_", EFFECT_TYPES)];
     let of_kinds = families.iter().flat_map(|(family, kinds)| kinds.iter().filter_map(|kind| macros_of(family, kind)));
     Ok(of_kinds.collect::<String>() + &macros_of_properties()?)
 }

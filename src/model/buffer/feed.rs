@@ -1,8 +1,8 @@
 //! `AL_SOFT_callback_buffer`: asks a program for samples, on the mixer's thread.
 
-use crate::mixer::{Producer, StreamSource};
 use crate::model::Callback;
-use crate::pcm::{Format, decode};
+use ferral_dsp::pcm::{Format, decode};
+use ferral_engine::mixer::{Producer, StreamSource};
 
 /// Fills some bytes, and returns how many.
 pub type SampleCallback = Callback<dyn Fn(&mut [u8]) -> usize + Send + Sync>;

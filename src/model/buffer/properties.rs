@@ -4,7 +4,7 @@ use super::Buffer;
 use crate::abi::*;
 use crate::model::value::*;
 use crate::model::{LockedContext, Properties, Result};
-use crate::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels};
+use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels};
 use std::fmt;
 
 const MOST_ORDER: u8 = 14;

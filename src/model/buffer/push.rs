@@ -4,9 +4,9 @@
 
 use super::{Buffer, Content};
 use crate::abi::*;
-use crate::mixer::{PushStream, StreamSource, Trail};
 use crate::model::{ContextHandle, LockedContext, Result};
-use crate::pcm::{Encoding, Format};
+use ferral_dsp::pcm::{Encoding, Format};
+use ferral_engine::mixer::{PushStream, StreamSource, Trail};
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 

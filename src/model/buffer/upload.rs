@@ -6,9 +6,10 @@ use super::mapping::{MAP_BITS, check_access};
 use super::properties::check_defined;
 use super::{Buffer, Content, FileOrigin, Lent, Pushed};
 use crate::abi::*;
+use crate::model::formats::layout_of;
 use crate::model::{ContextHandle, Result};
-use crate::os::memory::Memory;
-use crate::pcm::{Channels, Clip, Format, layout_of};
+use ferral_dsp::pcm::memory::Memory;
+use ferral_dsp::pcm::{Channels, Clip, Format};
 use std::sync::Arc;
 
 /// The mixer decodes such a block from its head for every read. This is longer than any block of a WAV file.

@@ -4,16 +4,16 @@ mod filter;
 mod processor;
 mod recipe;
 mod slot;
+mod types;
 
 pub use recipe::ParamSets;
 pub use slot::Slots;
 
-pub use filter::KINDS as FILTER_KINDS;
+pub use types::{EFFECT_TYPES, EfxType, FILTER_TYPES};
 
 use super::names::Names;
 use super::{LockedContext, Properties, Result};
 use crate::abi::{AL_EFFECT_TYPE, AL_FILTER_TYPE, ALuint};
-use crate::effects;
 
 pub struct Efx {
     pub filters: ParamSets,
@@ -26,8 +26,8 @@ pub struct Efx {
 impl Default for Efx {
     fn default() -> Self {
         Self {
-            filters: ParamSets::new("filter", AL_FILTER_TYPE, filter::KINDS),
-            effects: ParamSets::new("effect", AL_EFFECT_TYPE, effects::KINDS),
+            filters: ParamSets::new("filter", AL_FILTER_TYPE, FILTER_TYPES),
+            effects: ParamSets::new("effect", AL_EFFECT_TYPE, EFFECT_TYPES),
             slots: Names::new("effect slot"),
             orders: 0,
         }

@@ -2,8 +2,8 @@
 //! it after letting go of the mutex, and hands it in before its call returns.
 
 use super::slot::SlotView;
-use crate::effects::{Effect, Setup};
 use crate::model::LockedContext;
+use ferral_dsp::effects::{Effect, Setup};
 
 /// Where the processor for a slot's type of effect, its buffer and the device's rate is.
 pub enum Processor {

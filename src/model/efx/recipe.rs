@@ -1,37 +1,54 @@
 //! Filters and effects. Each is only a recipe, a type with its parameters, and is copied by what it is attached to.
 
+use super::types::EfxType;
 use crate::abi::{AL_INVALID_VALUE, ALenum, ALuint};
-use crate::effects::{EffectKind, EffectSettings, Parameter, Shape};
 use crate::model::names::Names;
 use crate::model::value::{self, FLOAT, Float, INT, Integer, Only};
 use crate::model::{Error, MOST_NUMBERS, Number, Properties, Result, property};
+use ferral_dsp::effects::{EffectSettings, Parameter, Shape};
 
 const MOST_RECIPES: usize = 1 << 20;
 const TYPE: Only<Integer<ALenum>> = Only(INT, Integer(ALenum::MIN, ALenum::MAX));
 
 /// All the filters of a device, or all its effects.
 pub struct ParamSets {
-    pub names: Names<EffectSettings>,
+    pub names: Names<ParamSet>,
     family: Family,
     /// What the name 0 stands for, and what a new one is.
-    null: EffectSettings,
+    null: ParamSet,
+}
+
+#[derive(Clone, Copy)]
+pub struct ParamSet {
+    pub kind: &'static EfxType,
+    pub settings: EffectSettings,
+}
+
+impl ParamSet {
+    fn new(kind: &'static EfxType) -> Self {
+        Self { kind, settings: EffectSettings::new(kind.kind) }
+    }
+
+    fn get(&self, name: ALenum) -> Option<(&'static Parameter, &[f32])> {
+        self.kind.parameter(name).map(|row| (row, self.settings.vector(*row)))
+    }
+
+    fn get_mut(&mut self, name: ALenum) -> Option<(&'static Parameter, &mut [f32])> {
+        self.kind.parameter(name).map(|row| (row, self.settings.vector_mut(*row)))
+    }
 }
 
 struct Family {
     noun: &'static str,
     /// The property that chooses among `kinds`.
     type_property: ALenum,
-    kinds: &'static [&'static EffectKind],
+    kinds: &'static [EfxType],
 }
 
 impl ParamSets {
     /// The first of `kinds` is the null one.
-    pub fn new(noun: &'static str, type_property: ALenum, kinds: &'static [&'static EffectKind]) -> Self {
-        Self {
-            names: Names::new(noun),
-            family: Family { noun, type_property, kinds },
-            null: EffectSettings::new(kinds[0]),
-        }
+    pub fn new(noun: &'static str, type_property: ALenum, kinds: &'static [EfxType]) -> Self {
+        Self { names: Names::new(noun), family: Family { noun, type_property, kinds }, null: ParamSet::new(&kinds[0]) }
     }
 
     pub fn generate(&mut self, count: usize, each: impl FnMut(ALuint)) -> Result {
@@ -39,17 +56,17 @@ impl ParamSets {
     }
 
     pub fn delete(&mut self, names: &[ALuint]) -> Result {
-        names.iter().try_for_each(|name| self.settings(*name).map(drop))?;
+        names.iter().try_for_each(|name| self.get(*name).map(drop))?;
         names.iter().for_each(|name| _ = self.names.remove(*name));
         Ok(())
     }
 
     pub fn has(&self, name: ALuint) -> bool {
-        self.settings(name).is_ok()
+        self.get(name).is_ok()
     }
 
     #[inline]
-    pub fn settings(&self, name: ALuint) -> Result<&EffectSettings> {
+    pub fn get(&self, name: ALuint) -> Result<&ParamSet> {
         if name == 0 { Ok(&self.null) } else { self.names.get(name) }
     }
 
@@ -61,7 +78,7 @@ impl ParamSets {
 
 struct View<'a> {
     name: ALuint,
-    settings: &'a mut EffectSettings,
+    settings: &'a mut ParamSet,
     family: &'a Family,
 }
 
@@ -71,7 +88,7 @@ impl View<'_> {
         let Some(kind) = self.family.kinds.iter().find(|kind| kind.name == wanted) else {
             return refuse!(AL_INVALID_VALUE, "{wanted:#06x} is not a type of {}", self.family.noun);
         };
-        *self.settings = EffectSettings::new(kind);
+        *self.settings = ParamSet::new(kind);
         Ok(())
     }
 

@@ -3,9 +3,6 @@
 
 use super::processor::Processor;
 use crate::abi::*;
-use crate::config;
-use crate::effects::{self, EffectSettings, MAX_RETURNS};
-use crate::mixer::{SceneId, SlotId, SlotProps};
 use crate::model::buffer::Buffer;
 use crate::model::context::Context;
 use crate::model::device::Shared;
@@ -13,7 +10,10 @@ use crate::model::error::check_memory;
 use crate::model::names::{Names, index_of, unknown};
 use crate::model::value::{FLAG, FLOAT, NAME, Only, UNIT, integers};
 use crate::model::{LockedContext, Result};
-use crate::pcm::Clip;
+use ferral_dsp::effects::{self, EffectSettings, MAX_RETURNS};
+use ferral_dsp::pcm::Clip;
+use ferral_engine::mixer::{SceneId, SlotId, SlotProps};
+use ferral_io::settings;
 use std::fmt;
 
 /// For each context.
@@ -66,7 +66,7 @@ fn response_bytes(clip: &Clip, rate: u32) -> usize {
 impl Shared {
     /// At most what new processors for all the slots take at `rate`.
     pub(in crate::model) fn processor_bytes(&self, rate: u32) -> usize {
-        let loaded = self.efx.slots.iter().filter(|slot| slot.settings.kind.name != AL_EFFECT_NULL);
+        let loaded = self.efx.slots.iter().filter(|slot| *slot.settings.kind != effects::NULL);
         let response = |slot: &Slot| Some(response_bytes(self.buffers.get(slot.buffer).ok()?.clip()?, rate));
         let each =
             loaded.map(|slot| response(slot).unwrap_or(0).saturating_add(rate as usize * PROCESSOR_BYTES_A_HERTZ));
@@ -153,10 +153,10 @@ impl SlotView<'_> {
 
     /// An effect of the type that the slot has keeps its processor, and so its tail.
     fn set_effect(&mut self, effect: ALuint) -> Result {
-        let settings = *self.shared.efx.effects.settings(effect)?;
-        if self.slot().settings.kind.name != settings.kind.name && settings.kind.name != AL_EFFECT_NULL {
+        let settings = self.shared.efx.effects.get(effect)?.settings;
+        if self.slot().settings.kind.name != settings.kind.name && *settings.kind != effects::NULL {
             check_memory(self.shared.desk.output().rate as usize, PROCESSOR_BYTES_A_HERTZ)?;
-            if settings.kind.name == AL_EFFECT_CONVOLUTION_SOFT {
+            if *settings.kind == effects::convolution::KIND {
                 self.check_response(self.slot().buffer)?;
             }
         }
@@ -231,7 +231,7 @@ impl LockedContext<'_> {
     }
 
     pub fn generate_effectslots(&mut self, count: usize, mut each: impl FnMut(ALuint)) -> Result {
-        let (slots, limit) = (&mut self.shared.efx.slots, config::settings().slots);
+        let (slots, limit) = (&mut self.shared.efx.slots, settings::settings().slots);
         slots.reserve(count, self.context.slots.len(), limit.map_or(DEFAULT_SLOTS, |most| most as usize))?;
         slots.reserve(count, slots.count(), MOST_SLOTS)?;
         check_memory(slots.count() + count, SLOT_BYTES)?;

@@ -2,8 +2,8 @@
 //! Only a source that is playing needs a draft, since no other's row is heard.
 
 use super::{SourceView, State};
-use crate::mixer::{Motion, Props};
 use crate::model::LockedContext;
+use ferral_engine::mixer::{Motion, Props};
 
 #[derive(Default)]
 pub struct DeferredProps {

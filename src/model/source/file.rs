@@ -1,9 +1,9 @@
 //! A source whose buffer is a streamed file. The source's position is a frame of the file, as for any buffer; the
 //! mixer's counts the frames of one feed, and each play or seek starts a new feed.
 
-use crate::backend::{FileStream, Streamer};
-use crate::mixer::{Position, QueueNode, Sound};
-use crate::pcm::SoundFile;
+use crate::model::streamer::{FileStream, Streamer};
+use ferral_engine::mixer::{Position, QueueNode, Sound};
+use ferral_io::files::SoundFile;
 use std::ops::Range;
 use std::sync::Arc;
 

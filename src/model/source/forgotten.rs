@@ -3,10 +3,10 @@
 
 use super::{Command, Source, SourceView, State, default_props};
 use crate::abi::*;
-use crate::mixer::{AuxSend, Props, Row, Schedule, SlotId};
 use crate::model::names::index_of;
 use crate::model::value::{AMOUNT, Kind, Vector};
 use crate::model::{LockedContext, Result};
+use ferral_engine::mixer::{AuxSend, Props, Row, Schedule, SlotId};
 
 /// The sounds of one context that may still be playing.
 #[derive(Default)]

@@ -23,10 +23,10 @@ use super::error::check_memory;
 use super::names::{index_of, unknown};
 use super::{LockedContext, Result};
 use crate::abi::*;
-use crate::config;
-use crate::dsp::Resampler;
-use crate::mixer::{Position, Props, Row, SceneId};
 use draft::DeferredProps;
+use ferral_dsp::kernels::Resampler;
+use ferral_engine::mixer::{Position, Props, Row, SceneId};
+use ferral_io::settings;
 use offset::Offset;
 use queue::Queue;
 use std::fmt;
@@ -133,7 +133,7 @@ impl fmt::Display for SourceView<'_> {
 }
 
 pub fn default_resampler() -> Resampler {
-    config::settings().resampler.and_then(|index| Resampler::from_index(index.into())).unwrap_or(Resampler::DEFAULT)
+    settings::settings().resampler.and_then(|index| Resampler::from_index(index.into())).unwrap_or(Resampler::DEFAULT)
 }
 
 fn default_props() -> Props {

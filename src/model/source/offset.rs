@@ -2,9 +2,9 @@
 
 use super::{SourceView, State};
 use crate::abi::AL_INVALID_VALUE;
-use crate::mixer::{Position, Sound};
 use crate::model::Result;
-use crate::pcm::Format;
+use ferral_dsp::pcm::Format;
+use ferral_engine::mixer::{Position, Sound};
 use std::time::Duration;
 
 /// One frame, in the units of `Position::fraction`.

@@ -4,12 +4,12 @@ use super::offset::Unit::{Bytes, Samples, Seconds};
 use super::queue::SOURCE_TYPES;
 use super::{STATES, SourceView};
 use crate::abi::*;
-use crate::dsp::Resampler;
-use crate::mixer::Spatialize;
 use crate::model::Result;
 use crate::model::listener::DISTANCE_MODELS;
 use crate::model::value::*;
-use crate::spatial::DirectChannels;
+use ferral_dsp::kernels::Resampler;
+use ferral_dsp::spatial::DirectChannels;
+use ferral_engine::mixer::Spatialize;
 
 const DEGREES: Float = Float(0.0, 360.0);
 const RESAMPLERS: Integer<u8> = Integer(0, Resampler::COUNT as u8 - 1);

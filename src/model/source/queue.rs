@@ -3,13 +3,13 @@
 use super::file::AttachedFile;
 use super::{SourceView, State};
 use crate::abi::*;
-use crate::mixer::{QueueNode, Sound};
 use crate::model::Result;
 use crate::model::buffer::Buffer;
 use crate::model::error::check_memory;
 use crate::model::names::Names;
 use crate::model::value::Choice;
-use crate::pcm::Format;
+use ferral_dsp::pcm::Format;
+use ferral_engine::mixer::{QueueNode, Sound};
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;

@@ -4,9 +4,9 @@
 
 use super::{Command, SourceView};
 use crate::abi::*;
-use crate::mixer::{Curve, Ramp};
 use crate::model::value::{AMOUNT, Choice, Kind};
 use crate::model::{LockedContext, Result};
+use ferral_engine::mixer::{Curve, Ramp};
 use std::time::Duration;
 
 const CURVES: Choice<Curve> =

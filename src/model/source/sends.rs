@@ -2,8 +2,8 @@
 
 use super::SourceView;
 use crate::abi::{AL_INVALID_VALUE, ALuint};
-use crate::mixer::{AuxSend, MAX_SENDS};
 use crate::model::Result;
+use ferral_engine::mixer::{AuxSend, MAX_SENDS};
 
 impl SourceView<'_> {
     pub(super) fn set_direct_filter(&mut self, filter: ALuint) -> Result {

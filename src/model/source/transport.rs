@@ -5,9 +5,10 @@ use super::SourceView;
 use super::queue::SourceType;
 use super::schedule::clock_time;
 use crate::abi::*;
-use crate::mixer::{Cue, Position, Progress, QueueNode, Sound};
 use crate::model::value::Choice;
 use crate::model::{Event, Result};
+use ferral_engine::mixer::{Cue, Position, Progress, QueueNode, Sound};
+use ferral_io::os::Mixing;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -187,7 +188,7 @@ impl SourceView<'_> {
             && let Sound::StreamSource(feed) = &entry.link.sound
         {
             let feed = Arc::clone(feed);
-            self.shared.chores.add(move || feed.close());
+            self.shared.chores.add(move || if Mixing::is_here() { feed.close_from_mixer() } else { feed.close() });
             entry.link = QueueNode::first(Sound::Empty, 0, None);
         }
     }

@@ -3,8 +3,8 @@
 use super::api::*;
 use super::objects::{LAST_NAME, Object};
 use super::{Mode, Program};
-use openal::effects::{KINDS, Shape};
-use openal::model::FILTER_KINDS;
+use ferral_dsp::effects::Shape;
+use openal::model::{EFFECT_TYPES, FILTER_TYPES};
 use std::ptr::{null, null_mut};
 
 /// The commoner ones are listed more than once.
@@ -137,15 +137,15 @@ fn stream(p: &mut Program) {
 
 /// Gives a slot an effect with settings from all over its table, and has a source play into it.
 fn effect(p: &mut Program) {
-    let (name, kind) = (p.name(), p.pick(KINDS));
+    let (name, kind) = (p.name(), p.pick(&Vec::from_iter(EFFECT_TYPES)));
     call!(p, alEffecti(name, AL_EFFECT_TYPE, kind.name));
-    for row in kind.parameters {
+    for (parameter, row) in kind.parameters() {
         let between = row.min + (row.max - row.min) * p.pick(&[0.01, 0.3, 0.8]);
         let value = p.pick(&[row.min, row.max, row.default, between]);
         match row.shape {
-            Shape::Integer => call!(p, alEffecti(name, row.name, value as ALint)),
-            Shape::Vector(_) => call!(p, alEffectfv(name, row.name, p.numbers())),
-            _ => call!(p, alEffectf(name, row.name, value)),
+            Shape::Integer => call!(p, alEffecti(name, parameter, value as ALint)),
+            Shape::Vector(_) => call!(p, alEffectfv(name, parameter, p.numbers())),
+            _ => call!(p, alEffectf(name, parameter, value)),
         }
     }
     if kind.name == AL_EFFECT_CONVOLUTION_SOFT {
@@ -156,9 +156,9 @@ fn effect(p: &mut Program) {
 }
 
 fn send(p: &mut Program) {
-    let (source, filter, kind) = (p.name(), p.name(), p.pick(FILTER_KINDS));
+    let (source, filter, kind) = (p.name(), p.name(), p.pick(&Vec::from_iter(FILTER_TYPES)));
     call!(p, alFilteri(filter, AL_FILTER_TYPE, kind.name));
-    kind.parameters.iter().for_each(|row| call!(p, alFilterf(filter, row.name, p.number())));
+    kind.parameters().for_each(|(parameter, _)| call!(p, alFilterf(filter, parameter, p.number())));
     match p.below(3) {
         0 => call!(p, alSourcei(source, AL_DIRECT_FILTER, filter as ALint)),
         1 => call!(p, alAuxiliaryEffectSloti(p.name(), AL_EFFECTSLOT_TARGET_SOFT, p.name() as ALint)),

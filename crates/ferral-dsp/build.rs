@@ -1,0 +1,30 @@
+//! Computes the default resampler's filters.
+
+use std::path::PathBuf;
+
+#[path = "build/fit.rs"]
+mod fit;
+#[path = "src/kernels/resample/row.rs"]
+mod row;
+
+/// The source of a static `Table`.
+fn filter_table(name: &str, taps: usize, top: f64, knee: f64) -> String {
+    let rows = fit::fractional_delays(taps, 1 << row::PHASE_BITS, top, knee);
+    let (floats, integers): (Vec<f32>, Vec<i16>) = rows.iter().flat_map(|taps| row::quantised(taps)).unzip();
+    let count = floats.len();
+    format!(
+        "static {name}: Table = {{
+            #[allow(clippy::approx_constant)]
+            static FLOATS: Aligned<[f32; {count}]> = Aligned({floats:?});
+            static INTEGERS: Aligned<[i16; {count}]> = Aligned({integers:?});
+            Table {{ taps: {taps}, floats: &FLOATS.0, integers: &INTEGERS.0 }}
+        }};\n"
+    )
+}
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    let tables = filter_table("DEFAULT_SHORT", 8, 0.26, 0.03) + &filter_table("DEFAULT_LONG", 16, 0.372, 0.1);
+    let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    std::fs::write(folder.join("default_filters.rs"), tables).expect("OUT_DIR can be written");
+}

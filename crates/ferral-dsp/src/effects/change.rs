@@ -1,0 +1,93 @@
+//! New settings without a click: for a moment an effect runs with both the old and the new, and fades between them.
+//! Run by the mixer.
+
+use super::EffectSettings;
+use crate::dispatch;
+use crate::kernels::{Block, level, vectors};
+use fearless_simd::{f32x8, prelude::*};
+
+/// The part of an effect that depends on its settings. Cloning it must not allocate.
+pub trait Tunable: Clone {
+    /// Takes settings at once, and keeps whatever it remembers of the sound.
+    fn tune(&mut self, settings: &EffectSettings, rate: f32);
+}
+
+/// Something tunable, and what it was until the last change.
+pub struct Change<T> {
+    pub now: T,
+    pub before: T,
+    rate: f32,
+    /// What `now` is tuned to.
+    applied: Option<EffectSettings>,
+    /// Settings wait for the fade in progress to end, so that there are never more than two.
+    waiting: Option<EffectSettings>,
+    /// The frames in a fade, and those of it that have passed.
+    length: usize,
+    elapsed: usize,
+}
+
+impl<T: Tunable> Change<T> {
+    pub fn new(untuned: T, rate: u32, fade_seconds: f32) -> Self {
+        let (rate, length) = (rate as f32, (rate as f32 * fade_seconds) as usize);
+        Self { before: untuned.clone(), now: untuned, rate, applied: None, waiting: None, length, elapsed: length }
+    }
+
+    pub fn update(&mut self, settings: &EffectSettings) {
+        match &self.applied {
+            Some(applied) => self.waiting = (applied != settings).then_some(*settings),
+            None => self.apply(*settings),
+        }
+    }
+
+    fn apply(&mut self, settings: EffectSettings) {
+        self.now.tune(&settings, self.rate);
+        self.applied = Some(settings);
+    }
+
+    /// Starts a block of `frames`. While there is a fade, `before` must be run too.
+    pub fn advance(&mut self, frames: usize) -> Option<Fade> {
+        if self.elapsed >= self.length {
+            let settings = self.waiting.take()?;
+            self.before.clone_from(&self.now);
+            self.apply(settings);
+            self.elapsed = 0;
+        }
+        let fade = Fade { elapsed: self.elapsed as f32, per_frame: (self.length as f32).recip() };
+        self.elapsed += frames;
+        Some(fade)
+    }
+}
+
+/// How far a change has come at the start of a block.
+#[derive(Clone, Copy)]
+pub struct Fade {
+    /// In frames.
+    elapsed: f32,
+    /// The share of the change that one frame is.
+    per_frame: f32,
+}
+
+impl Fade {
+    /// The same fade, `frames` into the block.
+    pub fn later(self, frames: usize) -> Self {
+        Self { elapsed: self.elapsed + frames as f32, ..self }
+    }
+
+    /// Mixes what is left of `before` into `now`.
+    #[inline(never)]
+    pub fn blend(self, before: &[Block], now: &mut [Block], frames: usize) {
+        dispatch!(level(), simd => for (before, now) in before.iter().zip(now) {
+            for at in vectors(frames) {
+                now.store(at, self.later(at).between(before.load(simd, at), now.load(simd, at)));
+            }
+        });
+    }
+
+    /// The mix of two vectors at the start of the block, on a curve with no corners.
+    #[inline(always)]
+    pub fn between<S: Simd>(self, before: f32x8<S>, now: f32x8<S>) -> f32x8<S> {
+        let frames = f32x8::from_fn(now.simd, |lane| lane as f32) + self.elapsed;
+        let progress = (frames * self.per_frame).min(1.0);
+        (now - before).mul_add(progress * progress * progress.mul_add(-2.0, 3.0), before)
+    }
+}

@@ -1,0 +1,118 @@
+//! `AL_SOFTX_convolution_effect`: the slot's buffer is the impulse response of a room, or of anything else. Built by
+//! a calling thread, run by the mixer.
+
+mod convolver;
+mod partitions;
+mod response;
+
+use super::change::{Change, Tunable};
+use super::field::{self, Field};
+use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Setup};
+use crate::dispatch;
+use crate::kernels::{Block, level, vectors};
+use crate::spatial::{FIELD_CHANNELS, Orientation, Place, Vec3, ambisonics};
+use convolver::Convolver;
+use fearless_simd::{f32x8, prelude::*};
+
+parameters! {
+    ORIENTATION = vector(&[0.0, 0.0, -1.0, 0.0, 1.0, 0.0]);
+}
+
+pub static KIND: EffectKind = EffectKind { name: "convolution", parameters: PARAMETERS, build: Convolution::build };
+
+const FADE_SECONDS: f32 = 0.01;
+
+struct Convolution {
+    convolver: Convolver,
+    /// One for each of the convolver's responses.
+    places: Vec<Place>,
+    /// Only a response that is a sound field can be turned.
+    turn: Option<(Change<Turn>, Box<Field>)>,
+    longest_gap: usize,
+}
+
+impl Convolution {
+    fn build(setup: &Setup) -> Option<Box<dyn Effect>> {
+        let (places, responses): (Vec<_>, Vec<_>) = response::parts(setup.response?, setup.rate).into_iter().unzip();
+        let length = responses.iter().map(Vec::len).max()?;
+        let convolver = Convolver::new(&responses)
+            .inspect_err(|error| log::error!("no memory for a response of {length} frames: {error}"))
+            .ok()?;
+        let components = std::array::from_fn(|index| match places.get(index) {
+            Some(&Place::Field(component)) => Some(component),
+            _ => None,
+        });
+        let turn = components[0].map(|_| {
+            (Change::new(Turn { components, ..Turn::default() }, setup.rate, FADE_SECONDS), Box::new(field::SILENT))
+        });
+        Some(Box::new(Self { longest_gap: convolver.memory(length), convolver, places, turn }))
+    }
+}
+
+impl Effect for Convolution {
+    fn update(&mut self, settings: &EffectSettings) {
+        if let Some((turn, _)) = &mut self.turn {
+            turn.update(settings);
+        }
+    }
+
+    fn inputs(&self) -> usize {
+        1
+    }
+
+    fn places(&self) -> &[Place] {
+        if self.turn.is_some() { &field::PLACES } else { &self.places }
+    }
+
+    fn process(&mut self, input: &Field, output: &mut [Block; MAX_RETURNS], frames: usize) {
+        let Some((turn, recorded)) = &mut self.turn else { return self.convolver.run(&input[0][..frames], output) };
+        self.convolver.run(&input[0][..frames], &mut **recorded);
+        let ((output, before), fade) = (field::returned(output), turn.advance(frames));
+        turn.now.run(recorded, output, frames);
+        if let Some(fade) = fade {
+            turn.before.run(recorded, before, frames);
+            fade.blend(before, output, frames);
+        }
+    }
+
+    fn longest_gap(&self) -> usize {
+        self.longest_gap
+    }
+}
+
+/// Turns the field that a response makes to face the way that the effect's orientation says.
+#[derive(Clone, Default)]
+struct Turn {
+    /// Which component each of the convolver's outputs is.
+    components: [Option<u8>; FIELD_CHANNELS],
+    /// What each of them adds to each component that is heard.
+    weights: [[f32; FIELD_CHANNELS]; FIELD_CHANNELS],
+}
+
+impl Tunable for Turn {
+    fn tune(&mut self, settings: &EffectSettings, _rate: f32) {
+        let vectors = settings.vector(ORIENTATION).as_chunks().0;
+        let orientation = Orientation { at: vectors[0].into(), up: vectors[1].into() };
+        let rotation = ambisonics::Rotation::new(orientation, &Vec3::AXES);
+        self.weights = self.components.map(|component| {
+            let mut field = ambisonics::SILENCE;
+            component.inspect(|&component| rotation.add(component.into(), 1.0, &mut field));
+            ambisonics::first_order_of(&field)
+        });
+    }
+}
+
+impl Turn {
+    #[inline(never)]
+    fn run(&self, recorded: &Field, output: &mut Field, frames: usize) {
+        dispatch!(level(), simd => for (component, output) in output.iter_mut().enumerate() {
+            for at in vectors(frames) {
+                let mut sum = f32x8::splat(simd, 0.0);
+                for (recorded, weights) in recorded.iter().zip(&self.weights) {
+                    sum = recorded.load(simd, at).mul_add(weights[component], sum);
+                }
+                output.store(at, sum);
+            }
+        });
+    }
+}

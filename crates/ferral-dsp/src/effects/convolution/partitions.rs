@@ -1,0 +1,156 @@
+//! A stretch of a response, cut into equal partitions and applied by FFT. Built by a calling thread, run by the mixer.
+//!
+//! Time passes in ticks. The work on one period of input is spread over the ticks of the next, so the cost is even,
+//! and the result is due from the last of those ticks on. That is why a stretch starts where it does.
+
+use crate::dispatch;
+use crate::kernels::{FftWorkspace, Fir, LANES, level};
+use fearless_simd::{f32x8, prelude::*};
+use std::collections::TryReserveError;
+
+/// The frames in a tick.
+pub const TICK: usize = Fir::STRIDE;
+/// About how many products of spectra take as long as one transform.
+const TRANSFORM_COST: usize = 16;
+
+/// Eight bins of a spectrum: their real parts, then their imaginary ones.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Bins([[f32; LANES]; 2]);
+
+impl Bins {
+    const ZERO: Self = Self([[0.0; LANES]; 2]);
+}
+
+/// The frame of a response at which partitions of `size` frames can take over.
+pub const fn start_of(size: usize) -> usize {
+    2 * size - TICK
+}
+
+/// Puts the spectrum of the transform's samples into `bins`.
+fn analyse(transform: &mut FftWorkspace, bins: &mut [Bins]) {
+    transform.analyse();
+    dispatch!(level(), simd => for (bins, pairs) in bins.iter_mut().zip(transform.spectrum.as_chunks::<LANES>().0) {
+        let pairs: &[f32] = bytemuck::cast_slice(pairs);
+        let (low, high) = (f32x8::from_slice(simd, &pairs[..LANES]), f32x8::from_slice(simd, &pairs[LANES..]));
+        let (real, imaginary) = low.deinterleave(high);
+        bins.0 = [real.to_array(), imaginary.to_array()];
+    });
+}
+
+/// The way back, which leaves `bins` zero.
+fn synthesise(transform: &mut FftWorkspace, bins: &mut [Bins]) {
+    let spectrum = transform.spectrum.as_chunks_mut::<LANES>().0;
+    dispatch!(level(), simd => for (bins, pairs) in bins.iter_mut().zip(spectrum) {
+        let Bins([real, imaginary]) = std::mem::replace(bins, Bins::ZERO);
+        let (low, high) = f32x8::load_array(simd, real).interleave(f32x8::load_array(simd, imaginary));
+        *pairs = bytemuck::cast([low.to_array(), high.to_array()]);
+    });
+    transform.synthesise();
+}
+
+pub struct Partitions {
+    /// The frames in a partition, and in a period.
+    size: usize,
+    count: usize,
+    /// Of two periods.
+    transform: FftWorkspace,
+    /// The spectra of the first channel's partitions, then those of the next.
+    responses: Vec<Bins>,
+    /// The spectra of the last `count` periods of input, as a ring that runs back in time from `newest`.
+    inputs: Vec<Bins>,
+    newest: usize,
+    sum: Vec<Bins>,
+    /// How far this period's work has come: the channel in hand, its next partition, and the cost so far.
+    channel: usize,
+    partition: usize,
+    spent: usize,
+}
+
+impl Partitions {
+    /// Takes each channel from `start_of(size)` to `end`.
+    pub fn new(channels: &[Vec<f32>], size: usize, end: usize) -> Result<Self, TryReserveError> {
+        let (count, width) = ((end - start_of(size)).div_ceil(size), size / LANES + 1);
+        let mut transform = FftWorkspace::new(2 * size);
+        let mut responses = spectra(channels.len() * count * width)?;
+        for (index, bins) in responses.chunks_mut(width).enumerate() {
+            let samples = channels[index / count].iter().take(end).skip(start_of(size) + index % count * size);
+            transform.samples.fill(0.0);
+            // There and back, the transforms multiply by their length.
+            transform.samples[..size].iter_mut().zip(samples).for_each(|(to, from)| *to = from / (2 * size) as f32);
+            analyse(&mut transform, bins);
+        }
+        let (inputs, sum) = (spectra(count * width)?, spectra(width)?);
+        Ok(Self {
+            size,
+            count,
+            transform,
+            responses,
+            inputs,
+            newest: 0,
+            sum,
+            channel: channels.len(),
+            partition: 0,
+            spent: 0,
+        })
+    }
+
+    /// Does the work of the tick at frame `now`. `input` and `outputs` are rings of a power of two, at least two
+    /// periods long. An output's sample for a frame lies a tick after that frame's place, so that no period wraps.
+    pub fn tick(&mut self, now: usize, input: &[f32], outputs: &mut [Box<[f32]>]) {
+        let (size, mask, width) = (self.size, input.len() - 1, self.sum.len());
+        let began = now & !(size - 1);
+        if now == began {
+            for (half, age) in self.transform.samples.chunks_mut(size).zip([2 * size, size]) {
+                half.copy_from_slice(&input[began.wrapping_sub(age) & mask..][..size]);
+            }
+            self.newest = self.newest.checked_sub(1).unwrap_or(self.count - 1);
+            analyse(&mut self.transform, &mut self.inputs[self.newest * width..][..width]);
+            (self.channel, self.spent) = (0, TRANSFORM_COST);
+        }
+        let whole = TRANSFORM_COST + outputs.len() * (self.count + TRANSFORM_COST);
+        let due = (whole * ((now - began) / TICK + 1)).div_ceil(size / TICK);
+        while self.spent < due && self.channel < outputs.len() {
+            if self.partition < self.count {
+                let place = (self.newest + self.partition) % self.count;
+                let run = (self.count - self.partition.max(place)).min(due - self.spent);
+                let responses = &self.responses[(self.channel * self.count + self.partition) * width..][..run * width];
+                multiply_add(&self.inputs[place * width..][..run * width], responses, &mut self.sum);
+                (self.partition, self.spent) = (self.partition + run, self.spent + run);
+            } else {
+                synthesise(&mut self.transform, &mut self.sum);
+                add(&self.transform.samples[size..], &mut outputs[self.channel][began.wrapping_add(size) & mask..]);
+                (self.channel, self.partition, self.spent) = (self.channel + 1, 0, self.spent + TRANSFORM_COST);
+            }
+        }
+    }
+}
+
+fn spectra(length: usize) -> Result<Vec<Bins>, TryReserveError> {
+    let mut bins = Vec::new();
+    bins.try_reserve_exact(length)?;
+    bins.resize(length, Bins::ZERO);
+    Ok(bins)
+}
+
+/// Adds the product of each pair of spectra to `sum`.
+#[inline(never)]
+fn multiply_add(inputs: &[Bins], responses: &[Bins], sum: &mut [Bins]) {
+    let width = sum.len();
+    dispatch!(level(), simd => for (input, response) in inputs.chunks_exact(width).zip(responses.chunks_exact(width)) {
+        for at in 0..width {
+            let ([a, b], [c, d], [real, imaginary]) = (&input[at].0, &response[at].0, &mut sum[at].0);
+            let (a, b) = (f32x8::load_array_ref(simd, a), f32x8::load_array_ref(simd, b));
+            let (c, d) = (f32x8::load_array_ref(simd, c), f32x8::load_array_ref(simd, d));
+            (-b).mul_add(d, a.mul_add(c, *real)).store_array(real);
+            b.mul_add(c, a.mul_add(d, *imaginary)).store_array(imaginary);
+        }
+    });
+}
+
+#[inline(never)]
+fn add(samples: &[f32], sum: &mut [f32]) {
+    dispatch!(level(), simd => for (samples, sum) in samples.as_chunks().0.iter().zip(sum.as_chunks_mut().0) {
+        (f32x8::load_array_ref(simd, samples) + f32x8::load_array_ref(simd, sum)).store_array(sum);
+    });
+}

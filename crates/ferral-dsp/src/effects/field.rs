@@ -1,0 +1,119 @@
+//! What the effects that keep a sound's direction have in common: a first-order field goes in, and one comes out.
+//! Run by the mixer.
+
+use super::change::{Change, Tunable};
+use super::{Effect, EffectSettings, MAX_RETURNS, Setup};
+use crate::dispatch;
+use crate::kernels::{Block, LANES, level, vectors};
+use crate::spatial::{FIELD_CHANNELS, Place, ambisonics};
+
+pub type Field = [Block; FIELD_CHANNELS];
+
+pub const SILENT: Field = [Block::SILENT; FIELD_CHANNELS];
+pub const PLACES: [Place; FIELD_CHANNELS] = [Place::Field(0), Place::Field(1), Place::Field(2), Place::Field(3)];
+/// The gain of a directional channel for a sound on its axis.
+pub const AXIS_GAIN: f32 = ambisonics::SQRT_3;
+
+const FADE_SECONDS: f32 = 0.01;
+/// Long enough for a fade that waits for another, and for half a cycle of the lowest sound.
+const GAP_SECONDS: f32 = 0.03;
+
+/// The field that an effect returns, and the blocks that it may use on the way.
+pub fn returned(output: &mut [Block; MAX_RETURNS]) -> (&mut Field, &mut Field) {
+    let ([field, spare], _) = output.as_chunks_mut() else { unreachable!("the returns hold two fields") };
+    (field, spare)
+}
+
+/// Turns a field into the sound from each corner of a tetrahedron, which an effect may then treat unevenly without
+/// losing the directions. The first two corners are on the left: front up, back down; then front down, back up.
+pub fn to_corners(field: &Field, corners: &mut Field, frames: usize) {
+    hadamard(field, corners, 0.25, 0.25 / AXIS_GAIN, 1.0, frames);
+}
+
+/// The way back. Directions come out half as sharp as they went in, as they do in OpenAL Soft.
+pub fn from_corners(corners: &Field, field: &mut Field, frames: usize) {
+    hadamard(corners, field, 1.0, 1.0, 0.5 * AXIS_GAIN, frames);
+}
+
+/// The gains are those of the first input, of the other inputs, and of all outputs but the first.
+#[inline(never)]
+fn hadamard(input: &Field, output: &mut Field, first: f32, others: f32, after: f32, frames: usize) {
+    dispatch!(level(), simd => for at in vectors(frames) {
+        let (a, b) = (input[0].load(simd, at) * first, input[1].load(simd, at) * others);
+        let (c, d) = (input[2].load(simd, at) * others, input[3].load(simd, at) * others);
+        output[0].store(at, (a + b) + (c + d));
+        output[1].store(at, ((a + b) - (c + d)) * after);
+        output[2].store(at, ((a - b) - (c - d)) * after);
+        output[3].store(at, ((a - b) + (c - d)) * after);
+    });
+}
+
+/// Multiplies every channel by a gain for each frame.
+#[inline(never)]
+pub fn modulate(field: &mut Field, gains: &Block, frames: usize) {
+    dispatch!(level(), simd => for at in vectors(frames) {
+        let gains = gains.load(simd, at);
+        for channel in &mut *field {
+            channel.store(at, channel.load(simd, at) * gains);
+        }
+    });
+}
+
+pub fn copy(input: &Field, output: &mut Field, frames: usize) {
+    let length = frames.next_multiple_of(LANES);
+    for (input, output) in input.iter().zip(output) {
+        output[..length].copy_from_slice(&input[..length]);
+    }
+}
+
+/// Blocks that hold nothing from one call to the next.
+pub type Scratch = [Field; 2];
+
+/// An effect with so little memory that a change of settings can run a copy of it.
+pub trait FieldEffect: Tunable + Send + 'static {
+    fn process(&mut self, input: &Field, output: &mut Field, scratch: &mut Scratch, frames: usize);
+
+    /// The seconds of silence that it needs to come to rest, if that is more than its filters do.
+    fn settling(&self) -> f32 {
+        0.0
+    }
+
+    fn build(self, setup: &Setup) -> Option<Box<dyn Effect>> {
+        let change = Change::new(self, setup.rate, FADE_SECONDS);
+        Some(Box::new(Crossfaded { change, scratch: [SILENT; 2], rate: setup.rate as f32 }))
+    }
+}
+
+struct Crossfaded<T> {
+    change: Change<T>,
+    scratch: Scratch,
+    rate: f32,
+}
+
+impl<T: FieldEffect> Effect for Crossfaded<T> {
+    fn update(&mut self, settings: &EffectSettings) {
+        self.change.update(settings);
+    }
+
+    fn inputs(&self) -> usize {
+        FIELD_CHANNELS
+    }
+
+    fn places(&self) -> &[Place] {
+        &PLACES
+    }
+
+    fn process(&mut self, input: &Field, output: &mut [Block; MAX_RETURNS], frames: usize) {
+        let (output, before) = returned(output);
+        let fade = self.change.advance(frames);
+        self.change.now.process(input, output, &mut self.scratch, frames);
+        if let Some(fade) = fade {
+            self.change.before.process(input, before, &mut self.scratch, frames);
+            fade.blend(before, output, frames);
+        }
+    }
+
+    fn longest_gap(&self) -> usize {
+        (self.change.now.settling().max(GAP_SECONDS) * self.rate) as usize
+    }
+}

@@ -1,0 +1,71 @@
+//! The early reflections: taps on the sound that has entered the room. Run by the mixer.
+//!
+//! Each corner first returns its own sound, which keeps the source's direction, and then one reflection of every
+//! corner's, which has none.
+
+use super::acoustics::Acoustics;
+use super::line::{Line, load};
+use super::parameters;
+use crate::dispatch;
+use crate::effects::field::Field;
+use crate::kernels::{level, vectors};
+use fearless_simd::prelude::*;
+
+const TAPS: usize = 5;
+/// The seconds after the reflections' delay at which each corner sounds, in the largest room.
+const TIMES: [[f32; TAPS]; 4] = [
+    [0.0000, 0.0263, 0.0509, 0.0691, 0.1013],
+    [0.0041, 0.0317, 0.0457, 0.0787, 0.0929],
+    [0.0113, 0.0223, 0.0563, 0.0739, 0.1087],
+    [0.0079, 0.0359, 0.0421, 0.0641, 0.0877],
+];
+const SIGNS: [[f32; TAPS]; 4] = [
+    [1.0, 1.0, -1.0, 1.0, 1.0],
+    [1.0, -1.0, 1.0, 1.0, -1.0],
+    [1.0, 1.0, 1.0, -1.0, -1.0],
+    [1.0, -1.0, -1.0, -1.0, 1.0],
+];
+/// No tap is later than this.
+pub const LONGEST: f32 = 0.11;
+/// The later reflections together have the energy that is left after this long, in the largest room.
+const MEAN_PATH: f32 = 0.065;
+
+#[derive(Clone, Default)]
+pub struct Early {
+    delays: [[usize; TAPS]; 4],
+    /// The first of each corner is 1.
+    gains: [[f32; TAPS]; 4],
+}
+
+impl Early {
+    pub fn tune(&mut self, room: &Acoustics) {
+        let first = room.settings.float(parameters::REFLECTIONS_DELAY);
+        for corner in 0..4 {
+            self.delays[corner] = TIMES[corner].map(|seconds| room.frames(first + seconds * room.scale));
+            let mut gains = TIMES[corner].map(|seconds| room.decay(seconds * room.scale));
+            let energy: f32 = gains[1..].iter().map(|gain| gain * gain).sum();
+            let scale = (room.remaining(MEAN_PATH * room.size) / energy).sqrt();
+            gains.iter_mut().zip(SIGNS[corner]).for_each(|(gain, sign)| *gain *= sign * scale);
+            gains[0] = 1.0;
+            self.gains[corner] = gains;
+        }
+    }
+
+    #[inline(never)]
+    pub fn run(&self, entered: &[Line; 4], output: &mut Field, frames: usize) {
+        dispatch!(level(), simd => for (corner, output) in output.iter_mut().enumerate() {
+            let gains = self.gains[corner];
+            let mut taps = [entered[corner].past(0); TAPS];
+            for (tap, span) in taps.iter_mut().enumerate() {
+                *span = entered[(corner + tap) % 4].past(self.delays[corner][tap] + frames);
+            }
+            for at in vectors(frames) {
+                let mut sum = load(simd, taps[0], at);
+                for tap in 1..TAPS {
+                    sum = load(simd, taps[tap], at).mul_add(gains[tap], sum);
+                }
+                output.store(at, sum);
+            }
+        });
+    }
+}

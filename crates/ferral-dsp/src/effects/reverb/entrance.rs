@@ -1,0 +1,111 @@
+//! The way into the room: the field is filtered, split among four corners, and smeared in each. Run by the mixer.
+//!
+//! The corners are kept apart here, so that the first reflections still come from the side that the sound is on.
+
+use super::acoustics::Acoustics;
+use super::line::{Line, Rotation, heads, load_all, spans, store};
+use super::parameters;
+use super::shelves::Shelves;
+use crate::dispatch;
+use crate::effects::change::Fade;
+use crate::effects::field::Field;
+use crate::kernels::{BLOCK, LANES, Section, level, vectors};
+use fearless_simd::{f32x8, prelude::*};
+
+/// The seconds in each corner's two all-pass filters, in the largest room.
+const SMEARS: [[f32; 2]; 4] = [[0.00127, 0.00443], [0.00191, 0.00337], [0.00109, 0.00509], [0.00163, 0.00383]];
+/// Their feedback at full diffusion.
+const MOST_SMEAR: f32 = 0.6;
+
+#[derive(Clone, Default)]
+pub struct Entrance {
+    pub tone: Shelves,
+    delays: [[usize; 2]; 4],
+    feedback: f32,
+}
+
+/// What the all-pass filters remember. Their loops are shorter than a block, so they cannot be `Line`s.
+pub struct Smears {
+    /// A row for each filter: `past` frames, then a block.
+    rows: Box<[f32]>,
+    past: usize,
+    /// The part of its past that each can reach.
+    longest: [usize; 8],
+}
+
+impl Smears {
+    pub fn new(rate: f32) -> Self {
+        let longest = std::array::from_fn(|row| ((SMEARS[row / 2][row % 2] * rate) as usize + 1).max(LANES));
+        let past = longest.into_iter().fold(0, usize::max).next_multiple_of(LANES);
+        Self { rows: vec![0.0; longest.len() * (past + BLOCK)].into(), past, longest }
+    }
+
+    /// Writes the corners of `field`, with a gain of 2.
+    #[inline(never)]
+    pub fn run(
+        &mut self,
+        now: &Entrance,
+        before: Option<(Fade, &Entrance)>,
+        field: &Field,
+        output: &mut [Line; 4],
+        frames: usize,
+    ) {
+        match before {
+            None => dispatch!(level(), simd => self.run_with(simd, now, None, field, output, frames)),
+            Some(_) => dispatch!(level(), simd => self.run_with(simd, now, before, field, output, frames)),
+        }
+        for (row, longest) in self.rows.chunks_exact_mut(self.past + BLOCK).zip(self.longest) {
+            row.copy_within(self.past + frames - longest..self.past + frames, self.past - longest);
+        }
+        output.iter_mut().for_each(|line| line.commit(frames));
+    }
+
+    #[inline(always)]
+    fn run_with<S: Simd>(
+        &mut self,
+        simd: S,
+        now: &Entrance,
+        before: Option<(Fade, &Entrance)>,
+        field: &Field,
+        output: &mut [Line; 4],
+        frames: usize,
+    ) {
+        let (output, delays, past, width) = (heads(output), now.delays, self.past, self.past + BLOCK);
+        let (rows, feedback) = (&mut *self.rows, f32x8::splat(simd, now.feedback));
+        for at in vectors(frames) {
+            let corners = Rotation::TO_CORNERS.apply(load_all(simd, spans(field), at));
+            for corner in 0..4 {
+                let mut sound = corners[corner];
+                for stage in 0..2 {
+                    let (here, mut feedback) = ((2 * corner + stage) * width + past + at, feedback);
+                    let row = &mut rows[..here + LANES];
+                    let mut held = f32x8::from_slice(simd, &row[here - delays[corner][stage]..][..LANES]);
+                    if let Some((fade, before)) = before {
+                        let old = f32x8::from_slice(simd, &row[here - before.delays[corner][stage]..][..LANES]);
+                        held = fade.later(at).between(old, held);
+                        feedback = fade.later(at).between(f32x8::splat(simd, before.feedback), feedback);
+                    }
+                    let kept = held.mul_add(feedback, sound);
+                    kept.store_slice(&mut row[here..]);
+                    sound = (-kept).mul_add(feedback, held);
+                }
+                store(output[corner], at, sound);
+            }
+        }
+    }
+}
+
+impl Entrance {
+    pub fn tune(&mut self, room: &Acoustics) {
+        let shelf = |design: fn(_, _, _) -> Section, gain, reference| {
+            let gain = room.settings.float(gain);
+            (gain < 1.0).then(|| design(gain, (room.settings.float(reference) / room.rate).into(), 1.0))
+        };
+        self.tone.tune([
+            shelf(Section::high_shelf, parameters::GAINHF, parameters::HFREFERENCE),
+            shelf(Section::low_shelf, parameters::GAINLF, parameters::LFREFERENCE),
+        ]);
+        self.delays = SMEARS.map(|pair| pair.map(|seconds| room.frames(seconds * room.loop_scale).max(LANES)));
+        self.feedback = MOST_SMEAR * room.diffusion;
+    }
+}

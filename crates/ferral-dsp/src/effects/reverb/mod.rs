@@ -1,0 +1,260 @@
+//! Reverb and EAX reverb. Built by a calling thread, run by the mixer.
+//!
+//! ```text
+//! field → entrance → delay ─┬→ early reflections ───────────┬→ exit → field
+//!                           └→ diffuser → burst ─┬──────────┤
+//!                                                ├→ tail ───┤
+//!                                                └→ echo ───┘
+//! ```
+//!
+//! Each stage runs over a whole block, from one set of delay lines into the next. The lines hold the sound and a
+//! `Tuning` holds all that the settings decide. When those change, each stage runs with the old tuning and the new,
+//! and what it writes is faded from one to the other: no tap slides, so no pitch bends, and the tail rings on.
+
+mod absorption;
+mod acoustics;
+mod diffuser;
+mod early;
+mod echo;
+mod entrance;
+mod exit;
+mod line;
+pub mod parameters;
+mod presets;
+mod shelves;
+mod tail;
+mod vibrato;
+
+pub use presets::{PRESETS, Preset};
+
+use super::change::{Change, Fade, Tunable};
+use super::field::{self, Field};
+use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Room, Setup};
+use crate::dispatch;
+use crate::kernels::{Block, level, vectors};
+use crate::spatial::{FIELD_CHANNELS, Place};
+use absorption::Frames;
+use acoustics::Acoustics;
+use diffuser::{Diffuser, ROUNDS};
+use early::Early;
+use echo::Echo;
+use entrance::{Entrance, Smears};
+use exit::{Exit, Parts};
+use line::{Line, load, spans, store, taps};
+use tail::{LINES, Tail};
+
+pub static STANDARD: EffectKind =
+    EffectKind { name: "reverb", parameters: parameters::STANDARD, build: |setup| Reverb::build(setup, false) };
+pub static EAX: EffectKind =
+    EffectKind { name: "EAX reverb", parameters: parameters::PARAMETERS, build: |setup| Reverb::build(setup, true) };
+
+const FADE_SECONDS: f32 = 0.03;
+/// The seconds from the entrance to the latest tap: the longest delay of the reflections, and then all of them,
+/// which outlast the longest delay of the late reverb.
+const LONGEST_WAIT: f32 = 0.3 + early::LONGEST;
+/// The seconds from there to the first echo, with some to spare.
+const LONGEST_TRIP: f32 = 0.35;
+
+#[derive(Clone, Default)]
+struct Tuning {
+    entrance: Entrance,
+    early: Early,
+    diffuser: Diffuser,
+    tail: Tail,
+    echo: Echo,
+    exit: Exit,
+    /// The frames for which the room may be silent and yet hold sound.
+    longest_gap: usize,
+}
+
+impl Tunable for Tuning {
+    fn tune(&mut self, settings: &EffectSettings, rate: f32) {
+        let room = Acoustics::new(settings, rate);
+        self.entrance.tune(&room);
+        self.early.tune(&room);
+        self.diffuser.tune(&room);
+        self.tail.tune(&room);
+        self.echo.tune(&room);
+        self.exit = Exit::new(&room, &self.tail, &self.echo);
+        let unheard = if self.exit.hides_tail() { room.decay_times.into_iter().fold(0.0, f32::max) } else { 0.0 };
+        self.longest_gap = room.frames(LONGEST_WAIT + LONGEST_TRIP + 1.5 * unheard);
+    }
+}
+
+struct Reverb {
+    change: Change<Tuning>,
+    room: Option<Room>,
+    smears: Smears,
+    entered: [Line; 4],
+    /// The last round's lines hold the burst.
+    diffused: [[Line; 4]; ROUNDS],
+    tail: [Line; LINES],
+    /// The standard reverb has none.
+    echo: Option<[Line; 4]>,
+    /// Whether the echo's lines were run in the last block. If not, what they hold is stale.
+    echoing: bool,
+    absorbed: [Frames; 2],
+    scratch: [Block; LINES],
+    /// What a stage wrote with the old tuning.
+    faded: [Block; LINES],
+}
+
+impl Reverb {
+    fn build(setup: &Setup, with_echo: bool) -> Option<Box<dyn Effect>> {
+        let rate = setup.rate as f32;
+        Some(Box::new(Self {
+            change: Change::new(Tuning::default(), setup.rate, FADE_SECONDS),
+            room: None,
+            smears: Smears::new(rate),
+            entered: std::array::from_fn(|_| Line::new((LONGEST_WAIT * rate) as usize + 2)),
+            diffused: Diffuser::lines(rate),
+            tail: Tail::lines(rate),
+            echo: with_echo.then(|| Echo::lines(rate)),
+            echoing: false,
+            absorbed: [Frames::SILENT; 2],
+            scratch: [Block::SILENT; LINES],
+            faded: [Block::SILENT; LINES],
+        }))
+    }
+
+    fn enter(&mut self, input: &Field, fade: Option<Fade>, frames: usize) {
+        let Change { now, before, .. } = &mut self.change;
+        let mut toned = now.entrance.tone.run(input, fields(&mut self.scratch), frames);
+        if let Some(fade) = fade {
+            let [mixed, scratch @ ..] = fields::<3>(&mut self.faded);
+            field::copy(toned, mixed, frames);
+            fade.blend(before.entrance.tone.run(input, scratch, frames), mixed, frames);
+            toned = mixed;
+        }
+        self.smears.run(&now.entrance, fade.map(|fade| (fade, &before.entrance)), toned, &mut self.entered, frames);
+    }
+
+    fn diffuse(&mut self, fade: Option<Fade>, frames: usize) {
+        let mut input = &self.entered;
+        for (round, lines) in self.diffused.iter_mut().enumerate() {
+            feed(lines, &mut self.change, fade, &mut self.faded, frames, |tuning, lines| {
+                tuning.diffuser.run(round, input, lines, frames);
+            });
+            input = lines;
+        }
+    }
+
+    /// Runs the two loops, in as many pieces as their shortest lines need.
+    fn circulate(&mut self, fade: Option<Fade>, frames: usize) {
+        let Change { now, before, .. } = &self.change;
+        let tunings = [now, if fade.is_some() { before } else { now }];
+        let echoing = tunings.iter().any(|tuning| tuning.echo.is_heard());
+        if echoing && !self.echoing {
+            self.echo.iter_mut().flatten().for_each(Line::clear);
+        }
+        self.echoing = echoing;
+        let tail_fade = fade.filter(|_| !now.tail.sounds_like(&before.tail));
+        let longest = tunings.iter().fold(frames, |run, tuning| run.min(tuning.tail.longest_run()));
+
+        for done in (0..frames).step_by(longest) {
+            let (burst, run) = (taps(&self.diffused[ROUNDS - 1], [0; 4], frames - done), longest.min(frames - done));
+            let (fade, tail_fade) = (fade.map(|fade| fade.later(done)), tail_fade.map(|fade| fade.later(done)));
+            feed(&mut self.tail, &mut self.change, tail_fade, &mut self.faded, run, |tuning, lines| {
+                tuning.tail.run(burst, lines, &mut self.absorbed, &mut self.scratch, run);
+            });
+            if let Some(lines) = self.echo.as_mut().filter(|_| echoing) {
+                feed(lines, &mut self.change, fade, &mut self.faded, run, |tuning, lines| {
+                    tuning.echo.run(burst, lines, fields(&mut self.scratch), run);
+                });
+            }
+        }
+    }
+
+    fn leave(&mut self, output: &mut [Block; MAX_RETURNS], fade: Option<Fade>, frames: usize) {
+        let (output, before) = field::returned(output);
+        let latest = |lines| taps(lines, [0; 4], frames);
+        let mut hear = |tuning: &Tuning, output| {
+            let [early] = fields(&mut self.scratch);
+            tuning.early.run(&self.entered, early, frames);
+            let parts = Parts {
+                early: spans(early),
+                burst: latest(&self.diffused[ROUNDS - 1]),
+                tail: latest(Tail::heard(&self.tail)),
+                echo: self.echo.as_ref().filter(|_| tuning.echo.is_heard()).map(latest),
+            };
+            tuning.exit.run(parts, output, frames);
+        };
+        hear(&self.change.now, output);
+        if let Some(fade) = fade {
+            hear(&self.change.before, before);
+            fade.blend(before, output, frames);
+        }
+    }
+}
+
+/// The first few fields of a set of blocks.
+fn fields<const COUNT: usize>(blocks: &mut [Block; LINES]) -> &mut [Field; COUNT] {
+    blocks.as_chunks_mut().0.first_chunk_mut().expect("the blocks hold four fields")
+}
+
+/// Has `stage` write the next `frames` of `lines`: during a fade, once with each tuning.
+#[inline]
+fn feed<const COUNT: usize>(
+    lines: &mut [Line; COUNT],
+    change: &mut Change<Tuning>,
+    fade: Option<Fade>,
+    faded: &mut [Block; LINES],
+    frames: usize,
+    mut stage: impl FnMut(&mut Tuning, &mut [Line; COUNT]),
+) {
+    if fade.is_some() {
+        stage(&mut change.before, lines);
+        lines.iter_mut().zip(&mut *faded).for_each(|(line, faded)| faded.0 = *line.next());
+    }
+    stage(&mut change.now, lines);
+    if let Some(fade) = fade {
+        blend(fade, faded, lines, frames);
+    }
+    lines.iter_mut().for_each(|line| line.commit(frames));
+}
+
+#[inline(never)]
+fn blend(fade: Fade, before: &[Block], lines: &mut [Line], frames: usize) {
+    dispatch!(level(), simd => for (before, line) in before.iter().zip(lines) {
+        let now = line.next();
+        for at in vectors(frames) {
+            store(now, at, fade.later(at).between(before.load(simd, at), load(simd, now, at)));
+        }
+    });
+}
+
+impl Effect for Reverb {
+    fn update(&mut self, settings: &EffectSettings) {
+        let settings = parameters::as_eax(settings);
+        self.room = Some(Room {
+            rolloff_factor: settings.float(parameters::ROOM_ROLLOFF_FACTOR),
+            decay_time: settings.float(parameters::DECAY_TIME),
+            air_absorption_gain_hf: settings.float(parameters::AIR_ABSORPTION_GAINHF),
+        });
+        self.change.update(&settings);
+    }
+
+    fn inputs(&self) -> usize {
+        FIELD_CHANNELS
+    }
+
+    fn places(&self) -> &[Place] {
+        &field::PLACES
+    }
+
+    fn process(&mut self, input: &Field, output: &mut [Block; MAX_RETURNS], frames: usize) {
+        let fade = self.change.advance(frames);
+        self.enter(input, fade, frames);
+        self.diffuse(fade, frames);
+        self.circulate(fade, frames);
+        self.leave(output, fade, frames);
+    }
+
+    fn longest_gap(&self) -> usize {
+        self.change.now.longest_gap
+    }
+
+    fn room(&self) -> Option<Room> {
+        self.room
+    }
+}

@@ -1,0 +1,44 @@
+//! Kernels that know nothing of OpenAL.
+//!
+//! A kernel is written once, generic over `fearless_simd::Simd` and `#[inline(always)]`, and is entered through
+//! `dispatch!(kernels::level(), simd => ...)`.
+
+mod bank;
+mod biquad;
+mod block;
+mod delay;
+mod envelope;
+mod fft;
+mod fir;
+mod hilbert;
+mod lag;
+mod level;
+mod limiter;
+mod matrix;
+mod mix;
+mod oscillator;
+mod prefetch;
+mod recursion;
+mod resample;
+mod section;
+mod shuffle;
+
+pub use bank::{Bank, FilterMemory};
+pub use biquad::Biquad;
+pub use block::{BLOCK, Block, Buses, LANES, MAX_BUSES, PADDED_BLOCK, vectors};
+pub use delay::{Delay, Delays};
+pub use envelope::Envelope;
+pub use fft::{Fft, FftWorkspace};
+pub use fir::Fir;
+pub use hilbert::Hilbert;
+pub use lag::{Itd, MAX_ITD};
+pub use level::{VectorLevel, apart, level, level_name, limit_to_baseline};
+pub use limiter::Limiter;
+pub use matrix::Matrix;
+pub use mix::{Fan, Glide, Levels, Sink, Slope, mix, peak};
+pub use oscillator::{Oscillator, Wave, sine};
+pub use prefetch::Hint;
+pub use recursion::Recursion;
+pub use resample::{Filter, MAX_TAPS, Resampler, Step, Tap, convert_rate, resample};
+pub use section::{Corner, Section};
+pub use shuffle::transpose_halves;

@@ -1,0 +1,53 @@
+//! Changing the rate of a sound: the resamplers on offer, and the one kernel that runs them all.
+
+mod kernel;
+mod row;
+mod tables;
+
+pub use kernel::{Tap, resample};
+pub use tables::{Filter, Resampler};
+
+use super::{BLOCK, Block, LANES, level};
+use crate::dispatch;
+
+/// The most frames that one output frame is made from.
+pub const MAX_TAPS: usize = 48;
+
+/// The frames of data that pass for each frame of output, in 2⁻³² frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Step(pub u64);
+
+impl Step {
+    pub const ONE: Self = Self(1 << 32);
+    /// A pitch of 100 on data of four times the device's rate is within this.
+    pub const MAX: Self = Self(500 << 32);
+
+    /// The nearest step to a ratio that is not negative.
+    #[inline(always)]
+    pub fn of(ratio: f64) -> Self {
+        Self((ratio * Self::ONE.0 as f64 + 0.5).min(Self::MAX.0 as f64) as i64 as u64)
+    }
+
+    /// The whole frames and the fraction that are reached from `fraction` after `frames` of output.
+    #[inline(always)]
+    pub fn reach(self, fraction: u32, frames: usize) -> (usize, u32) {
+        let end = u64::from(fraction) + self.0 * frames as u64;
+        ((end >> 32) as usize, end as u32)
+    }
+}
+
+/// A whole sound at another rate, by the best resampler. It allocates, so it is not for the mixer's thread.
+pub fn convert_rate(samples: &[f32], from: u32, to: u32) -> Vec<f32> {
+    let step = Step::of(f64::from(from) / f64::from(to));
+    let filter = Resampler::best().filter(step, 0, from);
+    let frames = (samples.len() as u64 * u64::from(to)).div_ceil(from.into()) as usize;
+    let mut padded = vec![0.0; filter.behind() + step.reach(0, frames + BLOCK).0.max(samples.len()) + MAX_TAPS];
+    padded[filter.behind()..][..samples.len()].copy_from_slice(samples);
+    let (mut converted, mut block) = (Vec::with_capacity(frames), Block::SILENT);
+    while converted.len() < frames {
+        let (first, fraction) = step.reach(0, converted.len());
+        dispatch!(level(), simd => resample(simd, filter, &padded[first..], fraction, step, 0..BLOCK / LANES, &mut block));
+        converted.extend_from_slice(&block[..BLOCK.min(frames - converted.len())]);
+    }
+    converted
+}

@@ -1,0 +1,20 @@
+//! Sample formats, channel layouts, and the samples of a buffer.
+
+mod adpcm;
+mod channels;
+mod clip;
+mod decode;
+mod encode;
+mod format;
+#[allow(unsafe_code)]
+pub mod memory;
+mod sample;
+mod storage;
+
+pub use channels::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Speaker};
+pub use clip::Clip;
+pub use decode::{decode, decode_channel};
+pub use encode::{encode, encode_silence};
+pub use format::{Encoding, Format, SampleType, duration_of};
+pub use sample::{Sample, from_i32, tamed};
+pub use storage::OutOfMemory;

@@ -1,0 +1,164 @@
+//! Finds the few filters whose weighted sums come nearest to an ear's responses. Runs on the loading thread.
+//!
+//! This is alternating least squares: the best weights for the filters, then the best filters for the weights. An
+//! error counts by its size next to the response, as hearing does, so the quiet side of the head is as true as the
+//! loud. Above the band where phase tells direction, only levels are fitted.
+
+use super::spectrum::{COARSE_BIN_HZ, COARSE_BINS, COARSE_SIZE, Coarse, Response, coarse};
+use super::{FILTERS, TAPS, Weights, grid};
+use crate::kernels::Fft;
+use num_complex::Complex32;
+
+const ROUNDS: usize = 12;
+/// The rounds that fit phase everywhere, so that neighbouring directions start alike and blend without dips.
+const PHASE_ROUNDS: usize = 2;
+/// The passes over the filters in each round.
+const SWEEPS: usize = 8;
+const PHASE_UP_TO_HZ: f32 = 1500.0;
+
+/// A number for each pair of filters.
+type Pairs = [[f32; FILTERS]; FILTERS];
+
+/// What is wanted at one node.
+struct Goal {
+    response: Coarse,
+    /// The cost of an error in each bin.
+    costs: [f32; COARSE_BINS],
+}
+
+pub fn basis(responses: &[Response]) -> (Vec<[f32; TAPS]>, Box<[Weights; grid::NODES]>) {
+    let transform = Fft::new(COARSE_SIZE);
+    let mut goals: Vec<Goal> = responses.iter().map(|response| Goal::new(response.coarse)).collect();
+    // The first guess is responses from all round.
+    let guess = |index: usize| transform.samples(goals[index * 467 % grid::NODES].response);
+    let mut filters: Vec<[f32; TAPS]> = (0..FILTERS).map(guess).map(|taps| first_taps(&taps)).collect();
+    filters[0] = std::array::from_fn(|tap| f32::from(tap == 0));
+    let mut spectra: Vec<Coarse> = filters.iter().map(|taps| coarse(&transform, taps)).collect();
+    let mut weights = best_weights(&goals, &spectra);
+    for round in 0..ROUNDS {
+        if round >= PHASE_ROUNDS {
+            goals.iter_mut().zip(weights.iter()).for_each(|(goal, weights)| goal.take_phase(weights, &spectra));
+        }
+        improve_filters(&goals, &weights[..], &mut filters, &mut spectra, &transform);
+        weights = best_weights(&goals, &spectra);
+    }
+    (filters, weights)
+}
+
+fn first_taps(samples: &[f32]) -> [f32; TAPS] {
+    std::array::from_fn(|tap| samples[tap])
+}
+
+impl Goal {
+    fn new(response: Coarse) -> Self {
+        let power = response.map(|bin| bin.norm_sqr());
+        let floor = 1e-3 * power.iter().sum::<f32>() / COARSE_BINS as f32;
+        let costs = std::array::from_fn(|bin| {
+            // A notch narrower than a third of an octave is not worth chasing.
+            let band = &power[bin - bin / 9..(bin + bin / 9 + 1).min(COARSE_BINS)];
+            let hertz = bin as f32 * COARSE_BIN_HZ;
+            let importance = if hertz > 15_000.0 { 0.15 } else { 1.0 } / (1.0 + hertz / 700.0);
+            importance / (band.iter().sum::<f32>() / band.len() as f32 + floor)
+        });
+        Self { response, costs }
+    }
+
+    /// Keeps the level of the treble, but takes the phase that the fit has come to.
+    fn take_phase(&mut self, weights: &Weights, spectra: &[Coarse]) {
+        for bin in (PHASE_UP_TO_HZ / COARSE_BIN_HZ) as usize + 1..COARSE_BINS {
+            let fitted: Complex32 = spectra.iter().zip(weights.0).map(|(filter, weight)| filter[bin] * weight).sum();
+            if fitted.norm_sqr().is_normal() {
+                self.response[bin] = fitted * (self.response[bin].norm_sqr() / fitted.norm_sqr()).sqrt();
+            }
+        }
+    }
+}
+
+fn add_scaled(sums: &mut Pairs, pairs: &Pairs, factor: f32) {
+    sums.as_flattened_mut().iter_mut().zip(pairs.as_flattened()).for_each(|(sum, pair)| *sum += factor * pair);
+}
+
+fn pairs(product: impl Fn(usize, usize) -> f32) -> Pairs {
+    std::array::from_fn(|row| std::array::from_fn(|column| product(row, column)))
+}
+
+fn best_weights(goals: &[Goal], spectra: &[Coarse]) -> Box<[Weights; grid::NODES]> {
+    let overlap = |bin: usize| pairs(|a, b| (spectra[a][bin] * spectra[b][bin].conj()).re);
+    let overlaps: Vec<Pairs> = (0..COARSE_BINS).map(overlap).collect();
+    grid::table(|node| {
+        let Goal { response, costs } = &goals[node];
+        let (mut matrix, mut wanted) = ([[0.0; FILTERS]; FILTERS], [0.0; FILTERS]);
+        for (bin, overlap) in overlaps.iter().enumerate() {
+            add_scaled(&mut matrix, overlap, costs[bin]);
+            let goal = response[bin].conj() * costs[bin];
+            wanted.iter_mut().zip(spectra).for_each(|(sum, filter)| *sum += (filter[bin] * goal).re);
+        }
+        Weights(Cholesky::new(|row, column| matrix[row][column]).solve(wanted))
+    })
+}
+
+/// Makes each filter but the first, in turn, the best one of its length for the weights and the other filters.
+fn improve_filters(
+    goals: &[Goal],
+    weights: &[Weights],
+    filters: &mut [[f32; TAPS]],
+    spectra: &mut [Coarse],
+    transform: &Fft,
+) {
+    let mut overlaps = vec![[[0.0; FILTERS]; FILTERS]; COARSE_BINS];
+    let mut wanted = vec![[Complex32::ZERO; FILTERS]; COARSE_BINS];
+    for (Goal { response, costs }, Weights(weights)) in goals.iter().zip(weights) {
+        let products = pairs(|a, b| weights[a] * weights[b]);
+        for bin in 0..COARSE_BINS {
+            add_scaled(&mut overlaps[bin], &products, costs[bin]);
+            wanted[bin].iter_mut().zip(weights).for_each(|(sum, weight)| *sum += response[bin] * (costs[bin] * weight));
+        }
+    }
+    let system = |filter: usize| {
+        let correlation = transform.samples(overlaps.iter().map(|overlap| overlap[filter][filter].into()));
+        Cholesky::<TAPS>::new(|row, column| correlation[row.abs_diff(column)])
+    };
+    let systems: Vec<_> = (0..FILTERS).map(system).collect();
+    for filter in (0..SWEEPS).flat_map(|_| 1..FILTERS) {
+        let missing = (0..COARSE_BINS).map(|bin| {
+            let others = (0..FILTERS).filter(|other| *other != filter);
+            wanted[bin][filter]
+                - others.map(|other| spectra[other][bin] * overlaps[bin][filter][other]).sum::<Complex32>()
+        });
+        filters[filter] = systems[filter].solve(first_taps(&transform.samples(missing)));
+        spectra[filter] = coarse(transform, &filters[filter]);
+    }
+}
+
+/// The lower factor of a symmetric matrix.
+struct Cholesky<const N: usize>([[f64; N]; N]);
+
+impl<const N: usize> Cholesky<N> {
+    /// A little is added to the diagonal, so that a plain head, which needs fewer filters, still has one answer.
+    fn new(entry: impl Fn(usize, usize) -> f32) -> Self {
+        let ridge = 1e-5 * (0..N).map(|row| f64::from(entry(row, row))).sum::<f64>() / N as f64 + 1e-20;
+        let mut lower = [[0.0; N]; N];
+        for row in 0..N {
+            for column in 0..=row {
+                let known: f64 = (0..column).map(|inner| lower[row][inner] * lower[column][inner]).sum();
+                let rest = f64::from(entry(row, column)) - known;
+                lower[row][column] =
+                    if row == column { (rest.max(0.0) + ridge).sqrt() } else { rest / lower[column][column] };
+            }
+        }
+        Self(lower)
+    }
+
+    fn solve(&self, wanted: [f32; N]) -> [f32; N] {
+        let (lower, mut values) = (&self.0, wanted.map(f64::from));
+        for row in 0..N {
+            let known: f64 = (0..row).map(|column| lower[row][column] * values[column]).sum();
+            values[row] = (values[row] - known) / lower[row][row];
+        }
+        for row in (0..N).rev() {
+            let known: f64 = (row + 1..N).map(|column| lower[column][row] * values[column]).sum();
+            values[row] = (values[row] - known) / lower[row][row];
+        }
+        values.map(|value| value as f32)
+    }
+}

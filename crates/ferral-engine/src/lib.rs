@@ -1,0 +1,5 @@
+//! Ferral's engine: the mixer.
+
+#![forbid(unsafe_code)]
+
+pub mod mixer;

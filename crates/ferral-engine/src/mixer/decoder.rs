@@ -1,0 +1,165 @@
+//! Brings an output's extra buses down to its channels: UHJ's phase shift, and the filters of a head.
+//!
+//! Built on a calling thread and run on the mixer's. Whatever is silent, and has rung out, costs nothing.
+
+use fearless_simd::prelude::*;
+use ferral_dsp::dispatch;
+use ferral_dsp::kernels::{self, BLOCK, Block, Buses, Fir, Hilbert};
+use ferral_dsp::spatial::{Convolution, FIELD_CHANNELS, Gains, Headphones, Panner};
+
+pub struct Decoder {
+    shifters: [Shifter; FIELD_CHANNELS / Shifter::SIGNALS],
+    ears: Option<Ears>,
+    latency: usize,
+}
+
+impl Decoder {
+    pub fn new(panner: &Panner, rate: u32) -> Self {
+        Self {
+            shifters: std::array::from_fn(|index| Shifter::new(panner, index * Shifter::SIGNALS, rate)),
+            ears: panner.headphones().map(Ears::new),
+            latency: panner.headphones().map_or(0, Headphones::latency),
+        }
+    }
+
+    /// The frames by which it delays a positioned sound.
+    pub fn latency(&self) -> usize {
+        self.latency
+    }
+
+    /// Adds the other buses into the first ones, the output's channels.
+    #[inline]
+    pub fn process(&mut self, buses: &mut Buses, frames: usize) {
+        for shifter in &mut self.shifters {
+            if shifter.tail.sounds(buses.live & shifter.mask() != 0, frames) {
+                shifter.process(buses, frames);
+            }
+        }
+        if let Some(ears) = &mut self.ears {
+            dispatch!(kernels::level(), simd => ears.process(simd, buses, frames));
+        }
+    }
+}
+
+/// Counts down the frames for which a filter rings after its input ends.
+struct Tail {
+    length: usize,
+    left: usize,
+}
+
+impl Tail {
+    fn new(length: usize) -> Self {
+        Self { length, left: 0 }
+    }
+
+    /// Whether the next `frames` need to be worked out.
+    #[inline(always)]
+    fn sounds(&mut self, fed: bool, frames: usize) -> bool {
+        let rings = self.left > 0;
+        self.left = if fed { self.length } else { self.left.saturating_sub(frames) };
+        fed || rings
+    }
+}
+
+/// Adds `gain` of `samples` to a bus.
+#[inline(always)]
+fn add_to(buses: &mut Buses, bus: usize, samples: &[f32], gain: f32) {
+    buses.blocks[bus].iter_mut().zip(samples).for_each(|(sum, sample)| *sum += gain * sample);
+    buses.live |= 1 << bus;
+}
+
+/// Shifts two buses by 90° against two others, adds each to its partner, and passes the sums on.
+struct Shifter {
+    first_bus: usize,
+    tail: Tail,
+    hilbert: Box<Hilbert<{ Shifter::SIGNALS }>>,
+    routes: [Gains; Shifter::SIGNALS],
+    scratch: Box<[[Block; Shifter::SIGNALS]; 3]>,
+}
+
+impl Shifter {
+    const SIGNALS: usize = 2;
+
+    fn new(panner: &Panner, first_signal: usize, rate: u32) -> Self {
+        Self {
+            first_bus: panner.first_shifted_bus() + first_signal,
+            // In half a second the lowest all-pass section has fallen by more than 100 dB.
+            tail: Tail::new(rate as usize / 2),
+            hilbert: Box::new(Hilbert::new(rate as f32)),
+            routes: std::array::from_fn(|signal| panner.after_shift((first_signal + signal) as u8)),
+            scratch: Box::new([const { [Block::SILENT; Shifter::SIGNALS] }; 3]),
+        }
+    }
+
+    #[inline(always)]
+    fn mask(&self) -> u64 {
+        (((1 << Self::SIGNALS) - 1) * (1 | 1 << FIELD_CHANNELS)) << self.first_bus
+    }
+
+    fn process(&mut self, buses: &mut Buses, frames: usize) {
+        let [plain, shifted, spare] = &mut *self.scratch;
+        plain.clone_from_slice(&buses.blocks[self.first_bus..][..Self::SIGNALS]);
+        shifted.clone_from_slice(&buses.blocks[self.first_bus + FIELD_CHANNELS..][..Self::SIGNALS]);
+        self.hilbert.skew(plain, shifted, spare, frames);
+        for (signal, route) in self.routes.iter().enumerate() {
+            // A quarter turn behind, negated, is a quarter turn ahead.
+            let sum = &mut plain[signal][..frames];
+            sum.iter_mut().zip(shifted[signal].iter()).for_each(|(sum, lagging)| *sum -= lagging);
+            for bus in (0..buses.blocks.len()).filter(|bus| route.mask >> bus & 1 == 1) {
+                add_to(buses, bus, sum, route.values[bus]);
+            }
+        }
+    }
+}
+
+/// One bus on its way to the ears.
+struct Path {
+    bus: usize,
+    filters: [Fir; 2],
+    tail: Tail,
+    /// The latest input, as much as the longer filter needs.
+    past: Box<[f32]>,
+}
+
+struct Ears {
+    paths: Vec<Path>,
+    /// A path's past and then its new input.
+    line: Box<[f32]>,
+    /// For each ear. Silent between blocks.
+    sums: [[[f32; Fir::STRIDE]; BLOCK / Fir::STRIDE]; 2],
+}
+
+impl Ears {
+    fn new(headphones: &Headphones) -> Self {
+        let path = |Convolution { bus, taps }| {
+            let filters = taps.map(|taps: Vec<f32>| Fir::new(&taps));
+            let memory = filters[0].memory().max(filters[1].memory());
+            Path { bus, filters, tail: Tail::new(memory), past: vec![0.0; memory].into() }
+        };
+        let paths: Vec<Path> = headphones.convolutions().into_iter().map(path).collect();
+        let longest = paths.iter().map(|path| path.past.len()).max().unwrap_or(0);
+        Self { paths, line: vec![0.0; longest + BLOCK].into(), sums: [[[0.0; _]; _]; 2] }
+    }
+
+    #[inline(always)]
+    fn process<S: Simd>(&mut self, simd: S, buses: &mut Buses, frames: usize) {
+        let (mut heard, strides) = (false, frames.div_ceil(Fir::STRIDE));
+        for Path { bus, filters, tail, past } in &mut self.paths {
+            if !tail.sounds(buses.live >> *bus & 1 == 1, frames) {
+                continue;
+            }
+            let memory = past.len();
+            self.line[..memory].copy_from_slice(past);
+            self.line[memory..][..frames].copy_from_slice(&buses.blocks[*bus][..frames]);
+            heard = true;
+            for (filter, sum) in filters.iter().zip(&mut self.sums).filter(|(filter, _)| filter.memory() > 0) {
+                filter.add(simd, &self.line[memory - filter.memory()..], &mut sum[..strides]);
+            }
+            past.copy_from_slice(&self.line[frames..][..memory]);
+        }
+        for (ear, sum) in self.sums.iter_mut().enumerate().filter(|_| heard) {
+            add_to(buses, ear, &sum.as_flattened()[..frames], 1.0);
+            sum[..strides].fill([0.0; Fir::STRIDE]);
+        }
+    }
+}

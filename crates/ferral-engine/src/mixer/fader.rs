@@ -1,0 +1,94 @@
+//! The gains with which a signal goes into a set of buses, ramped toward their targets. Runs on the mixer's thread.
+
+use fearless_simd::Simd;
+use ferral_dsp::kernels::{Block, Buses, Fan, Glide, Levels, mix};
+use ferral_dsp::spatial::Gains;
+
+/// The indices of the bits that are set.
+#[inline(always)]
+pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = mask.trailing_zeros() as usize;
+        mask &= mask.checked_sub(1)?;
+        Some(index)
+    })
+}
+
+#[derive(Clone)]
+pub(super) struct Fader<const BUSES: usize> {
+    /// Its mask includes the target's.
+    pub now: Gains<BUSES>,
+    /// Whoever writes this calls `retarget`.
+    pub target: Gains<BUSES>,
+}
+
+impl<const BUSES: usize> Fader<BUSES> {
+    pub const SILENT: Self = Self { now: Gains::SILENT, target: Gains::SILENT };
+
+    #[inline(always)]
+    pub fn mask(&self) -> u64 {
+        self.now.mask
+    }
+
+    /// Sets out toward a new target: buses that join start from silence, and those that leave end there.
+    #[inline(always)]
+    pub fn retarget(&mut self) {
+        if self.now.mask != self.target.mask {
+            bits(self.now.mask & !self.target.mask).for_each(|bus| self.target.values[bus] = 0.0);
+            bits(self.target.mask & !self.now.mask).for_each(|bus| self.now.values[bus] = 0.0);
+            if self.now.mask == 0 {
+                self.now.delays = self.target.delays;
+            }
+            self.now.mask |= self.target.mask;
+        }
+    }
+
+    #[inline(always)]
+    pub fn fade_out(&mut self) {
+        self.target.mask = 0;
+        self.retarget();
+    }
+
+    /// Falls silent at once.
+    pub fn cut(&mut self) {
+        (self.now.mask, self.target.mask) = (0, 0);
+    }
+
+    /// Arrives at once.
+    pub fn snap(&mut self) {
+        bits(self.target.mask).for_each(|bus| self.now.values[bus] = self.target.values[bus]);
+        (self.now.mask, self.now.delays) = (self.target.mask, self.target.delays);
+    }
+
+    pub fn scale(&mut self, factor: f32) {
+        bits(self.now.mask).for_each(|bus| self.now.values[bus] *= factor);
+    }
+
+    #[inline(always)]
+    pub fn levels(&mut self) -> Levels<'_> {
+        Levels { gains: &mut self.now.values, targets: &self.target.values }
+    }
+
+    /// Notes that a block has gone into `buses`.
+    #[inline(always)]
+    pub fn pass(&mut self, buses: &mut Buses, glide: Glide) {
+        buses.live |= self.now.mask;
+        if glide.arrives() {
+            self.now.mask = self.target.mask;
+        }
+    }
+
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, simd: S, signal: &Block, buses: &mut Buses, glide: Glide) {
+        mix(simd, signal, &mut buses.blocks, self.now.mask, self.levels(), glide);
+        self.pass(buses, glide);
+    }
+
+    /// The same as a sink, for a mask of `N` buses.
+    #[inline(always)]
+    pub fn fan<'a, S: Simd, const N: usize>(&mut self, simd: S, buses: &'a mut Buses, glide: Glide) -> Fan<'a, S, N> {
+        let mut mask = self.now.mask;
+        self.pass(buses, glide);
+        Fan::new(simd, &mut buses.blocks, &mut mask, &mut self.levels(), glide)
+    }
+}

@@ -1,0 +1,100 @@
+//! A signal's way to the output's buses; on headphones, by each ear's lag. Runs on the mixer's thread.
+
+use super::fader::Fader;
+use fearless_simd::Simd;
+use ferral_dsp::kernels::{Block, Buses, Glide, Itd, LANES, MAX_BUSES, MAX_ITD, Matrix, mix};
+
+/// The longest time between two ears, with room for a large head.
+const LONGEST_LAG: f32 = 0.00125;
+
+/// The buses of the output.
+pub(super) struct Dry {
+    pub buses: Buses,
+    pub ears: Option<Ears>,
+}
+
+pub(super) struct Ears {
+    /// The buses of each ear: a run of `Matrix::BUSES`, which a signal has all or none of.
+    masks: [u64; 2],
+    matrices: [Box<Matrix>; 2],
+    lag: Box<Itd>,
+}
+
+impl Dry {
+    pub fn new(buses: usize, masks: [u64; 2], rate: u32) -> Self {
+        let lag = || Box::new(Itd::new((LONGEST_LAG * rate as f32) as usize));
+        let ears = (masks != [0; 2]).then(|| Ears { masks, matrices: [Matrix::new(), Matrix::new()], lag: lag() });
+        Self { buses: Buses::new(buses), ears }
+    }
+
+    /// Completes the buses, once every signal of a block has been added.
+    #[inline(always)]
+    pub fn finish<S: Simd>(&mut self, simd: S, frames: usize) {
+        let Some(ears) = &mut self.ears else { return };
+        for (matrix, mask) in ears.matrices.iter_mut().zip(ears.masks) {
+            matrix.finish(simd, of_ear(&mut self.buses.blocks, mask), frames);
+        }
+    }
+}
+
+#[inline(always)]
+fn of_ear<T>(all: &mut [T], mask: u64) -> &mut [T; Matrix::BUSES] {
+    all[mask.trailing_zeros() as usize..].first_chunk_mut().expect("an ear has a matrix's buses")
+}
+
+#[derive(Clone)]
+#[repr(C)]
+pub(super) struct Outlet {
+    pub fader: Fader<MAX_BUSES>,
+    /// False after a silence, in which the signal is not followed.
+    knows_past: bool,
+    past: [f32; MAX_ITD],
+}
+
+impl Outlet {
+    pub const SILENT: Self = Self { fader: Fader::SILENT, knows_past: false, past: [0.0; MAX_ITD] };
+
+    pub fn reset(&mut self) {
+        self.fader.cut();
+        self.knows_past = false;
+    }
+
+    /// Arrives at once, for a signal that starts from silence.
+    pub fn snap(&mut self) {
+        self.fader.snap();
+        self.past.fill(0.0);
+        self.knows_past = true;
+    }
+
+    pub fn rescale(&mut self, gains: f32, signal: f32) {
+        self.fader.scale(gains);
+        self.past.iter_mut().for_each(|sample| *sample *= signal);
+    }
+
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, simd: S, signal: &Block, dry: &mut Dry, glide: Glide) {
+        let Fader { now, target } = &mut self.fader;
+        let mut prompt = now.mask;
+        if let Some(Ears { masks, matrices, lag }) = dry.ears.as_mut().filter(|ears| prompt & ears.masks[0] != 0) {
+            if !self.knows_past {
+                // The far ear would otherwise start with a step, when its fade is already under way.
+                self.past.fill(signal[0]);
+            }
+            lag.load(signal, glide.frames, &mut self.past);
+            for (ear, (matrix, &mask)) in matrices.iter_mut().zip(&*masks).enumerate() {
+                let from = now.delays[ear];
+                glide.advance(&mut now.delays[ear], target.delays[ear]);
+                if from == 0.0 && now.delays[ear] == 0.0 {
+                    matrix.signal()[..glide.frames + LANES].copy_from_slice(&signal[..glide.frames + LANES]);
+                } else {
+                    lag.read(simd, from, now.delays[ear], glide.vectors(), matrix.signal());
+                }
+                matrix.add(simd, of_ear(&mut now.values, mask), of_ear(&mut target.values, mask), glide);
+                prompt &= !mask;
+            }
+        }
+        mix(simd, signal, &mut dry.buses.blocks, prompt, self.fader.levels(), glide);
+        self.fader.pass(&mut dry.buses, glide);
+        self.knows_past = dry.ears.as_ref().is_some_and(|ears| self.fader.mask() & ears.masks[0] != 0);
+    }
+}

@@ -1,0 +1,193 @@
+//! The properties that the mixer is sent: plain values that the model has checked, and stores on the desk.
+
+use super::Ramp;
+use ferral_dsp::kernels::Resampler;
+use ferral_dsp::spatial::{Cone, Distance, DistanceModel, Orientation, SPEED_OF_SOUND, Spread, Vec3};
+use std::time::Duration;
+
+/// The most auxiliary sends of a source.
+pub const MAX_SENDS: usize = 6;
+/// The greatest gain that a source is mixed at: `AL_GAIN_LIMIT_SOFT`.
+pub const GAIN_LIMIT: f32 = 1000.0;
+
+/// A source's row on the desk. The model chooses it; rows should be dense, and are reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Row(pub u32);
+
+/// A context's place on the desk, chosen like a `Row`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SceneId(pub u32);
+
+/// An effect slot's place on the desk, chosen like a `Row`, and unique across the device's contexts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SlotId(pub u16);
+
+/// An EFX filter of any type. All three gains are 0 to 1, but for `gain`, which may be higher.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Filter {
+    pub gain: f32,
+    pub gain_hf: f32,
+    pub gain_lf: f32,
+}
+
+impl Filter {
+    pub const NONE: Self = Self { gain: 1.0, gain_hf: 1.0, gain_lf: 1.0 };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AuxSend {
+    pub slot: Option<SlotId>,
+    pub filter: Filter,
+}
+
+impl AuxSend {
+    pub const NONE: Self = Self { slot: None, filter: Filter::NONE };
+}
+
+/// `AL_SOURCE_SPATIALIZE_SOFT`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spatialize {
+    Off,
+    On,
+    Auto,
+}
+
+/// What a game changes on a source every frame. It is handed over apart from the rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Motion {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub gain: f32,
+    pub pitch: f32,
+}
+
+/// What is to happen to a source at times of the device's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Schedule {
+    /// The first moment of silence. The voice then ends as if its data had.
+    pub stop: Option<Duration>,
+    /// Stands in for `Motion::gain`.
+    pub gain: Option<Ramp>,
+    /// Stands in for `Motion::pitch`.
+    pub pitch: Option<Ramp>,
+}
+
+/// The properties of a source. Every number is finite.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Props {
+    pub motion: Motion,
+    pub min_gain: f32,
+    pub max_gain: f32,
+    /// The gain and pitch of the source's group.
+    pub group_gain: f32,
+    pub group_pitch: f32,
+    pub distance: Distance,
+    pub relative: bool,
+    pub looping: bool,
+    pub spatialize: Spatialize,
+    /// Counts only if the listener has `source_distance_model`.
+    pub distance_model: DistanceModel,
+    pub resampler: Resampler,
+    pub cone: Cone,
+    pub direct: Filter,
+    pub air_absorption_factor: f32,
+    pub room_rolloff_factor: f32,
+    /// `AL_DOPPLER_FACTOR` of the source, which scales the context's.
+    pub doppler_factor: f32,
+    /// Within a budget of voices, a higher priority wins over any loudness.
+    pub priority: i32,
+    pub direct_gain_hf_auto: bool,
+    pub send_gain_auto: bool,
+    pub send_gain_hf_auto: bool,
+    pub spread: Spread,
+    pub sends: [AuxSend; MAX_SENDS],
+    pub schedule: Schedule,
+}
+
+impl Default for Props {
+    fn default() -> Self {
+        Self {
+            motion: Motion { position: Vec3::ZERO, velocity: Vec3::ZERO, gain: 1.0, pitch: 1.0 },
+            min_gain: 0.0,
+            max_gain: 1.0,
+            group_gain: 1.0,
+            group_pitch: 1.0,
+            distance: Distance { reference: 1.0, max: f32::MAX, rolloff: 1.0 },
+            relative: false,
+            looping: false,
+            spatialize: Spatialize::Auto,
+            distance_model: DistanceModel::InverseClamped,
+            resampler: Resampler::DEFAULT,
+            cone: Cone {
+                direction: Vec3::ZERO,
+                inner_angle: 360.0,
+                outer_angle: 360.0,
+                outer_gain: 0.0,
+                outer_gain_hf: 1.0,
+            },
+            direct: Filter::NONE,
+            air_absorption_factor: 0.0,
+            room_rolloff_factor: 0.0,
+            doppler_factor: 1.0,
+            priority: 0,
+            direct_gain_hf_auto: true,
+            send_gain_auto: true,
+            send_gain_hf_auto: true,
+            spread: Spread::default(),
+            sends: [AuxSend::NONE; MAX_SENDS],
+            schedule: Schedule::default(),
+        }
+    }
+}
+
+/// The listener and the global state of a context. Every number is finite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Listener {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub orientation: Orientation,
+    pub gain: f32,
+    pub meters_per_unit: f32,
+    pub doppler_factor: f32,
+    pub doppler_velocity: f32,
+    pub speed_of_sound: f32,
+    pub distance_model: DistanceModel,
+    /// `AL_SOURCE_DISTANCE_MODEL`.
+    pub source_distance_model: bool,
+    /// The most voices of this context that are really mixed.
+    pub voice_budget: Option<u32>,
+}
+
+impl Default for Listener {
+    fn default() -> Self {
+        Self {
+            position: Vec3::ZERO,
+            velocity: Vec3::ZERO,
+            orientation: Orientation::default(),
+            gain: 1.0,
+            meters_per_unit: 1.0,
+            doppler_factor: 1.0,
+            doppler_velocity: 1.0,
+            speed_of_sound: SPEED_OF_SOUND,
+            distance_model: DistanceModel::InverseClamped,
+            source_distance_model: false,
+            voice_budget: None,
+        }
+    }
+}
+
+/// The properties of an effect slot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SlotProps {
+    pub gain: f32,
+    pub send_auto: bool,
+    /// The slot that this one plays into, in place of the output. The model refuses cycles.
+    pub target: Option<SlotId>,
+}
+
+impl Default for SlotProps {
+    fn default() -> Self {
+        Self { gain: 1.0, send_auto: true, target: None }
+    }
+}

@@ -1,0 +1,167 @@
+//! A push stream: a ring that a program fills from its own thread, and that a feed empties on the mixer's.
+
+mod drift;
+mod reader;
+mod trail;
+
+pub use trail::Trail;
+
+use super::StreamSource;
+use ferral_dsp::kernels::MAX_TAPS;
+use ferral_dsp::pcm::{Encoding, Format, OutOfMemory};
+use reader::{Drain, Reader};
+use ringbuf::traits::{Producer, Split};
+use ringbuf::{HeapProd, HeapRb};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// The samples that are interleaved at a time.
+const RUN: usize = 2048;
+/// A stream that runs dry fades over one part in this many of a second.
+const FADES_A_SECOND: u32 = 500;
+
+pub struct PushStream {
+    format: Format,
+    /// In frames.
+    length: usize,
+    /// The frames as they were pushed.
+    ring: Mutex<HeapProd<u8>>,
+    pushed: AtomicU64,
+    refused: AtomicU64,
+    outflow: Arc<Outflow>,
+}
+
+/// What a stream shares with the feeds that play it.
+struct Outflow {
+    /// The mixer only tries this lock. Others hold it for a moment, to clear the stream or to start a play.
+    drain: Mutex<Drain>,
+    /// The frames that have left the ring, played or cleared.
+    taken: AtomicU64,
+    underruns: AtomicU64,
+    /// The fill that drift correction holds, or 0.
+    target: AtomicU32,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn fade_frames(format: &Format) -> usize {
+    format.rate.div_ceil(FADES_A_SECOND) as usize
+}
+
+/// Interleaves samples of `SIZE` bytes into the ring.
+fn weave<'a, const SIZE: usize>(
+    ring: &mut HeapProd<u8>,
+    frames: usize,
+    channels: usize,
+    plane: impl Fn(usize) -> &'a [[u8; SIZE]],
+) {
+    let mut run = [[0; SIZE]; RUN];
+    for first in (0..frames).step_by(RUN / channels) {
+        let run = &mut run[..(frames - first).min(RUN / channels) * channels];
+        for channel in 0..channels {
+            let samples = &plane(channel)[first..];
+            run.chunks_exact_mut(channels).zip(samples).for_each(|(frame, sample)| frame[channel] = *sample);
+        }
+        ring.push_slice(run.as_flattened());
+    }
+}
+
+impl PushStream {
+    /// `format` is of floats or 16-bit samples, and `length` is not 0.
+    pub fn new(format: Format, length: usize) -> Result<Self, OutOfMemory> {
+        let (ring, rest) = HeapRb::try_new(length * format.block_bytes() as usize).map_err(|_| OutOfMemory)?.split();
+        let drain = Drain::new(rest, &format, fade_frames(&format).min(length));
+        let outflow = Outflow { drain: drain.into(), taken: 0.into(), underruns: 0.into(), target: 0.into() };
+        Ok(Self { format, length, ring: ring.into(), pushed: 0.into(), refused: 0.into(), outflow: outflow.into() })
+    }
+
+    pub fn format(&self) -> &Format {
+        &self.format
+    }
+
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    /// Takes as many interleaved frames as there is room for, and returns how many.
+    pub fn push(&self, bytes: &[u8]) -> usize {
+        let width = self.format.block_bytes() as usize;
+        self.admit(bytes.len() / width, |ring, count| _ = ring.push_slice(&bytes[..count * width]))
+    }
+
+    /// The same, from `frames` samples of each channel.
+    pub fn push_planes<'a>(&self, frames: usize, plane: impl Fn(usize) -> &'a [u8]) -> usize {
+        let channels = self.format.channels.count();
+        self.admit(frames, |ring, count| match self.format.encoding {
+            Encoding::I16 => weave::<2>(ring, count, channels, |channel| plane(channel).as_chunks().0),
+            _ => weave::<4>(ring, count, channels, |channel| plane(channel).as_chunks().0),
+        })
+    }
+
+    /// Has `write` put as many of the `offered` frames into the ring as it has room for.
+    fn admit(&self, offered: usize, write: impl FnOnce(&mut HeapProd<u8>, usize)) -> usize {
+        let mut ring = lock(&self.ring);
+        let count = offered.min(self.room());
+        write(&mut ring, count);
+        self.pushed.store(self.pushed.load(Relaxed) + count as u64, Relaxed);
+        self.refused.store(self.refused.load(Relaxed) + (offered - count) as u64, Relaxed);
+        count
+    }
+
+    /// Drops all that is buffered. What is playing fades out.
+    pub fn clear(&self) {
+        let mut drain = lock(&self.outflow.drain);
+        drain.clear();
+        self.outflow.taken.store(drain.taken, Release);
+    }
+
+    /// Whether it has been cleared since a feed last read it.
+    pub fn was_cleared(&self) -> bool {
+        lock(&self.outflow.drain).was_cleared
+    }
+
+    /// The frames that have left the ring, played or cleared.
+    pub fn taken(&self) -> u64 {
+        self.outflow.taken.load(Acquire)
+    }
+
+    pub fn buffered(&self) -> usize {
+        self.pushed.load(Relaxed).saturating_sub(self.taken()).min(self.length as u64) as usize
+    }
+
+    pub fn room(&self) -> usize {
+        self.length - self.buffered()
+    }
+
+    pub fn underruns(&self) -> u64 {
+        self.outflow.underruns.load(Relaxed)
+    }
+
+    pub fn refused(&self) -> u64 {
+        self.refused.load(Relaxed)
+    }
+
+    /// The frames that must be buffered beyond those that a render plays: for the resampler, and for a fade.
+    pub fn reserve(&self) -> usize {
+        fade_frames(&self.format) + MAX_TAPS
+    }
+
+    pub fn target(&self) -> u32 {
+        self.outflow.target.load(Relaxed)
+    }
+
+    pub fn set_target(&self, frames: u32) {
+        self.outflow.target.store(frames, Relaxed);
+    }
+
+    /// The feed of a new play, which takes over from any other, and the record of what it plays when.
+    pub fn start(&self) -> (StreamSource, Arc<Trail>) {
+        let (play, taken) = lock(&self.outflow.drain).start();
+        let trail = Arc::new(Trail::new(taken));
+        let reader = Reader::new(Arc::clone(&self.outflow), play, Arc::clone(&trail), &self.format);
+        (StreamSource::new(Box::new(reader), self.format), trail)
+    }
+}

@@ -1,0 +1,157 @@
+//! A context as the mixer holds it, and how its listener hears a source. Runs on the mixer's thread.
+
+use super::{Filter, GAIN_LIMIT, Listener, Props};
+use ferral_dsp::effects::Room;
+use ferral_dsp::spatial::{Aim, Distance, DistanceModel, Medium, Orientation, SPEED_OF_SOUND, Vec3, doppler_shift};
+
+/// The high-frequency gain of a metre of air at an `AL_AIR_ABSORPTION_FACTOR` of 1.
+const AIR_GAIN_HF: f32 = 0.99426;
+
+pub(super) struct Scene {
+    pub listener: Listener,
+    /// The listener's right, up and back.
+    axes: [Vec3; 3],
+    /// The listener's velocity along those.
+    own_velocity: Vec3,
+    /// Its voices' gains are out of date.
+    pub stale: bool,
+    /// Those of its voices that have a position are.
+    pub moved: bool,
+}
+
+/// What lies between a source and the listener.
+pub(super) struct Propagation<'a> {
+    pub direction: Vec3,
+    pub distance: f32,
+    pub axes: &'a [Vec3; 3],
+    pub doppler: f32,
+    positioned: bool,
+    model: DistanceModel,
+    attenuation: f32,
+    cone: (f32, f32),
+    metres: f32,
+    listener_gain: f32,
+}
+
+/// At right angles, whatever was given: many games tilt "at" and leave "up" alone.
+fn axes_of(orientation: Orientation) -> [Vec3; 3] {
+    let unit = |vector: Vec3| Some(vector.split().0).filter(|unit| *unit != Vec3::ZERO);
+    let at = unit(orientation.at).unwrap_or(Vec3::AHEAD);
+    let right =
+        [orientation.up.split().0, Vec3::UP].into_iter().find_map(|up| unit(at.cross(up))).unwrap_or(Vec3::RIGHT);
+    [right, right.cross(at), -at]
+}
+
+/// The lesser of the two, or `limit` if `value` is NaN, as extreme but finite properties can make it.
+#[inline(always)]
+fn at_most(value: f32, limit: f32) -> f32 {
+    if value < limit { value } else { limit }
+}
+
+impl Scene {
+    pub fn new(listener: Listener) -> Self {
+        let axes = axes_of(listener.orientation);
+        Self { listener, axes, own_velocity: listener.velocity.along(&axes), stale: true, moved: true }
+    }
+
+    pub fn update(&mut self, listener: Listener) {
+        let Listener { position, velocity, .. } = listener;
+        let stale = self.stale || listener != Listener { position, velocity, ..self.listener };
+        *self = Self { stale, ..Self::new(listener) };
+    }
+
+    #[inline(always)]
+    pub fn hear(&self, props: &Props, positioned: bool) -> Propagation<'_> {
+        let Self { listener, axes, .. } = self;
+        let mut hearing = Propagation {
+            direction: Vec3::ZERO,
+            distance: Aim::NOWHERE,
+            axes: if props.relative { &Vec3::AXES } else { axes },
+            doppler: 1.0,
+            positioned,
+            model: if listener.source_distance_model { props.distance_model } else { listener.distance_model },
+            attenuation: 1.0,
+            cone: (1.0, 1.0),
+            metres: 0.0,
+            listener_gain: listener.gain,
+        };
+        if positioned {
+            let (position, velocity) = (props.motion.position, props.motion.velocity);
+            let (offset, velocity, listener_velocity) = if props.relative {
+                (position, velocity + self.own_velocity, self.own_velocity)
+            } else {
+                (position - listener.position, velocity, listener.velocity)
+            };
+            let (to_source, distance) = offset.split();
+            let air = Medium {
+                speed_of_sound: listener.speed_of_sound * listener.doppler_velocity,
+                doppler_factor: listener.doppler_factor * props.doppler_factor,
+            };
+            (hearing.direction, hearing.distance) = (to_source.along(hearing.axes), distance);
+            hearing.doppler = doppler_shift(-to_source, velocity, listener_velocity, air);
+            hearing.attenuation = props.distance.gain(hearing.model, distance);
+            hearing.cone = props.cone.gains(-to_source);
+            hearing.metres = props.distance.travelled(distance) * listener.meters_per_unit;
+        }
+        hearing
+    }
+}
+
+impl Propagation<'_> {
+    /// What distance and the cone leave of a gain on the direct path.
+    #[inline(always)]
+    pub fn direct_attenuation(&self) -> f32 {
+        self.attenuation * self.cone.0
+    }
+
+    /// The gains of the direct path, for a source whose own gain is `gain`.
+    #[inline(always)]
+    pub fn direct(&self, props: &Props, gain: f32) -> Filter {
+        let cone_hf = if props.direct_gain_hf_auto { self.cone.1 } else { 1.0 };
+        self.through(
+            props,
+            props.direct,
+            gain * self.direct_attenuation(),
+            1.0,
+            cone_hf * self.absorbed(props, AIR_GAIN_HF),
+        )
+    }
+
+    /// The gains of a send to a slot. A reverb has a `room`, which adds to the rolloff; if the slot's sends are
+    /// `automatic`, the room's air and decay also act on the sound on its way.
+    #[inline(always)]
+    pub fn send(&self, props: &Props, mut gain: f32, filter: Filter, room: Option<&Room>, automatic: bool) -> Filter {
+        let rolloff = props.room_rolloff_factor + room.map_or(0.0, |room| room.rolloff_factor);
+        if self.positioned && rolloff != 0.0 {
+            gain *= Distance { rolloff, ..props.distance }.gain(self.model, self.distance);
+        }
+        let (mut decay, mut gain_hf) = (1.0, if props.send_gain_hf_auto { self.cone.1 } else { 1.0 });
+        if props.send_gain_auto {
+            gain *= self.cone.0;
+            if let Some(room) = room.filter(|_| automatic && self.metres > 0.0) {
+                // 60 dB over the distance that sound covers in the decay time, but never more than the direct path.
+                let left = (-1000f32.log2() * self.metres / (room.decay_time * SPEED_OF_SOUND)).exp2();
+                decay = self.attenuation + left * (1.0 - self.attenuation);
+                gain_hf *= self.absorbed(props, room.air_absorption_gain_hf);
+            }
+        }
+        self.through(props, filter, gain, decay, gain_hf)
+    }
+
+    #[inline(always)]
+    fn absorbed(&self, props: &Props, per_metre: f32) -> f32 {
+        if props.air_absorption_factor == 0.0 { 1.0 } else { per_metre.powf(self.metres * props.air_absorption_factor) }
+    }
+
+    /// `gain` is kept within the source's bounds, and `unbounded` is not.
+    #[inline(always)]
+    fn through(&self, props: &Props, filter: Filter, gain: f32, unbounded: f32, gain_hf: f32) -> Filter {
+        let bounded = at_most(if gain > props.min_gain { gain } else { props.min_gain }, props.max_gain);
+        let gain = bounded * unbounded * filter.gain * props.group_gain * self.listener_gain;
+        Filter {
+            gain: if gain > 0.0 { at_most(gain, GAIN_LIMIT) } else { 0.0 },
+            gain_hf: at_most(gain_hf * filter.gain_hf, 1.0),
+            gain_lf: filter.gain_lf,
+        }
+    }
+}

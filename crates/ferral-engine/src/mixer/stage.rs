@@ -1,0 +1,174 @@
+//! The output stage: from buses to a device's samples. It is built on a calling thread, then is the mixer's.
+
+use super::Status;
+use super::decoder::Decoder;
+use super::outlet::Dry;
+use super::pile::{IntrusiveStack, Stackable};
+use super::tone;
+use fearless_simd::{Simd, f32x8, prelude::*};
+use ferral_dsp::dispatch;
+use ferral_dsp::kernels::{BLOCK, Block, Corner, Glide, LANES, Limiter, Slope, level, peak};
+use ferral_dsp::pcm::{SampleType, encode, encode_silence};
+use ferral_dsp::spatial::{Layout, Panner};
+use ringbuf::HeapProd;
+use ringbuf::traits::{Observer, Producer};
+use std::sync::atomic::Ordering;
+
+/// A change of gain takes one part in this many of a second: too slow to click, too fast to be heard as a fade.
+const RAMPS_A_SECOND: u32 = 100;
+
+/// What a device renders to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OutputConfig {
+    pub rate: u32,
+    pub layout: Layout,
+    pub limiter: bool,
+    /// Applied before the limiter.
+    pub gain: f32,
+}
+
+pub(super) struct Stage {
+    pub panner: Panner,
+    pub dry: Dry,
+    pub corners: [Corner; 2],
+    pub rate: u32,
+    pub channels: usize,
+    /// The frames that a change of gain takes.
+    pub ramp: u32,
+    decoder: Decoder,
+    limiter: Option<Limiter>,
+    gain: f32,
+    /// Once another stage is waiting, the frames until this one has faded out.
+    pub closing: Option<u32>,
+    /// Interleaved: what the limiter holds over, then the block.
+    samples: Box<[f32]>,
+    /// The frames until what is held over is silence.
+    sounding: usize,
+    below: IntrusiveStack<Self>,
+}
+
+impl Stackable for Stage {
+    fn below(&mut self) -> &mut IntrusiveStack<Self> {
+        &mut self.below
+    }
+}
+
+impl Stage {
+    pub fn new(output: &OutputConfig) -> Box<Self> {
+        let OutputConfig { rate, gain, .. } = *output;
+        let (panner, channels) = (Panner::new(output.layout.clone(), rate), output.layout.channels().count());
+        let limiter = output.limiter.then(|| Limiter::new(rate));
+        Box::new(Self {
+            dry: Dry::new(panner.buses(), panner.ears(), rate),
+            corners: tone::corners(rate),
+            rate,
+            channels,
+            ramp: rate / RAMPS_A_SECOND,
+            decoder: Decoder::new(&panner, rate),
+            samples: vec![0.0; (limiter.as_ref().map_or(0, Limiter::latency) + BLOCK) * channels].into(),
+            panner,
+            limiter,
+            gain,
+            closing: None,
+            sounding: 0,
+            below: IntrusiveStack::default(),
+        })
+    }
+
+    fn held(&self) -> usize {
+        self.limiter.as_ref().map_or(0, Limiter::latency)
+    }
+
+    /// The frames by which it delays.
+    pub fn latency(&self) -> usize {
+        self.decoder.latency() + self.held()
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.sounding == 0 && self.limiter.as_ref().is_none_or(Limiter::is_idle)
+    }
+
+    /// Takes over the end of the last stage's fade, which its limiter still holds.
+    pub fn follow(&mut self, last: &Self) {
+        if (self.held(), self.channels) == (last.held(), last.channels) {
+            let held = self.held() * self.channels;
+            self.samples[..held].copy_from_slice(&last.samples[..held]);
+            self.sounding = last.sounding;
+        }
+    }
+
+    /// Throws away the sound that its filters and its limiter still hold. It allocates, so runs on a calling thread.
+    pub fn drain(&mut self) {
+        if !self.is_silent() {
+            let (mut out, unread) = (vec![0; BLOCK * self.channels], Status::default());
+            dispatch!(level(), simd => self.finish(simd, BLOCK, &mut out, SampleType::I8, &unread, None));
+        }
+    }
+
+    /// Turns the buses into `frames` of `out`, and clears them.
+    #[inline(always)]
+    pub fn finish<S: Simd>(
+        &mut self,
+        simd: S,
+        frames: usize,
+        out: &mut [u8],
+        sample: SampleType,
+        status: &Status,
+        tap: Option<&mut HeapProd<f32>>,
+    ) {
+        self.dry.finish(simd, frames);
+        self.decoder.process(&mut self.dry.buses, frames);
+        let (channels, count, held) = (self.channels, frames * self.channels, self.held() * self.channels);
+        let live = self.dry.buses.live & !(u64::MAX << channels) != 0;
+        let glide = self.closing.as_mut().map(|left| Glide::take(left, frames));
+        let gain = self.gain;
+        glide.inspect(|glide| glide.advance(&mut self.gain, 0.0));
+        if !live && self.is_silent() && tap.is_none() {
+            encode_silence(sample, out);
+            return self.dry.buses.clear(frames);
+        }
+        self.sounding = if live { self.held() + 1 } else { self.sounding.saturating_sub(frames) };
+
+        let slope = Slope::new(simd, gain, glide.map_or(0.0, |glide| -gain * glide.slope));
+        interleave(simd, &mut self.dry.buses.blocks[..channels], slope, frames, &mut self.samples[held..]);
+        self.dry.buses.clear(frames);
+        let (mut loudest, mut reduction) = (peak(simd, &self.samples[held..held + count]), 1.0);
+        if let Some(limiter) = &mut self.limiter {
+            reduction = limiter.limit(&mut self.samples[..held + count], channels, loudest).recip();
+            loudest = if reduction > 1.0 { peak(simd, &self.samples[..count]) } else { loudest };
+        }
+        status.meter(loudest, reduction);
+        encode(sample, &self.samples[..count], out);
+        if let Some(tap) = tap {
+            let kept = frames.min(tap.vacant_len() / channels);
+            tap.push_slice(&self.samples[..kept * channels]);
+            status.tap_dropped.fetch_add((frames - kept) as u64, Ordering::Relaxed);
+        }
+        self.samples.copy_within(count..count + held, 0);
+    }
+}
+
+/// Weaves the channels together at the gain of `slope`. Whatever is not a number becomes silence.
+#[inline(always)]
+fn interleave<S: Simd>(simd: S, channels: &mut [Block], slope: Slope<S>, frames: usize, out: &mut [f32]) {
+    let vectors = frames.div_ceil(LANES);
+    for block in channels.iter_mut() {
+        let mut slope = slope;
+        for samples in &mut block.as_chunks_mut().0[..vectors] {
+            let scaled = f32x8::load_array_ref(simd, samples) * slope.step();
+            scaled.is_finite().select(scaled, f32x8::splat(simd, 0.0)).store_array(samples);
+        }
+    }
+    if let [left, right] = channels {
+        let sides = left.as_chunks().0[..vectors].iter().zip(right.as_chunks().0);
+        for ((left, right), out) in sides.zip(out.as_chunks_mut::<{ 2 * LANES }>().0) {
+            let (first, second) = f32x8::load_array_ref(simd, left).interleave(f32x8::load_array_ref(simd, right));
+            first.store_slice(&mut out[..LANES]);
+            second.store_slice(&mut out[LANES..]);
+        }
+        return;
+    }
+    for (channel, block) in channels.iter().enumerate() {
+        out.chunks_exact_mut(channels.len()).zip(&block[..frames]).for_each(|(frame, sample)| frame[channel] = *sample);
+    }
+}

@@ -1,0 +1,206 @@
+//! Carries interleaved floats from one rate and set of speakers to another, on the audio thread, without allocating.
+
+use rubato::audioadapter_buffers::direct::InterleavedSlice;
+use rubato::{Async, FixedAsync, Resampler, SincInterpolationParameters, WindowFunction};
+
+use ferral_dsp::pcm::{Channels, SampleType, Speaker};
+
+/// The frames that are resampled at a time.
+const CHUNK: usize = 128;
+const TAPS: usize = 128;
+
+/// What a run of frames is like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub rate: u32,
+    /// The channels in a frame.
+    pub count: usize,
+    /// Empty if the channels stand for no speakers.
+    pub speakers: &'static [Speaker],
+}
+
+impl Shape {
+    pub fn new(rate: u32, channels: Channels) -> Self {
+        Self { rate, count: channels.count(), speakers: channels.speakers() }
+    }
+}
+
+/// The type of the same width that files and servers have.
+pub fn common_type(sample: SampleType) -> SampleType {
+    match sample {
+        SampleType::I8 => SampleType::U8,
+        SampleType::U16 => SampleType::I16,
+        SampleType::U32 => SampleType::I32,
+        common => common,
+    }
+}
+
+pub struct Converter {
+    from: usize,
+    to: usize,
+    /// The channel read, the channel added to, and the gain; `None` if the channels are the same.
+    wires: Option<Vec<(usize, usize, f32)>>,
+    resampler: Option<Async<f32>>,
+    /// Frames in the new channels, at the old rate.
+    routed: Vec<f32>,
+    resampled: Vec<f32>,
+}
+
+impl Converter {
+    pub fn new(from: Shape, to: Shape) -> Result<Self, String> {
+        let resampler = (from.rate != to.rate).then(|| {
+            let filter = SincInterpolationParameters::new(TAPS, WindowFunction::BlackmanHarris2);
+            let ratio = f64::from(to.rate) / f64::from(from.rate);
+            Async::new_sinc(ratio, 1.0, &filter, CHUNK, to.count, FixedAsync::Input)
+        });
+        let resampler = resampler.transpose().map_err(|error| error.to_string())?;
+        Ok(Self {
+            from: from.count,
+            to: to.count,
+            wires: ((from.count, from.speakers) != (to.count, to.speakers)).then(|| wire(from, to)),
+            routed: Vec::with_capacity(CHUNK * to.count),
+            resampled: vec![0.0; resampler.as_ref().map_or(0, Resampler::output_frames_max) * to.count],
+            resampler,
+        })
+    }
+
+    /// The frames to push for `wanted` to come out. Across rates it is one chunk, which gives more or fewer.
+    pub fn input_for(&self, wanted: usize) -> usize {
+        if self.resampler.is_some() { CHUNK } else { wanted }
+    }
+
+    /// The most samples by which a push of `input_for` frames can give more than was wanted.
+    pub fn surplus(&self) -> usize {
+        self.resampled.len()
+    }
+
+    /// The frames, at the new rate, by which sound comes out late.
+    pub fn delay(&self) -> usize {
+        self.resampler.as_ref().map_or(0, Resampler::output_delay)
+    }
+
+    /// Converts whole frames, and gives what is ready to `deliver`, in pieces.
+    pub fn push(&mut self, mut samples: &[f32], mut deliver: impl FnMut(&[f32])) {
+        if self.wires.is_none() && self.resampler.is_none() {
+            return deliver(samples);
+        }
+        while samples.len() >= self.from {
+            let frames = (samples.len() / self.from).min(CHUNK - self.routed.len() / self.to);
+            let (now, later) = samples.split_at(frames * self.from);
+            samples = later;
+            self.route(now);
+            match &mut self.resampler {
+                None => deliver(&self.routed),
+                Some(_) if self.routed.len() < CHUNK * self.to => return,
+                Some(resampler) => {
+                    let room = self.resampled.len() / self.to;
+                    if let Ok(input) = InterleavedSlice::new(&self.routed, self.to, CHUNK)
+                        && let Ok(mut output) = InterleavedSlice::new_mut(&mut self.resampled, self.to, room)
+                        && let Ok((_, made)) = resampler.process_into_buffer(&input, &mut output, None)
+                    {
+                        deliver(&self.resampled[..made * self.to]);
+                    }
+                }
+            }
+            self.routed.clear();
+        }
+    }
+
+    fn route(&mut self, samples: &[f32]) {
+        let Some(wires) = &self.wires else {
+            return self.routed.extend_from_slice(samples);
+        };
+        let start = self.routed.len();
+        self.routed.resize(start + samples.len() / self.from * self.to, 0.0);
+        for &(from, to, gain) in wires {
+            for (new, old) in self.routed[start..].chunks_exact_mut(self.to).zip(samples.chunks_exact(self.from)) {
+                new[to] += gain * old[from];
+            }
+        }
+    }
+}
+
+/// What plays a speaker's sound where it is missing: the first group that is all there.
+fn substitutes(speaker: Speaker) -> &'static [&'static [Speaker]] {
+    use Speaker::*;
+    match speaker {
+        FrontLeft | FrontRight => &[&[FrontCenter]],
+        FrontCenter => &[&[FrontLeft, FrontRight]],
+        Lfe => &[],
+        BackLeft => &[&[SideLeft], &[FrontLeft], &[FrontCenter]],
+        BackRight => &[&[SideRight], &[FrontRight], &[FrontCenter]],
+        SideLeft => &[&[BackLeft], &[FrontLeft], &[FrontCenter]],
+        SideRight => &[&[BackRight], &[FrontRight], &[FrontCenter]],
+        BackCenter => &[&[BackLeft, BackRight], &[SideLeft, SideRight], &[FrontLeft, FrontRight], &[FrontCenter]],
+    }
+}
+
+fn wire(from: Shape, to: Shape) -> Vec<(usize, usize, f32)> {
+    if from.speakers.is_empty() || to.speakers.is_empty() {
+        return (0..from.count.min(to.count)).map(|channel| (channel, channel, 1.0)).collect();
+    }
+    let places = |group: &[Speaker]| -> Option<Vec<usize>> {
+        group.iter().map(|speaker| to.speakers.iter().position(|there| there == speaker)).collect()
+    };
+    let mut wires = Vec::new();
+    for (channel, &speaker) in from.speakers.iter().enumerate() {
+        let targets = places(&[speaker]).or_else(|| substitutes(speaker).iter().find_map(|group| places(group)));
+        let targets = targets.unwrap_or_default();
+        let gain = if from.count == 1 { 1.0 } else { (targets.len() as f32).sqrt().recip() };
+        wires.extend(targets.into_iter().map(|target| (channel, target, gain)));
+    }
+    // The limiter has already run, so channels that are folded together must stay within full scale.
+    let load = |target| wires.iter().filter(|wire| wire.1 == target).map(|wire| wire.2).sum();
+    let heaviest = (0..to.count).map(load).fold(1.0, f32::max);
+    wires.into_iter().map(|(from, to, gain)| (from, to, gain / heaviest)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::cards::speaker_order;
+    use super::*;
+    use crate::settings::Driver;
+
+    fn convert(from: Shape, to: Shape, samples: &[f32], piece: usize) -> Vec<f32> {
+        let (mut converter, mut out) = (Converter::new(from, to).unwrap(), Vec::new());
+        samples.chunks(piece * from.count).for_each(|piece| converter.push(piece, |ready| out.extend(ready)));
+        out
+    }
+
+    #[test]
+    fn each_driver_gets_its_own_channel_order() {
+        let order = |channels: Channels, driver| {
+            let (from, count) = (Shape::new(48_000, channels), channels.count());
+            let frame: Vec<_> = (0..count).map(|channel| channel as f32).collect();
+            convert(from, Shape { speakers: speaker_order(driver, count), ..from }, &frame, 1)
+        };
+        assert_eq!(order(Channels::Surround51, Driver::Wasapi), [0., 1., 2., 3., 4., 5.]);
+        assert_eq!(order(Channels::Surround51, Driver::Alsa), [0., 1., 4., 5., 2., 3.]);
+        assert_eq!(order(Channels::Surround71, Driver::Alsa), [0., 1., 4., 5., 2., 3., 6., 7.]);
+        assert_eq!(order(Channels::Surround71, Driver::CoreAudio), [0., 1., 2., 3., 6., 7., 4., 5.]);
+    }
+
+    #[test]
+    fn missing_speakers_fold_down_within_full_scale() {
+        let fold = |from, to, frame: &[f32]| convert(Shape::new(48_000, from), Shape::new(48_000, to), frame, 1);
+        assert_eq!(fold(Channels::Stereo, Channels::Mono, &[1.0, 0.5]), [0.75]);
+        assert_eq!(fold(Channels::Mono, Channels::Stereo, &[0.5]), [0.5, 0.5]);
+        assert_eq!(fold(Channels::Quad, Channels::Stereo, &[1.0, 0.0, 1.0, 0.5]), [1.0, 0.25]);
+        assert!(fold(Channels::Surround71, Channels::Stereo, &[1.0; 8]).iter().all(|out| (out - 1.0).abs() < 1e-6));
+    }
+
+    #[test]
+    fn a_tone_keeps_its_pitch_and_level_at_any_rate() {
+        for (from, to) in [(48_000, 44_100), (44_100, 48_000), (192_000, 8_000), (192_000, 1_000), (8_000, 768_000)] {
+            let step = |rate| std::f64::consts::TAU * 20.0 / f64::from(rate);
+            let tone: Vec<_> = (0..from / 4).map(|frame| (step(from) * f64::from(frame)).sin() as f32).collect();
+            let out = convert(Shape::new(from, Channels::Mono), Shape::new(to, Channels::Mono), &tone, 77);
+            assert!(out.len().abs_diff(to as usize / 4) <= 2 + 2 * CHUNK * to as usize / from as usize);
+            // The rms of the last two whole cycles, and the sign half a cycle on.
+            let (cycle, end) = (to as usize / 20, out.len());
+            let power = out[end - 2 * cycle..].iter().map(|&x| f64::from(x * x)).sum::<f64>() / cycle as f64;
+            assert!((power - 1.0).abs() < 0.01, "{from} to {to}: {power}");
+            assert!((end - cycle..end).all(|at| (out[at] + out[at - cycle / 2]).abs() < 2e-3), "{from} to {to}");
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! All that Ferral needs of the world outside the engine.
+//!
+//! | module | holds |
+//! |---|---|
+//! | [`audio`] | the drivers of sound systems, and the threads that keep a device playing or recording |
+//! | [`files`] | decoders of sound files |
+//! | [`settings`] | the user's settings, from files and the environment, and the log |
+//! | [`os`] | priority, fork, exit and signals |
+
+#![deny(unsafe_code)]
+#![warn(clippy::undocumented_unsafe_blocks)]
+
+pub mod audio;
+pub mod files;
+#[allow(unsafe_code)]
+pub mod os;
+pub mod settings;
