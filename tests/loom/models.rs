@@ -5,9 +5,9 @@
 
 #[path = "../../crates/ferral-dsp/src/pcm/memory.rs"]
 mod memory;
-#[path = "../../crates/ferral-engine/src/mixer/progress.rs"]
+#[path = "../../crates/ferral-engine/src/mixer/handover/progress.rs"]
 mod progress;
-#[path = "../../crates/ferral-engine/src/mixer/push/trail.rs"]
+#[path = "../../crates/ferral-engine/src/mixer/voices/push/trail.rs"]
 mod trail;
 
 use loom::cell::UnsafeCell;

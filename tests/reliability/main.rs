@@ -1,7 +1,7 @@
 //! The promises of `docs/reliability.md` that only Rust can check: they need the allocator, or the mixer itself.
 
 mod calls;
-mod desk;
+mod handover;
 mod out_of_memory;
 mod random_calls;
 mod watch;

@@ -6,7 +6,7 @@ const NANOS: u128 = 1_000_000_000;
 
 /// Counts the frames rendered. The time is worked out from the count, so it never drifts.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Clock {
+pub(crate) struct Clock {
     /// The time at which the rate last changed.
     base: Duration,
     frames: u64,
@@ -72,7 +72,7 @@ impl Ramp {
     }
 
     /// The value when `share` of the ramp, between 0 and 1, has passed.
-    pub(super) fn along(&self, share: f32) -> f32 {
+    pub(crate) fn along(&self, share: f32) -> f32 {
         let floor = self.from.max(self.to) * Self::FLOOR;
         if self.curve == Curve::Linear || floor <= f32::MIN_POSITIVE {
             return self.from + (self.to - self.from) * share;

@@ -6,7 +6,7 @@ use ferral_dsp::spatial::Gains;
 
 /// The indices of the bits that are set.
 #[inline(always)]
-pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let index = mask.trailing_zeros() as usize;
         mask &= mask.checked_sub(1)?;
@@ -15,7 +15,7 @@ pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
 }
 
 #[derive(Clone)]
-pub(super) struct Fader<const BUSES: usize> {
+pub(crate) struct Fader<const BUSES: usize> {
     /// Its mask includes the target's.
     pub now: Gains<BUSES>,
     /// Whoever writes this calls `retarget`.

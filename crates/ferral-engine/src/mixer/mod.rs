@@ -1,43 +1,28 @@
-//! The real-time side: the desk, voices, buses, the clock and the output stage.
+//! The real-time side. Each of its four jobs has a folder: the hand-over of state, voices, effect slots and the output
+//! stage. `render` runs them in that order for each block, and the other files hold what they share.
 //!
-//! Nothing that a `Mixer` does sleeps on a lock, allocates or frees. What it needs is made by the `MixerHandle`, on calling
-//! threads, and what it has finished with goes back there.
+//! Nothing that a `Mixer` does sleeps on a lock, allocates or frees. What it needs is made by the `MixerHandle`, on
+//! calling threads, and what it has finished with goes back there.
 
-mod budget;
 mod clock;
-mod cursor;
-mod decoder;
-mod desk;
-mod engine;
-mod envelope;
+mod dry_path;
 mod fader;
-mod feed;
-mod outlet;
-mod pile;
-mod pipeline;
-mod progress;
+mod handover;
+mod output;
 mod props;
-mod push;
-mod queue;
-mod rack;
-mod route;
-mod scene;
-mod schedule;
-mod sheet;
-mod stage;
-mod strand;
-mod tone;
-mod voice;
+mod render;
+mod slots;
+mod voices;
 
 pub use clock::{Curve, Ramp};
-pub use desk::{Cue, Garbage, MixerHandle};
-pub use engine::Mixer;
-pub use feed::{Producer, StreamSource};
-pub use progress::{Position, Progress, Status};
+pub use handover::handle::{Cue, Garbage, MixerHandle};
+pub use handover::progress::{Position, Progress, Status};
+pub use output::stage::OutputConfig;
 pub use props::{
     AuxSend, Filter, GAIN_LIMIT, Listener, MAX_SENDS, Motion, Props, Row, SceneId, Schedule, SlotId, SlotProps,
     Spatialize,
 };
-pub use push::{PushStream, Trail};
-pub use queue::{QueueNode, Sound};
-pub use stage::OutputConfig;
+pub use render::Mixer;
+pub use voices::push::{PushStream, Trail};
+pub use voices::queue::{QueueNode, Sound};
+pub use voices::stream_source::{Producer, StreamSource};

@@ -1,18 +1,18 @@
 //! Works out a voice's step, gains and filters from its properties. Runs on the mixer's thread, for what has changed.
 
-use super::rack::Slot;
 use super::scene::{Propagation, Scene};
 use super::voice::Voice;
-use super::{Filter, Spatialize};
+use crate::mixer::slots::slot::Slot;
+use crate::mixer::{Filter, Spatialize};
 use ferral_dsp::kernels::{BLOCK, Step};
 use ferral_dsp::spatial::{Aim, FIELD_CHANNELS, Gains, Panner};
 use std::time::Duration;
 
 /// -100 dB: a path below this is not mixed.
-pub(super) const SILENCE: f32 = 1e-5;
+pub(crate) const SILENCE: f32 = 1e-5;
 
 /// What all voices are routed by.
-pub(super) struct Setting<'a> {
+pub(crate) struct Setting<'a> {
     pub scenes: &'a [Scene],
     pub slots: &'a [Slot],
     pub panner: &'a Panner,
@@ -79,7 +79,7 @@ impl Voice {
 
     #[inline(never)]
     fn route_sends(&mut self, setting: &Setting, hearing: &Propagation, gain: f32, snap: bool) {
-        let mut wanted = [(Filter::NONE, 0); super::MAX_SENDS];
+        let mut wanted = [(Filter::NONE, 0); crate::mixer::MAX_SENDS];
         for (index, send) in self.props.sends.iter().enumerate() {
             let Some(id) = send.slot else { continue };
             let Some(intake) = setting.slots.get(usize::from(id.0)).and_then(|slot| slot.intake.as_ref()) else {

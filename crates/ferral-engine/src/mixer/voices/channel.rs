@@ -1,19 +1,19 @@
 //! One channel of a voice, and its paths: path 0 to the output, and one for each send. Runs on the mixer's thread.
 
-use super::MAX_SENDS;
 use super::cursor::HISTORY;
-use super::fader::Fader;
-use super::outlet::Outlet;
-use super::tone::ShelfPair;
+use super::shelf_pair::ShelfPair;
+use crate::mixer::MAX_SENDS;
+use crate::mixer::dry_path::DryPath;
+use crate::mixer::fader::Fader;
 use ferral_dsp::kernels::Hint;
 use ferral_dsp::spatial::FIELD_CHANNELS;
 
-pub(super) const PATHS: usize = 1 + MAX_SENDS;
+pub(crate) const PATHS: usize = 1 + MAX_SENDS;
 
 #[derive(Clone)]
 #[repr(C)]
-pub(super) struct VoiceChannel {
-    pub outlet: Outlet,
+pub(crate) struct VoiceChannel {
+    pub outlet: DryPath,
     pub sends: [Fader<FIELD_CHANNELS>; MAX_SENDS],
     pub tones: [ShelfPair; PATHS],
     pub history: [f32; HISTORY],
@@ -21,7 +21,7 @@ pub(super) struct VoiceChannel {
 
 impl VoiceChannel {
     pub const SILENT: Self =
-        Self { outlet: Outlet::SILENT, sends: [Fader::SILENT; _], tones: [ShelfPair::FLAT; _], history: [0.0; _] };
+        Self { outlet: DryPath::SILENT, sends: [Fader::SILENT; _], tones: [ShelfPair::FLAT; _], history: [0.0; _] };
 
     /// Makes a used one silent.
     pub fn reset(&mut self) {

@@ -49,7 +49,7 @@ pub struct Progress {
 
 /// The progress of one row's voice.
 #[derive(Default)]
-pub(super) struct Report {
+pub(crate) struct Report {
     position: AtomicI64,
     laps: AtomicU32,
     /// The epoch of the play that is reported on, above two flags.
@@ -89,9 +89,9 @@ pub struct Status {
     /// The bits of floats that are not negative, which order as the floats do.
     peak: AtomicU32,
     reduction: AtomicU32,
-    pub(super) tap_dropped: AtomicU64,
+    pub(crate) tap_dropped: AtomicU64,
     /// The mixer could not get the desk, and asks the next caller to pass the changes over.
-    pub(super) missed: AtomicBool,
+    pub(crate) missed: AtomicBool,
 }
 
 impl Status {
@@ -134,7 +134,7 @@ impl Status {
     }
 
     /// Publishes the clock together with what `report` publishes, which returns the real and virtual voices.
-    pub(super) fn publish(&self, clock: Duration, report: impl FnOnce() -> (u32, u32)) {
+    pub(crate) fn publish(&self, clock: Duration, report: impl FnOnce() -> (u32, u32)) {
         let turn = self.turn.load(Ordering::Relaxed);
         self.turn.store(turn | 1, Ordering::Relaxed);
         fence(Ordering::Release);
@@ -146,7 +146,7 @@ impl Status {
     }
 
     /// Notes a block's peak, and the factor by which the limiter divided it.
-    pub(super) fn meter(&self, peak: f32, reduction: f32) {
+    pub(crate) fn meter(&self, peak: f32, reduction: f32) {
         for (meter, value) in [(&self.peak, peak), (&self.reduction, reduction)] {
             if value.to_bits() > meter.load(Ordering::Relaxed) {
                 meter.fetch_max(value.to_bits(), Ordering::Relaxed);

@@ -1,6 +1,6 @@
 //! A source's queue: an append-only chain that the model extends and the mixer follows without a lock.
 
-use super::StreamSource;
+use crate::mixer::StreamSource;
 use ferral_dsp::pcm::Clip;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -63,7 +63,7 @@ impl QueueNode {
 
     /// The position at which a voice that is at `frame` leaves this link.
     #[inline(always)]
-    pub(super) fn exit(&self, frame: i64, looping: bool) -> i64 {
+    pub(crate) fn exit(&self, frame: i64, looping: bool) -> i64 {
         match &self.loop_points {
             Some(points) if looping && frame < self.start + points.end => self.start + points.end,
             _ => self.end(),
@@ -72,7 +72,7 @@ impl QueueNode {
 
     /// Where a voice goes on after it has left this link at `exit`, and the length of the loop if it has wrapped.
     /// Without loop points a loop returns to `head`.
-    pub(super) fn after<'a>(self: &'a Arc<Self>, exit: i64, looping: bool, head: &'a Arc<Self>) -> Option<Seam<'a>> {
+    pub(crate) fn after<'a>(self: &'a Arc<Self>, exit: i64, looping: bool, head: &'a Arc<Self>) -> Option<Seam<'a>> {
         if let Some(link) = self.next.get().and_then(Self::first_sounding) {
             return Some(Seam { link, frame: link.start, lap: None });
         }
@@ -93,7 +93,7 @@ impl QueueNode {
 }
 
 /// The far side of a join or a loop point.
-pub(super) struct Seam<'a> {
+pub(crate) struct Seam<'a> {
     pub link: &'a Arc<QueueNode>,
     pub frame: i64,
     pub lap: Option<i64>,

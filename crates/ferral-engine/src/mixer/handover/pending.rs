@@ -1,24 +1,24 @@
 //! State on its way to the mixer, and used-up things on their way back. Whoever holds its lock works on it.
 
-use super::pile::IntrusiveStack;
-use super::rack::{EffectInstance, Slot};
-use super::scene::Scene;
-use super::stage::Stage;
-use super::voice::Voice;
-use super::{Listener, Props, QueueNode, SlotProps};
+use super::intrusive_stack::IntrusiveStack;
+use crate::mixer::output::stage::OutputStage;
+use crate::mixer::slots::slot::{EffectInstance, Slot};
+use crate::mixer::voices::scene::Scene;
+use crate::mixer::voices::voice::Voice;
+use crate::mixer::{Listener, Props, QueueNode, SlotProps};
 use ferral_dsp::effects::{EffectSettings, NULL};
 use ringbuf::HeapProd;
 use std::sync::Arc;
 
 /// Rows, and a list of those that have changed. However often a row changes, it is listed once.
-pub(super) struct Table<T> {
+pub(crate) struct Table<T> {
     pub rows: Vec<Marked<T>>,
     pub changed: Vec<u32>,
 }
 
 #[derive(Default)]
 #[repr(C)]
-pub(super) struct Marked<T> {
+pub(crate) struct Marked<T> {
     /// Which parts have changed.
     pub marks: u8,
     pub value: T,
@@ -65,10 +65,10 @@ impl<T: Default> Table<T> {
 
 /// What the mixer has finished with.
 #[derive(Default)]
-pub(super) struct Bin {
+pub(crate) struct Bin {
     pub voices: IntrusiveStack<Voice>,
     pub units: IntrusiveStack<EffectInstance>,
-    pub stages: IntrusiveStack<Stage>,
+    pub stages: IntrusiveStack<OutputStage>,
 }
 
 impl Bin {
@@ -86,7 +86,7 @@ impl Bin {
 
 #[derive(Default)]
 #[repr(C)]
-pub(super) struct SourceRow {
+pub(crate) struct SourceRow {
     pub props: Props,
     pub voice: Option<Box<Voice>>,
     /// The queue's new head; once the mixer has been, the old one, for a caller to drop.
@@ -101,7 +101,7 @@ impl SourceRow {
     pub const HEAD: u8 = 8;
 }
 
-pub(super) struct SlotRow {
+pub(crate) struct SlotRow {
     pub props: SlotProps,
     pub settings: EffectSettings,
     pub unit: Option<Box<EffectInstance>>,
@@ -123,7 +123,7 @@ impl Default for SlotRow {
 /// The mixer's own tables. On a sheet they are empty, and stand for the room that the mixer is about to need.
 #[derive(Default)]
 #[allow(clippy::vec_box, reason = "a voice is built on a calling thread and changes hands without being copied")]
-pub(super) struct Tables {
+pub(crate) struct Tables {
     pub voices: Vec<Box<Voice>>,
     /// For each row, its voice's index in `voices`.
     pub seats: Vec<Option<u32>>,
@@ -159,17 +159,17 @@ impl Tables {
 
 /// A value for the mixer while it is `pending`; afterwards the one that it replaced, for a caller to drop.
 #[derive(Default)]
-pub(super) struct Handover<T> {
+pub(crate) struct Handover<T> {
     pub pending: bool,
     pub value: T,
 }
 
 #[derive(Default)]
-pub(super) struct PendingUpdates {
+pub(crate) struct PendingUpdates {
     pub sources: Table<SourceRow>,
     pub listeners: Table<Listener>,
     pub slots: Table<SlotRow>,
-    pub stage: Option<Box<Stage>>,
+    pub stage: Option<Box<OutputStage>>,
     pub tap: Handover<Option<HeapProd<f32>>>,
     pub room: Tables,
     pub bin: Bin,

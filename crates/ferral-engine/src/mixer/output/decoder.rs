@@ -7,17 +7,17 @@ use ferral_dsp::dispatch;
 use ferral_dsp::kernels::{self, BLOCK, Block, Buses, Fir, Hilbert};
 use ferral_dsp::spatial::{Convolution, FIELD_CHANNELS, Gains, Headphones, Panner};
 
-pub struct Decoder {
+pub struct BusDecoder {
     shifters: [Shifter; FIELD_CHANNELS / Shifter::SIGNALS],
-    ears: Option<Ears>,
+    ears: Option<EarFilters>,
     latency: usize,
 }
 
-impl Decoder {
+impl BusDecoder {
     pub fn new(panner: &Panner, rate: u32) -> Self {
         Self {
             shifters: std::array::from_fn(|index| Shifter::new(panner, index * Shifter::SIGNALS, rate)),
-            ears: panner.headphones().map(Ears::new),
+            ears: panner.headphones().map(EarFilters::new),
             latency: panner.headphones().map_or(0, Headphones::latency),
         }
     }
@@ -42,12 +42,12 @@ impl Decoder {
 }
 
 /// Counts down the frames for which a filter rings after its input ends.
-struct Tail {
+struct RingOut {
     length: usize,
     left: usize,
 }
 
-impl Tail {
+impl RingOut {
     fn new(length: usize) -> Self {
         Self { length, left: 0 }
     }
@@ -71,7 +71,7 @@ fn add_to(buses: &mut Buses, bus: usize, samples: &[f32], gain: f32) {
 /// Shifts two buses by 90° against two others, adds each to its partner, and passes the sums on.
 struct Shifter {
     first_bus: usize,
-    tail: Tail,
+    tail: RingOut,
     hilbert: Box<Hilbert<{ Shifter::SIGNALS }>>,
     routes: [Gains; Shifter::SIGNALS],
     scratch: Box<[[Block; Shifter::SIGNALS]; 3]>,
@@ -84,7 +84,7 @@ impl Shifter {
         Self {
             first_bus: panner.first_shifted_bus() + first_signal,
             // In half a second the lowest all-pass section has fallen by more than 100 dB.
-            tail: Tail::new(rate as usize / 2),
+            tail: RingOut::new(rate as usize / 2),
             hilbert: Box::new(Hilbert::new(rate as f32)),
             routes: std::array::from_fn(|signal| panner.after_shift((first_signal + signal) as u8)),
             scratch: Box::new([const { [Block::SILENT; Shifter::SIGNALS] }; 3]),
@@ -113,30 +113,30 @@ impl Shifter {
 }
 
 /// One bus on its way to the ears.
-struct Path {
+struct EarPath {
     bus: usize,
     filters: [Fir; 2],
-    tail: Tail,
+    tail: RingOut,
     /// The latest input, as much as the longer filter needs.
     past: Box<[f32]>,
 }
 
-struct Ears {
-    paths: Vec<Path>,
+struct EarFilters {
+    paths: Vec<EarPath>,
     /// A path's past and then its new input.
     line: Box<[f32]>,
     /// For each ear. Silent between blocks.
     sums: [[[f32; Fir::STRIDE]; BLOCK / Fir::STRIDE]; 2],
 }
 
-impl Ears {
+impl EarFilters {
     fn new(headphones: &Headphones) -> Self {
         let path = |Convolution { bus, taps }| {
             let filters = taps.map(|taps: Vec<f32>| Fir::new(&taps));
             let memory = filters[0].memory().max(filters[1].memory());
-            Path { bus, filters, tail: Tail::new(memory), past: vec![0.0; memory].into() }
+            EarPath { bus, filters, tail: RingOut::new(memory), past: vec![0.0; memory].into() }
         };
-        let paths: Vec<Path> = headphones.convolutions().into_iter().map(path).collect();
+        let paths: Vec<EarPath> = headphones.convolutions().into_iter().map(path).collect();
         let longest = paths.iter().map(|path| path.past.len()).max().unwrap_or(0);
         Self { paths, line: vec![0.0; longest + BLOCK].into(), sums: [[[0.0; _]; _]; 2] }
     }
@@ -144,7 +144,7 @@ impl Ears {
     #[inline(always)]
     fn process<S: Simd>(&mut self, simd: S, buses: &mut Buses, frames: usize) {
         let (mut heard, strides) = (false, frames.div_ceil(Fir::STRIDE));
-        for Path { bus, filters, tail, past } in &mut self.paths {
+        for EarPath { bus, filters, tail, past } in &mut self.paths {
             if !tail.sounds(buses.live >> *bus & 1 == 1, frames) {
                 continue;
             }

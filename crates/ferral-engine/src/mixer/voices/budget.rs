@@ -15,7 +15,7 @@ fn rank(voice: &Voice) -> u64 {
 
 /// Makes the best `budget` voices of a scene real and the others virtual, and routes those that change. Returns
 /// whether it must be done again in the next block.
-pub(super) fn enforce(
+pub(crate) fn enforce(
     scene: usize,
     budget: usize,
     voices: &mut [Box<Voice>],

@@ -1,11 +1,11 @@
 //! The effect slots. A unit is built on a calling thread; everything else runs on the mixer's.
 
-use super::fader::Fader;
-use super::outlet::{Dry, Outlet};
-use super::pile::{IntrusiveStack, Stackable};
-use super::route::SILENCE;
-use super::sheet::SlotRow;
-use super::{SlotId, SlotProps};
+use crate::mixer::dry_path::{DryBuses, DryPath};
+use crate::mixer::fader::Fader;
+use crate::mixer::handover::intrusive_stack::{IntrusiveStack, Stackable};
+use crate::mixer::handover::pending::SlotRow;
+use crate::mixer::voices::route::SILENCE;
+use crate::mixer::{SlotId, SlotProps};
 use fearless_simd::Simd;
 use ferral_dsp::effects::{Effect, MAX_RETURNS, Room};
 use ferral_dsp::kernels::{Block, Buses, Glide, peak};
@@ -20,9 +20,9 @@ const TUNING_RAMPS: usize = 10;
 const LOUDEST_INPUT: f32 = 1e6;
 
 /// A slot's processor, and the ways of what it returns.
-pub(super) struct EffectInstance {
+pub(crate) struct EffectInstance {
     effect: Box<dyn Effect>,
-    outlets: Box<[Outlet; MAX_RETURNS]>,
+    outlets: Box<[DryPath; MAX_RETURNS]>,
     /// To the latest target, and to the one before while that fades.
     leads: [Lead; 2],
     /// The frames until the gains reach their targets.
@@ -58,7 +58,7 @@ impl EffectInstance {
     pub fn new(effect: Box<dyn Effect>) -> Box<Self> {
         Box::new(Self {
             effect,
-            outlets: Box::new([Outlet::SILENT; _]),
+            outlets: Box::new([DryPath::SILENT; _]),
             leads: [Lead::UNUSED; 2],
             ramp: 0,
             onset: (1.0, 0),
@@ -154,14 +154,14 @@ impl EffectInstance {
 
 /// What the voices that send to a slot need to know of it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Intake {
+pub(crate) struct Intake {
     /// The channels of the input that are read.
     pub mask: u64,
     pub room: Option<Room>,
     pub automatic: bool,
 }
 
-pub(super) struct Slot {
+pub(crate) struct Slot {
     /// None without an effect.
     pub intake: Option<Intake>,
     pub input: Buses,
@@ -220,7 +220,7 @@ impl Slot {
     pub fn restage(&mut self, panner: &Panner, ramp: u32, bin: &mut IntrusiveStack<EffectInstance>) {
         self.end_fades(bin);
         if let Some(unit) = &mut self.unit {
-            unit.outlets.iter_mut().for_each(Outlet::reset);
+            unit.outlets.iter_mut().for_each(DryPath::reset);
             unit.route(&self.props, panner, ramp, unit.awake == 0);
         }
     }
@@ -231,7 +231,7 @@ impl Slot {
 }
 
 /// Lists the slots so that each comes before its target, and if it can before the one that it is fading out of.
-pub(super) fn sort(slots: &mut [Slot], order: &mut Vec<u16>) {
+pub(crate) fn sort(slots: &mut [Slot], order: &mut Vec<u16>) {
     for index in 0..slots.len() {
         let chain = std::iter::successors(slots[index].props.target, |id| slots[usize::from(id.0)].props.target);
         let (depth, [last, _]) = (chain.take(slots.len()).count() as u16, slots[index].depths);
@@ -246,12 +246,12 @@ pub(super) fn sort(slots: &mut [Slot], order: &mut Vec<u16>) {
 
 /// Runs every slot for one block.
 #[inline(always)]
-pub(super) fn run<S: Simd>(
+pub(crate) fn run<S: Simd>(
     simd: S,
     slots: &mut [Slot],
     order: &[u16],
     returns: &mut [Block; MAX_RETURNS],
-    dry: &mut Dry,
+    dry: &mut DryBuses,
     bin: &mut IntrusiveStack<EffectInstance>,
     frames: usize,
 ) {

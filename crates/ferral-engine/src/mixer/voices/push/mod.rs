@@ -6,7 +6,7 @@ mod trail;
 
 pub use trail::Trail;
 
-use super::StreamSource;
+use crate::mixer::StreamSource;
 use ferral_dsp::kernels::MAX_TAPS;
 use ferral_dsp::pcm::{Encoding, Format, OutOfMemory};
 use reader::{Drain, Reader};

@@ -3,13 +3,13 @@
 //! The desk holds state, not commands: whatever is done to it in one hold of the mutex takes effect on one frame,
 //! and a million edits use no more memory than one.
 
-use super::pile::IntrusiveStack;
+use super::intrusive_stack::IntrusiveStack;
+use super::pending::{Handover, PendingUpdates, SlotRow, SourceRow, Table};
 use super::progress::Report;
-use super::rack::{EffectInstance, Slot};
-use super::sheet::{Handover, PendingUpdates, SlotRow, SourceRow, Table};
-use super::stage::Stage;
-use super::voice::Voice;
-use super::{
+use crate::mixer::output::stage::OutputStage;
+use crate::mixer::slots::slot::{EffectInstance, Slot};
+use crate::mixer::voices::voice::Voice;
+use crate::mixer::{
     Listener, Mixer, Motion, OutputConfig, Position, Progress, Props, QueueNode, Row, SceneId, SlotId, SlotProps,
     Status,
 };
@@ -41,11 +41,11 @@ pub struct Cue {
 #[must_use]
 pub struct Garbage {
     _units: IntrusiveStack<EffectInstance>,
-    _stages: IntrusiveStack<Stage>,
+    _stages: IntrusiveStack<OutputStage>,
 }
 
 pub struct MixerHandle {
-    pub(super) sheet: PendingUpdates,
+    pub(crate) sheet: PendingUpdates,
     /// Takes the changes while callers keep the mixer from the desk.
     tray: Arc<Mutex<PendingUpdates>>,
     status: Arc<Status>,
@@ -84,7 +84,7 @@ impl MixerHandle {
     const SPARE_VOICES: usize = 256;
 
     pub fn new(output: OutputConfig) -> (Self, Mixer) {
-        let (stage, status, tray) = (Stage::new(&output), Arc::<Status>::default(), Arc::default());
+        let (stage, status, tray) = (OutputStage::new(&output), Arc::<Status>::default(), Arc::default());
         let desk = Self {
             sheet: PendingUpdates::default(),
             tray: Arc::clone(&tray),
@@ -109,7 +109,7 @@ impl MixerHandle {
     /// another rate, every slot needs a new processor.
     pub fn set_output(&mut self, output: OutputConfig) {
         if output != self.output {
-            let stage = Stage::new(&output);
+            let stage = OutputStage::new(&output);
             (self.output, self.latency) = (output, stage.latency());
             self.sheet.stage = Some(stage);
         }

@@ -1,10 +1,10 @@
 //! The output stage: from buses to a device's samples. It is built on a calling thread, then is the mixer's.
 
-use super::Status;
-use super::decoder::Decoder;
-use super::outlet::Dry;
-use super::pile::{IntrusiveStack, Stackable};
-use super::tone;
+use super::decoder::BusDecoder;
+use crate::mixer::Status;
+use crate::mixer::dry_path::DryBuses;
+use crate::mixer::handover::intrusive_stack::{IntrusiveStack, Stackable};
+use crate::mixer::voices::shelf_pair;
 use fearless_simd::{Simd, f32x8, prelude::*};
 use ferral_dsp::dispatch;
 use ferral_dsp::kernels::{BLOCK, Block, Corner, Glide, LANES, Limiter, Slope, level, peak};
@@ -27,15 +27,15 @@ pub struct OutputConfig {
     pub gain: f32,
 }
 
-pub(super) struct Stage {
+pub(crate) struct OutputStage {
     pub panner: Panner,
-    pub dry: Dry,
+    pub dry: DryBuses,
     pub corners: [Corner; 2],
     pub rate: u32,
     pub channels: usize,
     /// The frames that a change of gain takes.
     pub ramp: u32,
-    decoder: Decoder,
+    decoder: BusDecoder,
     limiter: Option<Limiter>,
     gain: f32,
     /// Once another stage is waiting, the frames until this one has faded out.
@@ -47,24 +47,24 @@ pub(super) struct Stage {
     below: IntrusiveStack<Self>,
 }
 
-impl Stackable for Stage {
+impl Stackable for OutputStage {
     fn below(&mut self) -> &mut IntrusiveStack<Self> {
         &mut self.below
     }
 }
 
-impl Stage {
+impl OutputStage {
     pub fn new(output: &OutputConfig) -> Box<Self> {
         let OutputConfig { rate, gain, .. } = *output;
         let (panner, channels) = (Panner::new(output.layout.clone(), rate), output.layout.channels().count());
         let limiter = output.limiter.then(|| Limiter::new(rate));
         Box::new(Self {
-            dry: Dry::new(panner.buses(), panner.ears(), rate),
-            corners: tone::corners(rate),
+            dry: DryBuses::new(panner.buses(), panner.ears(), rate),
+            corners: shelf_pair::corners(rate),
             rate,
             channels,
             ramp: rate / RAMPS_A_SECOND,
-            decoder: Decoder::new(&panner, rate),
+            decoder: BusDecoder::new(&panner, rate),
             samples: vec![0.0; (limiter.as_ref().map_or(0, Limiter::latency) + BLOCK) * channels].into(),
             panner,
             limiter,

@@ -1,14 +1,15 @@
 //! The mixer: take the changes, render the next frames, publish the progress. Devices and loopback run the same code.
 
 use super::clock::Clock;
-use super::pipeline::{Destination, Pipeline};
-use super::rack::Slot;
-use super::route::Setting;
-use super::scene::Scene;
-use super::sheet::{Bin, PendingUpdates, SourceRow, Tables};
-use super::stage::Stage;
-use super::voice::Phase;
-use super::{Listener, MixerHandle, Status, budget, rack};
+use super::handover::pending::{Bin, PendingUpdates, SourceRow, Tables};
+use super::output::stage::OutputStage;
+use super::slots::slot::{self, Slot};
+use super::voices::budget;
+use super::voices::pipeline::{Destination, Pipeline};
+use super::voices::route::Setting;
+use super::voices::scene::Scene;
+use super::voices::voice::Phase;
+use super::{Listener, MixerHandle, Status};
 use ferral_dsp::dispatch;
 use ferral_dsp::effects::MAX_RETURNS;
 use ferral_dsp::kernels::{self, BLOCK, Block};
@@ -25,9 +26,9 @@ pub struct Mixer {
 
 struct State {
     tables: Tables,
-    stage: Box<Stage>,
+    stage: Box<OutputStage>,
     /// Takes over when `stage` has faded out.
-    next_stage: Option<Box<Stage>>,
+    next_stage: Option<Box<OutputStage>>,
     pipeline: Box<Pipeline>,
     returns: Box<[Block; MAX_RETURNS]>,
     clock: Clock,
@@ -41,7 +42,7 @@ struct State {
 }
 
 impl Mixer {
-    pub(super) fn new(stage: Box<Stage>, status: Arc<Status>, tray: Arc<Mutex<PendingUpdates>>) -> Self {
+    pub(crate) fn new(stage: Box<OutputStage>, status: Arc<Status>, tray: Arc<Mutex<PendingUpdates>>) -> Self {
         let state = State {
             tables: Tables::default(),
             clock: Clock::new(Duration::ZERO, stage.rate),
@@ -147,7 +148,7 @@ impl State {
         sheet.bin.take_from(&mut self.bin);
     }
 
-    fn take_stage(&mut self, stage: Box<Stage>) {
+    fn take_stage(&mut self, stage: Box<OutputStage>) {
         let at_once = (stage.rate, stage.channels) != (self.stage.rate, self.stage.channels) || self.stage.is_silent();
         if let Some(overtaken) = self.next_stage.replace(stage) {
             self.bin.stages.push(overtaken);
@@ -191,13 +192,13 @@ impl State {
         if !sheet.slots.changed.is_empty() {
             let mut resort = false;
             sheet.slots.drain(|index, marks, row| {
-                resort |= marks & super::sheet::SlotRow::PROPS != 0;
+                resort |= marks & super::handover::pending::SlotRow::PROPS != 0;
                 if slots[index].update(marks, row, &self.stage.panner, self.stage.ramp) {
                     scenes.iter_mut().for_each(|scene| scene.stale = true);
                 }
             });
             if resort {
-                rack::sort(slots, order);
+                slot::sort(slots, order);
             }
         }
     }
@@ -233,11 +234,11 @@ impl State {
             self.stale = self.route();
         }
         let (Tables { voices, slots, order, .. }, level) = (&mut self.tables, kernels::level());
-        let Stage { dry, corners, ramp, .. } = &mut *self.stage;
+        let OutputStage { dry, corners, ramp, .. } = &mut *self.stage;
         let mut destination = Destination { dry, slots, corners, clock: &self.clock, ramp: *ramp, frames };
         self.stale |= dispatch!(level, simd => self.pipeline.run(simd, voices, &mut destination));
         if !order.is_empty() {
-            dispatch!(level, simd => rack::run(simd, slots, order, &mut self.returns, dry, &mut self.bin.units, frames));
+            dispatch!(level, simd => slot::run(simd, slots, order, &mut self.returns, dry, &mut self.bin.units, frames));
         }
         dispatch!(level, simd => self.stage.finish(simd, frames, out, sample, &self.status, self.tap.as_mut()));
         self.clock.advance(frames);
@@ -249,7 +250,7 @@ impl State {
     /// Brings the voices' gains up to date. Returns whether some will need it again.
     fn route(&mut self) -> bool {
         let Tables { voices, scenes, slots, ranks, .. } = &mut self.tables;
-        let Stage { panner, rate, ramp, .. } = &*self.stage;
+        let OutputStage { panner, rate, ramp, .. } = &*self.stage;
         let setting = Setting { scenes, slots, panner, rate: f64::from(*rate), ramp: *ramp, now: self.clock.time(0) };
         let mut again = false;
         for voice in voices.iter_mut() {

@@ -1,10 +1,10 @@
 //! One play of a source, from its cue to the end of its fade. It is set up on a calling thread, then is the mixer's.
 
+use super::channel::VoiceChannel;
 use super::envelope::Envelope;
-use super::pile::{IntrusiveStack, Stackable};
-use super::progress::Report;
-use super::strand::VoiceChannel;
-use super::{Cue, MAX_SENDS, Motion, Position, Progress, Props, QueueNode, Row, SlotId, Sound};
+use crate::mixer::handover::intrusive_stack::{IntrusiveStack, Stackable};
+use crate::mixer::handover::progress::Report;
+use crate::mixer::{Cue, MAX_SENDS, Motion, Position, Progress, Props, QueueNode, Row, SlotId, Sound};
 use ferral_dsp::kernels::{Hint, Step};
 use ferral_dsp::pcm::{Channels, Format};
 use ferral_dsp::spatial::Aim;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Phase {
+pub(crate) enum Phase {
     Playing,
     /// It has run out of data or time, and its tail and filters are ringing out.
     Ended,
@@ -23,7 +23,7 @@ pub(super) enum Phase {
 }
 
 /// What a voice holds of the model's. Only a calling thread drops these.
-pub(super) struct Ties {
+pub(crate) struct Ties {
     pub link: Arc<QueueNode>,
     /// Never later than `link`, so it keeps every link that the voice leaves from being freed.
     pub head: Arc<QueueNode>,
@@ -32,7 +32,7 @@ pub(super) struct Ties {
 
 /// The fields that every block reads come first.
 #[repr(C, align(64))]
-pub(super) struct Voice {
+pub(crate) struct Voice {
     pub ties: Option<Ties>,
     pub position: Position,
     /// See `Cursor::entry`.

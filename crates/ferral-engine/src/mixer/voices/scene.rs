@@ -1,13 +1,13 @@
 //! A context as the mixer holds it, and how its listener hears a source. Runs on the mixer's thread.
 
-use super::{Filter, GAIN_LIMIT, Listener, Props};
+use crate::mixer::{Filter, GAIN_LIMIT, Listener, Props};
 use ferral_dsp::effects::Room;
 use ferral_dsp::spatial::{Aim, Distance, DistanceModel, Medium, Orientation, SPEED_OF_SOUND, Vec3, doppler_shift};
 
 /// The high-frequency gain of a metre of air at an `AL_AIR_ABSORPTION_FACTOR` of 1.
 const AIR_GAIN_HF: f32 = 0.99426;
 
-pub(super) struct Scene {
+pub(crate) struct Scene {
     pub listener: Listener,
     /// The listener's right, up and back.
     axes: [Vec3; 3],
@@ -20,7 +20,7 @@ pub(super) struct Scene {
 }
 
 /// What lies between a source and the listener.
-pub(super) struct Propagation<'a> {
+pub(crate) struct Propagation<'a> {
     pub direction: Vec3,
     pub distance: f32,
     pub axes: &'a [Vec3; 3],

@@ -24,12 +24,12 @@ pub trait Producer: Send {
 /// A producer, and the frames taken from it that have not been played yet.
 pub struct StreamSource {
     staging: Mutex<Staging>,
-    pub(super) is_float: bool,
+    pub(crate) is_float: bool,
     /// It was closed from inside the mixer, so its producer is left for a calling thread to drop.
     is_shut: AtomicBool,
 }
 
-pub(super) struct Staging {
+pub(crate) struct Staging {
     producer: Option<Box<dyn Producer>>,
     format: Format,
     /// The bytes of a frame.
@@ -69,7 +69,7 @@ impl StreamSource {
     }
 
     /// Fails only while the feed is being closed.
-    pub(super) fn try_open(&self) -> Option<MutexGuard<'_, Staging>> {
+    pub(crate) fn try_open(&self) -> Option<MutexGuard<'_, Staging>> {
         self.staging.try_lock().ok().filter(|_| !self.is_shut.load(Relaxed))
     }
 }

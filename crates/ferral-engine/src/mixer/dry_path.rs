@@ -8,22 +8,22 @@ use ferral_dsp::kernels::{Block, Buses, Glide, Itd, LANES, MAX_BUSES, MAX_ITD, M
 const LONGEST_LAG: f32 = 0.00125;
 
 /// The buses of the output.
-pub(super) struct Dry {
+pub(crate) struct DryBuses {
     pub buses: Buses,
-    pub ears: Option<Ears>,
+    pub ears: Option<EarMixers>,
 }
 
-pub(super) struct Ears {
+pub(crate) struct EarMixers {
     /// The buses of each ear: a run of `Matrix::BUSES`, which a signal has all or none of.
     masks: [u64; 2],
     matrices: [Box<Matrix>; 2],
     lag: Box<Itd>,
 }
 
-impl Dry {
+impl DryBuses {
     pub fn new(buses: usize, masks: [u64; 2], rate: u32) -> Self {
         let lag = || Box::new(Itd::new((LONGEST_LAG * rate as f32) as usize));
-        let ears = (masks != [0; 2]).then(|| Ears { masks, matrices: [Matrix::new(), Matrix::new()], lag: lag() });
+        let ears = (masks != [0; 2]).then(|| EarMixers { masks, matrices: [Matrix::new(), Matrix::new()], lag: lag() });
         Self { buses: Buses::new(buses), ears }
     }
 
@@ -44,14 +44,14 @@ fn of_ear<T>(all: &mut [T], mask: u64) -> &mut [T; Matrix::BUSES] {
 
 #[derive(Clone)]
 #[repr(C)]
-pub(super) struct Outlet {
+pub(crate) struct DryPath {
     pub fader: Fader<MAX_BUSES>,
     /// False after a silence, in which the signal is not followed.
     knows_past: bool,
     past: [f32; MAX_ITD],
 }
 
-impl Outlet {
+impl DryPath {
     pub const SILENT: Self = Self { fader: Fader::SILENT, knows_past: false, past: [0.0; MAX_ITD] };
 
     pub fn reset(&mut self) {
@@ -72,10 +72,10 @@ impl Outlet {
     }
 
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, signal: &Block, dry: &mut Dry, glide: Glide) {
+    pub fn add<S: Simd>(&mut self, simd: S, signal: &Block, dry: &mut DryBuses, glide: Glide) {
         let Fader { now, target } = &mut self.fader;
         let mut prompt = now.mask;
-        if let Some(Ears { masks, matrices, lag }) = dry.ears.as_mut().filter(|ears| prompt & ears.masks[0] != 0) {
+        if let Some(EarMixers { masks, matrices, lag }) = dry.ears.as_mut().filter(|ears| prompt & ears.masks[0] != 0) {
             if !self.knows_past {
                 // The far ear would otherwise start with a step, when its fade is already under way.
                 self.past.fill(signal[0]);

@@ -3,10 +3,10 @@
 //! While it runs, the paths are routed before each block for its greatest value nearby, the *ceiling*, and the signal
 //! is multiplied by its share of that. So gain limits and budgets see about the gain that is heard.
 
-use super::clock::Clock;
 use super::route::Setting;
 use super::voice::Voice;
-use super::{Curve, Props, Ramp};
+use crate::mixer::clock::Clock;
+use crate::mixer::{Curve, Props, Ramp};
 use std::time::Duration;
 
 /// How long filters, and the lag between the ears, go on giving what the signal was.
@@ -20,7 +20,7 @@ const GENTLE_RISE: f32 = 1.25;
 const MOST_RAISE: f32 = 16.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Envelope {
+pub(crate) struct Envelope {
     ramp: Ramp,
     /// The source's gain at which `AL_MAX_GAIN` holds it back.
     limit: f32,

@@ -1,9 +1,9 @@
 //! A stack that needs no memory of its own, so that the mixer can always put something on it. Any thread may hold one.
 
-pub(super) struct IntrusiveStack<T: Stackable>(Option<Box<T>>);
+pub(crate) struct IntrusiveStack<T: Stackable>(Option<Box<T>>);
 
 /// What has room in itself for the rest of a pile.
-pub(super) trait Stackable: Sized {
+pub(crate) trait Stackable: Sized {
     fn below(&mut self) -> &mut IntrusiveStack<Self>;
 }
 

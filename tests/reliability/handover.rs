@@ -1,4 +1,4 @@
-//! The mixer at its own interface, where a test can keep it from the desk and give it an effect that panics.
+//! The mixer at its own interface, where a test can keep it from the handle and give it an effect that panics.
 
 use crate::watch::{self, Watch};
 use ferral_dsp::effects::{Effect, EffectSettings, KINDS, MAX_RETURNS, NULL, Setup};
@@ -19,22 +19,22 @@ fn output(layout: Layout) -> OutputConfig {
 }
 
 fn open() -> (MixerHandle, Mixer) {
-    let (mut desk, mixer) = MixerHandle::new(output(Layout::Channels(Channels::Stereo)));
-    desk.add_scene(SceneId(0));
-    (desk, mixer)
+    let (mut handle, mixer) = MixerHandle::new(output(Layout::Channels(Channels::Stereo)));
+    handle.add_scene(SceneId(0));
+    (handle, mixer)
 }
 
 fn steady(frames: usize) -> Sound {
     Sound::Clip(Arc::new(Clip::new(FORMAT, frames, Some(bytemuck::cast_slice(&vec![0.1f32; frames]))).unwrap()))
 }
 
-fn play(desk: &mut MixerHandle, row: u32, head: &Arc<QueueNode>, slot: Option<u16>) {
+fn play(handle: &mut MixerHandle, row: u32, head: &Arc<QueueNode>, slot: Option<u16>) {
     let mut props = Props::default();
     props.sends[0].slot = slot.map(SlotId);
-    desk.add_source(Row(row), &props);
+    handle.add_source(Row(row), &props);
     let (head, link, position) = (Arc::clone(head), Arc::clone(head), Position::default());
     let cue = Cue { scene: SceneId(0), format: FORMAT, head, link, position, fade_in: false, start: Duration::ZERO };
-    desk.play(Row(row), cue);
+    handle.play(Row(row), cue);
 }
 
 /// The last sample of a block.
@@ -71,29 +71,29 @@ impl Producer for Hum {
 /// Each round outgrows some table, and replaces an effect, the output, the tap and the head of a queue. `hand_over`
 /// takes the changes to the mixer.
 fn change_everything(hand_over: impl Fn(usize, &mut MixerHandle, &mut Mixer)) {
-    let (_watch, (mut desk, mut mixer)) = (Watch::begin(), open());
+    let (_watch, (mut handle, mut mixer)) = (Watch::begin(), open());
     let impulse = Clip::new(FORMAT, 9, Some(&[0x3C; 36])).unwrap();
     let mut queue = vec![QueueNode::first(steady(9 * BLOCK), 0, None)];
-    play(&mut desk, 0, &queue[0], None);
+    play(&mut handle, 0, &queue[0], None);
     for round in 0..3 * KINDS.len() {
-        desk.add_scene(SceneId(round as u32 + 1));
-        desk.listener_mut(SceneId(0)).voice_budget = (round % 3 != 0).then_some(round as u32);
+        handle.add_scene(SceneId(round as u32 + 1));
+        handle.listener_mut(SceneId(0)).voice_budget = (round % 3 != 0).then_some(round as u32);
         let layouts = [
             Layout::Headphones(Hrtf::built_in()),
             Layout::Channels(Channels::Uhj(2)),
             Layout::Channels(Channels::Stereo),
         ];
-        desk.set_output(OutputConfig { limiter: round % 2 == 0, ..output(layouts[round / 2 % 3].clone()) });
-        desk.set_tap((round % 4 != 0).then(|| ringbuf::HeapRb::new(999).split().0));
-        desk.reset_slot(SlotId(round as u16));
+        handle.set_output(OutputConfig { limiter: round % 2 == 0, ..output(layouts[round / 2 % 3].clone()) });
+        handle.set_tap((round % 4 != 0).then(|| ringbuf::HeapRb::new(999).split().0));
+        handle.reset_slot(SlotId(round as u16));
         for slot in [round / 2, round].map(|slot| SlotId(slot as u16)) {
             let kind = KINDS[round % KINDS.len()];
-            desk.load(
+            handle.load(
                 slot,
                 &EffectSettings::new(kind),
                 (kind.build)(&Setup { rate: RATE, response: Some((&impulse, FORMAT)) }),
             );
-            desk.slot_mut(slot).target = slot.0.checked_sub(5).map(SlotId);
+            handle.slot_mut(slot).target = slot.0.checked_sub(5).map(SlotId);
         }
         for row in round..7 * round {
             let sound = if row % 9 == 0 {
@@ -101,39 +101,39 @@ fn change_everything(hand_over: impl Fn(usize, &mut MixerHandle, &mut Mixer)) {
             } else {
                 steady(99 * row)
             };
-            play(&mut desk, row as u32 + 1, &QueueNode::first(sound, 0, None), Some((row % (round + 1)) as u16));
+            play(&mut handle, row as u32 + 1, &QueueNode::first(sound, 0, None), Some((row % (round + 1)) as u16));
         }
         queue.push(queue[queue.len() - 1].append(steady(3 * BLOCK)));
-        if desk.progress(Row(0)).is_some_and(|progress| progress.position.frame >= queue[0].end()) {
+        if handle.progress(Row(0)).is_some_and(|progress| progress.position.frame >= queue[0].end()) {
             queue.remove(0);
-            desk.set_head(Row(0), Arc::clone(&queue[0]));
+            handle.set_head(Row(0), Arc::clone(&queue[0]));
         }
-        hand_over(round, &mut desk, &mut mixer);
-        drop(desk.tidy());
+        hand_over(round, &mut handle, &mut mixer);
+        drop(handle.tidy());
     }
-    assert!(queue[0].start() > 0 && desk.status().voices().0 > 9);
+    assert!(queue[0].start() > 0 && handle.status().voices().0 > 9);
 }
 
 #[test]
 fn the_mixer_neither_allocates_nor_frees() {
-    change_everything(|_, desk, mixer| (0..3).for_each(|_| _ = (sync(mixer, desk), render(mixer))));
+    change_everything(|_, handle, mixer| (0..3).for_each(|_| _ = (sync(mixer, handle), render(mixer))));
 }
 
 #[test]
 fn nor_does_it_when_it_never_gets_the_desk() {
-    change_everything(|_, desk, mixer| (0..3).for_each(|_| _ = (miss(mixer), render(mixer), desk.relay())));
+    change_everything(|_, handle, mixer| (0..3).for_each(|_| _ = (miss(mixer), render(mixer), handle.relay())));
 }
 
 #[test]
 fn nor_does_it_when_tray_and_desk_both_hold_changes() {
-    change_everything(|round, desk, mixer| {
+    change_everything(|round, handle, mixer| {
         if round % 3 == 2 {
-            sync(mixer, desk);
+            sync(mixer, handle);
         } else if round % 6 != 1 {
             miss(mixer);
         }
         (0..3).for_each(|_| _ = render(mixer));
-        desk.relay();
+        handle.relay();
     });
 }
 
@@ -165,20 +165,20 @@ impl Effect for Faulty {
 
 /// The level of two sources with a slot each: at first, once the second's effect has done `fault`, and with a new one.
 fn levels_around(fault: fn()) -> [f32; 3] {
-    let (mut desk, mut mixer) = open();
-    let load = |desk: &mut MixerHandle, slot, fault| {
-        desk.load(SlotId(slot), &EffectSettings::new(&NULL), Some(Box::new(Faulty(0, fault))))
+    let (mut handle, mut mixer) = open();
+    let load = |handle: &mut MixerHandle, slot, fault| {
+        handle.load(SlotId(slot), &EffectSettings::new(&NULL), Some(Box::new(Faulty(0, fault))))
     };
     for (slot, fault) in [(0, (|| ()) as fn()), (1, fault)] {
-        desk.reset_slot(SlotId(slot));
-        load(&mut desk, slot, fault);
-        play(&mut desk, slot.into(), &QueueNode::first(steady(99 * BLOCK), 0, None), Some(slot));
+        handle.reset_slot(SlotId(slot));
+        load(&mut handle, slot, fault);
+        play(&mut handle, slot.into(), &QueueNode::first(steady(99 * BLOCK), 0, None), Some(slot));
     }
     [0, 1, 2].map(|turn| {
         if turn == 2 {
-            load(&mut desk, 1, || ());
+            load(&mut handle, 1, || ());
         }
-        sync(&mut mixer, &mut desk);
+        sync(&mut mixer, &mut handle);
         [(); 4].map(|()| render(&mut mixer))[3]
     })
 }

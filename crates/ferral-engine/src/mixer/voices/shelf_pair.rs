@@ -1,6 +1,6 @@
 //! The two shelves that make an EFX filter, on one path of one channel. Runs on the mixer's thread.
 
-use super::Filter;
+use crate::mixer::Filter;
 use ferral_dsp::kernels::{Bank, Biquad, Corner, FilterMemory, Glide, Section};
 
 /// `AL_LOWPASS_GAINHF` and `AL_HIGHPASS_GAINLF` are the gains at these frequencies.
@@ -8,7 +8,7 @@ const CORNERS: [f32; 2] = [5000.0, 250.0];
 const FLAT: [f32; 2] = [1.0; 2];
 
 /// The corners of the high and the low shelf at a device's rate.
-pub(super) fn corners(rate: u32) -> [Corner; 2] {
+pub(crate) fn corners(rate: u32) -> [Corner; 2] {
     CORNERS.map(|hertz| Corner::from(hertz / rate as f32))
 }
 
@@ -29,7 +29,7 @@ impl Shelf {
 /// Everything comes in pairs: the high shelf, then the low.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub(super) struct ShelfPair {
+pub(crate) struct ShelfPair {
     gains: [f32; 2],
     targets: [f32; 2],
     shelves: [Shelf; 2],

@@ -1,7 +1,7 @@
 //! A voice's place in its queue, and reading on from it across joins and loop seams. Runs on the mixer's thread.
 
-use super::feed::Staging;
-use super::{Position, QueueNode, Sound};
+use super::stream_source::Staging;
+use crate::mixer::{Position, QueueNode, Sound};
 use fearless_simd::Simd;
 use ferral_dsp::kernels::{BLOCK, Filter, Hint, LANES, MAX_TAPS, Sink, Step, Tap, resample};
 use ferral_dsp::pcm::{Clip, Sample};
@@ -9,12 +9,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// The frames before a position that a resampler may read.
-pub(super) const HISTORY: usize = MAX_TAPS / 2;
+pub(crate) const HISTORY: usize = MAX_TAPS / 2;
 /// The frames that are gathered at a time: enough for one vector at the greatest step.
-pub(super) const WINDOW: usize = (Step::MAX.0 >> 32) as usize * LANES + 2 * MAX_TAPS;
+pub(crate) const WINDOW: usize = (Step::MAX.0 >> 32) as usize * LANES + 2 * MAX_TAPS;
 
 /// What stays the same while a voice renders a block.
-pub(super) struct Track<'a> {
+pub(crate) struct Track<'a> {
     pub head: &'a Arc<QueueNode>,
     pub looping: bool,
     /// Whether the voice may leave its link. One that has ended may not, whatever has been queued since.
@@ -36,7 +36,7 @@ impl Track<'_> {
 }
 
 /// What one channel is read with.
-pub(super) struct Reader<'a, T> {
+pub(crate) struct Reader<'a, T> {
     pub channel: usize,
     /// The frames before the position, while that is close behind a seam.
     pub history: &'a mut [f32; HISTORY],
@@ -44,7 +44,7 @@ pub(super) struct Reader<'a, T> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a> {
+pub(crate) struct Cursor<'a> {
     pub link: &'a Arc<QueueNode>,
     pub position: Position,
     /// The frame at which the link was entered. What came before that is not what lies before it in the link.

@@ -3,15 +3,15 @@
 //! A signal that needs a filter waits in a lane until eight are there. One that goes unfiltered to one or two buses is
 //! added as it is read.
 
-use super::clock::Clock;
+use super::channel::VoiceChannel;
 use super::cursor::{Cursor, HISTORY, Reader, Track, WINDOW};
-use super::fader::bits;
-use super::outlet::Dry;
-use super::rack::Slot;
 use super::schedule::confine;
-use super::strand::VoiceChannel;
 use super::voice::{Phase, Voice};
-use super::{MAX_SENDS, Position, SlotId, Sound, StreamSource};
+use crate::mixer::clock::Clock;
+use crate::mixer::dry_path::DryBuses;
+use crate::mixer::fader::bits;
+use crate::mixer::slots::slot::Slot;
+use crate::mixer::{MAX_SENDS, Position, SlotId, Sound, StreamSource};
 use fearless_simd::Simd;
 use ferral_dsp::kernels::{Bank, Block, Corner, Glide, LANES, Sink, Step};
 use std::ops::Range;
@@ -21,8 +21,8 @@ use std::sync::Arc;
 const TAILS_A_SECOND: u32 = 200;
 
 /// Where the signals of one block go.
-pub(super) struct Destination<'a> {
-    pub dry: &'a mut Dry,
+pub(crate) struct Destination<'a> {
+    pub dry: &'a mut DryBuses,
     pub slots: &'a mut [Slot],
     pub corners: &'a [Corner; 2],
     pub clock: &'a Clock,
@@ -93,7 +93,7 @@ impl Reading<'_, '_> {
     }
 }
 
-pub(super) struct Pipeline {
+pub(crate) struct Pipeline {
     signals: [Block; LANES],
     lanes: [Lane; LANES],
     waiting: usize,

@@ -1,9 +1,9 @@
 //! A voice's start and stop, exact to the frame, and its ramp of the pitch, block by block. Runs on the mixer's thread,
 //! only for voices that have any.
 
-use super::Schedule;
-use super::clock::Clock;
 use super::voice::Voice;
+use crate::mixer::Schedule;
+use crate::mixer::clock::Clock;
 use ferral_dsp::kernels::{BLOCK, Step};
 use std::time::Duration;
 
@@ -47,7 +47,7 @@ impl Voice {
 }
 
 /// Moves the `frames` at the front of a block to start after `wait`, eased in if need be, and silences the rest.
-pub(super) fn confine(block: &mut [f32], wait: usize, frames: usize, ease_in: bool) {
+pub(crate) fn confine(block: &mut [f32], wait: usize, frames: usize, ease_in: bool) {
     if ease_in {
         block[..frames].iter_mut().zip(1u16..).for_each(|(sample, frame)| *sample *= f32::from(frame) / frames as f32);
     }

@@ -1,0 +1,6 @@
+//! The hand-over: how state reaches the mixer from calling threads, and how progress and used-up memory come back.
+
+pub mod handle;
+pub mod intrusive_stack;
+pub mod pending;
+pub mod progress;

@@ -1,0 +1,3 @@
+//! Effect slots: from what the voices send to them, through an effect, to the output or another slot.
+
+pub mod slot;

@@ -1,0 +1,15 @@
+//! Voices: from a source's properties and data to the buses.
+
+pub mod budget;
+pub mod channel;
+pub mod cursor;
+pub mod envelope;
+pub mod pipeline;
+pub mod push;
+pub mod queue;
+pub mod route;
+pub mod scene;
+pub mod schedule;
+pub mod shelf_pair;
+pub mod stream_source;
+pub mod voice;
