@@ -13,9 +13,10 @@ pub trait Form {
     fn describe(&self) -> String;
 }
 
-pub struct Number<T>(pub RangeInclusive<T>);
+/// A number in a range.
+pub struct Between<T>(pub RangeInclusive<T>);
 
-impl<T: FromStr + PartialOrd + Display> Form for Number<T> {
+impl<T: FromStr + PartialOrd + Display> Form for Between<T> {
     type Value = T;
 
     fn parse(&self, text: &str) -> Option<T> {

@@ -12,7 +12,7 @@ struct Logger(Option<File>);
 impl Log for Logger {
     /// Dependencies log on the audio thread, and of failures that we report with more context.
     fn enabled(&self, metadata: &Metadata) -> bool {
-        metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
+        metadata.target().starts_with("ferral") || metadata.target().starts_with("openal")
     }
 
     fn log(&self, record: &Record) {

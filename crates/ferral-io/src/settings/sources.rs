@@ -158,7 +158,7 @@ mod tests {
             assert_eq!(settings.complaints, [""; 0]);
             assert_eq!((settings.frequency, settings.channels), (Some(44100), Some(Channels::Surround51)));
             assert_eq!((settings.periods, settings.hrtf), (None, None));
-            assert_eq!(settings.wave_file.unwrap(), Path::new("C:\\new\\ferral $1.wav"));
+            assert_eq!(settings.wave_file.unwrap(), Path::new("C:\\new\\ferral-io $1.wav"));
             assert_eq!(settings.given[1].origin.to_string(), "alsoft.ini:3");
         }
     }

@@ -1,0 +1,212 @@
+//! Every setting, a row each. A row gives the key's field of `Settings`, its variable, its line of the manual and its
+//! place in `ferral config`. After a change, run the test below with `UPDATE_DOCS=1`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use ferral_dsp::kernels;
+use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, SampleType};
+use log::LevelFilter;
+
+use super::drivers::{Driver, DriverList};
+use super::forms::*;
+use super::keys::settings;
+use super::sources;
+
+/// The frames a second that can be mixed.
+pub const OUTPUT_RATES: RangeInclusive<u32> = 8_000..=192_000;
+/// For each context.
+pub const MOST_SOURCES: usize = 1 << 20;
+
+/// How two channels are made to carry direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StereoEncoding {
+    Basic,
+    Uhj,
+    Hrtf,
+}
+
+settings! {
+    /// The drivers to try, in order. `-name` leaves one out, and a comma at the end adds the usual ones.
+    "drivers" => drivers: Vec<Driver> = DriverList, "the system's own";
+    /// The output's sample rate in Hz, unless the program asks for one.
+    "frequency" => frequency: u32 = Between(OUTPUT_RATES), "the device's";
+    /// The output's speakers or ambisonic order, unless the program asks for a mode.
+    "channels" => channels: Channels = CHANNELS, "the device's";
+    /// The order and scaling of ambisonic output.
+    "ambi-format" => ambi_format: (AmbisonicOrdering, AmbisonicScaling) = AMBI_FORMATS, "`ambix`";
+    /// The samples that the device is sent.
+    "sample-type" => sample_type: SampleType = SAMPLE_TYPES, "`float32`";
+    /// The frames mixed at a time. Setting this or `periods` keeps the buffer from growing after underruns.
+    "period_size" => period_size: u32 = Between(64..=8192), "10.7 ms";
+    /// The output buffer's length, in periods.
+    "periods" => periods: u32 = Between(2..=16), "3";
+    /// Whether the mixer asks for real-time priority.
+    "rt-prio" => rt_prio: bool = Switch, "on";
+    /// The most sources that a program can make.
+    "sources" => sources: u32 = Between(1..=MOST_SOURCES as u32), "4096, or more on request";
+    /// The most effect slots that a program can make.
+    "slots" => slots: u32 = Between(1..=4096), "64";
+    /// The most effect sends that a source can have.
+    "sends" => sends: u32 = Between(0..=64), "as the program asks";
+    /// The resampler of sources that do not choose one.
+    "resampler" => resampler: u8 = RESAMPLERS, "`ferral`";
+    /// Whether loud output is turned down instead of clipped.
+    "output-limiter" => output_limiter: bool = Switch, "on, but for float loopback";
+    /// A gain on all sources, in decibels.
+    "volume-adjust" => volume_adjust: f32 = Between(-96.0..=24.0), "0";
+    /// What stereo output is heard on. Headphones turn HRTF on, unless the program or another setting says otherwise.
+    "stereo-mode" => headphones: bool = OneOf(&[("speakers", false), ("headphones", true)]), "the device's";
+    /// How stereo output carries direction, unless the program asks for another way.
+    "stereo-encoding" => stereo_encoding: StereoEncoding = STEREO_ENCODINGS, "as the program asks";
+    /// Turns HRTF on or off, where `stereo-encoding` is not set and the program does not choose.
+    "hrtf" => hrtf: bool = Switch, "as the program asks";
+    /// Turns HRTF on whatever the program and the other settings ask for.
+    "force-hrtf" => force_hrtf: bool = Switch, "off";
+    /// The head that is listed first, by name or by full path.
+    "default-hrtf" => default_hrtf: String = Text, "your own, else the built-in one";
+    /// The folders that hold `.sofa` and `.mhr` heads. A comma at the end adds the usual ones.
+    "hrtf-paths" => hrtf_paths: Vec<PathBuf> = FolderList(sources::usual_hrtf_folders), "`openal/hrtf` in the data folders";
+    /// `baseline` keeps to the vector instructions that every processor of its kind has.
+    "simd" => baseline_simd: bool = OneOf(&[("best", false), ("baseline|sse2|off", true)]), "`best`";
+    /// How much is logged. `ALSOFT_LOGLEVEL` sets it too.
+    "loglevel" => log_level: LevelFilter = LOG_LEVELS, "`off`, or `info` with a log file";
+    /// The file that the log is written to. `ALSOFT_LOGFILE` sets it too.
+    "logfile" => log_file: PathBuf = FilePath, "standard error";
+    /// A file to which a line is added for each call, with its arguments and any error.
+    "trace" => trace_file: PathBuf = FilePath, "none";
+    /// A WAV file that gets a copy of what is played. If the name is taken, a number is added to it.
+    "record" => record_file: PathBuf = FilePath, "none";
+    /// A file that holds the load, underruns, voices, leaks and errors so far. If the name is taken, a number is added to it.
+    "stats" => stats_file: PathBuf = FilePath, "none";
+    /// The file that the `wave` driver writes, replacing what is there.
+    "wave/file" => wave_file: PathBuf = FilePath, "none";
+    /// The ALSA device that stands for the default output, such as `plughw:1,0`.
+    "alsa/device" => alsa_output: String = Text, "`default`";
+    /// The ALSA device that stands for the default input.
+    "alsa/capture" => alsa_input: String = Text, "`default`";
+    /// What a program reads as `AL_VENDOR`.
+    "game_compat/vendor-override" => vendor_override: String = Text, "Ferral's own";
+    /// What a program reads as `AL_VERSION`.
+    "game_compat/version-override" => version_override: String = Text, "Ferral's own";
+    /// What a program reads as `AL_RENDERER`.
+    "game_compat/renderer-override" => renderer_override: String = Text, "Ferral's own";
+}
+
+const fn ambisonic(order: u8) -> Channels {
+    let (ordering, scaling) = (AmbisonicOrdering::Acn, AmbisonicScaling::Sn3d);
+    Channels::Ambisonic(Ambisonics { order, periphonic: true, ordering, scaling })
+}
+
+const CHANNELS: OneOf<Channels> = OneOf(&[
+    ("mono", Channels::Mono),
+    ("stereo", Channels::Stereo),
+    ("quad", Channels::Quad),
+    ("surround51|surround51rear|5.1", Channels::Surround51),
+    ("surround61|6.1", Channels::Surround61),
+    ("surround71|7.1", Channels::Surround71),
+    ("ambi1", ambisonic(1)),
+    ("ambi2", ambisonic(2)),
+    ("ambi3", ambisonic(3)),
+]);
+
+const AMBI_FORMATS: OneOf<(AmbisonicOrdering, AmbisonicScaling)> = OneOf(&[
+    ("ambix|acn+sn3d", (AmbisonicOrdering::Acn, AmbisonicScaling::Sn3d)),
+    ("acn+n3d", (AmbisonicOrdering::Acn, AmbisonicScaling::N3d)),
+    ("acn+fuma", (AmbisonicOrdering::Acn, AmbisonicScaling::FuMa)),
+    ("fuma", (AmbisonicOrdering::FuMa, AmbisonicScaling::FuMa)),
+]);
+
+const SAMPLE_TYPES: OneOf<SampleType> = OneOf(&[
+    ("int8", SampleType::I8),
+    ("uint8", SampleType::U8),
+    ("int16", SampleType::I16),
+    ("uint16", SampleType::U16),
+    ("int32", SampleType::I32),
+    ("uint32", SampleType::U32),
+    ("float32|float", SampleType::F32),
+]);
+
+/// By their index in `AL_SOFT_source_resampler`.
+const RESAMPLERS: OneOf<u8> = OneOf(&[
+    ("point|none|nearest", 0),
+    ("linear", 1),
+    ("spline|cubic", 2),
+    ("gaussian|sinc4|sinc8", 3),
+    ("fast_bsinc12", 4),
+    ("bsinc12|bsinc", 5),
+    ("fast_bsinc24", 6),
+    ("bsinc24", 7),
+    ("fast_bsinc48", 8),
+    ("bsinc48", 9),
+    ("ferral", 10),
+]);
+const _: () = assert!(RESAMPLERS.0.len() == kernels::Resampler::COUNT, "each resampler has a name");
+
+const STEREO_ENCODINGS: OneOf<StereoEncoding> =
+    OneOf(&[("basic|panpot", StereoEncoding::Basic), ("uhj", StereoEncoding::Uhj), ("hrtf", StereoEncoding::Hrtf)]);
+
+const LOG_LEVELS: OneOf<LevelFilter> = OneOf(&[
+    ("off|0", LevelFilter::Off),
+    ("error|1", LevelFilter::Error),
+    ("warn|2|warning", LevelFilter::Warn),
+    ("info|3|on", LevelFilter::Info),
+    ("debug|4|5|trace", LevelFilter::Debug),
+]);
+
+impl Settings {
+    /// The drivers to try, in order.
+    pub fn driver_order(&self) -> &[Driver] {
+        self.drivers.as_deref().unwrap_or(Driver::USUAL)
+    }
+
+    /// The `channels` setting, in the form that `ambi-format` gives it.
+    pub fn output_channels(&self) -> Option<Channels> {
+        match (self.channels, self.ambi_format) {
+            (Some(Channels::Ambisonic(field)), Some((ordering, scaling))) => {
+                Some(Channels::Ambisonic(Ambisonics { ordering, scaling, ..field }))
+            }
+            (channels, _) => channels,
+        }
+    }
+
+    /// The folders to search for heads, best first.
+    pub fn hrtf_folders(&self) -> Vec<PathBuf> {
+        self.hrtf_paths.clone().unwrap_or_else(sources::usual_hrtf_folders)
+    }
+
+    /// `volume-adjust` as a factor.
+    pub fn volume_gain(&self) -> f32 {
+        // The compiler would otherwise take the power of an unset value and drop it, which Valgrind reports.
+        10f32.powf(std::hint::black_box(self.volume_adjust.unwrap_or(0.0)) / 20.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Write;
+
+    use super::*;
+
+    fn table() -> String {
+        let mut table = String::from("| key | variable | values | default | meaning |\n|---|---|---|---|---|\n");
+        for key in KEYS {
+            let name =
+                key.name.split_once('/').map_or(key.name.into(), |(section, name)| format!("[{section}] {name}"));
+            let (variable, values) = (key.variable(), (key.values)());
+            writeln!(table, "| `{name}` | `{variable}` | {values} | {} | {} |", key.default, key.meaning).unwrap();
+        }
+        table
+    }
+
+    #[test]
+    fn the_manual_shows_the_table() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/settings.md");
+        let page = std::fs::read_to_string(path).unwrap();
+        let (prose, shown) = page.split_at(page.find("| key |").unwrap());
+        if std::env::var_os("UPDATE_DOCS").is_some() {
+            return std::fs::write(path, format!("{prose}{}", table())).unwrap();
+        }
+        assert_eq!(shown, table(), "run this test with UPDATE_DOCS=1 to rewrite docs/settings.md");
+    }
+}
