@@ -4,16 +4,16 @@
 
 mod budget;
 
-use ferral_dsp::spatial::Hrtf;
+use ferral_io::hrtf;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     budget::within(|| {
-        // A panic of the HDF5 reader is a refusal. One that gets out of `Hrtf` still ends the run.
+        // A panic of the HDF5 reader is a refusal. One that gets out of the parser still ends the run.
         std::panic::set_hook(Box::new(|panic| eprintln!("{panic}")));
-        _ = (Hrtf::check(bytes), Hrtf::count_directions(bytes));
+        _ = (hrtf::check(bytes), hrtf::parse(bytes));
     });
-    // The fit takes as long for any head, and far longer than the reading, so few inputs go on to it.
+    // The fit takes as long for any HRTF, and far longer than the reading, so few inputs go on to it.
     if bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % 4096 == 0 {
-        _ = Hrtf::parse(bytes);
+        _ = hrtf::load(bytes);
     }
 });

@@ -22,7 +22,6 @@ mod events;
 mod extensions;
 mod formats;
 mod handle;
-mod heads;
 mod info;
 mod listener;
 mod loopback;

@@ -1,13 +1,13 @@
 //! `ALC_SOFT_HRTF` and `ALC_SOFT_output_mode`: from what the program and the user ask for to a layout. Runs on
 //! calling threads.
 
-use super::heads::HrtfList;
 use super::output::SPEAKERS;
 use super::value::{Choice, FLAG};
 use super::{Attributes, DeviceHandle, Result};
 use crate::abi::*;
 use ferral_dsp::pcm::Channels;
 use ferral_dsp::spatial::Layout;
+use ferral_io::hrtf::HrtfList;
 use ferral_io::settings::{self, StereoEncoding};
 use std::ffi::CStr;
 
@@ -73,7 +73,7 @@ impl Wish {
             (Some(StereoEncoding::Hrtf), Channels::Stereo) => {
                 let (name, head) = heads.load(self.head.and_then(|index| index.try_into().ok()).unwrap_or(0));
                 log::info!("HRTF is on, with the head {name:?}");
-                (Layout::Headphones(head), HrtfStatus { status: ALC_HRTF_ENABLED_SOFT, head: name })
+                (Layout::Headphones(head), HrtfStatus { status: ALC_HRTF_ENABLED_SOFT, head: lasting(&name) })
             }
             (Some(StereoEncoding::Hrtf), _) => {
                 log::warn!("HRTF needs stereo output, and this is {channels:?}");
@@ -83,6 +83,10 @@ impl Wish {
             _ => (Layout::Channels(channels), HrtfStatus::OFF),
         }
     }
+}
+
+fn lasting(name: &str) -> &'static CStr {
+    CStr::from_bytes_until_nul(super::strings::kept(format!("{name}\0").into_bytes())).expect("it has a terminator")
 }
 
 /// The `ALC_OUTPUT_MODE_SOFT` of a layout.
@@ -115,7 +119,7 @@ impl DeviceHandle {
                 return refuse!(ALC_INVALID_ENUM, "there is no list of strings {list:#06x}");
             }
             match index.try_into().ok().and_then(|index| device.heads.name(index)) {
-                Some(name) => Ok(name),
+                Some(name) => Ok(lasting(name)),
                 None => refuse!(ALC_INVALID_VALUE, "there is no head {index}"),
             }
         })

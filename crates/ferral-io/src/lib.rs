@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`audio`] | the drivers of sound systems, and the threads that keep a device playing or recording |
 //! | [`files`] | decoders of sound files |
+//! | [`hrtf`] | finding and reading HRTF files |
 //! | [`settings`] | the user's settings, from files and the environment, and the log |
 //! | [`os`] | priority, fork, exit and signals |
 
@@ -12,6 +13,7 @@
 
 pub mod audio;
 pub mod files;
+pub mod hrtf;
 #[allow(unsafe_code)]
 pub mod os;
 pub mod settings;

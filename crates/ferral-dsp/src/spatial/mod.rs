@@ -19,7 +19,7 @@ pub use aim::{Aim, DirectChannels, Spread};
 pub use cone::Cone;
 pub use distance::{Distance, DistanceModel};
 pub use doppler::{Medium, SPEED_OF_SOUND, doppler_shift};
-pub use hrtf::{Convolution, Headphones, Hrtf, HrtfError};
+pub use hrtf::{Convolution, Headphones, HrirSet, Hrtf, HrtfError, ItdEstimator};
 pub use panner::{Layout, Panner};
 pub use place::{FIELD_CHANNELS, Gains, Place};
 pub use vector::{Orientation, Vec3};

@@ -1,9 +1,9 @@
-//! The filters that take a sound field to an ear. Runs on the thread that loads a head.
+//! The filters that take a sound field to an ear. Runs on the thread that loads an HRTF.
 //!
 //! A field of low order cannot hold the delay between the ears in the treble, and trying to makes it dull. There only
 //! levels are matched: the method of Schörkhuber, Zaunschirm and Höldrich, known as magnitude least squares.
 
-use super::spectrum::{self, COARSE_BIN_HZ, COARSE_BINS, COARSE_SIZE, Response};
+use super::spectrum::{self, COARSE_BIN_HZ, COARSE_BINS, COARSE_SIZE, EarResponse};
 use super::{FIELD_ORDERS, FIELD_TAPS, grid};
 use crate::kernels::Fft;
 use crate::spatial::ambisonics;
@@ -16,7 +16,7 @@ const PHASE_HZ_AN_ORDER: f32 = 650.0;
 const LEAD: usize = 28;
 
 /// The filters of each component of each of `FIELD_ORDERS`. `delay` gives the ear's at each node, in seconds.
-pub fn filters(responses: &[Response], delay: &dyn Fn(usize) -> f32) -> Vec<[f32; FIELD_TAPS]> {
+pub fn filters(responses: &[EarResponse], delay: &dyn Fn(usize) -> f32) -> Vec<[f32; FIELD_TAPS]> {
     let (transform, areas) = (Fft::new(COARSE_SIZE), grid::areas());
     let harmonics = grid::table(|node| ambisonics::harmonics(grid::direction(node)));
     let mut filters = Vec::new();
@@ -39,7 +39,7 @@ pub fn filters(responses: &[Response], delay: &dyn Fn(usize) -> f32) -> Vec<[f32
                 gains.iter_mut().zip(harmonics[node]).for_each(|(gain, part)| *gain += wanted * (areas[node] * part));
                 power += areas[node] * response.norm_sqr();
             }
-            // A diffuse field keeps the tone that the whole head gives it.
+            // A diffuse field keeps the tone that the whole HRTF gives it.
             let scale = (power / gains.iter().map(Complex32::norm_sqr).sum::<f32>().max(1e-20)).sqrt();
             bins.push(gains.into_iter().map(|gain| gain * scale).collect());
         }

@@ -4,8 +4,8 @@
 //! error counts by its size next to the response, as hearing does, so the quiet side of the head is as true as the
 //! loud. Above the band where phase tells direction, only levels are fitted.
 
-use super::spectrum::{COARSE_BIN_HZ, COARSE_BINS, COARSE_SIZE, Coarse, Response, coarse};
-use super::{FILTERS, TAPS, Weights, grid};
+use super::spectrum::{COARSE_BIN_HZ, COARSE_BINS, COARSE_SIZE, CoarseSpectrum, EarResponse, coarse};
+use super::{FILTERS, FilterWeights, TAPS, grid};
 use crate::kernels::Fft;
 use num_complex::Complex32;
 
@@ -20,20 +20,20 @@ const PHASE_UP_TO_HZ: f32 = 1500.0;
 type Pairs = [[f32; FILTERS]; FILTERS];
 
 /// What is wanted at one node.
-struct Goal {
-    response: Coarse,
+struct FitTarget {
+    response: CoarseSpectrum,
     /// The cost of an error in each bin.
     costs: [f32; COARSE_BINS],
 }
 
-pub fn basis(responses: &[Response]) -> (Vec<[f32; TAPS]>, Box<[Weights; grid::NODES]>) {
+pub fn basis(responses: &[EarResponse]) -> (Vec<[f32; TAPS]>, Box<[FilterWeights; grid::NODES]>) {
     let transform = Fft::new(COARSE_SIZE);
-    let mut goals: Vec<Goal> = responses.iter().map(|response| Goal::new(response.coarse)).collect();
+    let mut goals: Vec<FitTarget> = responses.iter().map(|response| FitTarget::new(response.coarse)).collect();
     // The first guess is responses from all round.
     let guess = |index: usize| transform.samples(goals[index * 467 % grid::NODES].response);
     let mut filters: Vec<[f32; TAPS]> = (0..FILTERS).map(guess).map(|taps| first_taps(&taps)).collect();
     filters[0] = std::array::from_fn(|tap| f32::from(tap == 0));
-    let mut spectra: Vec<Coarse> = filters.iter().map(|taps| coarse(&transform, taps)).collect();
+    let mut spectra: Vec<CoarseSpectrum> = filters.iter().map(|taps| coarse(&transform, taps)).collect();
     let mut weights = best_weights(&goals, &spectra);
     for round in 0..ROUNDS {
         if round >= PHASE_ROUNDS {
@@ -49,8 +49,8 @@ fn first_taps(samples: &[f32]) -> [f32; TAPS] {
     std::array::from_fn(|tap| samples[tap])
 }
 
-impl Goal {
-    fn new(response: Coarse) -> Self {
+impl FitTarget {
+    fn new(response: CoarseSpectrum) -> Self {
         let power = response.map(|bin| bin.norm_sqr());
         let floor = 1e-3 * power.iter().sum::<f32>() / COARSE_BINS as f32;
         let costs = std::array::from_fn(|bin| {
@@ -64,7 +64,7 @@ impl Goal {
     }
 
     /// Keeps the level of the treble, but takes the phase that the fit has come to.
-    fn take_phase(&mut self, weights: &Weights, spectra: &[Coarse]) {
+    fn take_phase(&mut self, weights: &FilterWeights, spectra: &[CoarseSpectrum]) {
         for bin in (PHASE_UP_TO_HZ / COARSE_BIN_HZ) as usize + 1..COARSE_BINS {
             let fitted: Complex32 = spectra.iter().zip(weights.0).map(|(filter, weight)| filter[bin] * weight).sum();
             if fitted.norm_sqr().is_normal() {
@@ -82,32 +82,32 @@ fn pairs(product: impl Fn(usize, usize) -> f32) -> Pairs {
     std::array::from_fn(|row| std::array::from_fn(|column| product(row, column)))
 }
 
-fn best_weights(goals: &[Goal], spectra: &[Coarse]) -> Box<[Weights; grid::NODES]> {
+fn best_weights(goals: &[FitTarget], spectra: &[CoarseSpectrum]) -> Box<[FilterWeights; grid::NODES]> {
     let overlap = |bin: usize| pairs(|a, b| (spectra[a][bin] * spectra[b][bin].conj()).re);
     let overlaps: Vec<Pairs> = (0..COARSE_BINS).map(overlap).collect();
     grid::table(|node| {
-        let Goal { response, costs } = &goals[node];
+        let FitTarget { response, costs } = &goals[node];
         let (mut matrix, mut wanted) = ([[0.0; FILTERS]; FILTERS], [0.0; FILTERS]);
         for (bin, overlap) in overlaps.iter().enumerate() {
             add_scaled(&mut matrix, overlap, costs[bin]);
             let goal = response[bin].conj() * costs[bin];
             wanted.iter_mut().zip(spectra).for_each(|(sum, filter)| *sum += (filter[bin] * goal).re);
         }
-        Weights(Cholesky::new(|row, column| matrix[row][column]).solve(wanted))
+        FilterWeights(Cholesky::new(|row, column| matrix[row][column]).solve(wanted))
     })
 }
 
 /// Makes each filter but the first, in turn, the best one of its length for the weights and the other filters.
 fn improve_filters(
-    goals: &[Goal],
-    weights: &[Weights],
+    goals: &[FitTarget],
+    weights: &[FilterWeights],
     filters: &mut [[f32; TAPS]],
-    spectra: &mut [Coarse],
+    spectra: &mut [CoarseSpectrum],
     transform: &Fft,
 ) {
     let mut overlaps = vec![[[0.0; FILTERS]; FILTERS]; COARSE_BINS];
     let mut wanted = vec![[Complex32::ZERO; FILTERS]; COARSE_BINS];
-    for (Goal { response, costs }, Weights(weights)) in goals.iter().zip(weights) {
+    for (FitTarget { response, costs }, FilterWeights(weights)) in goals.iter().zip(weights) {
         let products = pairs(|a, b| weights[a] * weights[b]);
         for bin in 0..COARSE_BINS {
             add_scaled(&mut overlaps[bin], &products, costs[bin]);
@@ -134,7 +134,7 @@ fn improve_filters(
 struct Cholesky<const N: usize>([[f64; N]; N]);
 
 impl<const N: usize> Cholesky<N> {
-    /// A little is added to the diagonal, so that a plain head, which needs fewer filters, still has one answer.
+    /// A little is added to the diagonal, so that a simple HRTF, which needs fewer filters, still has one answer.
     fn new(entry: impl Fn(usize, usize) -> f32) -> Self {
         let ridge = 1e-5 * (0..N).map(|row| f64::from(entry(row, row))).sum::<f64>() / N as f64 + 1e-20;
         let mut lower = [[0.0; N]; N];

@@ -1,4 +1,4 @@
-//! The directions at which a head is tabulated. Runs on any thread.
+//! The directions at which an HRTF is tabulated. Runs on any thread.
 //!
 //! The sphere is an octahedron with a corner at each ear, and each side of the head unfolds into a square. Finding a
 //! direction takes one division, and the two ears share the result. The nodes are 4° to 8° apart.
@@ -44,14 +44,14 @@ pub fn areas() -> Box<[f32; NODES]> {
 
 /// The triangle of nodes round a direction. The horizon runs along the edges of triangles, and not across them.
 #[derive(Clone, Copy)]
-pub struct Cell {
+pub struct GridCell {
     side: usize,
     /// Within the side.
     nodes: [usize; 3],
     pub shares: [f32; 3],
 }
 
-impl Cell {
+impl GridCell {
     #[inline(always)]
     pub fn around(direction: Vec3) -> Self {
         const HALF: i32 = CELLS as i32 / 2;
@@ -97,10 +97,10 @@ mod tests {
         #[test]
         fn the_nodes_of_a_cell_blend_to_its_direction(point in prop::array::uniform3(-1f32..1.0)) {
             let (wanted, nodes) = (Vec3::from(point).split().0, table(direction));
-            let blend = |cell: Cell| {
+            let blend = |cell: GridCell| {
                 cell.corners(&nodes).into_iter().zip(cell.shares).fold(Vec3::ZERO, |sum, (node, share)| sum + *node * share)
             };
-            let cell = Cell::around(wanted);
+            let cell = GridCell::around(wanted);
             prop_assert!((blend(cell) - wanted).split().1 < 0.01);
             prop_assert_eq!(blend(cell.mirrored()), Vec3 { x: -blend(cell).x, ..blend(cell) });
         }

@@ -1,8 +1,8 @@
-//! A head on the buses of one output. Built on a calling thread and used on the mixer's.
+//! An HRTF on the buses of one output. Built on a calling thread and used on the mixer's.
 //!
 //! The buses are one for each filter of the left ear, the same for the right, and then one for each field filter.
 
-use super::grid::Cell;
+use super::grid::GridCell;
 use super::{FIELD_FILTERS, FIELD_ORDERS, FILTERS, Hrtf, RATE};
 use crate::spatial::ambisonics::{self, Harmonics};
 use crate::spatial::{Gains, Vec3};
@@ -13,11 +13,11 @@ pub const BUSES: usize = 2 * FILTERS + FIELD_FILTERS;
 
 /// The longest delay that a voice can hold, in frames.
 const LONGEST_DELAY: f32 = 196.0;
-/// How far the filter that changes the rate of a head reaches each way, in frames of the lower rate.
+/// How far the filter that changes the rate of an HRTF reaches each way, in frames of the lower rate.
 const REACH: f32 = 8.0;
 
 pub struct Headphones {
-    head: Arc<Hrtf>,
+    hrtf: Arc<Hrtf>,
     rate: f32,
     first_bus: usize,
 }
@@ -29,8 +29,8 @@ pub struct Convolution {
 }
 
 impl Headphones {
-    pub(in crate::spatial) fn new(head: Arc<Hrtf>, rate: u32, first_bus: usize) -> Self {
-        Self { head, rate: rate as f32, first_bus }
+    pub fn new(hrtf: Arc<Hrtf>, rate: u32, first_bus: usize) -> Self {
+        Self { hrtf, rate: rate as f32, first_bus }
     }
 
     pub(in crate::spatial) fn ears(&self) -> [u64; 2] {
@@ -40,18 +40,18 @@ impl Headphones {
     /// The gains at the ears of a sound in the middle of the head.
     #[inline(always)]
     pub(in crate::spatial) fn centred(&self) -> [f32; 2] {
-        [self.head.level; 2]
+        [self.hrtf.level; 2]
     }
 
     /// Pans a sound into `gains`, which must be clear. As `focus` falls from 1 to 0, it turns into the plain sound
     /// with the gains `plain` at the ears.
     #[inline]
-    pub(in crate::spatial) fn pan(&self, direction: Vec3, focus: f32, plain: [f32; 2], gain: f32, gains: &mut Gains) {
-        let cell = Cell::around(direction);
+    pub fn pan(&self, direction: Vec3, focus: f32, plain: [f32; 2], gain: f32, gains: &mut Gains) {
+        let cell = GridCell::around(direction);
         let ([p, q, r], weight) = (cell.shares, focus * gain);
         let buses = gains.values[self.first_bus..][..2 * FILTERS].as_chunks_mut::<FILTERS>().0;
         for (ear, cell) in [cell.mirrored(), cell].into_iter().enumerate() {
-            let [a, b, c] = cell.corners(&self.head.ears[ear].weights);
+            let [a, b, c] = cell.corners(&self.hrtf.ears[ear].weights);
             let mut blend = [0.0; FILTERS];
             for (filter, blend) in blend.iter_mut().enumerate() {
                 *blend = a.0[filter] * (p * weight) + b.0[filter] * (q * weight) + c.0[filter] * (r * weight);
@@ -62,9 +62,9 @@ impl Headphones {
             }
         }
         gains.mask = ((1 << (2 * FILTERS)) - 1) << self.first_bus;
-        let [a, b, c] = cell.corners(&self.head.lags);
-        let lag = ((a * p + b * q + c * r) * (focus * self.rate)).clamp(-LONGEST_DELAY, LONGEST_DELAY);
-        gains.delays = [lag.max(0.0), (-lag).max(0.0)];
+        let [a, b, c] = cell.corners(&self.hrtf.itds);
+        let itd = ((a * p + b * q + c * r) * (focus * self.rate)).clamp(-LONGEST_DELAY, LONGEST_DELAY);
+        gains.delays = [itd.max(0.0), (-itd).max(0.0)];
     }
 
     /// Adds part of a field that was recorded at `order`.
@@ -80,7 +80,7 @@ impl Headphones {
 
     /// What is to be done with each bus, at this output's rate.
     pub fn convolutions(&self) -> Vec<Convolution> {
-        let [left, right] = &self.head.ears;
+        let [left, right] = &self.hrtf.ears;
         let kernel = self.resampling(right.fields[0].len());
         let at_rate = |taps: &[f32]| {
             let taps = &taps[..taps.iter().rposition(|tap| *tap != 0.0).map_or(0, |last| last + 1)];
@@ -100,7 +100,7 @@ impl Headphones {
         (self.first_bus..).zip(taps).map(|(bus, taps)| Convolution { bus, taps }).collect()
     }
 
-    /// For each tap at this rate, the first of `length` taps at the head's rate that it draws on, and by how much.
+    /// For each tap at this rate, the first of `length` taps at the HRTF's rate that it draws on, and by how much.
     fn resampling(&self, length: usize) -> Option<Vec<(usize, Vec<f32>)>> {
         let (ratio, lead) = (self.rate / RATE, self.latency());
         let band = ratio.min(1.0);

@@ -1,17 +1,17 @@
-//! The compact form of the built-in head. Runs on the first thread that wants it.
+//! The compact form of the built-in HRTF. Runs on the first thread that wants it.
 //!
-//! Four tables follow one another: filters, weights, field filters and lags. Each is a 32-bit float, and then 16-bit
+//! Four tables follow one another: filters, weights, field filters and ITDs. Each is a 32-bit float, and then 16-bit
 //! integers that it is the unit of, all little-endian.
 
-use super::{Ear, FIELD_FILTERS, FIELD_TAPS, FILTERS, Hrtf, LEVEL, TAPS, Weights, grid};
+use super::{Ear, FIELD_FILTERS, FIELD_TAPS, FILTERS, FilterWeights, Hrtf, LEVEL, TAPS, grid};
 use std::sync::Arc;
 
-/// The right ear and the lags.
-pub fn pack(head: &Hrtf) -> Vec<u8> {
-    let ear = &head.ears[1];
+/// The right ear and the ITDs.
+pub fn pack(hrtf: &Hrtf) -> Vec<u8> {
+    let ear = &hrtf.ears[1];
     let weights: Vec<f32> = ear.weights.iter().flat_map(|weights| weights.0).collect();
     let mut bytes = Vec::new();
-    for table in [ear.filters.as_flattened(), &weights, ear.fields.as_flattened(), &head.lags[..]] {
+    for table in [ear.filters.as_flattened(), &weights, ear.fields.as_flattened(), &hrtf.itds[..]] {
         // A power of two keeps the first filter exactly one.
         let peak = table.iter().fold(f32::MIN_POSITIVE, |peak, value| peak.max(value.abs()));
         let unit = (peak / f32::from(i16::MAX)).log2().ceil().exp2();
@@ -23,7 +23,7 @@ pub fn pack(head: &Hrtf) -> Vec<u8> {
 
 /// Takes a table off the front of `bytes`, and gives the way to read its rows.
 fn table<'a, const N: usize>(bytes: &mut &'a [u8], rows: usize) -> impl Fn(usize) -> [f32; N] + use<'a, N> {
-    let (unit, rest) = bytes.split_first_chunk().expect("the built-in head is whole");
+    let (unit, rest) = bytes.split_first_chunk().expect("the built-in HRTF is whole");
     let (values, rest) = rest.split_at(2 * N * rows);
     *bytes = rest;
     let (unit, rows) = (f32::from_le_bytes(*unit), values.as_chunks().0.as_chunks::<N>().0);
@@ -34,7 +34,7 @@ pub fn unpack(mut bytes: &[u8]) -> Hrtf {
     let filters = (0..FILTERS).map(table::<TAPS>(&mut bytes, FILTERS)).collect();
     let weights = table::<FILTERS>(&mut bytes, grid::NODES);
     let fields = (0..FIELD_FILTERS).map(table::<FIELD_TAPS>(&mut bytes, FIELD_FILTERS)).collect();
-    let lags = table::<1>(&mut bytes, grid::NODES);
-    let ear = Arc::new(Ear { filters, weights: grid::table(|node| Weights(weights(node))), fields });
-    Hrtf { ears: [ear.clone(), ear], lags: grid::table(|node| lags(node)[0]), level: LEVEL }
+    let itds = table::<1>(&mut bytes, grid::NODES);
+    let ear = Arc::new(Ear { filters, weights: grid::table(|node| FilterWeights(weights(node))), fields });
+    Hrtf { ears: [ear.clone(), ear], itds: grid::table(|node| itds(node)[0]), level: LEVEL }
 }

@@ -1,4 +1,4 @@
-//! The spectra that a head is worked out in. Runs on the thread that loads one.
+//! The spectra that an HRTF is worked out in. Runs on the thread that loads one.
 
 use super::RATE;
 use crate::kernels::Fft;
@@ -14,18 +14,18 @@ pub const COARSE_BINS: usize = COARSE_SIZE / 2 + 1;
 pub const COARSE_BIN_HZ: f32 = RATE / COARSE_SIZE as f32;
 
 /// The natural logarithm of the gain in each bin.
-pub type Levels = [f32; BINS];
-pub type Coarse = [Complex32; COARSE_BINS];
+pub type LogSpectrum = [f32; BINS];
+pub type CoarseSpectrum = [Complex32; COARSE_BINS];
 
 /// What an ear does to the sound from one direction, without the delay.
 #[derive(Clone)]
-pub struct Response {
+pub struct EarResponse {
     pub fine: Vec<Complex32>,
-    pub coarse: Coarse,
+    pub coarse: CoarseSpectrum,
 }
 
 /// The spectrum of a filter, by a transform of `COARSE_SIZE`.
-pub fn coarse(transform: &Fft, taps: &[f32]) -> Coarse {
+pub fn coarse(transform: &Fft, taps: &[f32]) -> CoarseSpectrum {
     transform.spectrum(taps).try_into().expect("the transform is of the coarse size")
 }
 
@@ -37,27 +37,27 @@ pub fn fade_out(samples: &mut [f32], length: usize) {
 }
 
 /// The responses with these levels that come soonest, found by folding the cepstrum.
-pub fn minimum_phase(levels: &[Levels]) -> Vec<Response> {
+pub fn minimum_phase(levels: &[LogSpectrum]) -> Vec<EarResponse> {
     let (transform, short) = (Fft::new(SIZE), Fft::new(COARSE_SIZE));
-    let response = |levels: &Levels| {
+    let response = |levels: &LogSpectrum| {
         let mut cepstrum = transform.samples(levels.iter().map(Complex32::from));
         cepstrum[1..SIZE / 2].iter_mut().for_each(|value| *value *= 2.0);
         let fine: Vec<_> = transform.spectrum(&cepstrum[..BINS]).into_iter().map(Complex32::exp).collect();
         let taps = &mut transform.samples(fine.iter().copied())[..COARSE_SIZE];
         fade_out(taps, COARSE_SIZE / 2);
-        Response { coarse: coarse(&short, taps), fine }
+        EarResponse { coarse: coarse(&short, taps), fine }
     };
     levels.iter().map(response).collect()
 }
 
-/// Finds the time between the ears in the band where hearing goes by it: the peak of their correlation.
-pub struct Correlator {
+/// Finds the ITD in the band where hearing goes by it: the peak of their correlation.
+pub struct ItdEstimator {
     first_bin: usize,
     /// The cosines and sines of each bin at each lag that is tried.
     waves: Vec<[[f32; Self::LAGS]; 2]>,
 }
 
-impl Correlator {
+impl ItdEstimator {
     const BAND_HZ: [f32; 2] = [200.0, 1500.0];
     /// The seconds between the lags that are tried, and how many there are each way.
     const STEP: f32 = 25e-6;
@@ -72,7 +72,7 @@ impl Correlator {
     }
 
     /// The seconds by which the left ear is late.
-    pub fn lag(&self, left: &[Complex32], right: &[Complex32]) -> f32 {
+    pub fn itd(&self, left: &[Complex32], right: &[Complex32]) -> f32 {
         let mut sums = [0.0; Self::LAGS];
         for (bin, [cosines, sines]) in (self.first_bin..).zip(&self.waves) {
             let cross = left[bin] * right[bin].conj();

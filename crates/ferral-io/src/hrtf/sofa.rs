@@ -1,12 +1,8 @@
 //! SOFA files (AES69) of impulse responses with two receivers. Runs on the thread that loads one.
 
-use super::{HrirSet, HrtfError};
-use crate::spatial::Vec3;
+use ferral_dsp::spatial::{HrirSet, HrtfError, Vec3};
 use hdf5_reader::error::Error;
 use hdf5_reader::{Attribute, Dataset, Datatype, H5Type, Hdf5File};
-
-/// That of HDF5, which SOFA is stored in.
-pub const MAGIC: &[u8] = b"\x89HDF\r\n\x1a\n";
 
 /// Measurements whose distance is within this share of the greatest are taken as one sphere.
 const SAME_DISTANCE: f32 = 0.9;
@@ -14,7 +10,7 @@ const SAME_DISTANCE: f32 = 0.9;
 const MOST_NUMBERS: u64 = 1 << 25;
 
 pub fn parse(bytes: &[u8]) -> Result<HrirSet, HrtfError> {
-    with_file(bytes, survey)
+    with_file(bytes, hrir_set)
 }
 
 /// Looks only at the outline of the file.
@@ -22,33 +18,43 @@ pub fn check(bytes: &[u8]) -> Result<(), HrtfError> {
     with_file(bytes, |_| Ok(()))
 }
 
-fn with_file<T>(bytes: &[u8], read: fn(&Hdf5File) -> Result<T, HrtfError>) -> Result<T, HrtfError> {
+fn with_file<T>(bytes: &[u8], read: fn(&Hdf5File) -> Result<T, SofaError>) -> Result<T, HrtfError> {
     let open = || {
         let file = Hdf5File::from_bytes(bytes)?;
         if file.superblock().eof_address > bytes.len() as u64 {
-            return Err(HrtfError("it is cut short".into()));
+            return Err(SofaError("it is cut short".into()));
         }
         let root = file.root_group()?;
         if text(root.attribute("Conventions"))?.as_deref() != Some("SOFA") {
-            return Err(HrtfError("it is HDF5, but not SOFA".into()));
+            return Err(SofaError("it is HDF5, but not SOFA".into()));
         }
         if let Some(kind) = text(root.attribute("DataType"))?.filter(|kind| kind != "FIR") {
-            return Err(HrtfError(format!("its data type is {kind:?}, and not impulse responses (\"FIR\")")));
+            return Err(SofaError(format!("its data type is {kind:?}, and not impulse responses (\"FIR\")")));
         }
         read(&file)
     };
-    // A fault in the HDF5 reader must cost one head, and not the device.
-    std::panic::catch_unwind(open).unwrap_or_else(|_| Err(HrtfError("its HDF5 structure is damaged".into())))
+    // A fault in the HDF5 reader must cost one HRTF, and not the device.
+    let result = std::panic::catch_unwind(open).map_err(|_| HrtfError("its HDF5 structure is damaged".into()))?;
+    result.map_err(|error| HrtfError(error.0))
 }
 
-impl From<Error> for HrtfError {
+/// Why the parser gave up. It exists so that `?` converts the HDF5 reader's errors.
+struct SofaError(String);
+
+impl From<Error> for SofaError {
     fn from(error: Error) -> Self {
         Self(format!("its HDF5 structure cannot be read: {}", error.to_string().replace(char::is_control, " ")))
     }
 }
 
+impl From<HrtfError> for SofaError {
+    fn from(error: HrtfError) -> Self {
+        Self(error.0)
+    }
+}
+
 /// The text of an attribute, if it is there.
-fn text(attribute: Result<Attribute, Error>) -> Result<Option<String>, HrtfError> {
+fn text(attribute: Result<Attribute, Error>) -> Result<Option<String>, SofaError> {
     match attribute {
         Err(Error::AttributeNotFound(_)) => Ok(None),
         attribute => Ok(Some(attribute?.read_string()?.trim().into())),
@@ -56,10 +62,10 @@ fn text(attribute: Result<Attribute, Error>) -> Result<Option<String>, HrtfError
 }
 
 /// An array of the file.
-struct Variable(Dataset);
+struct SofaVariable(Dataset);
 
-impl Variable {
-    fn optional(file: &Hdf5File, name: &str) -> Result<Option<Self>, HrtfError> {
+impl SofaVariable {
+    fn optional(file: &Hdf5File, name: &str) -> Result<Option<Self>, SofaError> {
         // The file's own lookup would wrap this error in another.
         match file.root_group()?.dataset(name) {
             Err(Error::DatasetNotFound(_)) => Ok(None),
@@ -67,43 +73,43 @@ impl Variable {
         }
     }
 
-    fn required(file: &Hdf5File, name: &str) -> Result<Self, HrtfError> {
-        Self::optional(file, name)?.ok_or_else(|| HrtfError(format!("it has no {name}")))
+    fn required(file: &Hdf5File, name: &str) -> Result<Self, SofaError> {
+        Self::optional(file, name)?.ok_or_else(|| SofaError(format!("it has no {name}")))
     }
 
     /// `rows` rows of `width` numbers. A variable with one row has the same for every measurement.
-    fn numbers(&self, rows: usize, width: usize) -> Result<Vec<f32>, HrtfError> {
+    fn numbers(&self, rows: usize, width: usize) -> Result<Vec<f32>, SofaError> {
         let (name, count) = (self.0.name(), self.0.num_elements()?);
         let repeats = match count {
             _ if count > MOST_NUMBERS => {
-                return Err(HrtfError(format!(
+                return Err(SofaError(format!(
                     "its {name} is too large: {count} numbers, and the limit is {MOST_NUMBERS}"
                 )));
             }
             _ if count == rows as u64 * width as u64 => 1,
             _ if count == width as u64 && width <= 3 => rows,
-            _ => return Err(HrtfError(format!("its {name} has {count} numbers, and not {rows} × {width}"))),
+            _ => return Err(SofaError(format!("its {name} has {count} numbers, and not {rows} × {width}"))),
         };
         let numbers = match self.0.dtype() {
             Datatype::FloatingPoint { size: 8, .. } => self.read(count as usize, |number: f64| number as f32),
             Datatype::FloatingPoint { size: 4, .. } => self.read(count as usize, |number: f32| number),
             Datatype::FixedPoint { size: 8, .. } => self.read(count as usize, |number: i64| number as f32),
             Datatype::FixedPoint { size: 4, .. } => self.read(count as usize, |number: i32| number as f32),
-            _ => Err(HrtfError(format!("its {name} does not hold 32-bit or 64-bit numbers"))),
+            _ => Err(SofaError(format!("its {name} does not hold 32-bit or 64-bit numbers"))),
         }?;
         Ok(if repeats == 1 { numbers } else { numbers.repeat(repeats) })
     }
 
-    fn read<T: H5Type + Default + Copy>(&self, count: usize, convert: fn(T) -> f32) -> Result<Vec<f32>, HrtfError> {
+    fn read<T: H5Type + Default + Copy>(&self, count: usize, convert: fn(T) -> f32) -> Result<Vec<f32>, SofaError> {
         let mut numbers = Vec::new();
-        numbers.try_reserve_exact(count).map_err(|_| HrtfError("there is not the memory for it".into()))?;
+        numbers.try_reserve_exact(count).map_err(|_| SofaError("there is not the memory for it".into()))?;
         numbers.resize(count, T::default());
         self.0.read_into(&mut numbers)?;
         Ok(numbers.into_iter().map(convert).collect())
     }
 
     /// A point for each measurement, in OpenAL's axes. SOFA's are ahead, left and up.
-    fn points(&self, count: usize, usual_type: &str) -> Result<Vec<Vec3>, HrtfError> {
+    fn points(&self, count: usize, usual_type: &str) -> Result<Vec<Vec3>, SofaError> {
         let spherical =
             text(self.0.attribute("Type"))?.as_deref().unwrap_or(usual_type).eq_ignore_ascii_case("spherical");
         let point = |&[a, b, c]: &[f32; 3]| {
@@ -115,33 +121,33 @@ impl Variable {
 }
 
 /// The direction and distance of each measurement from the listener, who in some sets is the one that turns.
-fn positions(file: &Hdf5File, count: usize) -> Result<Vec<(Vec3, f32)>, HrtfError> {
-    let listener = |name, usual| match Variable::optional(file, name)? {
+fn positions(file: &Hdf5File, count: usize) -> Result<Vec<(Vec3, f32)>, SofaError> {
+    let listener = |name, usual| match SofaVariable::optional(file, name)? {
         Some(variable) => variable.points(count, "cartesian"),
         None => Ok(vec![usual; count]),
     };
-    let sources = Variable::required(file, "SourcePosition")?.points(count, "spherical")?;
+    let sources = SofaVariable::required(file, "SourcePosition")?.points(count, "spherical")?;
     let (places, views) = (listener("ListenerPosition", Vec3::ZERO)?, listener("ListenerView", Vec3::AHEAD)?);
     let position = |index: usize| {
         let (offset, ahead) = (sources[index] - places[index], views[index].split().0);
         let right = ahead.cross(Vec3::UP).split().0;
         let (direction, distance) = offset.along(&[right, right.cross(ahead), -ahead]).split();
-        let lost = || HrtfError(format!("its measurement {index} has no direction"));
+        let lost = || SofaError(format!("its measurement {index} has no direction"));
         (direction != Vec3::ZERO).then_some((direction, distance)).ok_or_else(lost)
     };
     (0..count).map(position).collect()
 }
 
-fn survey(file: &Hdf5File) -> Result<HrirSet, HrtfError> {
-    let responses = Variable::required(file, "Data.IR")?;
+fn hrir_set(file: &Hdf5File) -> Result<HrirSet, SofaError> {
+    let responses = SofaVariable::required(file, "Data.IR")?;
     let &[count, 2, taps] = responses.0.shape() else {
-        return Err(HrtfError("its responses are not those of two ears".into()));
+        return Err(SofaError("its responses are not those of two ears".into()));
     };
     let (count, taps) = (count as usize, taps as usize);
-    let rate = Variable::required(file, "Data.SamplingRate")?;
+    let rate = SofaVariable::required(file, "Data.SamplingRate")?;
     let rate = rate.numbers(rate.0.num_elements()? as usize, 1)?.first().copied().unwrap_or(0.0);
     HrirSet::check_sizes(rate, count, taps)?;
-    let delays = match Variable::optional(file, "Data.Delay")? {
+    let delays = match SofaVariable::optional(file, "Data.Delay")? {
         Some(delays) => delays.numbers(count, 2)?,
         None => vec![0.0; 2 * count],
     };
@@ -155,7 +161,7 @@ fn survey(file: &Hdf5File) -> Result<HrirSet, HrtfError> {
         taps,
         directions: kept.clone().map(|index| positions[index].0).collect(),
         responses: kept.clone().flat_map(|index| &responses[2 * taps * index..][..2 * taps]).copied().collect(),
-        lags: kept.map(|index| delays[2 * index] - delays[2 * index + 1]).collect(),
+        itds: kept.map(|index| delays[2 * index] - delays[2 * index + 1]).collect(),
         raw: true,
     })
 }

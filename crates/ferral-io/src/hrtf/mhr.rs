@@ -3,15 +3,14 @@
 //! A file has rings of directions from below to above, each clockwise from ahead. All the taps come first, and then
 //! all the delays. From version 2 it may have both ears, and a set of rings for each of several distances.
 
-use super::{HrirSet, HrtfError};
-use crate::spatial::Vec3;
+use ferral_dsp::spatial::{HrirSet, HrtfError, Vec3};
 use std::f32::consts::{PI, TAU};
 
 pub const MAGIC: &[u8] = b"MinPHR";
 
-struct Reader<'a>(&'a [u8]);
+struct MhrBytes<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> MhrBytes<'a> {
     fn take(&mut self, count: usize) -> Result<&'a [u8], HrtfError> {
         self.0.split_off(..count).ok_or_else(|| HrtfError("it is cut short".into()))
     }
@@ -34,7 +33,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-struct Header {
+struct MhrHeader {
     sample_bytes: usize,
     ears: usize,
     taps: usize,
@@ -44,8 +43,8 @@ struct Header {
     fields: Vec<(usize, Vec<usize>)>,
 }
 
-fn header(version: u8, reader: &mut Reader) -> Result<Header, HrtfError> {
-    let early = |taps, rings| Header { sample_bytes: 2, ears: 1, taps, delay_unit: 1.0, fields: vec![(0, rings)] };
+fn header(version: u8, reader: &mut MhrBytes) -> Result<MhrHeader, HrtfError> {
+    let early = |taps, rings| MhrHeader { sample_bytes: 2, ears: 1, taps, delay_unit: 1.0, fields: vec![(0, rings)] };
     match version {
         0 => {
             let (count, taps) = (reader.number(2)?, reader.number(2)?);
@@ -57,7 +56,7 @@ fn header(version: u8, reader: &mut Reader) -> Result<Header, HrtfError> {
             Ok(early(taps, starts.windows(2).map(|pair| pair[1] - pair[0]).collect()))
         }
         1 => Ok(early(reader.number(1)?, reader.list(1)?)),
-        _ => Ok(Header {
+        _ => Ok(MhrHeader {
             sample_bytes: if version == 2 { 2 + reader.flag("sample type")? } else { 3 },
             ears: 1 + reader.flag("channel type")?,
             taps: reader.number(1)?,
@@ -70,13 +69,13 @@ fn header(version: u8, reader: &mut Reader) -> Result<Header, HrtfError> {
 }
 
 pub fn parse(bytes: &[u8]) -> Result<HrirSet, HrtfError> {
-    let mut reader = Reader(&bytes[MAGIC.len()..]);
+    let mut reader = MhrBytes(&bytes[MAGIC.len()..]);
     let version = match reader.take(2)? {
         [b'0', digit @ b'0'..=b'3'] => digit - b'0',
         other => return Err(HrtfError(format!("it is of .mhr version {}, and not 00 to 03", other.escape_ascii()))),
     };
     let rate = reader.number(4)? as f32;
-    let Header { sample_bytes, ears, taps, delay_unit, fields } = header(version, &mut reader)?;
+    let MhrHeader { sample_bytes, ears, taps, delay_unit, fields } = header(version, &mut reader)?;
 
     // The furthest field is nearest to the plane waves that sources are rendered as.
     let count = |fields: &[(usize, Vec<usize>)]| fields.iter().flat_map(|(_, rings)| rings).sum::<usize>();
@@ -95,22 +94,22 @@ pub fn parse(bytes: &[u8]) -> Result<HrirSet, HrtfError> {
         i32::from_le_bytes(word) as f32 / -(i32::MIN as f32)
     };
 
-    let mut survey = HrirSet { rate, taps, directions: vec![], responses: vec![], lags: vec![], raw: false };
+    let mut measured = HrirSet { rate, taps, directions: vec![], responses: vec![], itds: vec![], raw: false };
     for (ring, &steps) in rings.iter().enumerate() {
         let (up, level) = (PI * (ring as f32 / (rings.len() - 1) as f32 - 0.5)).sin_cos();
         for step in 0..steps {
             let (right, ahead) = (TAU * step as f32 / steps as f32).sin_cos();
-            survey.directions.push(Vec3::new(right * level, up, -ahead * level));
+            measured.directions.push(Vec3::new(right * level, up, -ahead * level));
             // With one ear in the file, the right hears what the left does from the other side.
             let pair =
                 [(first + step, 0), if ears == 2 { (first + step, 1) } else { (first + (steps - step) % steps, 0) }];
             for (response, ear) in pair {
-                survey.responses.extend((0..taps).map(|tap| sample((response * taps + tap) * ears + ear)));
+                measured.responses.extend((0..taps).map(|tap| sample((response * taps + tap) * ears + ear)));
             }
             let [left, right] = pair.map(|(response, ear)| f32::from(delays[response * ears + ear]));
-            survey.lags.push((left - right) * delay_unit);
+            measured.itds.push((left - right) * delay_unit);
         }
         first += steps;
     }
-    Ok(survey)
+    Ok(measured)
 }

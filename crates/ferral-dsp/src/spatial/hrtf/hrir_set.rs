@@ -1,6 +1,6 @@
-//! From measurements in any directions and at any rate to levels and lags on the grid. Runs on the loading thread.
+//! From measurements in any directions and at any rate to levels and ITDs on the grid. Runs on the loading thread.
 
-use super::spectrum::{BIN_HZ, BINS, Correlator, Levels};
+use super::spectrum::{BIN_HZ, BINS, ItdEstimator, LogSpectrum};
 use super::{HrtfError, LEVEL, grid};
 use crate::kernels::Fft;
 use crate::spatial::Vec3;
@@ -16,13 +16,13 @@ const MOST_ANALYSED: usize = 4096;
 /// A response is taken from just before its peak for this many seconds: what follows is the room's.
 const WINDOW: [f32; 2] = [0.003, 0.018];
 /// No ear is further behind the other, in seconds.
-const LONGEST_LAG: f32 = 0.002;
+const LONGEST_ITD: f32 = 0.002;
 /// The loudspeakers of a measuring rig give out below this bin, 281 Hz.
 const LOWEST_MEASURED: usize = 3;
 /// The least power that is believed, next to the loudest sample's: -100 dB.
 const FLOOR: f32 = 1e-10;
 
-/// The impulse responses of a head, all from one distance.
+/// Head-related impulse responses (HRIRs), all from one distance.
 pub struct HrirSet {
     pub rate: f32,
     pub taps: usize,
@@ -30,23 +30,23 @@ pub struct HrirSet {
     /// For each direction, the left ear's taps and then the right's.
     pub responses: Vec<f32>,
     /// For each direction, the frames by which the left ear is later than its taps show.
-    pub lags: Vec<f32>,
+    pub itds: Vec<f32>,
     /// Whether the responses still have the colour of the rig and of the ear canal.
     pub raw: bool,
 }
 
-/// A survey at the nodes of the grid.
-pub struct Nodes {
+/// Measurements interpolated to the nodes of the grid.
+pub struct GriddedHrirs {
     /// Of the left ear in a mirror, and of the right.
-    pub levels: [Vec<Levels>; 2],
+    pub levels: [Vec<LogSpectrum>; 2],
     /// In seconds.
-    pub lags: Vec<f32>,
+    pub itds: Vec<f32>,
     /// An ear's gain, averaged over all directions.
     pub level: f32,
 }
 
 impl HrirSet {
-    /// Refuses sizes that no head has. A parser asks before it takes memory for them.
+    /// Refuses sizes that no HRTF has. A parser asks before it takes memory for them.
     pub fn check_sizes(rate: f32, directions: usize, taps: usize) -> Result<(), HrtfError> {
         fn within<T: PartialOrd + std::fmt::Display>(
             what: &str,
@@ -61,9 +61,9 @@ impl HrirSet {
         within("filter length", taps, TAPS)
     }
 
-    pub fn at_nodes(mut self) -> Result<Nodes, HrtfError> {
+    pub(super) fn at_nodes(mut self) -> Result<GriddedHrirs, HrtfError> {
         // What was never written reads as about 1e37 in a SOFA file.
-        if !self.responses.iter().chain(&self.lags).all(|value| value.abs() < 1e30) {
+        if !self.responses.iter().chain(&self.itds).all(|value| value.abs() < 1e30) {
             return Err(HrtfError("some of its numbers are missing or not finite".into()));
         }
         let peak = self.responses.iter().fold(0.0, |peak: f32, sample| peak.max(sample.abs()));
@@ -72,26 +72,26 @@ impl HrirSet {
         }
         self.responses.iter_mut().for_each(|sample| *sample /= peak);
         self.thin();
-        let (levels, lags) = self.analyse();
+        let (levels, itds) = self.analyse();
 
-        // Most of a lag follows from how far to the side the sound is. Only the rest is taken from neighbours, so
+        // Most of an ITD follows from how far to the side the sound is. Only the rest is taken from neighbours, so
         // that it also holds where nothing was measured.
         let sides = self.directions.iter().map(|direction| direction.x);
-        let slope = sides.clone().zip(&lags).map(|(side, lag)| side * lag).sum::<f32>()
+        let slope = sides.clone().zip(&itds).map(|(side, itd)| side * itd).sum::<f32>()
             / sides.map(|side| side * side).sum::<f32>().max(1e-3);
         let mut nodes =
-            Nodes { levels: [(); 2].map(|()| vec![[0.0; BINS]; grid::NODES]), lags: Vec::new(), level: LEVEL };
+            GriddedHrirs { levels: [(); 2].map(|()| vec![[0.0; BINS]; grid::NODES]), itds: Vec::new(), level: LEVEL };
         for node in 0..grid::NODES {
             let direction = grid::direction(node);
-            let mut lag = slope * direction.x;
+            let mut itd = slope * direction.x;
             for (index, share) in self.neighbours(direction) {
-                lag += share * (lags[index] - slope * self.directions[index].x);
+                itd += share * (itds[index] - slope * self.directions[index].x);
                 for (ear, node) in [grid::mirrored(node), node].into_iter().enumerate() {
                     let sums = nodes.levels[ear][node].iter_mut();
                     sums.zip(&levels[index][ear]).for_each(|(sum, level)| *sum += share * level);
                 }
             }
-            nodes.lags.push(lag.clamp(-LONGEST_LAG, LONGEST_LAG));
+            nodes.itds.push(itd.clamp(-LONGEST_ITD, LONGEST_ITD));
         }
         if self.raw {
             equalise(&mut nodes.levels);
@@ -114,20 +114,20 @@ impl HrirSet {
         };
         let (kept, width) = ((0..grid::NODES).map(nearest).collect::<BTreeSet<_>>(), 2 * self.taps);
         for (to, &from) in kept.iter().enumerate() {
-            (self.directions[to], self.lags[to]) = (self.directions[from], self.lags[from]);
+            (self.directions[to], self.itds[to]) = (self.directions[from], self.itds[from]);
             self.responses.copy_within(from * width..(from + 1) * width, to * width);
         }
         self.directions.truncate(kept.len());
-        self.lags.truncate(kept.len());
+        self.itds.truncate(kept.len());
         self.responses.truncate(kept.len() * width);
     }
 
-    /// The levels of both ears, and the lag in seconds, of each measurement.
-    fn analyse(&self) -> (Vec<[Levels; 2]>, Vec<f32>) {
+    /// The levels of both ears, and the ITD in seconds, of each measurement.
+    fn analyse(&self) -> (Vec<[LogSpectrum; 2]>, Vec<f32>) {
         let [before, after] = WINDOW.map(|seconds| (seconds * self.rate) as usize);
         let size = (before + after).next_power_of_two();
         let (transform, bin_hz) = (Fft::new(size), self.rate / size as f32);
-        let correlator = Correlator::new(bin_hz);
+        let estimator = ItdEstimator::new(bin_hz);
         // Past its anti-aliasing filter a response says nothing, so the last good level is held.
         let highest = (0.45 * self.rate).min(20_000.0);
         let measure = |(pair, stated): (&[f32], &f32)| {
@@ -142,10 +142,10 @@ impl HrirSet {
                     0.5 * (below + (above - below) * at.fract() + FLOOR).ln()
                 })
             });
-            let lag = correlator.lag(&ears[0], &ears[1]) + stated / self.rate;
-            (levels, lag.clamp(-LONGEST_LAG, LONGEST_LAG))
+            let itd = estimator.itd(&ears[0], &ears[1]) + stated / self.rate;
+            (levels, itd.clamp(-LONGEST_ITD, LONGEST_ITD))
         };
-        self.responses.chunks_exact(2 * self.taps).zip(&self.lags).map(measure).unzip()
+        self.responses.chunks_exact(2 * self.taps).zip(&self.itds).map(measure).unzip()
     }
 
     /// The measurements near a direction, with their shares. The further the nearest is, the more are taken, so a
@@ -163,7 +163,7 @@ impl HrirSet {
 }
 
 /// An ear's power in each bin, averaged over all directions.
-fn diffuse_power(ear: &[Levels]) -> [f32; BINS] {
+fn diffuse_power(ear: &[LogSpectrum]) -> [f32; BINS] {
     let mut power = [0.0; BINS];
     for (levels, area) in ear.iter().zip(grid::areas().iter()) {
         power.iter_mut().zip(levels).for_each(|(sum, level)| *sum += area * (2.0 * level).exp());
@@ -172,7 +172,7 @@ fn diffuse_power(ear: &[Levels]) -> [f32; BINS] {
 }
 
 /// The gain for pink noise from all round, from 200 Hz to 8 kHz.
-fn mean_gain(ears: &[Vec<Levels>; 2]) -> f32 {
+fn mean_gain(ears: &[Vec<LogSpectrum>; 2]) -> f32 {
     let [left, right] = ears.each_ref().map(|ear| diffuse_power(ear));
     let bins = (200.0 / BIN_HZ) as usize..(8000.0 / BIN_HZ) as usize;
     let power: f32 = bins.clone().map(|bin| (left[bin] + right[bin]) / bin as f32).sum();
@@ -180,7 +180,7 @@ fn mean_gain(ears: &[Vec<Levels>; 2]) -> f32 {
 }
 
 /// Takes out what all directions have in common, so that a diffuse field is flat, and restores the bass.
-fn equalise(ears: &mut [Vec<Levels>; 2]) {
+fn equalise(ears: &mut [Vec<LogSpectrum>; 2]) {
     for ear in ears {
         let common = diffuse_power(ear).map(|power| 0.5 * power.ln());
         for levels in ear {
