@@ -10,9 +10,11 @@ mod packets;
 mod speakers;
 mod vorbis;
 mod wav;
+mod wav_writer;
 
 pub use error::FileError;
 pub use input::Input;
+pub use wav_writer::WavWriter;
 
 use ferral_dsp::pcm::{Channels, Clip, Encoding, Format, Sample};
 use input::{Reader, another, go_to, number, read_at};
