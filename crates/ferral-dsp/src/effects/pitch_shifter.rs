@@ -7,7 +7,6 @@ use crate::dispatch;
 use crate::kernels::{Block, FftWorkspace, LANES, level, sine};
 use crate::spatial::{FIELD_CHANNELS, Place};
 use fearless_simd::{f32x8, prelude::*};
-use num_complex::Complex32;
 use std::f32::consts::{PI, TAU};
 
 parameters! {
@@ -70,15 +69,14 @@ impl PitchShifter {
             }
             heard.copy_within(hop.., 0);
             self.fft.analyse();
-            for (bin, value) in self.peaks.input.iter_mut().zip(&self.fft.spectrum) {
-                bin.as_chunks_mut().0[channel] = [value.re, value.im];
+            for ((bin, re), im) in self.peaks.input.iter_mut().zip(&self.fft.real).zip(&self.fft.imaginary) {
+                bin.as_chunks_mut().0[channel] = [*re, *im];
             }
         }
         self.peaks.shift(simd);
         for (channel, sum) in self.sums.iter_mut().enumerate() {
-            for (value, bin) in self.fft.spectrum.iter_mut().zip(&self.peaks.output) {
-                let [re, im] = bin.as_chunks().0[channel];
-                *value = Complex32::new(re, im);
+            for ((bin, re), im) in self.peaks.output.iter().zip(&mut self.fft.real).zip(&mut self.fft.imaginary) {
+                [*re, *im] = bin.as_chunks().0[channel];
             }
             self.fft.synthesise();
             sum.copy_within(hop.., 0);
@@ -99,7 +97,7 @@ impl Effect for PitchShifter {
         // OpenAL Soft is a little loud when it lowers the pitch, and soon 3 dB quieter when it raises it.
         let level = 0.82 + 0.3 * self.peaks.ratio.max(1.0).powi(-8);
         // The mean of the squared window is 3/8.
-        self.gain = level / (self.window.len() as f32 * OVERLAP as f32 * 0.375);
+        self.gain = level / (OVERLAP as f32 * 0.375);
     }
 
     fn inputs(&self) -> usize {

@@ -2,77 +2,87 @@
 
 use super::LANES;
 use num_complex::Complex32;
-use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
-use std::sync::Arc;
+use phastft::options::Options;
+use phastft::planner::PlannerR2c32;
 
-/// Transforms of an even number of samples, to and from half as many bins and one more.
+/// Transforms `size` samples, a power of two from 4 up, to and from half as many bins and one more.
 pub struct Fft {
-    forward: Arc<dyn RealToComplex<f32>>,
-    inverse: Arc<dyn ComplexToReal<f32>>,
+    size: usize,
+    plan: PlannerR2c32,
 }
 
 impl Fft {
     pub fn new(size: usize) -> Self {
-        let mut planner = RealFftPlanner::new();
-        Self { forward: planner.plan_fft_forward(size), inverse: planner.plan_fft_inverse(size) }
+        Self { size, plan: PlannerR2c32::new(size) }
+    }
+
+    fn bins(&self) -> usize {
+        self.size / 2 + 1
     }
 
     /// The spectrum of `samples`, padded with silence.
     pub fn spectrum(&self, samples: &[f32]) -> Vec<Complex32> {
-        let (mut input, mut output) = (self.forward.make_input_vec(), self.forward.make_output_vec());
-        input[..samples.len()].copy_from_slice(samples);
-        self.forward.process(&mut input, &mut output).expect("the plan made the buffers");
-        output
+        let mut padded = vec![0.0; self.size];
+        padded[..samples.len()].copy_from_slice(samples);
+        let mut real = vec![0.0; self.bins()];
+        let mut imaginary = vec![0.0; self.bins()];
+        self.forward(&padded, &mut real, &mut imaginary);
+        real.into_iter().zip(imaginary).map(|(re, im)| Complex32::new(re, im)).collect()
     }
 
-    /// The way back.
+    /// The inverse of [`Self::spectrum`].
     pub fn samples(&self, spectrum: impl IntoIterator<Item = Complex32>) -> Vec<f32> {
-        let mut output = self.inverse.make_output_vec();
-        let mut input: Vec<_> = spectrum.into_iter().map(|bin| bin / output.len() as f32).collect();
-        self.invert(&mut input, &mut output, &mut self.inverse.make_scratch_vec());
-        output
+        let (real, mut imaginary): (Vec<f32>, Vec<f32>) = spectrum.into_iter().map(|bin| (bin.re, bin.im)).unzip();
+        let mut samples = vec![0.0; self.size];
+        self.inverse(&real, &mut imaginary, &mut samples, &mut vec![0.0; self.size]);
+        samples
     }
 
-    fn invert(&self, spectrum: &mut [Complex32], samples: &mut [f32], scratch: &mut [Complex32]) {
-        (spectrum[0].im, spectrum[spectrum.len() - 1].im) = (0.0, 0.0);
-        self.inverse
-            .process_with_scratch(spectrum, samples, scratch)
-            .expect("the lengths match, and the ends are real");
+    fn forward(&self, samples: &[f32], real: &mut [f32], imaginary: &mut [f32]) {
+        let (real, imaginary) = (&mut real[..self.bins()], &mut imaginary[..self.bins()]);
+        phastft::r2c_fft_f32_with_planner_and_opts(samples, real, imaginary, &self.plan, &Options::default());
+    }
+
+    fn inverse(&self, real: &[f32], imaginary: &mut [f32], samples: &mut [f32], scratch: &mut [f32]) {
+        let (real, imaginary) = (&real[..self.bins()], &mut imaginary[..self.bins()]);
+        // A real signal has no imaginary part at 0 Hz or at half the rate.
+        imaginary[0] = 0.0;
+        imaginary[self.size / 2] = 0.0;
+        let (first, second) = scratch.split_at_mut(self.size / 2);
+        let options = Options::default();
+        phastft::c2r_fft_f32_with_planner_and_opts(real, imaginary, samples, &self.plan, &options, first, second);
     }
 }
 
-/// An FFT with buffers of its own, so that it never allocates. Each way spoils its input, and there and back
-/// multiplies by the size.
+/// An FFT with buffers of its own, so that it never allocates. Analysis and then synthesis gives the same samples.
 pub struct FftWorkspace {
     pub samples: Box<[f32]>,
-    /// Padded with zeros to whole vectors.
-    pub spectrum: Box<[Complex32]>,
-    scratch: Box<[Complex32]>,
+    /// The two parts of each bin of the spectrum, padded with zeros to whole vectors.
+    pub real: Box<[f32]>,
+    pub imaginary: Box<[f32]>,
+    scratch: Box<[f32]>,
     fft: Fft,
 }
 
 impl FftWorkspace {
     pub fn new(size: usize) -> Self {
         let fft = Fft::new(size);
-        let scratch = vec![Complex32::ZERO; fft.forward.get_scratch_len().max(fft.inverse.get_scratch_len())].into();
-        let spectrum = vec![Complex32::ZERO; fft.forward.complex_len().next_multiple_of(LANES)].into();
-        Self { samples: vec![0.0; size].into(), spectrum, scratch, fft }
+        let zeros = |count: usize| vec![0.0; count].into_boxed_slice();
+        let padded = fft.bins().next_multiple_of(LANES);
+        Self { samples: zeros(size), real: zeros(padded), imaginary: zeros(padded), scratch: zeros(size), fft }
     }
 
     pub fn bins(&self) -> usize {
-        self.samples.len() / 2 + 1
+        self.fft.bins()
     }
 
-    /// From `samples` to `spectrum`.
+    /// From `samples` to `real` and `imaginary`.
     pub fn analyse(&mut self) {
-        let bins = self.bins();
-        let Self { samples, spectrum, scratch, fft } = self;
-        fft.forward.process_with_scratch(samples, &mut spectrum[..bins], scratch).expect("the lengths match");
+        self.fft.forward(&self.samples, &mut self.real, &mut self.imaginary);
     }
 
-    /// From `spectrum` to `samples`.
+    /// From `real` and `imaginary` to `samples`.
     pub fn synthesise(&mut self) {
-        let bins = self.bins();
-        self.fft.invert(&mut self.spectrum[..bins], &mut self.samples, &mut self.scratch);
+        self.fft.inverse(&self.real, &mut self.imaginary, &mut self.samples, &mut self.scratch);
     }
 }

@@ -30,21 +30,17 @@ pub const fn start_of(size: usize) -> usize {
 /// Puts the spectrum of the transform's samples into `bins`.
 fn analyse(transform: &mut FftWorkspace, bins: &mut [Bins]) {
     transform.analyse();
-    dispatch!(level(), simd => for (bins, pairs) in bins.iter_mut().zip(transform.spectrum.as_chunks::<LANES>().0) {
-        let pairs: &[f32] = bytemuck::cast_slice(pairs);
-        let (low, high) = (f32x8::from_slice(simd, &pairs[..LANES]), f32x8::from_slice(simd, &pairs[LANES..]));
-        let (real, imaginary) = low.deinterleave(high);
-        bins.0 = [real.to_array(), imaginary.to_array()];
+    let parts = transform.real.as_chunks().0.iter().zip(transform.imaginary.as_chunks().0);
+    dispatch!(level(), _simd => for (bins, (real, imaginary)) in bins.iter_mut().zip(parts) {
+        bins.0 = [*real, *imaginary];
     });
 }
 
 /// The way back, which leaves `bins` zero.
 fn synthesise(transform: &mut FftWorkspace, bins: &mut [Bins]) {
-    let spectrum = transform.spectrum.as_chunks_mut::<LANES>().0;
-    dispatch!(level(), simd => for (bins, pairs) in bins.iter_mut().zip(spectrum) {
-        let Bins([real, imaginary]) = std::mem::replace(bins, Bins::ZERO);
-        let (low, high) = f32x8::load_array(simd, real).interleave(f32x8::load_array(simd, imaginary));
-        *pairs = bytemuck::cast([low.to_array(), high.to_array()]);
+    let parts = transform.real.as_chunks_mut().0.iter_mut().zip(transform.imaginary.as_chunks_mut().0);
+    dispatch!(level(), _simd => for (bins, (real, imaginary)) in bins.iter_mut().zip(parts) {
+        [*real, *imaginary] = std::mem::replace(bins, Bins::ZERO).0;
     });
     transform.synthesise();
 }
@@ -76,8 +72,7 @@ impl Partitions {
         for (index, bins) in responses.chunks_mut(width).enumerate() {
             let samples = channels[index / count].iter().take(end).skip(start_of(size) + index % count * size);
             transform.samples.fill(0.0);
-            // There and back, the transforms multiply by their length.
-            transform.samples[..size].iter_mut().zip(samples).for_each(|(to, from)| *to = from / (2 * size) as f32);
+            transform.samples[..size].iter_mut().zip(samples).for_each(|(to, from)| *to = *from);
             analyse(&mut transform, bins);
         }
         let (inputs, sum) = (spectra(count * width)?, spectra(width)?);
