@@ -7,17 +7,17 @@ mod fit;
 #[path = "src/kernels/resample/row.rs"]
 mod row;
 
-/// The source of a static `Table`.
+/// The source of a static `TapTable`.
 fn filter_table(name: &str, taps: usize, top: f64, knee: f64) -> String {
     let rows = fit::fractional_delays(taps, 1 << row::PHASE_BITS, top, knee);
     let (floats, integers): (Vec<f32>, Vec<i16>) = rows.iter().flat_map(|taps| row::quantised(taps)).unzip();
     let count = floats.len();
     format!(
-        "static {name}: Table = {{
+        "static {name}: TapTable = {{
             #[allow(clippy::approx_constant)]
             static FLOATS: Aligned<[f32; {count}]> = Aligned({floats:?});
             static INTEGERS: Aligned<[i16; {count}]> = Aligned({integers:?});
-            Table {{ taps: {taps}, floats: &FLOATS.0, integers: &INTEGERS.0 }}
+            TapTable {{ taps: {taps}, floats: &FLOATS.0, integers: &INTEGERS.0 }}
         }};\n"
     )
 }

@@ -12,7 +12,7 @@ mod trail;
 
 use loom::cell::UnsafeCell;
 use loom::{model, thread};
-use progress::{Position, Progress, Report, Status};
+use progress::{Position, Progress, ProgressReport, Status};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -32,26 +32,26 @@ fn at(frame: i64, ended: bool) -> Progress {
 
 #[test]
 fn a_play_never_reads_an_earlier_plays_place_and_ends_at_its_last() {
-    let mixer = |report: &Report| {
+    let mixer = |report: &ProgressReport| {
         report.publish(1, at(900, true));
         report.publish(2, at(10, false));
         report.publish(2, at(20, true));
     };
-    let caller = |report: &Report| {
+    let caller = |report: &ProgressReport| {
         let Some(Progress { position: Position { frame, .. }, laps, ended, .. }) = report.read(2) else { return };
         assert!([(10, false), (20, false), (20, true)].contains(&(frame, ended)) && i64::from(laps) <= frame);
     };
-    model(move || drop(race(Report::default(), mixer, caller)));
+    model(move || drop(race(ProgressReport::default(), mixer, caller)));
 }
 
 #[test]
 fn an_offset_comes_with_the_clock_of_the_same_render() {
-    let mixer = |(status, report): &(Status, Report)| {
+    let mixer = |(status, report): &(Status, ProgressReport)| {
         for frame in [1, 2] {
             status.publish(Duration::from_nanos(frame), || (report.publish(1, at(frame as i64, false)), (1, 0)).1);
         }
     };
-    let caller = |(status, report): &(Status, Report)| {
+    let caller = |(status, report): &(Status, ProgressReport)| {
         let (progress, clock) = status.with_clock(|| report.read(1));
         assert_eq!(progress.map_or(0, |progress| progress.position.frame), clock.as_nanos() as i64);
     };
@@ -84,12 +84,12 @@ fn no_read_of_a_programs_memory_overlaps_its_freeing() {
 }
 
 #[test]
-fn a_push_streams_marks_are_seen_whole() {
+fn a_push_streams_trail_points_are_seen_whole() {
     let mixer = |trail: &trail::Trail| {
         trail.note(10, 100, true);
         trail.note(20, 105, false);
     };
-    // Before either mark, running on from the first, or standing at the second.
+    // Before either point, running on from the first, or standing at the second.
     let caller = |trail: &trail::Trail| assert!([7, 120, 105].contains(&trail.frame_at(30)));
     // With the reader first, loom finds no other order: the writer's own load hides the reader's from it.
     model(move || drop(race(trail::Trail::new(7), caller, mixer)));

@@ -37,7 +37,6 @@ fn play(handle: &mut MixerHandle, row: u32, head: &Arc<QueueNode>, slot: Option<
     handle.play(Row(row), cue);
 }
 
-/// The last sample of a block.
 fn sync(mixer: &mut Mixer, handle: &mut MixerHandle) {
     let _mixing = Mixing::enter();
     mixer.sync(handle);
@@ -48,6 +47,7 @@ fn miss(mixer: &mut Mixer) {
     mixer.miss();
 }
 
+/// The last sample of a block.
 fn render(mixer: &mut Mixer) -> f32 {
     let _mixing = Mixing::enter();
     let mut samples = [0.0f32; 2 * BLOCK];
@@ -68,7 +68,7 @@ impl Producer for Hum {
     }
 }
 
-/// Each round outgrows some table, and replaces an effect, the output, the tap and the head of a queue. `hand_over`
+/// Each round outgrows some table, and replaces an effect, the output, the tap and the front of a queue. `hand_over`
 /// takes the changes to the mixer.
 fn change_everything(hand_over: impl Fn(usize, &mut MixerHandle, &mut Mixer)) {
     let (_watch, (mut handle, mut mixer)) = (Watch::begin(), open());
@@ -120,12 +120,12 @@ fn the_mixer_neither_allocates_nor_frees() {
 }
 
 #[test]
-fn nor_does_it_when_it_never_gets_the_desk() {
+fn nor_does_it_when_it_never_gets_the_handle() {
     change_everything(|_, handle, mixer| (0..3).for_each(|_| _ = (miss(mixer), render(mixer), handle.relay())));
 }
 
 #[test]
-fn nor_does_it_when_tray_and_desk_both_hold_changes() {
+fn nor_does_it_when_mailbox_and_handle_both_hold_changes() {
     change_everything(|round, handle, mixer| {
         if round % 3 == 2 {
             sync(mixer, handle);

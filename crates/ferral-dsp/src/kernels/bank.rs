@@ -8,13 +8,16 @@ use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
 pub type FilterMemory = [f32; 4];
 
 /// The filters of one block. Coefficients move from those at its start to those at its end.
-pub struct Bank {
+pub struct FilterBank {
     from: [[f32; LANES]; 5],
     to: [[f32; LANES]; 5],
     memory: [[f32; LANES]; 4],
 }
 
-impl Bank {
+impl FilterBank {
+    /// The filters that run side by side.
+    pub const FILTERS: usize = LANES;
+
     /// Every lane passes its signal unchanged.
     pub const PASSING: Self = {
         let mut terms = [[0.0; LANES]; 5];
@@ -110,7 +113,7 @@ mod tests {
         let filter = |lane: usize| Biquad::from(Section::high_shelf(0.1 + 0.1 * lane as f32, 0.1.into(), 1.0));
         let input = |lane: usize, frame: usize| ((frame * frame + 7 * lane) % 23) as f32 / 23.0 - 0.5;
         for level in [crate::kernels::VectorLevel::best(), crate::kernels::VectorLevel::BASELINE] {
-            let (mut bank, mut expected, mut done) = (Bank::PASSING, [[0.0; 4]; LANES], 0);
+            let (mut bank, mut expected, mut done) = (FilterBank::PASSING, [[0.0; 4]; LANES], 0);
             (0..LANES).for_each(|lane| bank.load(lane, &filter(lane), &filter(lane), &[0.0; 4]));
             for frames in [1, 7, BLOCK, 30] {
                 let mut signals =

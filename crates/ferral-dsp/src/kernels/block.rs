@@ -30,6 +30,12 @@ impl Block {
         f32x8::from_slice(simd, &self.0[at..at + LANES])
     }
 
+    /// Copies the vectors that hold the first `frames`.
+    #[inline(always)]
+    pub fn copy_from(&mut self, other: &Self, frames: usize) {
+        self.0[..frames + LANES].copy_from_slice(&other.0[..frames + LANES]);
+    }
+
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, at: usize, samples: f32x8<S>) {
         samples.store_slice(&mut self.0[at..at + LANES]);

@@ -17,16 +17,16 @@ const TILE: usize = 24;
 /// The change of a gain in one frame up to which steps of eight cannot be heard: they stay under -70 dB.
 const GENTLE: f32 = 4e-5;
 
-type Row = [f32; Matrix::BUSES];
+type BusValues = [f32; Matrix::BUSES];
 
 /// A signal's gains before the block, and how they change.
 #[derive(Clone, Copy)]
-struct Ramp {
-    from: Row,
-    per_frame: Row,
+struct BusRamp {
+    from: BusValues,
+    per_frame: BusValues,
 }
 
-impl Ramp {
+impl BusRamp {
     const SILENT: Self = Self { from: [0.0; _], per_frame: [0.0; _] };
 }
 
@@ -34,8 +34,8 @@ impl Ramp {
 pub struct Matrix {
     signals: [Block; BATCH],
     /// A row for each frame.
-    sums: [Row; BLOCK],
-    ramps: [Ramp; BATCH],
+    sums: [BusValues; BLOCK],
+    ramps: [BusRamp; BATCH],
     waiting: usize,
     used: bool,
 }
@@ -47,7 +47,7 @@ impl Matrix {
         Box::new(Self {
             signals: [Block::SILENT; _],
             sums: [[0.0; _]; _],
-            ramps: [Ramp::SILENT; _],
+            ramps: [BusRamp::SILENT; _],
             waiting: 0,
             used: false,
         })
@@ -61,8 +61,8 @@ impl Matrix {
 
     /// Adds that signal, and moves its gains on by one block.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, gains: &mut Row, targets: &Row, glide: Glide) {
-        let Ramp { from, per_frame } = &mut self.ramps[self.waiting];
+    pub fn add<S: Simd>(&mut self, simd: S, gains: &mut BusValues, targets: &BusValues, glide: Glide) {
+        let BusRamp { from, per_frame } = &mut self.ramps[self.waiting];
         for bus in 0..Self::BUSES {
             (from[bus], per_frame[bus]) = (gains[bus], (targets[bus] - gains[bus]) * glide.slope);
             glide.advance(&mut gains[bus], targets[bus]);
@@ -76,7 +76,7 @@ impl Matrix {
     #[inline(never)]
     fn flush<S: Simd>(&mut self, simd: S, frames: usize) {
         let passes = self.waiting.div_ceil(PASS);
-        self.ramps[self.waiting..passes * PASS].fill(Ramp::SILENT);
+        self.ramps[self.waiting..passes * PASS].fill(BusRamp::SILENT);
         (self.waiting, self.used) = (0, self.used || passes > 0);
         let (sums, vectors) = (self.sums.as_chunks_mut().0, frames.div_ceil(LANES));
         for first in (0..vectors).step_by(TILE) {
@@ -116,18 +116,18 @@ impl Matrix {
 }
 
 #[inline(always)]
-fn halves<S: Simd>(simd: S, row: &Row) -> [f32x8<S>; 2] {
+fn halves<S: Simd>(simd: S, row: &BusValues) -> [f32x8<S>; 2] {
     [f32x8::from_slice(simd, &row[..LANES]), f32x8::from_slice(simd, &row[LANES..])]
 }
 
 #[inline(always)]
-fn store<S: Simd>([low, high]: [f32x8<S>; 2], row: &mut Row) {
+fn store<S: Simd>([low, high]: [f32x8<S>; 2], row: &mut BusValues) {
     low.store_slice(&mut row[..LANES]);
     high.store_slice(&mut row[LANES..]);
 }
 
 #[inline(always)]
-fn are_gentle<S: Simd>(simd: S, ramps: &[Ramp; PASS]) -> bool {
+fn are_gentle<S: Simd>(simd: S, ramps: &[BusRamp; PASS]) -> bool {
     let mut most = f32x8::splat(simd, 0.0);
     for ramp in ramps {
         let [low, high] = halves(simd, &ramp.per_frame);
@@ -137,7 +137,7 @@ fn are_gentle<S: Simd>(simd: S, ramps: &[Ramp; PASS]) -> bool {
 }
 
 #[inline(always)]
-fn advance<S: Simd>(gains: &mut [[f32x8<S>; 2]; PASS], ramps: &[Ramp; PASS], frames: f32) {
+fn advance<S: Simd>(gains: &mut [[f32x8<S>; 2]; PASS], ramps: &[BusRamp; PASS], frames: f32) {
     for ([low, high], ramp) in gains.iter_mut().zip(ramps) {
         let per_frame = halves(low.simd, &ramp.per_frame);
         (*low, *high) = (per_frame[0].mul_add(frames, *low), per_frame[1].mul_add(frames, *high));
@@ -149,8 +149,8 @@ fn advance<S: Simd>(gains: &mut [[f32x8<S>; 2]; PASS], ramps: &[Ramp; PASS], fra
 fn pass<S: Simd, const HELD: usize>(
     simd: S,
     signals: &[Block; PASS],
-    ramps: &[Ramp; PASS],
-    sums: &mut [[Row; LANES]],
+    ramps: &[BusRamp; PASS],
+    sums: &mut [[BusValues; LANES]],
     vectors: Range<usize>,
 ) {
     let mut gains = [[f32x8::splat(simd, 0.0); 2]; PASS];

@@ -4,11 +4,11 @@ use super::{BLOCK, Block, LANES};
 use fearless_simd::{Simd, f32x8, prelude::*};
 
 /// Where a kernel writes a block. It puts the vectors in order, so a reader can mix without a pass through memory.
-pub trait Sink<S: Simd> {
+pub trait VectorSink<S: Simd> {
     fn put(&mut self, vector: usize, samples: f32x8<S>);
 }
 
-impl<S: Simd> Sink<S> for &mut Block {
+impl<S: Simd> VectorSink<S> for &mut Block {
     #[inline(always)]
     fn put(&mut self, vector: usize, samples: f32x8<S>) {
         samples.store_array(&mut self.as_chunks_mut().0[vector]);
@@ -92,7 +92,7 @@ pub struct Fan<'a, S: Simd, const N: usize> {
 }
 
 /// The gains of a signal in a set of buses, and where they are going.
-pub struct Levels<'a> {
+pub struct RampedGains<'a> {
     pub gains: &'a mut [f32],
     pub targets: &'a [f32],
 }
@@ -100,7 +100,7 @@ pub struct Levels<'a> {
 impl<'a, S: Simd, const N: usize> Fan<'a, S, N> {
     /// Takes the lowest `N` buses out of `mask`, and moves their gains on by one block.
     #[inline(always)]
-    pub fn new(simd: S, buses: &'a mut [Block], mask: &mut u64, levels: &mut Levels, glide: Glide) -> Self {
+    pub fn new(simd: S, buses: &'a mut [Block], mask: &mut u64, levels: &mut RampedGains, glide: Glide) -> Self {
         let (mut indices, mut slopes) = ([0; N], [Slope::new(simd, 0.0, 0.0); N]);
         for (index, slope) in indices.iter_mut().zip(&mut slopes) {
             *index = mask.trailing_zeros() as usize;
@@ -118,7 +118,7 @@ impl<'a, S: Simd, const N: usize> Fan<'a, S, N> {
     }
 }
 
-impl<S: Simd, const N: usize> Sink<S> for Fan<'_, S, N> {
+impl<S: Simd, const N: usize> VectorSink<S> for Fan<'_, S, N> {
     #[inline(always)]
     fn put(&mut self, vector: usize, samples: f32x8<S>) {
         for (bus, slope) in self.buses.iter_mut().zip(&mut self.slopes) {
@@ -130,7 +130,14 @@ impl<S: Simd, const N: usize> Sink<S> for Fan<'_, S, N> {
 
 /// Adds `signal` into each bus of `mask`, and moves those gains on by one block.
 #[inline(always)]
-pub fn mix<S: Simd>(simd: S, signal: &Block, buses: &mut [Block], mut mask: u64, mut levels: Levels, glide: Glide) {
+pub fn mix<S: Simd>(
+    simd: S,
+    signal: &Block,
+    buses: &mut [Block],
+    mut mask: u64,
+    mut levels: RampedGains,
+    glide: Glide,
+) {
     let vectors = glide.vectors();
     while mask != 0 {
         match mask.count_ones() {

@@ -96,8 +96,8 @@ mod tests {
 
     #[test]
     fn each_wave_has_its_shape_away_from_its_jumps() {
-        type Shape = fn(f32) -> f32;
-        let shapes: [(Wave, Shape); 4] = [
+        type Formula = fn(f32) -> f32;
+        let shapes: [(Wave, Formula); 4] = [
             (Wave::Sine, |turns| (std::f32::consts::TAU * turns).sin()),
             (Wave::Triangle, |turns| 1.0 - (4.0 * turns - 2.0).abs()),
             (Wave::Sawtooth, |turns| 2.0 * turns - 1.0),

@@ -28,7 +28,8 @@ impl Clock {
 
     /// The time of the frame that lies `ahead` of the next one to be rendered.
     pub fn time(&self, ahead: usize) -> Duration {
-        let (frames, rate) = (self.frames + ahead as u64, u64::from(self.rate));
+        let frames = self.frames + ahead as u64;
+        let rate = u64::from(self.rate);
         self.base + Duration::new(frames / rate, (frames % rate * NANOS as u64 / rate) as u32)
     }
 
@@ -77,7 +78,8 @@ impl Ramp {
         if self.curve == Curve::Linear || floor <= f32::MIN_POSITIVE {
             return self.from + (self.to - self.from) * share;
         }
-        let (from, to) = (self.from.max(floor), self.to.max(floor));
+        let from = self.from.max(floor);
+        let to = self.to.max(floor);
         from * (to / from).powf(share)
     }
 }

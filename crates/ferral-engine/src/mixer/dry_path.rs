@@ -1,30 +1,37 @@
-//! A signal's way to the output's buses; on headphones, by each ear's lag. Runs on the mixer's thread.
+//! A signal's path to the output's buses. With an HRTF it reaches each ear's buses after that ear's own delay, the
+//! interaural time difference (ITD). Runs on the mixer's thread.
 
 use super::fader::Fader;
 use fearless_simd::Simd;
-use ferral_dsp::kernels::{Block, Buses, Glide, Itd, LANES, MAX_BUSES, MAX_ITD, Matrix, mix};
+use ferral_dsp::kernels::{Block, Buses, Glide, Itd, MAX_BUSES, MAX_ITD, Matrix, mix};
 
-/// The longest time between two ears, with room for a large head.
-const LONGEST_LAG: f32 = 0.00125;
+/// The longest time between two ears, in seconds, with room for a large head.
+const LONGEST_ITD: f32 = 0.00125;
 
 /// The buses of the output.
 pub(crate) struct DryBuses {
     pub buses: Buses,
-    pub ears: Option<EarMixers>,
+    /// Only with an HRTF.
+    ears: Option<EarMixers>,
 }
 
 pub(crate) struct EarMixers {
     /// The buses of each ear: a run of `Matrix::BUSES`, which a signal has all or none of.
     masks: [u64; 2],
     matrices: [Box<Matrix>; 2],
-    lag: Box<Itd>,
+    itd: Box<Itd>,
 }
 
 impl DryBuses {
     pub fn new(buses: usize, masks: [u64; 2], rate: u32) -> Self {
-        let lag = || Box::new(Itd::new((LONGEST_LAG * rate as f32) as usize));
-        let ears = (masks != [0; 2]).then(|| EarMixers { masks, matrices: [Matrix::new(), Matrix::new()], lag: lag() });
+        let itd = || Box::new(Itd::new((LONGEST_ITD * rate as f32) as usize));
+        let ears = (masks != [0; 2]).then(|| EarMixers { masks, matrices: [Matrix::new(), Matrix::new()], itd: itd() });
         Self { buses: Buses::new(buses), ears }
+    }
+
+    #[inline(always)]
+    pub fn has_hrtf(&self) -> bool {
+        self.ears.is_some()
     }
 
     /// Completes the buses, once every signal of a block has been added.
@@ -48,6 +55,7 @@ pub(crate) struct DryPath {
     pub fader: Fader<MAX_BUSES>,
     /// False after a silence, in which the signal is not followed.
     knows_past: bool,
+    /// The latest samples of the signal, for the ear that hears it late.
     past: [f32; MAX_ITD],
 }
 
@@ -74,27 +82,29 @@ impl DryPath {
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, simd: S, signal: &Block, dry: &mut DryBuses, glide: Glide) {
         let Fader { now, target } = &mut self.fader;
-        let mut prompt = now.mask;
-        if let Some(EarMixers { masks, matrices, lag }) = dry.ears.as_mut().filter(|ears| prompt & ears.masks[0] != 0) {
+        let mut undelayed = now.mask;
+        if let Some(EarMixers { masks, matrices, itd }) =
+            dry.ears.as_mut().filter(|ears| undelayed & ears.masks[0] != 0)
+        {
             if !self.knows_past {
                 // The far ear would otherwise start with a step, when its fade is already under way.
                 self.past.fill(signal[0]);
             }
-            lag.load(signal, glide.frames, &mut self.past);
+            itd.load(signal, glide.frames, &mut self.past);
             for (ear, (matrix, &mask)) in matrices.iter_mut().zip(&*masks).enumerate() {
                 let from = now.delays[ear];
                 glide.advance(&mut now.delays[ear], target.delays[ear]);
                 if from == 0.0 && now.delays[ear] == 0.0 {
-                    matrix.signal()[..glide.frames + LANES].copy_from_slice(&signal[..glide.frames + LANES]);
+                    matrix.signal().copy_from(signal, glide.frames);
                 } else {
-                    lag.read(simd, from, now.delays[ear], glide.vectors(), matrix.signal());
+                    itd.read(simd, from, now.delays[ear], glide.vectors(), matrix.signal());
                 }
                 matrix.add(simd, of_ear(&mut now.values, mask), of_ear(&mut target.values, mask), glide);
-                prompt &= !mask;
+                undelayed &= !mask;
             }
         }
-        mix(simd, signal, &mut dry.buses.blocks, prompt, self.fader.levels(), glide);
-        self.fader.pass(&mut dry.buses, glide);
+        mix(simd, signal, &mut dry.buses.blocks, undelayed, self.fader.gains(), glide);
+        self.fader.finish_block(&mut dry.buses, glide);
         self.knows_past = dry.ears.as_ref().is_some_and(|ears| self.fader.mask() & ears.masks[0] != 0);
     }
 }

@@ -1,7 +1,7 @@
 //! The gains with which a signal goes into a set of buses, ramped toward their targets. Runs on the mixer's thread.
 
 use fearless_simd::Simd;
-use ferral_dsp::kernels::{Block, Buses, Fan, Glide, Levels, mix};
+use ferral_dsp::kernels::{Block, Buses, Fan, Glide, RampedGains, mix};
 use ferral_dsp::spatial::Gains;
 
 /// The indices of the bits that are set.
@@ -16,7 +16,7 @@ pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
 
 #[derive(Clone)]
 pub(crate) struct Fader<const BUSES: usize> {
-    /// Its mask includes the target's.
+    /// The present gains. Their mask includes the target's.
     pub now: Gains<BUSES>,
     /// Whoever writes this calls `retarget`.
     pub target: Gains<BUSES>,
@@ -51,13 +51,15 @@ impl<const BUSES: usize> Fader<BUSES> {
 
     /// Falls silent at once.
     pub fn cut(&mut self) {
-        (self.now.mask, self.target.mask) = (0, 0);
+        self.now.mask = 0;
+        self.target.mask = 0;
     }
 
     /// Arrives at once.
     pub fn snap(&mut self) {
         bits(self.target.mask).for_each(|bus| self.now.values[bus] = self.target.values[bus]);
-        (self.now.mask, self.now.delays) = (self.target.mask, self.target.delays);
+        self.now.mask = self.target.mask;
+        self.now.delays = self.target.delays;
     }
 
     pub fn scale(&mut self, factor: f32) {
@@ -65,13 +67,13 @@ impl<const BUSES: usize> Fader<BUSES> {
     }
 
     #[inline(always)]
-    pub fn levels(&mut self) -> Levels<'_> {
-        Levels { gains: &mut self.now.values, targets: &self.target.values }
+    pub fn gains(&mut self) -> RampedGains<'_> {
+        RampedGains { gains: &mut self.now.values, targets: &self.target.values }
     }
 
-    /// Notes that a block has gone into `buses`.
+    /// Notes that a block has gone into `buses`. Those that have faded to nothing leave the mask.
     #[inline(always)]
-    pub fn pass(&mut self, buses: &mut Buses, glide: Glide) {
+    pub fn finish_block(&mut self, buses: &mut Buses, glide: Glide) {
         buses.live |= self.now.mask;
         if glide.arrives() {
             self.now.mask = self.target.mask;
@@ -80,15 +82,15 @@ impl<const BUSES: usize> Fader<BUSES> {
 
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, simd: S, signal: &Block, buses: &mut Buses, glide: Glide) {
-        mix(simd, signal, &mut buses.blocks, self.now.mask, self.levels(), glide);
-        self.pass(buses, glide);
+        mix(simd, signal, &mut buses.blocks, self.now.mask, self.gains(), glide);
+        self.finish_block(buses, glide);
     }
 
-    /// The same as a sink, for a mask of `N` buses.
+    /// Like `add`, for a mask of `N` buses and a signal that is still to be made: the kernel that makes it adds it.
     #[inline(always)]
     pub fn fan<'a, S: Simd, const N: usize>(&mut self, simd: S, buses: &'a mut Buses, glide: Glide) -> Fan<'a, S, N> {
         let mut mask = self.now.mask;
-        self.pass(buses, glide);
-        Fan::new(simd, &mut buses.blocks, &mut mask, &mut self.levels(), glide)
+        self.finish_block(buses, glide);
+        Fan::new(simd, &mut buses.blocks, &mut mask, &mut self.gains(), glide)
     }
 }

@@ -1,4 +1,4 @@
-//! The properties that the mixer is sent: plain values that the model has checked, and stores on the desk.
+//! The properties that the mixer is sent: plain values that the model has checked, and stores in the `MixerHandle`.
 
 use super::Ramp;
 use ferral_dsp::kernels::Resampler;
@@ -10,15 +10,15 @@ pub const MAX_SENDS: usize = 6;
 /// The greatest gain that a source is mixed at: `AL_GAIN_LIMIT_SOFT`.
 pub const GAIN_LIMIT: f32 = 1000.0;
 
-/// A source's row on the desk. The model chooses it; rows should be dense, and are reused.
+/// A source's row in the `MixerHandle`. The model chooses it; rows should be dense, and are reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Row(pub u32);
 
-/// A context's place on the desk, chosen like a `Row`.
+/// A context's place in the `MixerHandle`, chosen like a `Row`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SceneId(pub u32);
 
-/// An effect slot's place on the desk, chosen like a `Row`, and unique across the device's contexts.
+/// An effect slot's place in the `MixerHandle`, chosen like a `Row`, and unique across the device's contexts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SlotId(pub u16);
 

@@ -1,18 +1,18 @@
 //! The mixer: take the changes, render the next frames, publish the progress. Devices and loopback run the same code.
 
 use super::clock::Clock;
-use super::handover::pending::{Bin, PendingUpdates, SourceRow, Tables};
+use super::handover::pending::{MixerTables, PendingUpdates, Retired, SlotRow, SourceRow};
 use super::output::stage::OutputStage;
-use super::slots::slot::{self, Slot};
+use super::slots::slot::{self, MixerSlot};
 use super::voices::budget;
 use super::voices::pipeline::{Destination, Pipeline};
-use super::voices::route::Setting;
+use super::voices::route::RoutingContext;
 use super::voices::scene::Scene;
-use super::voices::voice::Phase;
+use super::voices::voice::VoicePhase;
 use super::{Listener, MixerHandle, Status};
 use ferral_dsp::dispatch;
 use ferral_dsp::effects::MAX_RETURNS;
-use ferral_dsp::kernels::{self, BLOCK, Block};
+use ferral_dsp::kernels::{self, BLOCK, Block, LANES};
 use ferral_dsp::pcm::SampleType;
 use ringbuf::HeapProd;
 use std::sync::atomic::Ordering;
@@ -20,31 +20,32 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub struct Mixer {
-    state: State,
-    tray: Arc<Mutex<PendingUpdates>>,
+    state: MixerState,
+    /// Where callers leave their changes when the mixer could not get at the handle.
+    mailbox: Arc<Mutex<PendingUpdates>>,
 }
 
-struct State {
-    tables: Tables,
+struct MixerState {
+    tables: MixerTables,
     stage: Box<OutputStage>,
     /// Takes over when `stage` has faded out.
     next_stage: Option<Box<OutputStage>>,
     pipeline: Box<Pipeline>,
+    /// Where each effect in turn writes its output.
     returns: Box<[Block; MAX_RETURNS]>,
     clock: Clock,
     status: Arc<Status>,
     tap: Option<HeapProd<f32>>,
-    bin: Bin,
-    /// Some voice or scene is stale.
-    stale: bool,
-    /// Some voice is virtual.
-    rationed: bool,
+    retired: Retired,
+    /// Some voice or scene has changed since the voices were last routed.
+    needs_routing: bool,
+    has_virtual_voices: bool,
 }
 
 impl Mixer {
-    pub(crate) fn new(stage: Box<OutputStage>, status: Arc<Status>, tray: Arc<Mutex<PendingUpdates>>) -> Self {
-        let state = State {
-            tables: Tables::default(),
+    pub(crate) fn new(stage: Box<OutputStage>, status: Arc<Status>, mailbox: Arc<Mutex<PendingUpdates>>) -> Self {
+        let state = MixerState {
+            tables: MixerTables::default(),
             clock: Clock::new(Duration::ZERO, stage.rate),
             stage,
             next_stage: None,
@@ -52,11 +53,11 @@ impl Mixer {
             returns: Box::new([Block::SILENT; _]),
             status,
             tap: None,
-            bin: Bin::default(),
-            stale: false,
-            rationed: false,
+            retired: Retired::default(),
+            needs_routing: false,
+            has_virtual_voices: false,
         };
-        Self { state, tray }
+        Self { state, mailbox }
     }
 
     pub fn rate(&self) -> u32 {
@@ -67,233 +68,264 @@ impl Mixer {
         self.state.stage.channels
     }
 
-    /// Takes what has changed on the desk.
-    pub fn sync(&mut self, desk: &mut MixerHandle) {
-        // Callers fill the tray only while they hold the desk, so it is free now, and older than the desk.
-        self.collect();
-        self.state.take(&mut desk.sheet);
+    /// Takes what has changed on the handle.
+    pub fn sync(&mut self, handle: &mut MixerHandle) {
+        // Callers fill the mailbox only while they hold the handle, so it is free now, and its changes are the older.
+        self.empty_mailbox();
+        self.state.take(&mut handle.pending);
         self.state.status.missed.store(false, Ordering::Relaxed);
     }
 
-    /// In place of `sync`, when a caller holds the desk: takes what was passed over since the last miss, and asks
-    /// the next caller to pass over more. So no change is more than two blocks late.
+    /// In place of `sync`, when a caller holds the handle: takes what was left in the mailbox since the last miss, and
+    /// asks the next caller to leave more. So no change is more than two blocks late.
     pub fn miss(&mut self) {
-        self.collect();
+        self.empty_mailbox();
         self.state.status.missed.store(true, Ordering::Relaxed);
     }
 
-    /// In place of `sync`, on a calling thread, before a mixer that has stood still goes on. What was let go meanwhile
-    /// is long gone to the listener, so it must not come back to fade out.
-    pub fn restart(&mut self, desk: &mut MixerHandle) {
-        self.sync(desk);
-        let State { tables: Tables { voices, slots, .. }, stage, bin, .. } = &mut self.state;
-        voices.iter_mut().filter(|voice| !voice.seated).for_each(|voice| voice.phase = Phase::Done);
-        slots.iter_mut().for_each(|slot| slot.end_fades(&mut bin.units));
-        if voices.iter().all(|voice| voice.fresh || !voice.seated) && slots.iter().all(Slot::is_idle) {
+    /// In place of `sync`, on a calling thread, before a mixer that has stood still goes on. What was released
+    /// meanwhile is long gone to the listener, so it must not come back to fade out.
+    pub fn restart(&mut self, handle: &mut MixerHandle) {
+        self.sync(handle);
+        let MixerState { tables, stage, retired, .. } = &mut self.state;
+        let mut is_in_mid_sound = false;
+        for voice in &mut tables.voices {
+            if voice.owner.row.is_none() {
+                voice.phase = VoicePhase::Done;
+            } else if !voice.routing.starts_abruptly() {
+                is_in_mid_sound = true;
+            }
+        }
+        for slot in &mut tables.slots {
+            slot.end_fades(&mut retired.effects);
+        }
+        if !is_in_mid_sound && tables.slots.iter().all(MixerSlot::is_idle) {
             stage.drain();
         }
     }
 
-    fn collect(&mut self) {
-        if let Ok(mut tray) = self.tray.try_lock()
-            && tray.has_changes()
+    fn empty_mailbox(&mut self) {
+        if let Ok(mut mailbox) = self.mailbox.try_lock()
+            && mailbox.has_changes()
         {
-            self.state.take(&mut tray);
+            self.state.take(&mut mailbox);
         }
     }
 
-    /// Fills `out` with the next frames, interleaved. The caller has denormals flushed to zero.
+    /// Fills `out` with the next frames, interleaved. The caller has denormals flushed to zero, where that can be done.
     pub fn render(&mut self, out: &mut [u8], sample: SampleType) {
         self.render_prepared(out, sample, &|| ());
     }
 
     /// Like `render`, for a device that can wait: `prepare` runs before each block, and may block and allocate.
-    pub fn render_prepared(&mut self, out: &mut [u8], sample: SampleType, prepare: &dyn Fn()) {
+    pub fn render_prepared(&mut self, mut out: &mut [u8], sample: SampleType, prepare: &dyn Fn()) {
         let frame_bytes = self.channels() * sample.bytes();
-        let mut rest = out.len() / frame_bytes;
-        let mut out = out;
-        while rest > 0 {
+        let mut left = out.len() / frame_bytes;
+        while left > 0 {
             // Equal blocks, so that a call for a little over one does not end in a sliver.
-            let frames =
-                if rest <= BLOCK { rest } else { rest.div_ceil(rest.div_ceil(BLOCK)).next_multiple_of(kernels::LANES) };
-            let block;
-            (block, out) = out.split_at_mut(frames * frame_bytes);
+            let frames = if left <= BLOCK { left } else { left.div_ceil(left.div_ceil(BLOCK)).next_multiple_of(LANES) };
+            let (block, rest) = out.split_at_mut(frames * frame_bytes);
             prepare();
             self.state.render(frames, block, sample);
-            rest -= frames;
+            out = rest;
+            left -= frames;
         }
         self.state.publish();
     }
 }
 
-impl State {
-    fn take(&mut self, sheet: &mut PendingUpdates) {
-        if sheet.has_changes() {
-            self.stale = true;
-            self.tables.adopt(&mut sheet.room);
-            if std::mem::take(&mut sheet.tap.pending) {
-                std::mem::swap(&mut self.tap, &mut sheet.tap.value);
+impl MixerState {
+    /// Applies the changes, and leaves what it has finished with in their place.
+    fn take(&mut self, pending: &mut PendingUpdates) {
+        if pending.has_changes() {
+            self.needs_routing = true;
+            self.tables.adopt(&mut pending.larger_tables);
+            if std::mem::take(&mut pending.tap.is_pending) {
+                std::mem::swap(&mut self.tap, &mut pending.tap.value);
             }
-            if let Some(stage) = sheet.stage.take() {
+            if let Some(stage) = pending.stage.take() {
                 self.take_stage(stage);
             }
-            let scenes = &mut self.tables.scenes;
-            sheet.listeners.drain(|index, _, listener| {
-                scenes.resize_with(scenes.len().max(index + 1), || Scene::new(Listener::default()));
-                scenes[index].update(*listener);
-            });
-            self.take_slots(sheet);
-            self.take_sources(sheet);
+            self.take_listeners(pending);
+            self.take_slots(pending);
+            self.take_sources(pending);
         }
-        sheet.bin.take_from(&mut self.bin);
+        pending.retired.take_from(&mut self.retired);
     }
 
     fn take_stage(&mut self, stage: Box<OutputStage>) {
-        let at_once = (stage.rate, stage.channels) != (self.stage.rate, self.stage.channels) || self.stage.is_silent();
+        let is_other_format = stage.rate != self.stage.rate || stage.channels != self.stage.channels;
         if let Some(overtaken) = self.next_stage.replace(stage) {
-            self.bin.stages.push(overtaken);
+            self.retired.stages.push(overtaken);
         }
-        if at_once {
-            self.restage();
+        if is_other_format || self.stage.is_silent() {
+            self.switch_stage();
         } else {
             self.stage.closing.get_or_insert(self.stage.ramp);
         }
     }
 
-    /// Moves to the next stage, on whose buses every sound fades in.
-    fn restage(&mut self) {
+    /// Moves to the next output stage, on whose buses every sound fades in.
+    fn switch_stage(&mut self) {
         let Some(mut stage) = self.next_stage.take() else { return };
         if self.stage.closing == Some(0) {
             stage.follow(&self.stage);
         }
-        self.bin.stages.push(std::mem::replace(&mut self.stage, stage));
+        self.retired.stages.push(std::mem::replace(&mut self.stage, stage));
         let is_new_rate = self.clock.rate() != self.stage.rate;
         if is_new_rate {
             self.clock = Clock::new(self.clock.time(0), self.stage.rate);
         }
         for voice in &mut self.tables.voices {
-            for strand in &mut voice.strands {
-                strand.outlet.reset();
+            for channel in &mut voice.channels {
+                channel.direct.reset();
                 // At the same rate the effects run on, and would play a break in their input again.
                 if is_new_rate {
-                    strand.cut_sends();
+                    channel.cut_sends();
                 }
             }
-            voice.stale = true;
+            voice.routing.invalidate();
         }
         for slot in &mut self.tables.slots {
-            slot.restage(&self.stage.panner, self.stage.ramp, &mut self.bin.units);
+            slot.switch_output(&self.stage.panner, self.stage.ramp, &mut self.retired.effects);
         }
-        self.stale = true;
+        self.needs_routing = true;
     }
 
-    fn take_slots(&mut self, sheet: &mut PendingUpdates) {
-        let Tables { slots, order, scenes, .. } = &mut self.tables;
-        if !sheet.slots.changed.is_empty() {
-            let mut resort = false;
-            sheet.slots.drain(|index, marks, row| {
-                resort |= marks & super::handover::pending::SlotRow::PROPS != 0;
-                if slots[index].update(marks, row, &self.stage.panner, self.stage.ramp) {
-                    scenes.iter_mut().for_each(|scene| scene.stale = true);
-                }
-            });
-            if resort {
-                slot::sort(slots, order);
+    fn take_listeners(&mut self, pending: &mut PendingUpdates) {
+        let scenes = &mut self.tables.scenes;
+        pending.listeners.drain(|index, _, listener| {
+            scenes.resize_with(scenes.len().max(index + 1), || Scene::new(Listener::default()));
+            scenes[index].update(*listener);
+        });
+    }
+
+    fn take_slots(&mut self, pending: &mut PendingUpdates) {
+        let MixerTables { slots, slot_order, scenes, .. } = &mut self.tables;
+        let mut needs_sorting = false;
+        pending.slots.drain(|index, dirty, row| {
+            needs_sorting |= dirty & SlotRow::PROPS != 0;
+            if slots[index].update(dirty, row, &self.stage.panner, self.stage.ramp) {
+                scenes.iter_mut().for_each(Scene::invalidate);
             }
+        });
+        if needs_sorting {
+            slot::sort(slots, slot_order);
         }
     }
 
-    fn take_sources(&mut self, sheet: &mut PendingUpdates) {
-        let Tables { voices, seats, scenes, .. } = &mut self.tables;
-        seats.resize(seats.len().max(sheet.sources.rows.len()), None);
-        sheet.sources.drain(|index, marks, row| {
-            if marks & SourceRow::VOICE != 0 {
-                if let Some(seat) = seats[index].take() {
-                    voices[seat as usize].release(self.stage.ramp);
+    fn take_sources(&mut self, pending: &mut PendingUpdates) {
+        let MixerTables { voices, voice_of_row, scenes, .. } = &mut self.tables;
+        voice_of_row.resize(voice_of_row.len().max(pending.sources.rows.len()), None);
+        pending.sources.drain(|index, dirty, row| {
+            if dirty & SourceRow::VOICE != 0 {
+                if let Some(old) = voice_of_row[index].take() {
+                    voices[old as usize].release(self.stage.ramp);
                 }
                 if let Some(mut voice) = row.voice.take() {
-                    voice.begin(&row.props, scenes[voice.scene as usize].listener.voice_budget.is_some());
-                    seats[index] = Some(voices.len() as u32);
+                    voice.begin(&row.props, scenes[voice.owner.scene as usize].listener.voice_budget.is_some());
+                    voice_of_row[index] = Some(voices.len() as u32);
                     voices.push(voice);
                 }
             }
-            let Some(voice) = seats[index].map(|seat| &mut voices[seat as usize]) else { return };
-            if marks & SourceRow::PROPS != 0 {
-                (voice.props, voice.stale) = (row.props, true);
-            } else if marks & SourceRow::MOTION != 0 {
-                voice.take_motion(row.props.motion);
+            let Some(voice) = voice_of_row[index].map(|voice| &mut voices[voice as usize]) else { return };
+            if dirty & SourceRow::PROPS != 0 {
+                voice.set_props(&row.props);
+            } else if dirty & SourceRow::MOTION != 0 {
+                voice.set_motion(row.props.motion);
             }
-            if let Some(head) = row.head.as_mut().filter(|_| marks & SourceRow::HEAD != 0) {
-                voice.rehead(head);
+            if dirty & SourceRow::FRONT != 0
+                && let Some(front) = &mut row.front
+            {
+                voice.playhead.swap_front(front);
             }
         });
     }
 
+    /// One block: route what has changed, then run the voices, the effect slots and the output stage.
     fn render(&mut self, frames: usize, out: &mut [u8], sample: SampleType) {
-        if self.stale {
-            self.stale = self.route();
+        if self.needs_routing {
+            self.needs_routing = self.route();
         }
-        let (Tables { voices, slots, order, .. }, level) = (&mut self.tables, kernels::level());
+        let level = kernels::level();
+        let MixerTables { voices, slots, slot_order, .. } = &mut self.tables;
         let OutputStage { dry, corners, ramp, .. } = &mut *self.stage;
-        let mut destination = Destination { dry, slots, corners, clock: &self.clock, ramp: *ramp, frames };
-        self.stale |= dispatch!(level, simd => self.pipeline.run(simd, voices, &mut destination));
-        if !order.is_empty() {
-            dispatch!(level, simd => slot::run(simd, slots, order, &mut self.returns, dry, &mut self.bin.units, frames));
+        if !voices.is_empty() {
+            let mut to = Destination { dry, slots, corners, clock: &self.clock, ramp_frames: *ramp, frames };
+            self.needs_routing |= dispatch!(level, simd => self.pipeline.run(simd, voices, &mut to));
+        }
+        if !slot_order.is_empty() {
+            let retired = &mut self.retired.effects;
+            dispatch!(level, simd => slot::run(simd, slots, slot_order, &mut self.returns, dry, retired, frames));
         }
         dispatch!(level, simd => self.stage.finish(simd, frames, out, sample, &self.status, self.tap.as_mut()));
         self.clock.advance(frames);
         if self.stage.closing == Some(0) {
-            self.restage();
+            self.switch_stage();
         }
     }
 
-    /// Brings the voices' gains up to date. Returns whether some will need it again.
+    /// Brings the voices' gains up to date. Returns whether some will need it again before the next block.
     fn route(&mut self) -> bool {
-        let Tables { voices, scenes, slots, ranks, .. } = &mut self.tables;
-        let OutputStage { panner, rate, ramp, .. } = &*self.stage;
-        let setting = Setting { scenes, slots, panner, rate: f64::from(*rate), ramp: *ramp, now: self.clock.time(0) };
+        let MixerTables { voices, scenes, slots, contenders, .. } = &mut self.tables;
+        let context = RoutingContext {
+            scenes,
+            slots,
+            panner: &self.stage.panner,
+            rate: f64::from(self.stage.rate),
+            ramp_frames: self.stage.ramp,
+            now: self.clock.time(0),
+        };
         let mut again = false;
         for voice in voices.iter_mut() {
-            let scene = &setting.scenes[voice.scene as usize];
-            if voice.phase == Phase::Playing && (voice.stale || scene.stale || (scene.moved && voice.positioned)) {
-                voice.route(&setting);
-                again |= voice.stale;
+            let scene = &context.scenes[voice.owner.scene as usize];
+            if voice.is_playing() && (voice.routing.is_stale() || scene.has_changed_for(voice.routing.is_positioned)) {
+                voice.route(&context);
+                again |= voice.routing.is_stale();
             }
         }
-        for (index, scene) in setting.scenes.iter().enumerate() {
-            if let Some(budget) = scene.listener.voice_budget.or(self.rationed.then_some(u32::MAX)) {
-                again |= budget::enforce(index, budget as usize, voices, ranks, &setting);
+        for (index, scene) in context.scenes.iter().enumerate() {
+            // A budget that has just been lifted may have left virtual voices behind.
+            if scene.listener.voice_budget.is_some() || self.has_virtual_voices {
+                let budget = scene.listener.voice_budget.unwrap_or(u32::MAX);
+                again |= budget::enforce(index, budget as usize, voices, contenders, &context);
             }
         }
-        scenes.iter_mut().for_each(|scene| (scene.stale, scene.moved) = (false, false));
+        scenes.iter_mut().for_each(Scene::mark_current);
         again
     }
 
     /// Reports on the voices, and retires those that are done.
     fn publish(&mut self) {
-        let Tables { voices, seats, .. } = &mut self.tables;
-        let (mut counts, mut index) = ([0; 2], 0);
+        let MixerTables { voices, voice_of_row, .. } = &mut self.tables;
+        let mut real_count = 0;
+        let mut virtual_count = 0;
         self.status.publish(self.clock.time(0), || {
+            let mut index = 0;
             while let Some(voice) = voices.get_mut(index) {
-                if voice.seated {
-                    voice.report();
-                    if voice.phase == Phase::Playing {
-                        counts[usize::from(voice.is_virtual)] += 1;
+                if let Some(row) = voice.owner.row {
+                    voice.publish_progress();
+                    if !voice.is_playing() {
+                        voice_of_row[row.0 as usize] = None;
+                        voice.owner.row = None;
+                    } else if voice.standing.is_virtual() {
+                        virtual_count += 1;
                     } else {
-                        (seats[voice.row.0 as usize], voice.seated) = (None, false);
+                        real_count += 1;
                     }
                 }
-                if voice.phase != Phase::Done {
+                if voice.phase != VoicePhase::Done {
                     index += 1;
                     continue;
                 }
-                self.bin.voices.push(voices.swap_remove(index));
-                if let Some(moved) = voices.get(index).filter(|moved| moved.seated) {
-                    seats[moved.row.0 as usize] = Some(index as u32);
+                // The last voice takes its place in the list.
+                self.retired.voices.push(voices.swap_remove(index));
+                if let Some(row) = voices.get(index).and_then(|moved| moved.owner.row) {
+                    voice_of_row[row.0 as usize] = Some(index as u32);
                 }
             }
-            (counts[0], counts[1])
+            (real_count, virtual_count)
         });
-        self.rationed = counts[1] > 0;
+        self.has_virtual_voices = virtual_count > 0;
     }
 }

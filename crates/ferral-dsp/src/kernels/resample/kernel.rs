@@ -1,19 +1,19 @@
 //! The polyphase kernel: eight output frames at a time, straight from 16-bit or float data. Runs on the mixer's thread.
 
 use super::row::{PHASE_BITS, UNITY};
-use super::tables::{COARSE_PHASE_BITS, Table};
-use super::{Filter, Step};
+use super::tables::{COARSE_PHASE_BITS, TapTable};
+use super::{ResampleFilter, Step};
 use crate::kernels::shuffle::{sum_halves, sum_wholes};
-use crate::kernels::{BLOCK, LANES, Sink, apart};
+use crate::kernels::{BLOCK, LANES, VectorSink, apart};
 use fearless_simd::{Simd, f32x8, f64x4, i16x8, i16x16, i32x8, prelude::*};
 use std::ops::{Add, Range};
 
 /// A type of sample that is filtered as it is.
-pub trait Tap: Copy {
+pub trait ResamplerInput: Copy {
     /// Products that are yet to be added across their lanes.
     type Products<S: Simd>: Copy + Add<Output = Self::Products<S>> + Bytes<Bytes = <f32x8<S> as Bytes>::Bytes>;
 
-    fn rows(table: &Table) -> &[Self];
+    fn rows(table: &TapTable) -> &[Self];
     /// Eight samples as floats.
     fn floats<S: Simd>(simd: S, samples: &[Self; 8]) -> f32x8<S>;
     /// The first and the second samples of eight pairs, as floats.
@@ -34,11 +34,11 @@ macro_rules! each {
     ($lane:ident => $body:expr) => { each!($lane in 0 1 2 3 4 5 6 7 => $body) };
 }
 
-impl Tap for i16 {
+impl ResamplerInput for i16 {
     type Products<S: Simd> = i32x8<S>;
 
     #[inline(always)]
-    fn rows(table: &Table) -> &[Self] {
+    fn rows(table: &TapTable) -> &[Self] {
         table.integers
     }
 
@@ -78,11 +78,11 @@ impl Tap for i16 {
     }
 }
 
-impl Tap for f32 {
+impl ResamplerInput for f32 {
     type Products<S: Simd> = f32x8<S>;
 
     #[inline(always)]
-    fn rows(table: &Table) -> &[Self] {
+    fn rows(table: &TapTable) -> &[Self] {
         table.floats
     }
 
@@ -197,17 +197,17 @@ impl Positions {
 /// # Panics
 /// If `samples` end before the last output's last tap.
 #[inline(always)]
-pub fn resample<S: Simd, T: Tap>(
+pub fn resample<S: Simd, T: ResamplerInput>(
     simd: S,
-    filter: Filter,
+    filter: ResampleFilter,
     samples: &[T],
     fraction: u32,
     step: Step,
     vectors: Range<usize>,
-    mut sink: impl Sink<S>,
+    mut sink: impl VectorSink<S>,
 ) {
     let vectors = vectors.start..vectors.end.min(BLOCK / LANES);
-    if let Filter::Copy = filter {
+    if let ResampleFilter::Copy = filter {
         for (samples, vector) in samples.as_chunks().0[..vectors.len()].iter().zip(vectors) {
             sink.put(vector, T::floats(simd, samples));
         }
@@ -226,25 +226,25 @@ pub fn resample<S: Simd, T: Tap>(
 /// # Safety
 /// `samples` reach to the last output's last tap.
 #[inline(always)]
-unsafe fn filtered<S: Simd, T: Tap>(
+unsafe fn filtered<S: Simd, T: ResamplerInput>(
     simd: S,
-    filter: Filter,
+    filter: ResampleFilter,
     samples: &[T],
     mut positions: Positions,
     vectors: Range<usize>,
-    mut sink: impl Sink<S>,
+    mut sink: impl VectorSink<S>,
 ) {
     let vectors = vectors.start..vectors.end.min(BLOCK / LANES);
     match filter {
-        Filter::Copy => {}
-        Filter::Nearest => {
+        ResampleFilter::Copy => {}
+        ResampleFilter::Nearest => {
             for vector in vectors {
                 // SAFETY: the caller vouches for `samples`.
                 let picked = each!(_k => unsafe { run::<T, 1>(samples, positions.next().0)[0] });
                 sink.put(vector, T::floats(simd, &picked));
             }
         }
-        Filter::Linear => {
+        ResampleFilter::Linear => {
             for vector in vectors {
                 let share = positions.shares(simd, 0);
                 // SAFETY: the caller vouches for `samples`.
@@ -252,14 +252,14 @@ unsafe fn filtered<S: Simd, T: Tap>(
                 sink.put(vector, (after - before).mul_add(share, before));
             }
         }
-        Filter::Short(table) => {
+        ResampleFilter::Short(table) => {
             let rows = &T::rows(table)[..8 << PHASE_BITS];
             for vector in vectors {
                 // SAFETY: the caller vouches for `samples`, and `rows` has every phase.
                 sink.put(vector, T::short(simd, each!(_k => unsafe { positions.pair(samples, rows) })));
             }
         }
-        Filter::Long(table) => {
+        ResampleFilter::Long(table) => {
             let rows = &T::rows(table)[..16 << PHASE_BITS];
             for vector in vectors {
                 let products = each!(_k => {
@@ -270,7 +270,7 @@ unsafe fn filtered<S: Simd, T: Tap>(
                 sink.put(vector, T::totals(products));
             }
         }
-        Filter::Sinc(table) => {
+        ResampleFilter::Sinc(table) => {
             for vector in vectors {
                 // SAFETY: the caller vouches for `samples`, for the table's number of taps.
                 sink.put(vector, unsafe {
@@ -291,9 +291,9 @@ unsafe fn filtered<S: Simd, T: Tap>(
 /// # Safety
 /// `samples` reach to the last one's last tap.
 #[inline(always)]
-unsafe fn sinc<S: Simd, T: Tap, const TAPS: usize>(
+unsafe fn sinc<S: Simd, T: ResamplerInput, const TAPS: usize>(
     simd: S,
-    table: &Table,
+    table: &TapTable,
     samples: &[T],
     positions: &mut Positions,
 ) -> f32x8<S> {
@@ -325,9 +325,9 @@ mod tests {
     use proptest::prelude::*;
 
     /// Output `n` is the samples around `fraction + n × step`, weighted by the row of that phase.
-    fn formula(filter: Filter, samples: &[f32], fraction: u32, step: Step, frame: usize) -> f32 {
+    fn formula(filter: ResampleFilter, samples: &[f32], fraction: u32, step: Step, frame: usize) -> f32 {
         let (index, fraction) = step.reach(fraction, frame);
-        let dot = |table: &Table, row: u32| -> f32 {
+        let dot = |table: &TapTable, row: u32| -> f32 {
             table.floats[row as usize * table.taps..][..table.taps]
                 .iter()
                 .zip(&samples[index..])
@@ -335,10 +335,12 @@ mod tests {
                 .sum()
         };
         match filter {
-            Filter::Copy | Filter::Nearest => samples[index],
-            Filter::Linear => samples[index] + (samples[index + 1] - samples[index]) * fraction as f32 / 2f32.powi(32),
-            Filter::Short(table) | Filter::Long(table) => dot(table, fraction >> (32 - PHASE_BITS)),
-            Filter::Sinc(table) => {
+            ResampleFilter::Copy | ResampleFilter::Nearest => samples[index],
+            ResampleFilter::Linear => {
+                samples[index] + (samples[index + 1] - samples[index]) * fraction as f32 / 2f32.powi(32)
+            }
+            ResampleFilter::Short(table) | ResampleFilter::Long(table) => dot(table, fraction >> (32 - PHASE_BITS)),
+            ResampleFilter::Sinc(table) => {
                 let (row, share) =
                     (fraction >> (32 - COARSE_PHASE_BITS), (fraction << COARSE_PHASE_BITS) as f32 / 2f32.powi(32));
                 dot(table, row) * (1.0 - share) + dot(table, row + 1) * share

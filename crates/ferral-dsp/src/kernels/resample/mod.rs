@@ -4,8 +4,8 @@ mod kernel;
 mod row;
 mod tables;
 
-pub use kernel::{Tap, resample};
-pub use tables::{Filter, Resampler};
+pub use kernel::{ResamplerInput, resample};
+pub use tables::{ResampleFilter, Resampler};
 
 use super::{BLOCK, Block, LANES, level};
 use crate::dispatch;

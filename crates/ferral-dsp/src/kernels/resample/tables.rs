@@ -15,7 +15,7 @@ const BANDS: usize = 13;
 
 /// Rows of taps, one for each phase, in both sample types.
 #[derive(Clone, Copy)]
-pub struct Table {
+pub struct TapTable {
     pub(super) taps: usize,
     pub(super) floats: &'static [f32],
     pub(super) integers: &'static [i16],
@@ -29,7 +29,7 @@ include!(concat!(env!("OUT_DIR"), "/default_filters.rs"));
 
 /// How output frames are made from data.
 #[derive(Clone, Copy)]
-pub enum Filter {
+pub enum ResampleFilter {
     /// They are the data.
     Copy,
     /// Each is the frame at or before its position.
@@ -37,14 +37,14 @@ pub enum Filter {
     /// Each lies on the line between two frames.
     Linear,
     /// Eight taps at the nearest phase.
-    Short(&'static Table),
+    Short(&'static TapTable),
     /// Sixteen taps at the nearest phase.
-    Long(&'static Table),
+    Long(&'static TapTable),
     /// A multiple of sixteen taps, interpolated between two phases.
-    Sinc(&'static Table),
+    Sinc(&'static TapTable),
 }
 
-impl Filter {
+impl ResampleFilter {
     /// The frames after the one at an output's position that it is made from.
     #[inline(always)]
     pub fn ahead(self) -> usize {
@@ -65,7 +65,7 @@ impl Filter {
 
 enum Design {
     /// A filter that needs no table to be made.
-    Ready(Filter),
+    Ready(ResampleFilter),
     /// The weight of a frame that lies this far after the output's position.
     Curve(fn(f64) -> f64),
     /// At least `taps`, with the stop band `attenuation` decibels down from `edge` times the lower of the two rates.
@@ -84,8 +84,8 @@ const SINC48: Design = Design::Sinc { taps: 48, attenuation: 90.0, edge: 0.51 };
 /// In the order of `AL_SOURCE_RESAMPLER_SOFT`. Games store these indices, so the first ten are the usual ones. A
 /// "fast" sinc is its full twin, which is fast enough.
 const DESIGNS: [(&CStr, Design); Resampler::COUNT] = [
-    (c"Nearest", Design::Ready(Filter::Nearest)),
-    (c"Linear", Design::Ready(Filter::Linear)),
+    (c"Nearest", Design::Ready(ResampleFilter::Nearest)),
+    (c"Linear", Design::Ready(ResampleFilter::Linear)),
     (c"Cubic Spline", Design::Curve(catmull_rom)),
     (c"4-point Gaussian", Design::Curve(|x| ((-1.26 * x * x).exp() - (-1.26 * 4f64).exp()).max(0.0))),
     (c"11th order Sinc (fast)", SINC12),
@@ -98,7 +98,7 @@ const DESIGNS: [(&CStr, Design); Resampler::COUNT] = [
 ];
 
 /// Each resampler's one filter, or one for each band. The default's are not here.
-static FILTERS: [OnceLock<Vec<Filter>>; Resampler::COUNT] = [const { OnceLock::new() }; Resampler::COUNT];
+static FILTERS: [OnceLock<Vec<ResampleFilter>>; Resampler::COUNT] = [const { OnceLock::new() }; Resampler::COUNT];
 
 /// A resampler whose tables exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,16 +128,16 @@ impl Resampler {
 
     /// The filter for data of `rate` that is read by `step` from a position with this `fraction`.
     #[inline(always)]
-    pub fn filter(self, step: Step, fraction: u32, rate: u32) -> Filter {
+    pub fn filter(self, step: Step, fraction: u32, rate: u32) -> ResampleFilter {
         if step == Step::ONE && fraction == 0 {
-            return Filter::Copy;
+            return ResampleFilter::Copy;
         }
         let filters = if self == Self::DEFAULT { None } else { FILTERS[self.index()].get() };
         match filters.map(Vec::as_slice) {
             Some([only]) => *only,
             Some(bands) => bands[band_of(step)],
-            None if rate < LOW_RATE => Filter::Long(&DEFAULT_LONG),
-            None => Filter::Short(&DEFAULT_SHORT),
+            None if rate < LOW_RATE => ResampleFilter::Long(&DEFAULT_LONG),
+            None => ResampleFilter::Short(&DEFAULT_SHORT),
         }
     }
 }
@@ -156,27 +156,27 @@ fn band_of(step: Step) -> usize {
 }
 
 impl Design {
-    fn filters(&self) -> Vec<Filter> {
+    fn filters(&self) -> Vec<ResampleFilter> {
         match *self {
             Self::Ready(filter) => vec![filter],
             Self::Fitted => Vec::new(),
             Self::Curve(curve) => {
                 let phases = 1 << PHASE_BITS;
                 let middles = (0..phases).map(|phase| (f64::from(phase) + 0.5) / f64::from(phases));
-                vec![Filter::Short(table(8, middles, curve))]
+                vec![ResampleFilter::Short(table(8, middles, curve))]
             }
             Self::Sinc { taps, attenuation, edge } => (0..BANDS)
                 .map(|band| {
                     let widened = (taps as f64 * top_of(band).min(2.0)) as usize;
                     let taps = widened.next_multiple_of(16).min(MAX_TAPS);
-                    Filter::Sinc(kaiser_sinc(taps, attenuation, edge / top_of(band)))
+                    ResampleFilter::Sinc(kaiser_sinc(taps, attenuation, edge / top_of(band)))
                 })
                 .collect(),
         }
     }
 }
 
-fn table(taps: usize, phases: impl Iterator<Item = f64>, curve: impl Fn(f64) -> f64) -> &'static Table {
+fn table(taps: usize, phases: impl Iterator<Item = f64>, curve: impl Fn(f64) -> f64) -> &'static TapTable {
     let (mut floats, mut integers) = (Vec::new(), Vec::new());
     for phase in phases {
         let row: Vec<f64> = (0..taps).map(|tap| curve(tap as f64 - (taps / 2 - 1) as f64 - phase)).collect();
@@ -185,7 +185,7 @@ fn table(taps: usize, phases: impl Iterator<Item = f64>, curve: impl Fn(f64) -> 
             integers.push(integer);
         }
     }
-    Box::leak(Box::new(Table { taps, floats: aligned(&floats), integers: aligned(&integers) }))
+    Box::leak(Box::new(TapTable { taps, floats: aligned(&floats), integers: aligned(&integers) }))
 }
 
 /// A copy that lasts as long as the process, and starts on a cache line.
@@ -206,7 +206,7 @@ fn catmull_rom(x: f64) -> f64 {
 }
 
 /// A low-pass by Kaiser's formulas. Where the taps are too few for the edge, the pass band is kept.
-fn kaiser_sinc(taps: usize, attenuation: f64, edge: f64) -> &'static Table {
+fn kaiser_sinc(taps: usize, attenuation: f64, edge: f64) -> &'static TapTable {
     let (transition, beta) = ((attenuation - 7.95) / (14.36 * taps as f64), 0.1102 * (attenuation - 8.7));
     let cutoff = (edge - transition / 2.0).max(0.7 * edge);
     let phases = 1 << COARSE_PHASE_BITS;

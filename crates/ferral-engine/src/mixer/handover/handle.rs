@@ -1,14 +1,15 @@
 //! The model's handle on the mixer. The model keeps it under its mutex, so everything here runs on calling threads.
 //!
-//! The desk holds state, not commands: whatever is done to it in one hold of the mutex takes effect on one frame,
+//! The handle holds state, not commands: whatever is done to it in one hold of the mutex takes effect on one frame,
 //! and a million edits use no more memory than one.
 
 use super::intrusive_stack::IntrusiveStack;
-use super::pending::{Handover, PendingUpdates, SlotRow, SourceRow, Table};
-use super::progress::Report;
+use super::pending::{DirtyTable, PendingUpdates, Replacement, SlotRow, SourceRow};
+use super::progress::ProgressReport;
 use crate::mixer::output::stage::OutputStage;
-use crate::mixer::slots::slot::{EffectInstance, Slot};
-use crate::mixer::voices::voice::Voice;
+use crate::mixer::slots::instance::EffectInstance;
+use crate::mixer::slots::slot::MixerSlot;
+use crate::mixer::voices::voice::{Voice, VoiceOwner};
 use crate::mixer::{
     Listener, Mixer, Motion, OutputConfig, Position, Progress, Props, QueueNode, Row, SceneId, SlotId, SlotProps,
     Status,
@@ -26,9 +27,9 @@ pub struct Cue {
     pub scene: SceneId,
     /// The format of the queue's sounds.
     pub format: Format,
-    /// The first link that is still queued, to which a loop returns.
+    /// The first node that is still queued, to which a loop returns.
     pub head: Arc<QueueNode>,
-    /// The link that holds `position`, or an earlier one from `head` on.
+    /// The node that holds `position`, or an earlier one from `head` on.
     pub link: Arc<QueueNode>,
     pub position: Position,
     /// For a resume, a seek or a start at an offset. Otherwise the first sample is played as it is.
@@ -40,17 +41,17 @@ pub struct Cue {
 /// Things that the mixer has finished with and that may be slow to free: drop this after the model's lock.
 #[must_use]
 pub struct Garbage {
-    _units: IntrusiveStack<EffectInstance>,
+    _effects: IntrusiveStack<EffectInstance>,
     _stages: IntrusiveStack<OutputStage>,
 }
 
 pub struct MixerHandle {
-    pub(crate) sheet: PendingUpdates,
-    /// Takes the changes while callers keep the mixer from the desk.
-    tray: Arc<Mutex<PendingUpdates>>,
+    pub(crate) pending: PendingUpdates,
+    /// Takes the changes while callers keep the mixer from getting at this handle.
+    mailbox: Arc<Mutex<PendingUpdates>>,
     status: Arc<Status>,
-    /// For each row, the number of its latest play or release, and where its voices report.
-    plays: Vec<(u64, Arc<Report>)>,
+    /// One for each row.
+    plays: Vec<LatestPlay>,
     spare_voices: IntrusiveStack<Voice>,
     spare_count: usize,
     /// The voices that exist, wherever they are.
@@ -59,6 +60,13 @@ pub struct MixerHandle {
     output: OutputConfig,
     /// In frames.
     latency: usize,
+}
+
+/// How a source hears from its voices.
+struct LatestPlay {
+    /// Rises with each play and release, so that a report from an earlier voice is ignored.
+    epoch: u64,
+    report: Arc<ProgressReport>,
 }
 
 /// How many of each thing the mixer's tables have been made for.
@@ -84,10 +92,12 @@ impl MixerHandle {
     const SPARE_VOICES: usize = 256;
 
     pub fn new(output: OutputConfig) -> (Self, Mixer) {
-        let (stage, status, tray) = (OutputStage::new(&output), Arc::<Status>::default(), Arc::default());
-        let desk = Self {
-            sheet: PendingUpdates::default(),
-            tray: Arc::clone(&tray),
+        let stage = OutputStage::new(&output);
+        let status = Arc::<Status>::default();
+        let mailbox = Arc::default();
+        let handle = Self {
+            pending: PendingUpdates::default(),
+            mailbox: Arc::clone(&mailbox),
             status: Arc::clone(&status),
             plays: Vec::new(),
             spare_voices: IntrusiveStack::default(),
@@ -97,7 +107,7 @@ impl MixerHandle {
             output,
             latency: stage.latency(),
         };
-        (desk, Mixer::new(stage, status, tray))
+        (handle, Mixer::new(stage, status, mailbox))
     }
 
     pub fn output(&self) -> &OutputConfig {
@@ -106,12 +116,13 @@ impl MixerHandle {
 
     /// Changes the output, if it differs. With the same rate and channels, sound dips for a few milliseconds.
     /// Otherwise the change is made at the next `Mixer::sync`, which must come before the next render; and at
-    /// another rate, every slot needs a new processor.
+    /// another rate, every slot needs a new effect.
     pub fn set_output(&mut self, output: OutputConfig) {
         if output != self.output {
             let stage = OutputStage::new(&output);
-            (self.output, self.latency) = (output, stage.latency());
-            self.sheet.stage = Some(stage);
+            self.output = output;
+            self.latency = stage.latency();
+            self.pending.stage = Some(stage);
         }
     }
 
@@ -127,26 +138,26 @@ impl MixerHandle {
     /// Gives a new context its listener. This must come before any other use of `scene`.
     pub fn add_scene(&mut self, scene: SceneId) {
         let index = scene.0 as usize;
-        self.sheet.listeners.reach(index);
+        self.pending.listeners.grow_to(index);
         if outgrown(&mut self.capacity.scenes, index + 1) {
-            self.sheet.room.scenes = Vec::with_capacity(self.capacity.scenes);
+            self.pending.larger_tables.scenes = Vec::with_capacity(self.capacity.scenes);
         }
         *self.listener_mut(scene) = Listener::default();
     }
 
     #[inline(always)]
     pub fn listener(&self, scene: SceneId) -> &Listener {
-        &self.sheet.listeners.rows[scene.0 as usize].value
+        &self.pending.listeners.rows[scene.0 as usize].value
     }
 
     #[inline(always)]
     pub fn listener_mut(&mut self, scene: SceneId) -> &mut Listener {
-        self.sheet.listeners.edit(scene.0 as usize, 1)
+        self.pending.listeners.edit(scene.0 as usize, 1)
     }
 
     /// Makes room for `count` rows in all, so that adding them and changing them takes only small allocations.
     pub fn reserve_sources(&mut self, count: usize) -> Result<(), TryReserveError> {
-        let Table { rows, changed } = &mut self.sheet.sources;
+        let DirtyTable { rows, changed } = &mut self.pending.sources;
         rows.try_reserve(count.saturating_sub(rows.len()))?;
         changed.try_reserve(count.saturating_sub(changed.len()))?;
         self.plays.try_reserve(count.saturating_sub(self.plays.len()))
@@ -156,62 +167,63 @@ impl MixerHandle {
     pub fn add_source(&mut self, row: Row, props: &Props) {
         let index = row.0 as usize;
         if index >= self.plays.len() {
-            self.sheet.sources.reach(index);
-            self.plays.resize_with(index + 1, || (1, Arc::default()));
+            self.pending.sources.grow_to(index);
+            self.plays.resize_with(index + 1, || LatestPlay { epoch: 1, report: Arc::default() });
             if outgrown(&mut self.capacity.rows, index + 1) {
-                self.sheet.room.seats = Vec::with_capacity(self.capacity.rows);
+                self.pending.larger_tables.voice_of_row = Vec::with_capacity(self.capacity.rows);
             }
         }
-        self.sheet.sources.rows[index].value.props = *props;
+        self.pending.sources.rows[index].value.props = *props;
     }
 
     #[inline(always)]
     pub fn props(&self, row: Row) -> &Props {
-        &self.sheet.sources.rows[row.0 as usize].value.props
+        &self.pending.sources.rows[row.0 as usize].value.props
     }
 
     #[inline(always)]
     pub fn props_mut(&mut self, row: Row) -> &mut Props {
-        &mut self.sheet.sources.edit(row.0 as usize, SourceRow::PROPS).props
+        &mut self.pending.sources.edit(row.0 as usize, SourceRow::PROPS).props
     }
 
     /// Like `props_mut`, but cheaper for the mixer.
     #[inline(always)]
     pub fn motion_mut(&mut self, row: Row) -> &mut Motion {
-        &mut self.sheet.sources.edit(row.0 as usize, SourceRow::MOTION).props.motion
+        &mut self.pending.sources.edit(row.0 as usize, SourceRow::MOTION).props.motion
     }
 
     /// Starts a voice with the row's properties. One that the row already has fades out.
     pub fn play(&mut self, row: Row, cue: Cue) {
         self.release(row);
         self.recycle_voices();
-        let mut voice = self.spare_voices.pop().inspect(|_| self.spare_count -= 1).unwrap_or_else(|| self.new_voice());
-        let (epoch, report) = &self.plays[row.0 as usize];
-        voice.cue(cue, row, *epoch, Arc::clone(report));
-        self.sheet.sources.rows[row.0 as usize].value.voice = Some(voice);
+        let mut voice = self.spare_or_new_voice();
+        let LatestPlay { epoch, report } = &self.plays[row.0 as usize];
+        let owner = VoiceOwner { row: Some(row), scene: cue.scene.0, epoch: *epoch, report: Some(Arc::clone(report)) };
+        voice.cue(cue, owner);
+        self.pending.sources.rows[row.0 as usize].value.voice = Some(voice);
     }
 
     /// Lets the row's voice fade out, for a stop, a pause or a deletion. It keeps its sounds and properties meanwhile.
     /// Call this also on finding that a play has ended.
     pub fn release(&mut self, row: Row) {
-        self.plays[row.0 as usize].0 += 1;
-        let source = self.sheet.sources.edit(row.0 as usize, SourceRow::VOICE);
-        source.head = None;
+        self.plays[row.0 as usize].epoch += 1;
+        let source = self.pending.sources.edit(row.0 as usize, SourceRow::VOICE);
+        source.front = None;
         if let Some(unheard) = source.voice.take() {
             self.recycle(unheard);
         }
-        self.sheet.sources.rows[row.0 as usize].marks &= !SourceRow::HEAD;
+        self.pending.sources.rows[row.0 as usize].dirty &= !SourceRow::FRONT;
     }
 
-    /// Tells a playing voice that the links before `head` have been unqueued.
+    /// Tells a playing voice that the nodes before `head` have been unqueued.
     pub fn set_head(&mut self, row: Row, head: Arc<QueueNode>) {
-        self.sheet.sources.edit(row.0 as usize, SourceRow::HEAD).head = Some(head);
+        self.pending.sources.edit(row.0 as usize, SourceRow::FRONT).front = Some(head);
     }
 
     /// How far the row's latest play has come; `None` until the mixer has rendered it, and after `release`.
     #[inline(always)]
     pub fn progress(&self, row: Row) -> Option<Progress> {
-        let (epoch, report) = &self.plays[row.0 as usize];
+        let LatestPlay { epoch, report } = &self.plays[row.0 as usize];
         report.read(*epoch)
     }
 
@@ -219,84 +231,90 @@ impl MixerHandle {
     /// deletion too: the old effect fades out.
     pub fn reset_slot(&mut self, slot: SlotId) {
         let index = usize::from(slot.0);
-        self.sheet.slots.reach(index);
+        self.pending.slots.grow_to(index);
         if outgrown(&mut self.capacity.slots, index + 1) {
-            self.sheet.room.slots = std::iter::repeat_with(Slot::new).take(self.capacity.slots).collect();
-            self.sheet.room.order = Vec::with_capacity(self.capacity.slots);
+            self.pending.larger_tables.slots =
+                std::iter::repeat_with(MixerSlot::new).take(self.capacity.slots).collect();
+            self.pending.larger_tables.slot_order = Vec::with_capacity(self.capacity.slots);
         }
-        *self.sheet.slots.edit(index, SlotRow::PROPS | SlotRow::UNIT) = SlotRow::default();
+        *self.pending.slots.edit(index, SlotRow::PROPS | SlotRow::INSTANCE) = SlotRow::default();
     }
 
     pub fn slot(&self, slot: SlotId) -> &SlotProps {
-        &self.sheet.slots.rows[usize::from(slot.0)].value.props
+        &self.pending.slots.rows[usize::from(slot.0)].value.props
     }
 
     pub fn slot_mut(&mut self, slot: SlotId) -> &mut SlotProps {
-        &mut self.sheet.slots.edit(slot.0.into(), SlotRow::PROPS).props
+        &mut self.pending.slots.edit(slot.0.into(), SlotRow::PROPS).props
     }
 
     /// The settings of the slot's effect.
     pub fn settings(&self, slot: SlotId) -> &EffectSettings {
-        &self.sheet.slots.rows[usize::from(slot.0)].value.settings
+        &self.pending.slots.rows[usize::from(slot.0)].value.settings
     }
 
-    /// Gives the slot's processor new settings of its own kind.
+    /// Gives the slot's effect new settings of its own kind.
     pub fn tune(&mut self, slot: SlotId, settings: &EffectSettings) {
-        self.sheet.slots.edit(slot.0.into(), SlotRow::SETTINGS).settings = *settings;
+        self.pending.slots.edit(slot.0.into(), SlotRow::SETTINGS).settings = *settings;
     }
 
-    /// Gives the slot a processor that was built for the output's rate. The old one fades out.
+    /// Gives the slot an effect that was built for the output's rate. The old one fades out.
     pub fn load(&mut self, slot: SlotId, settings: &EffectSettings, effect: Option<Box<dyn Effect>>) {
-        let row = self.sheet.slots.edit(slot.0.into(), SlotRow::UNIT);
-        (row.settings, row.unit) = (*settings, effect.map(EffectInstance::new));
+        let row = self.pending.slots.edit(slot.0.into(), SlotRow::INSTANCE);
+        row.settings = *settings;
+        row.instance = effect.map(EffectInstance::new);
     }
 
     /// Has the final mix copied to `tap` as interleaved floats, or to nowhere. What does not fit is dropped.
     pub fn set_tap(&mut self, tap: Option<HeapProd<f32>>) {
-        self.sheet.tap = Handover { pending: true, value: tap };
+        self.pending.tap = Replacement { is_pending: true, value: tap };
     }
 
     /// Frees what the mixer has finished with. Call it after a loopback render, and from calls that delete or refill.
     #[inline]
     pub fn tidy(&mut self) -> Option<Garbage> {
-        if self.sheet.bin.is_empty() {
+        if self.pending.retired.is_empty() {
             return None;
         }
         self.recycle_voices();
-        let bin = &mut self.sheet.bin;
-        Some(Garbage { _units: std::mem::take(&mut bin.units), _stages: std::mem::take(&mut bin.stages) })
+        let retired = &mut self.pending.retired;
+        Some(Garbage { _effects: std::mem::take(&mut retired.effects), _stages: std::mem::take(&mut retired.stages) })
     }
 
-    /// After `Mixer::miss`, passes the changes over by the tray. Call it whenever the model's mutex is let go.
+    /// After `Mixer::miss`, leaves the changes in the mailbox. Call it whenever the model's mutex is let go.
     #[inline(always)]
     pub fn relay(&mut self) {
         if self.status.missed.load(Ordering::Relaxed) {
-            self.fill_tray();
+            self.fill_mailbox();
         }
     }
 
     #[cold]
-    fn fill_tray(&mut self) {
-        if self.sheet.has_changes()
-            && let Ok(mut tray) = self.tray.try_lock()
-            && !tray.has_changes()
+    fn fill_mailbox(&mut self) {
+        if self.pending.has_changes()
+            && let Ok(mut mailbox) = self.mailbox.try_lock()
+            && !mailbox.has_changes()
         {
             self.status.missed.store(false, Ordering::Relaxed);
-            self.sheet.pass(&mut tray);
+            self.pending.move_to(&mut mailbox);
         }
     }
 
-    fn new_voice(&mut self) -> Box<Voice> {
+    fn spare_or_new_voice(&mut self) -> Box<Voice> {
+        if let Some(voice) = self.spare_voices.pop() {
+            self.spare_count -= 1;
+            return voice;
+        }
         self.voice_count += 1;
         if outgrown(&mut self.capacity.voices, self.voice_count) {
-            self.sheet.room.voices = Vec::with_capacity(self.capacity.voices);
-            self.sheet.room.ranks = Vec::with_capacity(self.capacity.voices);
+            self.pending.larger_tables.voices = Vec::with_capacity(self.capacity.voices);
+            self.pending.larger_tables.contenders = Vec::with_capacity(self.capacity.voices);
         }
         Box::default()
     }
 
     fn recycle_voices(&mut self) {
-        while let Some(voice) = self.sheet.bin.voices.pop() {
+        while let Some(voice) = self.pending.retired.voices.pop() {
             self.recycle(voice);
         }
     }

@@ -2,7 +2,7 @@
 
 pub(crate) struct IntrusiveStack<T: Stackable>(Option<Box<T>>);
 
-/// What has room in itself for the rest of a pile.
+/// An item that has a field for the items below it.
 pub(crate) trait Stackable: Sized {
     fn below(&mut self) -> &mut IntrusiveStack<Self>;
 }

@@ -2,7 +2,9 @@
 
 use super::intrusive_stack::IntrusiveStack;
 use crate::mixer::output::stage::OutputStage;
-use crate::mixer::slots::slot::{EffectInstance, Slot};
+use crate::mixer::slots::instance::EffectInstance;
+use crate::mixer::slots::slot::MixerSlot;
+use crate::mixer::voices::budget::Contender;
 use crate::mixer::voices::scene::Scene;
 use crate::mixer::voices::voice::Voice;
 use crate::mixer::{Listener, Props, QueueNode, SlotProps};
@@ -11,75 +13,75 @@ use ringbuf::HeapProd;
 use std::sync::Arc;
 
 /// Rows, and a list of those that have changed. However often a row changes, it is listed once.
-pub(crate) struct Table<T> {
-    pub rows: Vec<Marked<T>>,
+pub(crate) struct DirtyTable<T> {
+    pub rows: Vec<DirtyRow<T>>,
     pub changed: Vec<u32>,
 }
 
 #[derive(Default)]
 #[repr(C)]
-pub(crate) struct Marked<T> {
-    /// Which parts have changed.
-    pub marks: u8,
+pub(crate) struct DirtyRow<T> {
+    /// A flag for each part that has changed.
+    pub dirty: u8,
     pub value: T,
 }
 
-impl<T> Default for Table<T> {
+impl<T> Default for DirtyTable<T> {
     fn default() -> Self {
         Self { rows: Vec::new(), changed: Vec::new() }
     }
 }
 
-impl<T: Default> Table<T> {
+impl<T: Default> DirtyTable<T> {
     /// Makes sure that the table has this row.
-    pub fn reach(&mut self, index: usize) {
+    pub fn grow_to(&mut self, index: usize) {
         if index >= self.rows.len() {
-            self.rows.resize_with(index + 1, Marked::default);
+            self.rows.resize_with(index + 1, DirtyRow::default);
         }
     }
 
     #[inline(always)]
-    pub fn edit(&mut self, index: usize, marks: u8) -> &mut T {
+    pub fn edit(&mut self, index: usize, dirty: u8) -> &mut T {
         let row = &mut self.rows[index];
-        if row.marks == 0 {
+        if row.dirty == 0 {
             self.changed.push(index as u32);
         }
-        row.marks |= marks;
+        row.dirty |= dirty;
         &mut row.value
     }
 
-    /// Hands each changed row to `take`, with its marks, and leaves none changed.
+    /// Hands each changed row to `take`, with its dirty flags, and leaves none changed.
     #[inline(always)]
     pub fn drain(&mut self, mut take: impl FnMut(usize, u8, &mut T)) {
         for index in self.changed.drain(..) {
             let row = &mut self.rows[index as usize];
-            take(index as usize, std::mem::take(&mut row.marks), &mut row.value);
+            take(index as usize, std::mem::take(&mut row.dirty), &mut row.value);
         }
     }
 
-    fn pass(&mut self, to: &mut Self, hand_over: impl Fn(&mut T) -> T) {
-        to.rows.resize_with(self.rows.len(), Marked::default);
-        self.drain(|index, marks, row| *to.edit(index, marks) = hand_over(row));
+    fn move_to(&mut self, to: &mut Self, hand_over: impl Fn(&mut T) -> T) {
+        to.rows.resize_with(self.rows.len(), DirtyRow::default);
+        self.drain(|index, dirty, row| *to.edit(index, dirty) = hand_over(row));
     }
 }
 
-/// What the mixer has finished with.
+/// What the mixer has finished with, and may not free itself.
 #[derive(Default)]
-pub(crate) struct Bin {
+pub(crate) struct Retired {
     pub voices: IntrusiveStack<Voice>,
-    pub units: IntrusiveStack<EffectInstance>,
+    pub effects: IntrusiveStack<EffectInstance>,
     pub stages: IntrusiveStack<OutputStage>,
 }
 
-impl Bin {
+impl Retired {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.voices.is_empty() && self.units.is_empty() && self.stages.is_empty()
+        self.voices.is_empty() && self.effects.is_empty() && self.stages.is_empty()
     }
 
     pub fn take_from(&mut self, other: &mut Self) {
         self.voices.take_from(&mut other.voices);
-        self.units.take_from(&mut other.units);
+        self.effects.take_from(&mut other.effects);
         self.stages.take_from(&mut other.stages);
     }
 }
@@ -89,8 +91,8 @@ impl Bin {
 pub(crate) struct SourceRow {
     pub props: Props,
     pub voice: Option<Box<Voice>>,
-    /// The queue's new head; once the mixer has been, the old one, for a caller to drop.
-    pub head: Option<Arc<QueueNode>>,
+    /// The new first node of the queue. Once the mixer has taken that, the old one, for a caller to drop.
+    pub front: Option<Arc<QueueNode>>,
 }
 
 impl SourceRow {
@@ -98,44 +100,44 @@ impl SourceRow {
     pub const PROPS: u8 = 2;
     /// The row's voice is to fade, and `voice`, if any, to take its place.
     pub const VOICE: u8 = 4;
-    pub const HEAD: u8 = 8;
+    pub const FRONT: u8 = 8;
 }
 
 pub(crate) struct SlotRow {
     pub props: SlotProps,
     pub settings: EffectSettings,
-    pub unit: Option<Box<EffectInstance>>,
+    pub instance: Option<Box<EffectInstance>>,
 }
 
 impl SlotRow {
     pub const PROPS: u8 = 1;
     pub const SETTINGS: u8 = 2;
-    /// The slot's processor is to fade, and `unit`, if any, to take its place.
-    pub const UNIT: u8 = 4;
+    /// The slot's effect is to fade, and `instance`, if any, to take its place.
+    pub const INSTANCE: u8 = 4;
 }
 
 impl Default for SlotRow {
     fn default() -> Self {
-        Self { props: SlotProps::default(), settings: EffectSettings::new(&NULL), unit: None }
+        Self { props: SlotProps::default(), settings: EffectSettings::new(&NULL), instance: None }
     }
 }
 
-/// The mixer's own tables. On a sheet they are empty, and stand for the room that the mixer is about to need.
+/// The mixer's own tables. It may not grow them, so callers make larger, empty ones before it needs them.
 #[derive(Default)]
 #[allow(clippy::vec_box, reason = "a voice is built on a calling thread and changes hands without being copied")]
-pub(crate) struct Tables {
+pub(crate) struct MixerTables {
     pub voices: Vec<Box<Voice>>,
     /// For each row, its voice's index in `voices`.
-    pub seats: Vec<Option<u32>>,
-    /// Scratch for choosing the voices within a budget.
-    pub ranks: Vec<(u64, u32)>,
+    pub voice_of_row: Vec<Option<u32>>,
+    /// Working memory for choosing the voices within a budget.
+    pub contenders: Vec<Contender>,
     pub scenes: Vec<Scene>,
-    pub slots: Vec<Slot>,
+    pub slots: Vec<MixerSlot>,
     /// The slots, each before its target.
-    pub order: Vec<u16>,
+    pub slot_order: Vec<u16>,
 }
 
-impl Tables {
+impl MixerTables {
     /// Moves into whichever of `offer`'s tables are larger, and leaves the smaller ones there.
     pub fn adopt(&mut self, offer: &mut Self) {
         fn adopt<T>(table: &mut Vec<T>, offer: &mut Vec<T>) {
@@ -145,54 +147,56 @@ impl Tables {
             }
         }
         adopt(&mut self.voices, &mut offer.voices);
-        adopt(&mut self.seats, &mut offer.seats);
-        adopt(&mut self.ranks, &mut offer.ranks);
+        adopt(&mut self.voice_of_row, &mut offer.voice_of_row);
+        adopt(&mut self.contenders, &mut offer.contenders);
         adopt(&mut self.scenes, &mut offer.scenes);
         // A slot owns memory, so an offer is full of new ones.
         if offer.slots.len() > self.slots.len() {
             offer.slots[..self.slots.len()].swap_with_slice(&mut self.slots);
             std::mem::swap(&mut self.slots, &mut offer.slots);
         }
-        adopt(&mut self.order, &mut offer.order);
+        adopt(&mut self.slot_order, &mut offer.slot_order);
     }
 }
 
-/// A value for the mixer while it is `pending`; afterwards the one that it replaced, for a caller to drop.
+/// A value for the mixer while it `is_pending`; afterwards the one that it replaced, for a caller to drop.
 #[derive(Default)]
-pub(crate) struct Handover<T> {
-    pub pending: bool,
+pub(crate) struct Replacement<T> {
+    pub is_pending: bool,
     pub value: T,
 }
 
+/// The latest state of every source, listener and slot, with a list of those that the mixer has yet to see.
 #[derive(Default)]
 pub(crate) struct PendingUpdates {
-    pub sources: Table<SourceRow>,
-    pub listeners: Table<Listener>,
-    pub slots: Table<SlotRow>,
+    pub sources: DirtyTable<SourceRow>,
+    pub listeners: DirtyTable<Listener>,
+    pub slots: DirtyTable<SlotRow>,
     pub stage: Option<Box<OutputStage>>,
-    pub tap: Handover<Option<HeapProd<f32>>>,
-    pub room: Tables,
-    pub bin: Bin,
+    pub tap: Replacement<Option<HeapProd<f32>>>,
+    /// Empty, but with the room that the mixer is about to need.
+    pub larger_tables: MixerTables,
+    pub retired: Retired,
 }
 
 impl PendingUpdates {
     pub fn has_changes(&self) -> bool {
         let tables = [&self.sources.changed, &self.listeners.changed, &self.slots.changed];
-        self.stage.is_some() || self.tap.pending || tables.iter().any(|changed| !changed.is_empty())
+        self.stage.is_some() || self.tap.is_pending || tables.iter().any(|changed| !changed.is_empty())
     }
 
-    /// Moves every change onto a sheet that has none, and takes its bin.
-    pub fn pass(&mut self, to: &mut Self) {
-        self.sources.pass(&mut to.sources, |row| SourceRow {
+    /// Moves every change to `to`, which has none, and takes what the mixer has left there.
+    pub fn move_to(&mut self, to: &mut Self) {
+        self.sources.move_to(&mut to.sources, |row| SourceRow {
             props: row.props,
             voice: row.voice.take(),
-            head: row.head.take(),
+            front: row.front.take(),
         });
-        self.listeners.pass(&mut to.listeners, |listener| *listener);
-        self.slots.pass(&mut to.slots, |row| SlotRow { unit: row.unit.take(), ..*row });
+        self.listeners.move_to(&mut to.listeners, |listener| *listener);
+        self.slots.move_to(&mut to.slots, |row| SlotRow { instance: row.instance.take(), ..*row });
         to.stage = self.stage.take();
         to.tap = std::mem::take(&mut self.tap);
-        to.room.adopt(&mut self.room);
-        self.bin.take_from(&mut to.bin);
+        to.larger_tables.adopt(&mut self.larger_tables);
+        self.retired.take_from(&mut to.retired);
     }
 }

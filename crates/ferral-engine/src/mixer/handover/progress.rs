@@ -36,7 +36,7 @@ impl Position {
 /// How far a play has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Progress {
-    /// The next frame to be mixed. Every link that ends at or before it has been played.
+    /// The next frame to be mixed. Every node that ends at or before it has been played.
     pub position: Position,
     /// The times that the voice has gone back to the start of a loop. It wraps. Read while the mixer publishes, it
     /// may be a render older than `position`, but never newer.
@@ -49,14 +49,14 @@ pub struct Progress {
 
 /// The progress of one row's voice.
 #[derive(Default)]
-pub(crate) struct Report {
+pub(crate) struct ProgressReport {
     position: AtomicI64,
     laps: AtomicU32,
     /// The epoch of the play that is reported on, above two flags.
     state: AtomicU64,
 }
 
-impl Report {
+impl ProgressReport {
     #[inline]
     pub fn publish(&self, epoch: u64, progress: Progress) {
         self.position.store(progress.position.pack(), Ordering::Relaxed);
@@ -65,7 +65,7 @@ impl Report {
             .store(epoch << 2 | u64::from(progress.is_virtual) << 1 | u64::from(progress.ended), Ordering::Release);
     }
 
-    /// The reader holds the desk, so no later play than `epoch` exists, and an earlier one has published its last.
+    /// The reader holds the handle, so no later play than `epoch` exists, and an earlier one has published its last.
     #[inline]
     pub fn read(&self, epoch: u64) -> Option<Progress> {
         let state = self.state.load(Ordering::Acquire);
@@ -90,7 +90,7 @@ pub struct Status {
     peak: AtomicU32,
     reduction: AtomicU32,
     pub(crate) tap_dropped: AtomicU64,
-    /// The mixer could not get the desk, and asks the next caller to pass the changes over.
+    /// The mixer could not get at the handle, and asks the next caller to leave the changes in the mailbox.
     pub(crate) missed: AtomicBool,
 }
 

@@ -1,3 +1,4 @@
 //! Effect slots: from what the voices send to them, through an effect, to the output or another slot.
 
+pub mod instance;
 pub mod slot;

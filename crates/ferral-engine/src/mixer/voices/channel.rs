@@ -1,33 +1,48 @@
-//! One channel of a voice, and its paths: path 0 to the output, and one for each send. Runs on the mixer's thread.
+//! One channel of a voice, and its *paths*: path 0 is the direct one to the output, and path `1 + n` is send `n`. Each
+//! has a filter and gains. Runs on the mixer's thread.
 
 use super::cursor::HISTORY;
 use super::shelf_pair::ShelfPair;
-use crate::mixer::MAX_SENDS;
-use crate::mixer::dry_path::DryPath;
-use crate::mixer::fader::Fader;
-use ferral_dsp::kernels::Hint;
+use crate::mixer::dry_path::{DryBuses, DryPath};
+use crate::mixer::fader::{Fader, bits};
+use crate::mixer::slots::slot::MixerSlot;
+use crate::mixer::{MAX_SENDS, SlotId};
+use fearless_simd::Simd;
+use ferral_dsp::kernels::{Block, Glide, Hint};
 use ferral_dsp::spatial::FIELD_CHANNELS;
 
 pub(crate) const PATHS: usize = 1 + MAX_SENDS;
 
+/// Some paths of a channel, and what is needed to add one block to their buses.
+#[derive(Clone, Copy)]
+pub(crate) struct PathSet {
+    /// A bit for each path.
+    pub mask: u8,
+    /// The slot that each send leads to.
+    pub slots: [SlotId; MAX_SENDS],
+    /// How far the gains move in this block.
+    pub glide: Glide,
+}
+
 #[derive(Clone)]
 #[repr(C)]
 pub(crate) struct VoiceChannel {
-    pub outlet: DryPath,
+    pub direct: DryPath,
     pub sends: [Fader<FIELD_CHANNELS>; MAX_SENDS],
-    pub tones: [ShelfPair; PATHS],
+    pub filters: [ShelfPair; PATHS],
+    /// The data just before the position, for the resampler, while that lies across a join or a loop point.
     pub history: [f32; HISTORY],
 }
 
 impl VoiceChannel {
     pub const SILENT: Self =
-        Self { outlet: DryPath::SILENT, sends: [Fader::SILENT; _], tones: [ShelfPair::FLAT; _], history: [0.0; _] };
+        Self { direct: DryPath::SILENT, sends: [Fader::SILENT; _], filters: [ShelfPair::FLAT; _], history: [0.0; _] };
 
     /// Makes a used one silent.
     pub fn reset(&mut self) {
-        self.outlet.reset();
+        self.direct.reset();
         self.cut_sends();
-        self.tones.fill(ShelfPair::FLAT);
+        self.filters.fill(ShelfPair::FLAT);
         self.history.fill(0.0);
     }
 
@@ -37,32 +52,59 @@ impl VoiceChannel {
 
     #[inline(always)]
     pub fn prefetch(&self) {
-        Hint::of(&self.outlet.fader.now.mask).fetch();
-        Hint::of(&self.outlet.fader.target.mask).fetch();
+        Hint::of(&self.direct.fader.now.mask).fetch();
+        Hint::of(&self.direct.fader.target.mask).fetch();
     }
 
-    /// A bit for each path that is heard, among the output and the first `sends` sends.
+    /// A bit for each path that is heard, among the direct one and the first `send_count` sends.
     #[inline(always)]
-    pub fn paths(&self, sends: usize) -> u8 {
-        let heard =
-            self.sends[..sends].iter().enumerate().map(|(send, fader)| u8::from(fader.mask() != 0) << (1 + send));
-        heard.fold(u8::from(self.outlet.fader.mask() != 0), |paths, path| paths | path)
+    pub fn audible_paths(&self, send_count: usize) -> u8 {
+        let mut paths = u8::from(self.direct.fader.mask() != 0);
+        for (send, fader) in self.sends[..send_count].iter().enumerate() {
+            paths |= u8::from(fader.mask() != 0) << (1 + send);
+        }
+        paths
     }
 
-    pub fn fade_out(&mut self, sends: usize) {
-        self.outlet.fader.fade_out();
-        self.sends[..sends].iter_mut().for_each(Fader::fade_out);
+    pub fn fade_out(&mut self, send_count: usize) {
+        self.direct.fader.fade_out();
+        self.sends[..send_count].iter_mut().for_each(Fader::fade_out);
     }
 
+    /// Makes every gain arrive at its target at once.
     pub fn snap(&mut self) {
-        self.outlet.snap();
+        self.direct.snap();
         self.sends.iter_mut().for_each(Fader::snap);
     }
 
     /// Multiplies the gains of the paths by one factor, and what they remember of the signal by another.
     pub fn rescale(&mut self, gains: f32, signal: f32) {
-        self.outlet.rescale(gains, signal);
+        self.direct.rescale(gains, signal);
         self.sends.iter_mut().for_each(|send| send.scale(gains));
-        self.tones.iter_mut().for_each(|tone| tone.scale_memory(signal));
+        self.filters.iter_mut().for_each(|filter| filter.scale_memory(signal));
+    }
+
+    /// Adds a block of the signal, already filtered, to the buses of `paths`.
+    #[inline(never)]
+    pub fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        signal: &Block,
+        paths: &PathSet,
+        dry: &mut DryBuses,
+        slots: &mut [MixerSlot],
+    ) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                if paths.mask & 1 != 0 {
+                    self.direct.add(simd, signal, dry, paths.glide);
+                }
+                for send in bits((paths.mask >> 1).into()) {
+                    let slot = &mut slots[usize::from(paths.slots[send].0)];
+                    self.sends[send].add(simd, signal, &mut slot.input, paths.glide);
+                }
+            },
+        );
     }
 }

@@ -1,32 +1,76 @@
-//! A voice's place in its queue, and reading on from it across joins and loop seams. Runs on the mixer's thread.
+//! Reading one block from a voice's queue, across the *joins* between buffers and at loop points. Runs on the mixer's
+//! thread.
+//!
+//! The resampler wants one channel's samples side by side, with a few before and after. Mono data far from any join is
+//! read where it lies. All else is first copied to a *window*.
 
+use super::playhead::{Playhead, SampleKind};
 use super::stream_source::Staging;
-use crate::mixer::{Position, QueueNode, Sound};
+use super::voice::{DataLeft, VoicePhase};
+use crate::mixer::{Position, QueueNode, Sound, StreamSource};
 use fearless_simd::Simd;
-use ferral_dsp::kernels::{BLOCK, Filter, Hint, LANES, MAX_TAPS, Sink, Step, Tap, resample};
+use ferral_dsp::kernels::{
+    BLOCK, Block, Hint, LANES, MAX_TAPS, ResampleFilter, ResamplerInput, Step, VectorSink, resample,
+};
 use ferral_dsp::pcm::{Clip, Sample};
 use std::ops::Range;
 use std::sync::Arc;
 
 /// The frames before a position that a resampler may read.
 pub(crate) const HISTORY: usize = MAX_TAPS / 2;
-/// The frames that are gathered at a time: enough for one vector at the greatest step.
-pub(crate) const WINDOW: usize = (Step::MAX.0 >> 32) as usize * LANES + 2 * MAX_TAPS;
+/// The frames of a window: enough for one vector of output at the greatest step.
+const WINDOW: usize = (Step::MAX.0 >> 32) as usize * LANES + 2 * MAX_TAPS;
+/// The last sample of a sound dies away in one part in this many of a second.
+const TAILS_A_SECOND: u32 = 200;
 
-/// What stays the same while a voice renders a block.
-pub(crate) struct Track<'a> {
-    pub head: &'a Arc<QueueNode>,
-    pub looping: bool,
-    /// Whether the voice may leave its link. One that has ended may not, whatever has been queued since.
-    pub open: bool,
-    pub staging: Option<&'a Staging>,
-    /// The frames over which the last sample of a sound dies away, so that an end in mid-wave does not click.
-    pub tail: i64,
-    pub filter: Filter,
-    pub step: Step,
+/// A window for each kind of sample.
+pub(crate) struct Windows {
+    integers: [i16; WINDOW],
+    floats: [f32; WINDOW],
 }
 
-impl Track<'_> {
+impl Windows {
+    pub const SILENT: Self = Self { integers: [0; _], floats: [0.0; _] };
+}
+
+/// What stays the same while a voice reads a block.
+pub(crate) struct ReadPlan<'a> {
+    /// The first node that is still queued.
+    front: &'a Arc<QueueNode>,
+    looping: bool,
+    /// A voice that has ended stays in its node, whatever has been queued since.
+    may_leave_node: bool,
+    sample_kind: SampleKind,
+    /// The frames over which the last sample of a sound dies away, so that an end in mid-wave does not click.
+    tail_frames: i64,
+    filter: ResampleFilter,
+    step: Step,
+    /// The data, if it comes from a stream.
+    pub staging: Option<&'a Staging>,
+}
+
+impl<'a> ReadPlan<'a> {
+    #[inline(always)]
+    pub fn new(
+        front: &'a Arc<QueueNode>,
+        playhead: &Playhead,
+        phase: VoicePhase,
+        looping: bool,
+        filter: ResampleFilter,
+        step: Step,
+    ) -> Self {
+        Self {
+            front,
+            looping,
+            may_leave_node: !matches!(phase, VoicePhase::RingingOut(_)),
+            sample_kind: playhead.sample_kind,
+            tail_frames: (playhead.rate / TAILS_A_SECOND + 1).into(),
+            filter,
+            step,
+            staging: None,
+        }
+    }
+
     /// The most frames of output whose data fits a window.
     #[inline(always)]
     pub fn longest_read(&self) -> usize {
@@ -35,135 +79,235 @@ impl Track<'_> {
     }
 }
 
-/// What one channel is read with.
-pub(crate) struct Reader<'a, T> {
-    pub channel: usize,
-    /// The frames before the position, while that is close behind a seam.
-    pub history: &'a mut [f32; HISTORY],
-    pub window: &'a mut [T; WINDOW],
-}
-
+/// A place in a queue. Each channel reads from its own copy.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a> {
-    pub link: &'a Arc<QueueNode>,
+    pub node: &'a Arc<QueueNode>,
     pub position: Position,
-    /// The frame at which the link was entered. What came before that is not what lies before it in the link.
+    /// The frame at which the node was entered. What was played before that is in the channel's history, and is not
+    /// what lies before it in the node.
     pub entry: i64,
-    /// The times that it has gone back to the start of a loop.
+    /// The times that it has gone back to the start of a loop in this block.
     pub laps: u32,
 }
 
 impl<'a> Cursor<'a> {
-    /// Moves on by `frames` of output. Returns whether that is past the end of the data.
     #[inline(always)]
-    pub fn advance(&mut self, track: &Track<'a>, frames: usize) -> bool {
-        let (whole, fraction) = track.step.reach(self.position.fraction, frames);
-        let mut exit = self.link.exit(self.position.frame, track.looping);
+    pub fn new(node: &'a Arc<QueueNode>, playhead: &Playhead) -> Self {
+        Self { node, position: playhead.position, entry: playhead.entry, laps: 0 }
+    }
+
+    /// Readies it to read from a stream, and returns the voice's `step` at the stream's own speed.
+    pub fn follow_stream(&mut self, staging: &Staging, step: Step) -> Step {
+        // A resume may know of a place that the last voice had already left behind.
+        self.position = self.position.max(Position::at(self.node.start() + staging.earliest_start()));
+        // A stream keeps the history itself.
+        self.entry = i64::MIN;
+        let step = (step.0 as f64 * f64::from(staging.speed())) as u64;
+        Step(step.min(Step::ONE.0 * StreamSource::MAX_STEP as u64))
+    }
+
+    /// The frames of the node, counted from its start, that `frames` of output are made from.
+    pub fn frames_needed(&self, plan: &ReadPlan, frames: usize) -> Range<i64> {
+        let frame = self.position.frame - self.node.start();
+        frame - HISTORY as i64..frame + self.frames_ahead(plan, frames) as i64
+    }
+
+    /// Moves past a block of `frames`.
+    #[inline(always)]
+    pub fn finish_block(&mut self, plan: &ReadPlan<'a>, frames: usize) -> DataLeft {
+        let mut is_over = self.advance(plan, frames);
+        let mut end = self.node.end();
+        if let Some(staging) = plan.staging {
+            is_over = staging.is_over_at(self.position.frame - self.node.start());
+            end = self.node.start() + staging.range().end;
+        }
+        if !is_over {
+            DataLeft::More
+        } else if self.position.frame - end <= 2 * plan.tail_frames {
+            DataLeft::Tail
+        } else {
+            DataLeft::Nothing
+        }
+    }
+
+    /// Moves on by `frames` of output. Returns whether that is past the end of the queue.
+    #[inline(always)]
+    fn advance(&mut self, plan: &ReadPlan<'a>, frames: usize) -> bool {
+        let (whole, fraction) = plan.step.reach(self.position.fraction, frames);
+        let mut exit = self.node.exit(self.position.frame, plan.looping);
         self.position = Position { frame: self.position.frame + whole as i64, fraction };
         while self.position.frame >= exit {
-            let Some(seam) = self.link.after(exit, track.looping, track.head).filter(|_| track.open) else {
+            let Some(join) = self.node.after(exit, plan.looping, plan.front).filter(|_| plan.may_leave_node) else {
                 return true;
             };
-            let beyond = self.position.frame - exit;
-            self.position.frame = seam.frame + seam.lap.map_or(beyond, |lap| beyond % lap);
-            self.laps += seam.lap.map_or(0, |lap| 1 + (beyond / lap) as u32);
-            (self.link, self.entry, exit) = (seam.link, seam.frame, seam.link.exit(seam.frame, track.looping));
+            let mut beyond = self.position.frame - exit;
+            if let Some(loop_frames) = join.loop_frames {
+                self.laps += 1 + (beyond / loop_frames) as u32;
+                beyond %= loop_frames;
+            }
+            self.node = join.node;
+            self.entry = join.frame;
+            self.position.frame = join.frame + beyond;
+            exit = join.node.exit(join.frame, plan.looping);
         }
         false
     }
 
-    /// Resamples the `frames` of a block, at most `Track::longest_read`, from one channel into `sink`.
-    #[inline(always)]
-    pub fn read<S: Simd, T: Tap + Sample>(
-        &self,
-        simd: S,
-        track: &Track<'a>,
-        reader: Reader<T>,
-        frames: Range<usize>,
-        sink: impl Sink<S>,
-    ) {
-        let (behind, span) = (track.filter.behind(), self.span(track, frames.len()));
-        let samples = match self.clear_of_seams(track, span) {
-            Some((clip, frame)) => match clip.mono() {
-                Some(samples) => &samples[frame - behind..],
-                None => {
-                    // Whole vectors are decoded faster than fewer samples.
-                    let window = &mut reader.window[..(behind + span).next_multiple_of(2 * LANES)];
-                    clip.read(reader.channel, frame - behind, window);
-                    window
-                }
-            },
-            None => &self.gather(track, reader, frames.len())[HISTORY - behind..],
-        };
-        let vectors = frames.start / LANES..frames.end.div_ceil(LANES);
-        resample(simd, track.filter, samples, self.position.fraction, track.step, vectors, sink);
-    }
-
     /// The frames from the position on that `frames` of output, rounded up to whole vectors, are made from.
     #[inline(always)]
-    pub fn span(&self, track: &Track, frames: usize) -> usize {
-        track.step.reach(self.position.fraction, frames.next_multiple_of(LANES)).0 + track.filter.ahead() + 1
+    fn frames_ahead(&self, plan: &ReadPlan, frames: usize) -> usize {
+        plan.step.reach(self.position.fraction, frames.next_multiple_of(LANES)).0 + plan.filter.ahead() + 1
     }
 
     /// The data of the next `frames`, as far as that is simple to tell.
     #[inline(always)]
-    pub fn upcoming(&self, track: &Track, frames: usize) -> Hint {
-        let Sound::Clip(clip) = &self.link.sound else { return Hint::default() };
-        Hint::of(clip.bytes_behind((self.position.frame - self.link.start()) as usize, self.span(track, frames)))
+    pub fn upcoming(&self, plan: &ReadPlan, frames: usize) -> Hint {
+        let Sound::Clip(clip) = &self.node.sound else { return Hint::default() };
+        let first = (self.position.frame - self.node.start()) as usize;
+        Hint::of(clip.bytes_behind(first, self.frames_ahead(plan, frames)))
     }
 
-    /// The clip and the position's frame in it, if it holds all from `HISTORY` frames back to `span` frames on.
+    /// The clip and the position's frame in it, if it holds all from `HISTORY` frames back to `ahead` frames on.
     #[inline(always)]
-    fn clear_of_seams(&self, track: &Track, span: usize) -> Option<(&'a Clip, usize)> {
-        let (Sound::Clip(clip), frame) = (&self.link.sound, self.position.frame) else { return None };
+    fn clear_of_joins(&self, plan: &ReadPlan, ahead: usize) -> Option<(&'a Clip, usize)> {
+        let Sound::Clip(clip) = &self.node.sound else { return None };
+        let frame = self.position.frame;
         let is_clear =
-            frame - HISTORY as i64 >= self.entry && frame + span as i64 <= self.link.exit(frame, track.looping);
-        is_clear.then(|| (&**clip, (frame - self.link.start()) as usize))
+            frame - HISTORY as i64 >= self.entry && frame + ahead as i64 <= self.node.exit(frame, plan.looping);
+        is_clear.then(|| (&**clip, (frame - self.node.start()) as usize))
     }
 
-    /// Copies that much into the reader's window, from wherever it lies.
+    /// One channel's samples for `frames` of output, from the first that the filter reads.
+    #[inline(always)]
+    fn samples<'w, T: Sample>(
+        &self,
+        plan: &ReadPlan<'a>,
+        channel: usize,
+        history: &mut [f32; HISTORY],
+        window: &'w mut [T; WINDOW],
+        frames: usize,
+    ) -> &'w [T]
+    where
+        'a: 'w,
+    {
+        let behind = plan.filter.behind();
+        let ahead = self.frames_ahead(plan, frames);
+        let Some((clip, frame)) = self.clear_of_joins(plan, ahead) else {
+            return &self.gather(plan, channel, history, window, frames)[HISTORY - behind..];
+        };
+        if let Some(samples) = clip.mono() {
+            return &samples[frame - behind..];
+        }
+        // Whole vectors are decoded faster than fewer samples.
+        let window = &mut window[..(behind + ahead).next_multiple_of(2 * LANES)];
+        clip.read(channel, frame - behind, window);
+        window
+    }
+
+    /// Copies `HISTORY` frames and then the data of `frames` of output to `window`, from wherever they lie, and brings
+    /// `history` up to the end of those frames.
     #[inline(never)]
     fn gather<'w, T: Sample>(
         &self,
-        track: &Track<'a>,
-        Reader { channel, history, window }: Reader<'w, T>,
+        plan: &ReadPlan<'a>,
+        channel: usize,
+        history: &mut [f32; HISTORY],
+        window: &'w mut [T; WINDOW],
         frames: usize,
     ) -> &'w [T] {
-        let window = &mut window[..HISTORY + self.span(track, frames)];
-        let (mut link, mut frame, mut filled) = (self.link, self.position.frame, 0);
-        let mut exit = link.exit(frame, track.looping);
+        let window = &mut window[..HISTORY + self.frames_ahead(plan, frames)];
+        let mut node = self.node;
+        let mut frame = self.position.frame;
+        let mut exit = node.exit(frame, plan.looping);
+        let mut filled = 0;
         if frame - HISTORY as i64 >= self.entry {
             frame -= HISTORY as i64;
         } else {
             window.iter_mut().zip(*history).for_each(|(sample, past)| *sample = T::from_f32(past));
             filled = HISTORY;
         }
+        // Where in the window the loop last began.
         let mut lap_start = None;
         loop {
             let within = (exit - frame).clamp(0, (window.len() - filled) as i64) as usize;
-            let seam = if filled + within < window.len() && track.open {
-                link.after(exit, track.looping, track.head)
-            } else {
-                None
-            };
-            let Some(seam) = seam else {
-                read_link(link, track, channel, frame, &mut window[filled..]);
+            let needs_more = filled + within < window.len() && plan.may_leave_node;
+            let join = if needs_more { node.after(exit, plan.looping, plan.front) } else { None };
+            let Some(join) = join else {
+                read_node(node, plan, channel, frame, &mut window[filled..]);
                 break;
             };
-            read_link(link, track, channel, frame, &mut window[filled..filled + within]);
-            (link, frame, filled) = (seam.link, seam.frame, filled + within);
-            exit = link.exit(frame, track.looping);
-            if seam.lap.is_some()
+            read_node(node, plan, channel, frame, &mut window[filled..filled + within]);
+            filled += within;
+            node = join.node;
+            frame = join.frame;
+            exit = node.exit(frame, plan.looping);
+            if join.loop_frames.is_some()
                 && let Some(start) = lap_start.replace(filled)
             {
                 repeat(&mut window[start..], filled - start);
                 break;
             }
         }
-        let passed = track.step.reach(self.position.fraction, frames).0;
+        let passed = plan.step.reach(self.position.fraction, frames).0;
         history.iter_mut().zip(&window[passed..]).for_each(|(past, sample)| *past = sample.to_f32());
         window
     }
+}
+
+/// Resamples one channel of one block.
+pub(crate) struct ChannelReader<'a, 'b> {
+    pub cursor: Cursor<'a>,
+    pub plan: &'b ReadPlan<'a>,
+    pub channel: usize,
+    pub history: &'b mut [f32; HISTORY],
+    pub windows: &'b mut Windows,
+}
+
+impl ChannelReader<'_, '_> {
+    /// Puts these `frames` of the block, at most `ReadPlan::longest_read`, into `sink`.
+    #[inline(always)]
+    pub fn read<S: Simd>(&mut self, simd: S, frames: Range<usize>, sink: impl VectorSink<S>) {
+        let Self { cursor, plan, channel, history, windows } = self;
+        match plan.sample_kind {
+            SampleKind::I16 => {
+                let samples = cursor.samples(plan, *channel, history, &mut windows.integers, frames.len());
+                resample_frames(simd, plan, samples, cursor.position, frames, sink);
+            }
+            SampleKind::F32 => {
+                let samples = cursor.samples(plan, *channel, history, &mut windows.floats, frames.len());
+                resample_frames(simd, plan, samples, cursor.position, frames, sink);
+            }
+        }
+    }
+
+    /// Fills the first `frames` of `block`, in as many reads as that takes.
+    #[inline(always)]
+    pub fn fill<S: Simd>(mut self, simd: S, frames: usize, block: &mut Block) {
+        let longest = self.plan.longest_read();
+        let mut done = 0;
+        loop {
+            self.read(simd, done..frames.min(done + longest), &mut *block);
+            done += longest;
+            if done >= frames {
+                break;
+            }
+            self.cursor.advance(self.plan, longest);
+        }
+    }
+}
+
+#[inline(always)]
+fn resample_frames<S: Simd, T: ResamplerInput>(
+    simd: S,
+    plan: &ReadPlan,
+    samples: &[T],
+    position: Position,
+    frames: Range<usize>,
+    sink: impl VectorSink<S>,
+) {
+    let vectors = frames.start / LANES..frames.end.div_ceil(LANES);
+    resample(simd, plan.filter, samples, position.fraction, plan.step, vectors, sink);
 }
 
 /// Fills `samples` with its first `period`, so that a tiny loop costs no more than a long one.
@@ -174,16 +318,20 @@ fn repeat<T: Copy>(samples: &mut [T], mut period: usize) {
     }
 }
 
-/// One channel of a link from `frame` on. Before its data there is silence, and after it the tail.
+/// One channel of a node from the position `frame` on. Before its data there is silence, and after it the last sample
+/// dies away.
 #[inline]
-fn read_link<T: Sample>(link: &QueueNode, track: &Track, channel: usize, frame: i64, out: &mut [T]) {
-    let read = |first: i64, out: &mut [T]| match (&link.sound, track.staging) {
+fn read_node<T: Sample>(node: &QueueNode, plan: &ReadPlan, channel: usize, frame: i64, out: &mut [T]) {
+    let read = |first: i64, out: &mut [T]| match (&node.sound, plan.staging) {
         (Sound::Clip(clip), _) => clip.read(channel, first as usize, out),
         (_, Some(staging)) => staging.read(channel, first, out),
         _ => out.fill(T::default()),
     };
-    let (frame, data) = (frame - link.start(), track.staging.map_or(0..link.end() - link.start(), Staging::range));
-    let [start, end] = [data.start, data.end].map(|edge| (edge - frame).clamp(0, out.len() as i64) as usize);
+    // From here on, frames count from the start of the node.
+    let frame = frame - node.start();
+    let data = plan.staging.map_or(0..node.end() - node.start(), Staging::range);
+    let start = (data.start - frame).clamp(0, out.len() as i64) as usize;
+    let end = (data.end - frame).clamp(0, out.len() as i64) as usize;
     if start > 0 {
         out[..start].fill(T::default());
     }
@@ -195,8 +343,8 @@ fn read_link<T: Sample>(link: &QueueNode, track: &Track, channel: usize, frame: 
         if !data.is_empty() {
             read(data.end - 1, &mut last);
         }
-        let (per_frame, mut left) =
-            (last[0].to_f32() / track.tail as f32, (data.end + track.tail - frame - end as i64).max(0) as i32);
+        let per_frame = last[0].to_f32() / plan.tail_frames as f32;
+        let mut left = (data.end + plan.tail_frames - frame - end as i64).max(0) as i32;
         for sample in &mut out[end..] {
             left = (left - 1).max(0);
             *sample = T::from_f32(per_frame * left as f32);

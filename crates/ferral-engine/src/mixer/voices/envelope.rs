@@ -1,122 +1,188 @@
 //! A voice's ramp of the gain, exact to the frame. Runs on the mixer's thread, only for voices that have one.
 //!
-//! While it runs, the paths are routed before each block for its greatest value nearby, the *ceiling*, and the signal
-//! is multiplied by its share of that. So gain limits and budgets see about the gain that is heard.
+//! The gains of a voice's paths move once a block and take 10 ms to arrive, which is too coarse for a ramp. So the
+//! signal itself is multiplied, frame by frame, by an *envelope*. But the paths cannot simply be left at a gain of 1:
+//! `AL_MAX_GAIN`, the test for silence and the budget all go by their gains. So the work is shared. Before each block
+//! the paths are routed for the ramp's greatest value nearby, the *ceiling*, and the envelope is the ramp's share of
+//! that. What is heard is their product.
+//!
+//! # A worked example
+//!
+//! A fade from 1 to 0 in a straight line over 100 ms, in blocks of 10 ms. "Nearby" is from 20 ms ago to the end of the
+//! block, so in a fade the ceiling is the value of 20 ms ago.
+//!
+//! | block starts at | ramp | ceiling, the paths' gain | envelope | heard |
+//! |---|---|---|---|---|
+//! | 20 ms | 0.8 → 0.7 | 1.0 | 0.80 → 0.70 | 0.8 → 0.7 |
+//! | 30 ms | 0.7 → 0.6 | 0.9 | 0.78 → 0.67 | 0.7 → 0.6 |
+//! | 40 ms | 0.6 → 0.5 | 0.8 | 0.75 → 0.63 | 0.6 → 0.5 |
+//!
+//! At 30 ms the envelope jumps from 0.70 to 0.78. So that nothing is heard of that, the paths' present gains are
+//! multiplied by 0.70 / 0.78 at the same moment, which puts them at the new ceiling with no ramp of their own. The
+//! samples that filters remember were multiplied by the old envelope, so they are scaled the other way, by 0.78 / 0.70.
+//!
+//! Where an envelope would give the wrong sound (see `Voice::ceiling`) there is none. The paths are then routed for
+//! the ramp's present value, and trail it by up to 10 ms.
 
-use super::route::Setting;
+use super::route::RoutingContext;
 use super::voice::Voice;
 use crate::mixer::clock::Clock;
 use crate::mixer::{Curve, Props, Ramp};
 use std::time::Duration;
 
-/// How long filters, and the lag between the ears, go on giving what the signal was.
-const AFTERGLOW: Duration = Duration::from_millis(20);
+/// How long filters, and the delay between the ears, go on giving what the signal was.
+const PATH_MEMORY: Duration = Duration::from_millis(20);
 /// How long the paths of a source that keeps moving take to arrive at a lower gain.
 const SETTLING: Duration = Duration::from_millis(80);
-/// A share of a gain that is no jump, and a factor in one block that is no steep rise.
+/// A difference of this share of a gain is too small to count as a jump.
 const SLIGHT: f32 = 0.02;
+/// A rise by at most this factor in one block is not steep.
 const GENTLE_RISE: f32 = 1.25;
 /// The most that what a filter remembers is raised by when a ramp is cancelled. It may be of a louder moment.
 const MOST_RAISE: f32 = 16.0;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Envelope {
+pub(crate) struct GainEnvelope {
     ramp: Ramp,
     /// The source's gain at which `AL_MAX_GAIN` holds it back.
     limit: f32,
-    /// `None` where multiplying the signal would overshoot. The paths then trail the ramp by themselves.
+    /// `None` while the paths follow the ramp by themselves.
     ceiling: Option<f32>,
 }
 
-impl Envelope {
+impl GainEnvelope {
+    /// The factor on the signal.
     fn at(&self, time: Duration) -> f32 {
         self.ceiling.map_or(1.0, |ceiling| self.ramp.at(time).min(self.limit) / ceiling)
     }
 
-    /// Multiplies the block that is about to be rendered.
-    pub fn shape(&self, block: &mut [f32], clock: &Clock) {
-        let (Self { ramp, limit, .. }, Some(ceiling)) = (self, self.ceiling) else { return };
-        let (start, end) = (clock.frames_until(ramp.start), clock.frames_until(ramp.end));
-        let [first, last] = [start, end.max(start)].map(|frame| frame.clamp(0, block.len() as i64) as usize);
-        let [mut gain, goal] =
-            [first, last].map(|frame| ramp.along((frame as i64 - start) as f32 / (end - start) as f32) / ceiling);
-        let (factor, increment) = match ramp.curve {
-            Curve::Exponential if gain > 0.0 => ((goal / gain).powf(((last - first) as f32).recip()), 0.0),
-            _ => (1.0, (goal - gain) / (last - first) as f32),
-        };
-        let most = limit / ceiling;
-        let [before, after] = [ramp.from, ramp.to].map(|gain| (gain / ceiling).min(most));
-        block[..first].iter_mut().for_each(|sample| *sample *= before);
+    /// Multiplies the block that is about to be rendered. It has up to three parts: before, during and after the ramp.
+    pub fn apply(&self, block: &mut [f32], clock: &Clock) {
+        let Some(ceiling) = self.ceiling else { return };
+        let ramp = &self.ramp;
+        let most = self.limit / ceiling;
+
+        // The ramp's ends in frames from the start of the block, and the part of it that lies within the block.
+        let start = clock.frames_until(ramp.start);
+        let end = clock.frames_until(ramp.end);
+        let first = start.clamp(0, block.len() as i64) as usize;
+        let last = end.max(start).clamp(0, block.len() as i64) as usize;
+
+        scale(&mut block[..first], (ramp.from / ceiling).min(most));
+        scale(&mut block[last..], (ramp.to / ceiling).min(most));
+
+        let value_at = |frame: usize| ramp.along((frame as i64 - start) as f32 / (end - start) as f32) / ceiling;
+        let mut gain = value_at(first);
+        let goal = value_at(last);
+        let frames = (last - first) as f32;
+        // Each frame multiplies the gain by `factor` and adds `increment`. A curve needs only one of the two.
+        let mut factor = 1.0;
+        let mut increment = 0.0;
+        if ramp.curve == Curve::Exponential && gain > 0.0 {
+            factor = (goal / gain).powf(frames.recip());
+        } else {
+            increment = (goal - gain) / frames;
+        }
         for sample in &mut block[first..last] {
             *sample *= gain.min(most);
             gain = gain * factor + increment;
         }
-        block[last..].iter_mut().for_each(|sample| *sample *= after);
+    }
+}
+
+fn scale(samples: &mut [f32], factor: f32) {
+    for sample in samples {
+        *sample *= factor;
     }
 }
 
 impl Voice {
-    /// Sets the gain to route for, on a direct path that `attenuation` multiplies. Returns whether the paths may jump.
+    /// Sets the gain to route for, when there is no ramp.
     #[inline(always)]
-    pub fn follow_gain(&mut self, setting: &Setting, attenuation: f32) -> bool {
-        if self.props.schedule.gain.is_some() || self.envelope.is_some() {
-            return self.follow_gain_ramp(setting, attenuation);
+    pub fn follow_plain_gain(&mut self, context: &RoutingContext) {
+        let gain = self.props.motion.gain;
+        if gain < (1.0 - SLIGHT) * self.routing.gain {
+            self.timing.settles = context.now + SETTLING;
         }
-        if self.props.motion.gain < (1.0 - SLIGHT) * self.gain {
-            self.settles = setting.now + SETTLING;
-        }
-        self.gain = self.props.motion.gain;
-        false
+        self.routing.gain = gain;
     }
 
-    #[cold]
-    fn follow_gain_ramp(&mut self, setting: &Setting, attenuation: f32) -> bool {
-        let now = setting.now;
-        if let Some(finished) = self.props.schedule.gain.take_if(|ramp| ramp.end + AFTERGLOW <= now) {
+    /// Sets the gain to route for and the envelope of the next block, while there is a ramp and once more after it.
+    /// `attenuation` multiplies the direct path. Returns whether the paths may jump to their targets.
+    pub fn follow_gain_ramp(&mut self, context: &RoutingContext, attenuation: f32) -> bool {
+        let now = context.now;
+        if let Some(finished) = self.props.schedule.gain.take_if(|ramp| ramp.end + PATH_MEMORY <= now) {
             self.props.motion.gain = finished.to;
         }
-        let (ramp, last) = (self.props.schedule.gain, self.envelope);
+        let ramp = self.props.schedule.gain;
         let limit = (self.props.max_gain / attenuation).min(f32::MAX);
         let wanted = ramp.map_or(self.props.motion.gain, |ramp| ramp.at(now));
-        let (old_gain, before) = (self.gain.min(limit), last.map_or(1.0, |last| last.at(now)));
-        let miss = (old_gain * before - wanted.min(limit)).abs();
-        let has_jumped = ramp != last.map(|last| last.ramp) && miss > SLIGHT * wanted + Ramp::FLOOR;
-        if has_jumped && !self.silent {
-            self.settles = now + SETTLING;
+
+        // Where the last block left off. A ramp that is new, replaced or cancelled may start from somewhere else.
+        let old_gain = self.routing.gain.min(limit);
+        let old_envelope = self.timing.envelope.map_or(1.0, |envelope| envelope.at(now));
+        let is_other_ramp = ramp != self.timing.envelope.map(|envelope| envelope.ramp);
+        let difference = (old_gain * old_envelope - wanted.min(limit)).abs();
+        let has_jumped = is_other_ramp && difference > SLIGHT * wanted + Ramp::FLOOR;
+        if has_jumped && !self.routing.is_silent {
+            self.timing.settles = now + SETTLING;
         }
 
-        let ceiling = ramp.and_then(|ramp| self.ceiling(&ramp, setting, limit, before));
-        (self.envelope, self.gain) = (ramp.map(|ramp| Envelope { ramp, limit, ceiling }), ceiling.unwrap_or(wanted));
-        let after = self.envelope.map_or(1.0, |envelope| envelope.at(now));
-        if ceiling.is_some() && (self.silent || old_gain == 0.0) {
-            return after <= 2.0 * Ramp::FLOOR;
+        // Share the next block's gain between the paths and the envelope.
+        let ceiling = ramp.and_then(|ramp| self.ceiling(&ramp, context, limit, old_envelope));
+        self.routing.gain = ceiling.unwrap_or(wanted);
+        self.timing.envelope = ramp.map(|ramp| GainEnvelope { ramp, limit, ceiling });
+        let new_envelope = self.timing.envelope.map_or(1.0, |envelope| envelope.at(now));
+
+        // Silent paths have no sound to keep smooth. If the envelope rises from nothing, it is all the fade they need.
+        if ceiling.is_some() && (self.routing.is_silent || old_gain == 0.0) {
+            return new_envelope <= 2.0 * Ramp::FLOOR;
         }
-        // What is heard is the product of envelope and path, so the paths make up for a change of envelope.
-        let factor = if after > 0.0 { before / after } else { self.gain / old_gain };
-        if factor != 1.0 && factor.is_finite() {
-            let raise = if factor > f32::MIN_POSITIVE { factor.recip() } else { 0.0 };
-            let raise = if has_jumped { raise.min(MOST_RAISE) } else { raise };
-            self.strands.iter_mut().for_each(|strand| strand.rescale(factor, raise));
-        }
+        let factor = if new_envelope > 0.0 { old_envelope / new_envelope } else { self.routing.gain / old_gain };
+        self.rescale_paths(factor, if has_jumped { MOST_RAISE } else { f32::INFINITY });
         false
     }
 
-    /// The ceiling for the next block, if the signal can be multiplied. The last envelope has come to `before`.
-    fn ceiling(&self, ramp: &Ramp, setting: &Setting, limit: f32, before: f32) -> Option<f32> {
-        let Props { min_gain, max_gain, sends, .. } = &self.props;
-        let [earlier, wanted, later] =
-            [setting.now.saturating_sub(AFTERGLOW), setting.now, setting.horizon()].map(|time| ramp.at(time));
-        // A send is not attenuated as the direct path is, so it meets the limit at another gain.
-        let has_two_limits =
-            sends.iter().any(|send| send.slot.is_some()) && (limit - max_gain).abs() > SLIGHT * max_gain;
-        let is_bounded_unevenly = *min_gain > 0.0 || has_two_limits && earlier.max(later) > limit.min(*max_gain);
-        let [earlier, wanted, later] = [earlier, wanted, later].map(|gain| gain.min(limit));
-        let ceiling = earlier.max(later);
+    /// Makes up for a jump of the envelope: multiplies the paths' present gains by `factor`, and divides what they
+    /// remember of the signal by it, raising that by at most `most_raise`.
+    fn rescale_paths(&mut self, factor: f32, most_raise: f32) {
+        if factor == 1.0 || !factor.is_finite() {
+            return;
+        }
+        let raise = if factor > f32::MIN_POSITIVE { factor.recip().min(most_raise) } else { 0.0 };
+        for channel in &mut self.channels {
+            channel.rescale(factor, raise);
+        }
+    }
 
-        // A steep rise would also raise what is left in the paths of an earlier, higher gain.
-        let was_trailing = self.envelope.is_some_and(|last| last.ceiling.is_none()) && self.gain > 0.0;
-        let is_settled = setting.now >= self.settles && (!was_trailing || 4.0 * wanted >= ceiling);
-        let is_safe = self.silent || is_settled || before == 0.0 || wanted > 0.0 && later <= GENTLE_RISE * wanted;
-        (is_safe && !is_bounded_unevenly && ceiling > f32::MIN_POSITIVE).then_some(ceiling)
+    /// The ceiling for the next block, or `None` if an envelope would give the wrong sound.
+    fn ceiling(&self, ramp: &Ramp, context: &RoutingContext, limit: f32, old_envelope: f32) -> Option<f32> {
+        let earlier = ramp.at(context.now.saturating_sub(PATH_MEMORY));
+        let later = ramp.at(context.horizon());
+        let highest = earlier.max(later);
+        let ceiling = highest.min(limit);
+        if ceiling <= f32::MIN_POSITIVE || self.is_bounded_unevenly(highest, limit) {
+            return None;
+        }
+
+        // The paths may still be on their way down from an earlier, higher gain, which a steep rise of the envelope
+        // would raise too. That cannot happen if they are silent or have settled, or if the rise is gentle.
+        let present = ramp.at(context.now).min(limit);
+        let had_no_envelope = self.timing.envelope.is_some_and(|last| last.ceiling.is_none());
+        let paths_trail_a_steep_rise = had_no_envelope && self.routing.gain > 0.0 && 4.0 * present < ceiling;
+        let has_settled = context.now >= self.timing.settles && !paths_trail_a_steep_rise;
+        let is_silent = self.routing.is_silent || old_envelope == 0.0;
+        let is_gentle = present > 0.0 && later.min(limit) <= GENTLE_RISE * present;
+        (is_silent || has_settled || is_gentle).then_some(ceiling)
+    }
+
+    /// Whether the source's bounds on its gain make its paths follow a ramp up to `highest` differently, which one
+    /// factor on the signal cannot do.
+    fn is_bounded_unevenly(&self, highest: f32, limit: f32) -> bool {
+        let Props { min_gain, max_gain, sends, .. } = &self.props;
+        // A send is not attenuated as the direct path is, so it meets `AL_MAX_GAIN` at another gain of the source.
+        let has_sends = sends.iter().any(|send| send.slot.is_some());
+        let has_two_limits = has_sends && (limit - max_gain).abs() > SLIGHT * max_gain;
+        *min_gain > 0.0 || (has_two_limits && highest > limit.min(*max_gain))
     }
 }

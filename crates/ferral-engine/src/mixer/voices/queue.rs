@@ -1,22 +1,22 @@
 //! A source's queue: an append-only chain that the model extends and the mixer follows without a lock.
 
-use crate::mixer::StreamSource;
+use super::stream_source::{Staging, StreamSource};
 use ferral_dsp::pcm::Clip;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, MutexGuard, OnceLock};
 
-/// What a link plays.
+/// What a node plays.
 #[derive(Clone)]
 pub enum Sound {
     /// Buffer 0, or a buffer that was never filled.
     Empty,
     Clip(Arc<Clip>),
-    /// Samples that are made while they play. A feed is alone in its chain, and ignores `Props::looping`.
+    /// Samples that are made while they play. A stream is alone in its chain, and ignores `Props::looping`.
     StreamSource(Arc<StreamSource>),
 }
 
 impl Sound {
-    /// A feed is as good as endless until it ends.
+    /// A stream is as good as endless until it ends.
     pub fn frames(&self) -> i64 {
         match self {
             Self::Empty => 0,
@@ -36,19 +36,19 @@ pub struct QueueNode {
 }
 
 impl QueueNode {
-    /// The first link of a new chain, whose first frame has the position `start`. Loop points are for a static
+    /// The first node of a new chain, whose first frame has the position `start`. Loop points are for a static
     /// source, and lie within its clip.
     #[inline(always)]
     pub fn first(sound: Sound, start: i64, loop_points: Option<Range<i64>>) -> Arc<Self> {
         Arc::new(Self { frames: sound.frames(), sound, start, loop_points, next: OnceLock::new() })
     }
 
-    /// Extends the chain of which this is the last link. A playing voice finds the new link by itself.
+    /// Extends the chain of which this is the last node. A playing voice finds the new node by itself.
     #[inline(always)]
     pub fn append(&self, sound: Sound) -> Arc<Self> {
-        let link = Self::first(sound, self.end(), None);
-        assert!(self.next.set(Arc::clone(&link)).is_ok(), "only the last link is appended to");
-        link
+        let node = Self::first(sound, self.end(), None);
+        assert!(self.next.set(Arc::clone(&node)).is_ok(), "only the last node is appended to");
+        node
     }
 
     /// The position of the first frame. Positions run on through the chain, whatever has been unqueued.
@@ -61,7 +61,13 @@ impl QueueNode {
         self.start + self.frames
     }
 
-    /// The position at which a voice that is at `frame` leaves this link.
+    /// The frames of its stream, if it plays one that is not being closed.
+    #[inline(always)]
+    pub(crate) fn open_stream(&self) -> Option<MutexGuard<'_, Staging>> {
+        if let Sound::StreamSource(stream) = &self.sound { stream.try_open() } else { None }
+    }
+
+    /// The position at which a voice that is at `frame` leaves this node.
     #[inline(always)]
     pub(crate) fn exit(&self, frame: i64, looping: bool) -> i64 {
         match &self.loop_points {
@@ -70,41 +76,46 @@ impl QueueNode {
         }
     }
 
-    /// Where a voice goes on after it has left this link at `exit`, and the length of the loop if it has wrapped.
-    /// Without loop points a loop returns to `head`.
-    pub(crate) fn after<'a>(self: &'a Arc<Self>, exit: i64, looping: bool, head: &'a Arc<Self>) -> Option<Seam<'a>> {
-        if let Some(link) = self.next.get().and_then(Self::first_sounding) {
-            return Some(Seam { link, frame: link.start, lap: None });
+    /// Where a voice goes on after it has left this node at `exit`. Without loop points a loop returns to `front`.
+    pub(crate) fn after<'a>(
+        self: &'a Arc<Self>,
+        exit: i64,
+        looping: bool,
+        front: &'a Arc<Self>,
+    ) -> Option<QueueJoin<'a>> {
+        if let Some(node) = self.next.get().and_then(Self::first_sounding) {
+            return Some(QueueJoin { node, frame: node.start, loop_frames: None });
         }
-        let (link, frame) = match &self.loop_points {
+        let (node, frame) = match &self.loop_points {
             _ if !looping => return None,
             // A voice that was put past the loop's end plays out.
             Some(points) if exit > self.start + points.end => return None,
             Some(points) => (self, self.start + points.start),
-            None => (head.first_sounding()?, head.start),
+            None => (front.first_sounding()?, front.start),
         };
-        (exit > frame).then_some(Seam { link, frame, lap: Some(exit - frame) })
+        (exit > frame).then_some(QueueJoin { node, frame, loop_frames: Some(exit - frame) })
     }
 
-    /// The first link from this one on that is not empty.
+    /// The first node from this one on that is not empty.
     fn first_sounding(self: &Arc<Self>) -> Option<&Arc<Self>> {
-        std::iter::successors(Some(self), |link| link.next.get()).find(|link| link.frames > 0)
+        std::iter::successors(Some(self), |node| node.next.get()).find(|node| node.frames > 0)
     }
 }
 
 /// The far side of a join or a loop point.
-pub(crate) struct Seam<'a> {
-    pub link: &'a Arc<QueueNode>,
+pub(crate) struct QueueJoin<'a> {
+    pub node: &'a Arc<QueueNode>,
     pub frame: i64,
-    pub lap: Option<i64>,
+    /// The length of the loop, if this is a return to its start.
+    pub loop_frames: Option<i64>,
 }
 
 impl Drop for QueueNode {
     /// By iteration: a long queue would overflow the stack.
     fn drop(&mut self) {
         let mut next = self.next.take();
-        while let Some(mut link) = next.and_then(Arc::into_inner) {
-            next = link.next.take();
+        while let Some(mut node) = next.and_then(Arc::into_inner) {
+            next = node.next.take();
         }
     }
 }

@@ -1,10 +1,12 @@
-//! Works out a voice's step, gains and filters from its properties. Runs on the mixer's thread, for what has changed.
+//! *Routing* works out a voice's step, gains and filters from its properties and its listener. Runs on the mixer's
+//! thread before a block, and only for voices that need it.
 
 use super::scene::{Propagation, Scene};
 use super::voice::Voice;
-use crate::mixer::slots::slot::Slot;
-use crate::mixer::{Filter, Spatialize};
+use crate::mixer::slots::slot::MixerSlot;
+use crate::mixer::{Filter, MAX_SENDS, Props, SlotId, Spatialize};
 use ferral_dsp::kernels::{BLOCK, Step};
+use ferral_dsp::pcm::Channels;
 use ferral_dsp::spatial::{Aim, FIELD_CHANNELS, Gains, Panner};
 use std::time::Duration;
 
@@ -12,109 +14,257 @@ use std::time::Duration;
 pub(crate) const SILENCE: f32 = 1e-5;
 
 /// What all voices are routed by.
-pub(crate) struct Setting<'a> {
+pub(crate) struct RoutingContext<'a> {
     pub scenes: &'a [Scene],
-    pub slots: &'a [Slot],
+    pub slots: &'a [MixerSlot],
     pub panner: &'a Panner,
+    /// The output's frames a second.
     pub rate: f64,
-    pub ramp: u32,
+    /// The frames that a change of gain takes.
+    pub ramp_frames: u32,
+    /// The time at which the next block starts.
     pub now: Duration,
 }
 
-impl Setting<'_> {
+impl RoutingContext<'_> {
     /// The latest that the next block can end.
     pub fn horizon(&self) -> Duration {
         self.now + Duration::from_secs_f64(BLOCK as f64 / self.rate)
     }
 }
 
-impl Voice {
-    pub fn route(&mut self, setting: &Setting) {
-        // A send that is leaving its slot has to arrive at silence, however often the source moves.
-        self.ramp = if std::mem::take(&mut self.switching) { self.ramp } else { setting.ramp };
-        self.stale = false;
-        let props = &self.props;
-        self.positioned = match props.spatialize {
-            Spatialize::Off => false,
-            Spatialize::On => !Aim::is_direct(self.channels, &props.spread),
-            Spatialize::Auto => Aim::is_positioned_by_default(self.channels, &props.spread),
-        };
-        let hearing = setting.scenes[self.scene as usize].hear(props, self.positioned);
-        let snap = self.follow_gain(setting, hearing.direct_attenuation()) || self.fresh;
-        if self.props.schedule.pitch.is_some() {
-            self.end_pitch_ramp(setting.now);
-        }
-        self.timed = self.is_scheduled();
-        let (props, gain, pitch) = (&self.props, self.gain, self.props.motion.pitch);
-        self.speed = f64::from(hearing.doppler) * f64::from(props.group_pitch) * f64::from(self.rate) / setting.rate;
-        self.step = Step::of(self.speed * f64::from(pitch));
+/// Whether a voice has to be routed before its next block.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum RouteState {
+    Current,
+    Stale,
+    /// A send is fading out of one slot, to go to another. It is routed before each block until it has left.
+    SwitchingSlots,
+}
 
-        let direct = hearing.direct(props, gain);
-        let (direction, distance, axes) = (hearing.direction, hearing.distance, hearing.axes);
-        let aim = Aim { channels: self.channels, spread: &props.spread, direction, distance, axes };
-        let heard = direct.gain > SILENCE && !self.is_virtual;
-        // Once a voice has had a filter or a send, their state has to be looked after.
-        self.plain &= direct.gain_hf == 1.0 && direct.gain_lf == 1.0;
-        for (channel, strand) in self.strands.iter_mut().enumerate() {
-            let fader = &mut strand.outlet.fader;
-            if !self.plain {
-                strand.tones[0].aim(direct, snap || fader.mask() == 0);
+/// How a voice's gains get to their targets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum GainChange {
+    /// Nothing has been rendered yet, and the first sample is to be played at its full gain.
+    AtOnce,
+    Ramped,
+}
+
+/// Which of its paths a voice has used. It never goes back, since filters ring and sends fade.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PathUse {
+    /// The direct path, with no filter. The state of filters and sends is not even looked at.
+    DirectOnly,
+    FiltersOrSends,
+}
+
+/// The outcome of routing, apart from the gains and filters, which are in the voice's channels.
+pub(crate) struct Routing {
+    state: RouteState,
+    gain_change: GainChange,
+    pub path_use: PathUse,
+    /// None of its gains is above silence, or on its way there, so it only moves its position.
+    pub is_silent: bool,
+    /// Its position and velocity bear on its sound.
+    pub is_positioned: bool,
+    /// It has a start, a stop or a ramp to look out for.
+    pub is_scheduled: bool,
+    /// Its properties name a slot to send to.
+    has_sends: bool,
+    /// The sends up to the last one that has been in use.
+    pub send_count: u8,
+    /// The slot that each send's gains belong to.
+    pub send_slots: [SlotId; MAX_SENDS],
+    /// The frames until its gains reach their targets.
+    pub ramp_left: u32,
+    /// The source's gain that its paths are routed for.
+    pub gain: f32,
+    /// The frames of data for each frame of output, at a pitch of 1.
+    pub speed: f64,
+}
+
+impl Routing {
+    pub fn new(fade_in: bool) -> Self {
+        Self {
+            state: RouteState::Stale,
+            gain_change: if fade_in { GainChange::Ramped } else { GainChange::AtOnce },
+            path_use: PathUse::DirectOnly,
+            is_silent: true,
+            is_positioned: true,
+            is_scheduled: false,
+            has_sends: false,
+            send_count: 0,
+            send_slots: [SlotId(0); MAX_SENDS],
+            ramp_left: 0,
+            gain: 0.0,
+            speed: 1.0,
+        }
+    }
+
+    /// Notes what follows from new properties, so that routing a source that has only moved need not read them all.
+    pub fn read_props(&mut self, props: &Props, layout: Channels) {
+        self.is_positioned = match props.spatialize {
+            Spatialize::Off => false,
+            Spatialize::On => !Aim::is_direct(layout, &props.spread),
+            Spatialize::Auto => Aim::is_positioned_by_default(layout, &props.spread),
+        };
+        self.has_sends = props.sends.iter().any(|send| send.slot.is_some());
+        self.invalidate();
+    }
+
+    #[inline(always)]
+    pub fn is_stale(&self) -> bool {
+        self.state != RouteState::Current
+    }
+
+    /// Asks for the voice to be routed before its next block.
+    #[inline(always)]
+    pub fn invalidate(&mut self) {
+        if self.state == RouteState::Current {
+            self.state = RouteState::Stale;
+        }
+    }
+
+    pub fn mark_current(&mut self) {
+        self.state = RouteState::Current;
+    }
+
+    /// Whether the voice has yet to be rendered, and will start with no fade.
+    #[inline(always)]
+    pub fn starts_abruptly(&self) -> bool {
+        self.gain_change == GainChange::AtOnce
+    }
+
+    #[inline(always)]
+    pub fn mark_started(&mut self) {
+        self.gain_change = GainChange::Ramped;
+    }
+}
+
+/// What one send is to do: its gain and filter, and a bit for each channel of the slot's input that it reaches.
+#[derive(Clone, Copy)]
+struct SendTarget {
+    filter: Filter,
+    mask: u64,
+}
+
+impl SendTarget {
+    const SILENT: Self = Self { filter: Filter::NONE, mask: 0 };
+}
+
+impl Voice {
+    pub fn route(&mut self, context: &RoutingContext) {
+        // A send that is leaving its slot has to arrive at silence, however often the source moves.
+        if self.routing.state != RouteState::SwitchingSlots {
+            self.routing.ramp_left = context.ramp_frames;
+        }
+        self.routing.state = RouteState::Current;
+
+        let scene = &context.scenes[self.owner.scene as usize];
+        let propagation = scene.propagate(&self.props, self.routing.is_positioned);
+        let mut snap = self.routing.starts_abruptly();
+        if self.routing.is_scheduled {
+            snap |= self.route_schedule(context, propagation.direct_attenuation());
+        } else {
+            self.follow_plain_gain(context);
+        }
+        self.route_step(context, &propagation);
+        self.route_direct(context, &propagation, snap);
+        if self.routing.has_sends || self.routing.send_count > 0 {
+            self.route_sends(context, &propagation, snap);
+        }
+        if snap {
+            self.channels.iter_mut().for_each(|channel| channel.snap());
+        }
+    }
+
+    #[inline(always)]
+    fn route_step(&mut self, context: &RoutingContext, propagation: &Propagation) {
+        let factor = f64::from(propagation.doppler) * f64::from(self.props.group_pitch);
+        self.routing.speed = factor * f64::from(self.playhead.rate) / context.rate;
+        self.playhead.step = Step::of(self.routing.speed * f64::from(self.props.motion.pitch));
+    }
+
+    /// Sets the targets of the direct path. If the gains are going to `snap` to them, so does the filter.
+    #[inline(always)]
+    fn route_direct(&mut self, context: &RoutingContext, propagation: &Propagation, snap: bool) {
+        let direct = propagation.direct(&self.props, self.routing.gain);
+        let aim = propagation.aim(self.layout, &self.props.spread);
+        let is_heard = direct.gain > SILENCE && !self.standing.is_virtual();
+        if direct.gain_hf != 1.0 || direct.gain_lf != 1.0 {
+            self.routing.path_use = PathUse::FiltersOrSends;
+        }
+        for (index, channel) in self.channels.iter_mut().enumerate() {
+            let fader = &mut channel.direct.fader;
+            if self.routing.path_use == PathUse::FiltersOrSends {
+                channel.filters[0].set_target(direct, snap || fader.mask() == 0);
             }
-            if heard {
-                aim.dry(channel, setting.panner, direct.gain, &mut fader.target);
+            if is_heard {
+                aim.dry(index, context.panner, direct.gain, &mut fader.target);
                 fader.retarget();
             } else {
                 fader.fade_out();
             }
         }
-        (self.loudness, self.priority) = (direct.gain, props.priority);
-        self.silent &= !heard;
-        if self.sends > 0 || props.sends.iter().any(|send| send.slot.is_some()) {
-            self.route_sends(setting, &hearing, gain, snap);
-        }
-        if snap {
-            self.strands.iter_mut().for_each(|strand| strand.snap());
-        }
+        self.standing.loudness = direct.gain;
+        self.routing.is_silent &= !is_heard;
     }
 
     #[inline(never)]
-    fn route_sends(&mut self, setting: &Setting, hearing: &Propagation, gain: f32, snap: bool) {
-        let mut wanted = [(Filter::NONE, 0); crate::mixer::MAX_SENDS];
-        for (index, send) in self.props.sends.iter().enumerate() {
-            let Some(id) = send.slot else { continue };
-            let Some(intake) = setting.slots.get(usize::from(id.0)).and_then(|slot| slot.intake.as_ref()) else {
-                continue;
-            };
-            (self.sends, self.plain) = (self.sends.max(index as u8 + 1), false);
-            if self.slots[index] != id && self.strands.iter().any(|strand| strand.sends[index].mask() != 0) {
-                // It fades out of the old slot first.
-                (self.stale, self.switching) = (true, true);
-                continue;
+    fn route_sends(&mut self, context: &RoutingContext, propagation: &Propagation, snap: bool) {
+        let mut targets = [SendTarget::SILENT; MAX_SENDS];
+        for (send, target) in targets.iter_mut().enumerate() {
+            if let Some(slot) = self.props.sends[send].slot {
+                *target = self.connect_send(send, slot, context, propagation);
             }
-            if std::mem::replace(&mut self.slots[index], id) != id {
-                self.ramp = setting.ramp;
-            }
-            let filter = hearing.send(&self.props, gain, send.filter, intake.room.as_ref(), intake.automatic);
-            self.loudness = self.loudness.max(filter.gain);
-            wanted[index] = (filter, if filter.gain > SILENCE && !self.is_virtual { intake.mask } else { 0 });
-            self.silent &= wanted[index].1 == 0;
         }
-        let (direction, distance, axes) = (hearing.direction, hearing.distance, hearing.axes);
-        let aim = Aim { channels: self.channels, spread: &self.props.spread, direction, distance, axes };
+        let aim = propagation.aim(self.layout, &self.props.spread);
         let mut field = Gains::<FIELD_CHANNELS>::SILENT;
-        for (channel, strand) in self.strands.iter_mut().enumerate() {
-            if !self.silent {
-                aim.wet(channel, setting.panner, &mut field);
+        for (index, channel) in self.channels.iter_mut().enumerate() {
+            if !self.routing.is_silent {
+                aim.wet(index, context.panner, &mut field);
             }
-            for (index, &(filter, mask)) in wanted[..self.sends.into()].iter().enumerate() {
-                let fader = &mut strand.sends[index];
-                if mask != 0 {
-                    strand.tones[1 + index].aim(filter, snap || fader.mask() == 0);
+            for (send, target) in targets[..self.routing.send_count.into()].iter().enumerate() {
+                let fader = &mut channel.sends[send];
+                if target.mask != 0 {
+                    channel.filters[1 + send].set_target(target.filter, snap || fader.mask() == 0);
                 }
-                (fader.target.mask, fader.target.values) =
-                    (field.mask & mask, field.values.map(|value| value * filter.gain));
+                fader.target.mask = field.mask & target.mask;
+                fader.target.values = field.values.map(|value| value * target.filter.gain);
                 fader.retarget();
             }
         }
+    }
+
+    /// Points a send at `slot`, as soon as it is silent in any other, and returns what it is to do.
+    #[inline(always)]
+    fn connect_send(
+        &mut self,
+        send: usize,
+        slot: SlotId,
+        context: &RoutingContext,
+        propagation: &Propagation,
+    ) -> SendTarget {
+        let Some(effect) = context.slots.get(usize::from(slot.0)).and_then(|slot| slot.effect_input.as_ref()) else {
+            return SendTarget::SILENT;
+        };
+        let routing = &mut self.routing;
+        routing.send_count = routing.send_count.max(send as u8 + 1);
+        routing.path_use = PathUse::FiltersOrSends;
+        if routing.send_slots[send] != slot {
+            if self.channels.iter().any(|channel| channel.sends[send].mask() != 0) {
+                routing.state = RouteState::SwitchingSlots;
+                return SendTarget::SILENT;
+            }
+            routing.send_slots[send] = slot;
+            routing.ramp_left = context.ramp_frames;
+        }
+        let own_filter = self.props.sends[send].filter;
+        let filter = propagation.send(&self.props, routing.gain, own_filter, effect.room.as_ref(), effect.send_auto);
+        self.standing.loudness = self.standing.loudness.max(filter.gain);
+        let is_heard = filter.gain > SILENCE && !self.standing.is_virtual();
+        let mask = if is_heard { effect.mask } else { 0 };
+        routing.is_silent &= mask == 0;
+        SendTarget { filter, mask }
     }
 }

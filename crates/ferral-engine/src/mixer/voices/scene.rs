@@ -2,7 +2,10 @@
 
 use crate::mixer::{Filter, GAIN_LIMIT, Listener, Props};
 use ferral_dsp::effects::Room;
-use ferral_dsp::spatial::{Aim, Distance, DistanceModel, Medium, Orientation, SPEED_OF_SOUND, Vec3, doppler_shift};
+use ferral_dsp::pcm::Channels;
+use ferral_dsp::spatial::{
+    Aim, Distance, DistanceModel, Medium, Orientation, SPEED_OF_SOUND, Spread, Vec3, doppler_shift,
+};
 
 /// The high-frequency gain of a metre of air at an `AL_AIR_ABSORPTION_FACTOR` of 1.
 const AIR_GAIN_HF: f32 = 0.99426;
@@ -13,10 +16,16 @@ pub(crate) struct Scene {
     axes: [Vec3; 3],
     /// The listener's velocity along those.
     own_velocity: Vec3,
-    /// Its voices' gains are out of date.
-    pub stale: bool,
-    /// Those of its voices that have a position are.
-    pub moved: bool,
+    change: SceneChange,
+}
+
+/// What has happened to a scene since its voices were last routed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SceneChange {
+    None,
+    /// Only the listener's position or velocity has changed, which leaves music and the like as they are.
+    ListenerMoved,
+    Any,
 }
 
 /// What lies between a source and the listener.
@@ -28,12 +37,14 @@ pub(crate) struct Propagation<'a> {
     positioned: bool,
     model: DistanceModel,
     attenuation: f32,
-    cone: (f32, f32),
+    cone_gain: f32,
+    cone_gain_hf: f32,
+    /// The distance over which the air and a room act on the sound.
     metres: f32,
     listener_gain: f32,
 }
 
-/// At right angles, whatever was given: many games tilt "at" and leave "up" alone.
+/// The listener's right, up and back. They are at right angles, whatever was given: many games tilt "at" and leave "up" alone.
 fn axes_of(orientation: Orientation) -> [Vec3; 3] {
     let unit = |vector: Vec3| Some(vector.split().0).filter(|unit| *unit != Vec3::ZERO);
     let at = unit(orientation.at).unwrap_or(Vec3::AHEAD);
@@ -51,19 +62,44 @@ fn at_most(value: f32, limit: f32) -> f32 {
 impl Scene {
     pub fn new(listener: Listener) -> Self {
         let axes = axes_of(listener.orientation);
-        Self { listener, axes, own_velocity: listener.velocity.along(&axes), stale: true, moved: true }
+        Self { listener, axes, own_velocity: listener.velocity.along(&axes), change: SceneChange::Any }
     }
 
     pub fn update(&mut self, listener: Listener) {
         let Listener { position, velocity, .. } = listener;
-        let stale = self.stale || listener != Listener { position, velocity, ..self.listener };
-        *self = Self { stale, ..Self::new(listener) };
+        if listener == (Listener { position, velocity, ..self.listener }) && self.change != SceneChange::Any {
+            self.listener = listener;
+            self.own_velocity = velocity.along(&self.axes);
+            self.change = SceneChange::ListenerMoved;
+        } else {
+            *self = Self::new(listener);
+        }
     }
 
+    /// Asks for all its voices to be routed.
+    pub fn invalidate(&mut self) {
+        self.change = SceneChange::Any;
+    }
+
+    pub fn mark_current(&mut self) {
+        self.change = SceneChange::None;
+    }
+
+    /// Whether a voice of this scene needs routing on the scene's account.
     #[inline(always)]
-    pub fn hear(&self, props: &Props, positioned: bool) -> Propagation<'_> {
+    pub fn has_changed_for(&self, is_positioned: bool) -> bool {
+        match self.change {
+            SceneChange::None => false,
+            SceneChange::ListenerMoved => is_positioned,
+            SceneChange::Any => true,
+        }
+    }
+
+    /// How a source reaches the listener.
+    #[inline(always)]
+    pub fn propagate(&self, props: &Props, positioned: bool) -> Propagation<'_> {
         let Self { listener, axes, .. } = self;
-        let mut hearing = Propagation {
+        let mut propagation = Propagation {
             direction: Vec3::ZERO,
             distance: Aim::NOWHERE,
             axes: if props.relative { &Vec3::AXES } else { axes },
@@ -71,43 +107,55 @@ impl Scene {
             positioned,
             model: if listener.source_distance_model { props.distance_model } else { listener.distance_model },
             attenuation: 1.0,
-            cone: (1.0, 1.0),
+            cone_gain: 1.0,
+            cone_gain_hf: 1.0,
             metres: 0.0,
             listener_gain: listener.gain,
         };
         if positioned {
-            let (position, velocity) = (props.motion.position, props.motion.velocity);
-            let (offset, velocity, listener_velocity) = if props.relative {
-                (position, velocity + self.own_velocity, self.own_velocity)
+            let mut offset = props.motion.position;
+            let mut velocity = props.motion.velocity;
+            let mut listener_velocity = listener.velocity;
+            if props.relative {
+                // The source is carried along, and all is in the listener's own coordinates.
+                velocity = velocity + self.own_velocity;
+                listener_velocity = self.own_velocity;
             } else {
-                (position - listener.position, velocity, listener.velocity)
-            };
+                offset = offset - listener.position;
+            }
             let (to_source, distance) = offset.split();
             let air = Medium {
                 speed_of_sound: listener.speed_of_sound * listener.doppler_velocity,
                 doppler_factor: listener.doppler_factor * props.doppler_factor,
             };
-            (hearing.direction, hearing.distance) = (to_source.along(hearing.axes), distance);
-            hearing.doppler = doppler_shift(-to_source, velocity, listener_velocity, air);
-            hearing.attenuation = props.distance.gain(hearing.model, distance);
-            hearing.cone = props.cone.gains(-to_source);
-            hearing.metres = props.distance.travelled(distance) * listener.meters_per_unit;
+            propagation.direction = to_source.along(propagation.axes);
+            propagation.distance = distance;
+            propagation.doppler = doppler_shift(-to_source, velocity, listener_velocity, air);
+            propagation.attenuation = props.distance.gain(propagation.model, distance);
+            (propagation.cone_gain, propagation.cone_gain_hf) = props.cone.gains(-to_source);
+            propagation.metres = props.distance.travelled(distance) * listener.meters_per_unit;
         }
-        hearing
+        propagation
     }
 }
 
 impl Propagation<'_> {
+    /// Where the channels of a source with this `spread` are heard.
+    #[inline(always)]
+    pub fn aim<'a>(&'a self, channels: Channels, spread: &'a Spread) -> Aim<'a> {
+        Aim { channels, spread, direction: self.direction, distance: self.distance, axes: self.axes }
+    }
+
     /// What distance and the cone leave of a gain on the direct path.
     #[inline(always)]
     pub fn direct_attenuation(&self) -> f32 {
-        self.attenuation * self.cone.0
+        self.attenuation * self.cone_gain
     }
 
     /// The gains of the direct path, for a source whose own gain is `gain`.
     #[inline(always)]
     pub fn direct(&self, props: &Props, gain: f32) -> Filter {
-        let cone_hf = if props.direct_gain_hf_auto { self.cone.1 } else { 1.0 };
+        let cone_hf = if props.direct_gain_hf_auto { self.cone_gain_hf } else { 1.0 };
         self.through(
             props,
             props.direct,
@@ -125,9 +173,10 @@ impl Propagation<'_> {
         if self.positioned && rolloff != 0.0 {
             gain *= Distance { rolloff, ..props.distance }.gain(self.model, self.distance);
         }
-        let (mut decay, mut gain_hf) = (1.0, if props.send_gain_hf_auto { self.cone.1 } else { 1.0 });
+        let mut decay = 1.0;
+        let mut gain_hf = if props.send_gain_hf_auto { self.cone_gain_hf } else { 1.0 };
         if props.send_gain_auto {
-            gain *= self.cone.0;
+            gain *= self.cone_gain;
             if let Some(room) = room.filter(|_| automatic && self.metres > 0.0) {
                 // 60 dB over the distance that sound covers in the decay time, but never more than the direct path.
                 let left = (-1000f32.log2() * self.metres / (room.decay_time * SPEED_OF_SOUND)).exp2();
@@ -138,12 +187,13 @@ impl Propagation<'_> {
         self.through(props, filter, gain, decay, gain_hf)
     }
 
+    /// What the air leaves of the treble.
     #[inline(always)]
     fn absorbed(&self, props: &Props, per_metre: f32) -> f32 {
         if props.air_absorption_factor == 0.0 { 1.0 } else { per_metre.powf(self.metres * props.air_absorption_factor) }
     }
 
-    /// `gain` is kept within the source's bounds, and `unbounded` is not.
+    /// The gains of a path through `filter`. `gain` is kept within the source's bounds, and `unbounded` is not.
     #[inline(always)]
     fn through(&self, props: &Props, filter: Filter, gain: f32, unbounded: f32, gain_hf: f32) -> Filter {
         let bounded = at_most(if gain > props.min_gain { gain } else { props.min_gain }, props.max_gain);

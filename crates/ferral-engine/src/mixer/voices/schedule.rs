@@ -1,57 +1,118 @@
 //! A voice's start and stop, exact to the frame, and its ramp of the pitch, block by block. Runs on the mixer's thread,
 //! only for voices that have any.
 
+use super::envelope::GainEnvelope;
+use super::pipeline::Destination;
+use super::route::RoutingContext;
 use super::voice::Voice;
 use crate::mixer::Schedule;
 use crate::mixer::clock::Clock;
-use ferral_dsp::kernels::{BLOCK, Step};
+use ferral_dsp::kernels::{BLOCK, Block, LANES, Step};
 use std::time::Duration;
 
-impl Voice {
-    #[inline(always)]
-    pub fn is_scheduled(&self) -> bool {
-        self.props.schedule != Default::default() || !self.start.is_zero()
+/// What a voice keeps track of on the device's clock, beside its source's `Schedule`.
+#[derive(Default)]
+pub(crate) struct Timing {
+    /// When it is to start. Zero once it has.
+    pub start: Duration,
+    /// When the gains of its paths will have come down to `Routing::gain`.
+    pub settles: Duration,
+    /// For the ramp of the gain that is under way or to come.
+    pub envelope: Option<GainEnvelope>,
+}
+
+/// The part of a block in which a voice plays.
+#[derive(Clone, Copy)]
+pub(crate) struct BlockSpan {
+    /// The frames of the block before the voice starts.
+    pub wait: usize,
+    /// The frames that it then plays.
+    pub frames: usize,
+    /// Its stop time comes right after those.
+    pub stops: bool,
+}
+
+impl Timing {
+    pub fn starting_at(start: Duration) -> Self {
+        Self { start, ..Self::default() }
     }
 
-    /// Makes the end of a pitch ramp that is over the source's pitch.
-    #[cold]
-    pub fn end_pitch_ramp(&mut self, now: Duration) {
-        if let Some(finished) = self.props.schedule.pitch.take_if(|ramp| ramp.end <= now) {
-            self.props.motion.pitch = finished.to;
+    /// Moves the frames that were read to the front of `signal` to their `span`, silences the rest, and applies the
+    /// ramp of the gain.
+    pub fn shape(&self, signal: &mut Block, span: BlockSpan, fades_in: bool, to: &Destination) {
+        let BlockSpan { wait, frames, .. } = span;
+        let signal = &mut signal[..to.frames + LANES];
+        // The paths' gains start to rise with the block, so they are no longer at zero when a later sound starts.
+        if fades_in && wait > 0 {
+            for (sample, frame) in signal[..frames].iter_mut().zip(1u16..) {
+                *sample *= f32::from(frame) / frames as f32;
+            }
         }
-    }
-
-    /// The frames of this block before the voice's start, and before its stop if that falls within it or at its end.
-    pub fn bounds(&mut self, clock: &Clock, frames: usize) -> (usize, Option<usize>) {
-        let stop =
-            self.props.schedule.stop.map(|stop| clock.frames_until(stop).max(0)).filter(|&stop| stop <= frames as i64);
-        let stop = stop.map(|stop| stop as usize);
-        let wait = clock.frames_until(self.start).clamp(0, stop.unwrap_or(frames) as i64) as usize;
-        if wait < frames && !self.start.is_zero() {
-            (self.start, self.stale) = (Duration::ZERO, true);
-            // A fade-in has only the end of this block, but gains move over all of it.
-            self.ramp = (self.ramp as usize * frames / (frames - wait)) as u32;
+        signal.copy_within(..frames, wait);
+        signal[..wait].fill(0.0);
+        signal[wait + frames..].fill(0.0);
+        if let Some(envelope) = &self.envelope {
+            envelope.apply(signal, to.clock);
         }
-        (wait, stop)
-    }
-
-    /// Sets the step for a block of a pitch ramp, and asks to be routed again when that is over or the gain moves.
-    pub fn follow_ramps(&mut self, clock: &Clock, frames: usize) {
-        if let Some(pitch) = &self.props.schedule.pitch {
-            self.step = Step::of(self.speed * f64::from(pitch.at(clock.time(frames / 2))));
-        }
-        let Schedule { gain, pitch, .. } = &self.props.schedule;
-        self.stale |= pitch.is_some_and(|ramp| ramp.end <= clock.time(0));
-        self.stale |= gain.is_some_and(|ramp| ramp.start <= clock.time(frames + BLOCK));
     }
 }
 
-/// Moves the `frames` at the front of a block to start after `wait`, eased in if need be, and silences the rest.
-pub(crate) fn confine(block: &mut [f32], wait: usize, frames: usize, ease_in: bool) {
-    if ease_in {
-        block[..frames].iter_mut().zip(1u16..).for_each(|(sample, frame)| *sample *= f32::from(frame) / frames as f32);
+impl Voice {
+    pub fn has_schedule(&self) -> bool {
+        self.props.schedule != Schedule::default() || !self.timing.start.is_zero() || self.timing.envelope.is_some()
     }
-    block.copy_within(..frames, wait);
-    block[..wait].fill(0.0);
-    block[wait + frames..].fill(0.0);
+
+    /// The part of routing that only scheduled voices need. `attenuation` multiplies the direct path. Returns whether
+    /// the gains may jump to their targets.
+    #[cold]
+    pub fn route_schedule(&mut self, context: &RoutingContext, attenuation: f32) -> bool {
+        let mut may_jump = false;
+        if self.props.schedule.gain.is_some() || self.timing.envelope.is_some() {
+            may_jump = self.follow_gain_ramp(context, attenuation);
+        } else {
+            self.follow_plain_gain(context);
+        }
+        if let Some(finished) = self.props.schedule.pitch.take_if(|ramp| ramp.end <= context.now) {
+            self.props.motion.pitch = finished.to;
+        }
+        self.routing.is_scheduled = self.has_schedule();
+        may_jump
+    }
+
+    /// Does what the schedule asks for in the next block, of `frames`, and returns the voice's part of that block.
+    #[inline(always)]
+    pub fn follow_schedule(&mut self, clock: &Clock, frames: usize) -> BlockSpan {
+        if !self.routing.is_scheduled {
+            return BlockSpan { wait: 0, frames, stops: false };
+        }
+        self.follow_ramps(clock, frames);
+        self.span_in_block(clock, frames)
+    }
+
+    fn span_in_block(&mut self, clock: &Clock, frames: usize) -> BlockSpan {
+        let until_stop = self.props.schedule.stop.map_or(i64::MAX, |stop| clock.frames_until(stop));
+        let end = until_stop.clamp(0, frames as i64);
+        let wait = clock.frames_until(self.timing.start).clamp(0, end) as usize;
+        if wait < frames && !self.timing.start.is_zero() {
+            self.timing.start = Duration::ZERO;
+            self.routing.invalidate();
+            // A fade-in has only the end of this block, but gains move over all of it.
+            self.routing.ramp_left = (self.routing.ramp_left as usize * frames / (frames - wait)) as u32;
+        }
+        BlockSpan { wait, frames: end as usize - wait, stops: until_stop <= frames as i64 }
+    }
+
+    /// Sets the step for a block of a pitch ramp, and asks to be routed again when that is over or the gain moves.
+    fn follow_ramps(&mut self, clock: &Clock, frames: usize) {
+        let Schedule { gain, pitch, .. } = &self.props.schedule;
+        if let Some(pitch) = pitch {
+            let mid_block = clock.time(frames / 2);
+            self.playhead.step = Step::of(self.routing.speed * f64::from(pitch.at(mid_block)));
+        }
+        let pitch_has_arrived = pitch.is_some_and(|ramp| ramp.end <= clock.time(0));
+        let gain_moves_soon = gain.is_some_and(|ramp| ramp.start <= clock.time(frames + BLOCK));
+        if pitch_has_arrived || gain_moves_soon {
+            self.routing.invalidate();
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! The two shelves that make an EFX filter, on one path of one channel. Runs on the mixer's thread.
 
 use crate::mixer::Filter;
-use ferral_dsp::kernels::{Bank, Biquad, Corner, FilterMemory, Glide, Section};
+use ferral_dsp::kernels::{Biquad, Corner, FilterBank, FilterMemory, Glide, Section};
 
 /// `AL_LOWPASS_GAINHF` and `AL_HIGHPASS_GAINLF` are the gains at these frequencies.
 const CORNERS: [f32; 2] = [5000.0, 250.0];
@@ -40,10 +40,11 @@ impl ShelfPair {
 
     /// Sets out for the shelves of `filter`, or starts `afresh` with them.
     #[inline(always)]
-    pub fn aim(&mut self, filter: Filter, afresh: bool) {
+    pub fn set_target(&mut self, filter: Filter, afresh: bool) {
         self.targets = [filter.gain_hf, filter.gain_lf];
         if afresh {
-            (self.gains, self.shelves) = (self.targets, [Shelf::AT_REST; 2]);
+            self.gains = self.targets;
+            self.shelves = [Shelf::AT_REST; 2];
         }
     }
 
@@ -72,7 +73,7 @@ impl ShelfPair {
     #[inline(always)]
     pub fn load(
         &mut self,
-        banks: &mut [Bank; 2],
+        banks: &mut [FilterBank; 2],
         lane: usize,
         corners: &[Corner; 2],
         glide: Glide,
@@ -103,7 +104,7 @@ impl ShelfPair {
 
     /// Takes back what the shelves remember after the block. One that is no longer in use forgets.
     #[inline(always)]
-    pub fn unload(&mut self, banks: &[Bank; 2], lane: usize) {
+    pub fn unload(&mut self, banks: &[FilterBank; 2], lane: usize) {
         for (index, shelf) in self.shelves.iter_mut().enumerate() {
             shelf.memory = if shelf.ringing == 0 { [0.0; 4] } else { banks[index].memory(lane) };
         }

@@ -5,9 +5,9 @@ use ferral_dsp::pcm::{Format, Sample, decode_channel};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The maker of a feed's samples. Its methods run on the mixer's thread: none may block, allocate or free.
+/// The maker of a stream's samples. Its methods run on the mixer's thread: none may block, allocate or free.
 pub trait Producer: Send {
-    /// Writes the next frames in its feed's format, and returns how many. Fewer than `out` has room for ends the
+    /// Writes the next frames in its stream's format, and returns how many. Fewer than `out` has room for ends the
     /// sound, so one that has merely run dry writes silence. `out` is aligned for its samples.
     fn produce(&mut self, out: &mut [u8]) -> usize;
 
@@ -29,29 +29,31 @@ pub struct StreamSource {
     is_shut: AtomicBool,
 }
 
+/// The frames that the producer has made, kept until the resampler is past them.
 pub(crate) struct Staging {
     producer: Option<Box<dyn Producer>>,
     format: Format,
-    /// The bytes of a frame.
-    width: usize,
+    frame_bytes: usize,
     /// Interleaved, from frame `first` to frame `end`, which count from the first frame ever produced.
     words: Box<[u32]>,
     first: i64,
     end: i64,
+    /// The producer has said that the sound ends at `end`.
     exhausted: bool,
 }
 
 impl StreamSource {
-    /// The most frames of a feed that are played for each frame of output.
+    /// The most frames of a stream that are played for each frame of output.
     pub const MAX_STEP: usize = 32;
     /// The most frames that a producer is asked for in one block.
     pub const MOST_FRAMES: usize = (BLOCK + LANES) * Self::MAX_STEP + 2 * MAX_TAPS;
 
     /// `format` is of floats or 16-bit samples.
     pub fn new(producer: Box<dyn Producer>, format: Format) -> Self {
-        let width = format.block_bytes() as usize;
-        let words = vec![0; (Self::MOST_FRAMES * width).div_ceil(size_of::<u32>())].into();
-        let staging = Staging { producer: Some(producer), format, width, words, first: 0, end: 0, exhausted: false };
+        let frame_bytes = format.block_bytes() as usize;
+        let words = vec![0; (Self::MOST_FRAMES * frame_bytes).div_ceil(size_of::<u32>())].into();
+        let staging =
+            Staging { producer: Some(producer), format, frame_bytes, words, first: 0, end: 0, exhausted: false };
         Self { staging: Mutex::new(staging), is_float: format.encoding.is_float(), is_shut: false.into() }
     }
 
@@ -68,7 +70,7 @@ impl StreamSource {
         self.is_shut.store(true, Relaxed);
     }
 
-    /// Fails only while the feed is being closed.
+    /// Fails only while the stream is being closed.
     pub(crate) fn try_open(&self) -> Option<MutexGuard<'_, Staging>> {
         self.staging.try_lock().ok().filter(|_| !self.is_shut.load(Relaxed))
     }
@@ -79,8 +81,8 @@ impl Staging {
         self.producer.as_ref().map_or(1.0, |producer| producer.speed())
     }
 
-    /// No voice may start before this frame, which has the history of a resampler behind it.
-    pub fn played(&self) -> i64 {
+    /// The first frame that a voice may start at: the resampler needs some frames before it.
+    pub fn earliest_start(&self) -> i64 {
         if self.first == 0 { i64::MIN / 2 } else { self.first + MAX_TAPS as i64 / 2 }
     }
 
@@ -106,7 +108,7 @@ impl Staging {
             self.index(self.end)..self.index(wanted.end.clamp(self.end, self.first + StreamSource::MOST_FRAMES as i64));
         let Some(producer) = self.producer.as_mut() else { return };
         if !self.exhausted && !room.is_empty() {
-            let asked = room.len() / self.width;
+            let asked = room.len() / self.frame_bytes;
             let out = &mut bytemuck::cast_slice_mut(&mut self.words)[room];
             let frames = if playing { producer.produce(out) } else { producer.produce_for_fade(out) }.min(asked);
             self.end += frames as i64;
@@ -122,6 +124,6 @@ impl Staging {
 
     /// The byte at which a frame lies.
     fn index(&self, frame: i64) -> usize {
-        (frame - self.first) as usize * self.width
+        (frame - self.first) as usize * self.frame_bytes
     }
 }

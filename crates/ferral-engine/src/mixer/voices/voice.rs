@@ -1,135 +1,84 @@
 //! One play of a source, from its cue to the end of its fade. It is set up on a calling thread, then is the mixer's.
+//!
+//! The mixer knows nothing of pausing or seeking: the source releases its voice, which fades out on its own copy of the
+//! properties, and starts another.
 
+use super::budget::Standing;
 use super::channel::VoiceChannel;
-use super::envelope::Envelope;
+use super::playhead::Playhead;
+use super::route::Routing;
+use super::schedule::Timing;
 use crate::mixer::handover::intrusive_stack::{IntrusiveStack, Stackable};
-use crate::mixer::handover::progress::Report;
-use crate::mixer::{Cue, MAX_SENDS, Motion, Position, Progress, Props, QueueNode, Row, SlotId, Sound};
-use ferral_dsp::kernels::{Hint, Step};
-use ferral_dsp::pcm::{Channels, Format};
+use crate::mixer::handover::progress::ProgressReport;
+use crate::mixer::{Cue, Motion, Progress, Props, Row};
+use ferral_dsp::kernels::Hint;
+use ferral_dsp::pcm::Channels;
 use ferral_dsp::spatial::Aim;
 use std::sync::Arc;
-use std::time::Duration;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Phase {
+/// A voice's life. It only ever moves down this list, and may skip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum VoicePhase {
     Playing,
-    /// It has run out of data or time, and its tail and filters are ringing out.
-    Ended,
-    /// Its source has let it go.
-    Fading,
-    #[default]
+    /// It has run out of data. Its last sample dies away and its filters ring, for at most so many frames.
+    RingingOut(u32),
+    /// Its gains are on their way to zero.
+    FadingOut,
+    /// It makes no more sound, and is about to be handed back.
     Done,
 }
 
-/// What a voice holds of the model's. Only a calling thread drops these.
-pub(crate) struct Ties {
-    pub link: Arc<QueueNode>,
-    /// Never later than `link`, so it keeps every link that the voice leaves from being freed.
-    pub head: Arc<QueueNode>,
-    pub report: Arc<Report>,
+/// What is left of a voice's data after a block.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum DataLeft {
+    More,
+    /// The data is over, but its last sample is still dying away.
+    Tail,
+    Nothing,
 }
 
-/// The fields that every block reads come first.
+/// The source that a voice plays for.
+#[derive(Default)]
+pub(crate) struct VoiceOwner {
+    /// `None` once the source has released the voice, or has been told that it ended.
+    pub row: Option<Row>,
+    /// The index of the source's context among the mixer's scenes.
+    pub scene: u32,
+    /// The number of this play among those of its row.
+    pub epoch: u64,
+    /// Where progress is published. Only a calling thread drops it.
+    pub report: Option<Arc<ProgressReport>>,
+}
+
+/// The parts that every block reads come first, so that they share a few cache lines.
 #[repr(C, align(64))]
 pub(crate) struct Voice {
-    pub ties: Option<Ties>,
-    pub position: Position,
-    /// See `Cursor::entry`.
-    pub entry: i64,
-    pub step: Step,
-    /// The data that the next block is likely to read.
-    pub upcoming: Hint,
-    pub strands: Vec<VoiceChannel>,
-    /// The frames until its gains reach their targets.
-    pub ramp: u32,
-    pub rate: u32,
-    pub phase: Phase,
-    /// Its gains are out of date.
-    pub stale: bool,
-    /// Nothing of it has been rendered, and it is to start at its full gain.
-    pub fresh: bool,
-    /// It has a start, a stop or a ramp to look out for.
-    pub timed: bool,
-    /// It has no filter and no send.
-    pub plain: bool,
-    /// None of its gains is above silence, or on its way there.
-    pub silent: bool,
-    pub is_virtual: bool,
-    /// Its position and velocity bear on its sound.
-    pub positioned: bool,
-    pub is_float: bool,
-    /// The sends that have been in use.
-    pub sends: u8,
-    /// A send is fading out of one slot, to go to another.
-    pub switching: bool,
-    /// It is its row's voice, and reports there.
-    pub seated: bool,
-    /// The slot that each send's gains belong to.
-    pub slots: [SlotId; MAX_SENDS],
-    pub channels: Channels,
-    pub row: Row,
-    pub scene: u32,
-    /// See `Progress::laps`.
-    pub laps: u32,
-    pub epoch: u64,
-    /// The frames of data for each frame of output, at a pitch of 1.
-    pub speed: f64,
-    /// The source's gain that its paths are routed for.
-    pub gain: f32,
-    /// The greatest gain of any path.
-    pub loudness: f32,
-    /// That of `props`, kept where ranking thousands of voices reads it with the rest.
-    pub priority: i32,
+    pub playhead: Playhead,
+    pub channels: Vec<VoiceChannel>,
+    pub phase: VoicePhase,
+    pub routing: Routing,
+    pub owner: VoiceOwner,
+    pub standing: Standing,
+    /// What the channels of its data stand for.
+    pub layout: Channels,
+    /// Changed only by `set_props` and `set_motion`, and by a ramp that ends.
     pub props: Props,
-    /// The frames for which an ended voice may still ring.
-    pub ringing: u32,
-    pub start: Duration,
-    /// When its paths will have come down to `gain`.
-    pub settles: Duration,
-    /// For the ramp of the gain that is under way or to come.
-    pub envelope: Option<Envelope>,
+    pub timing: Timing,
     below: IntrusiveStack<Self>,
 }
 
 impl Default for Voice {
     fn default() -> Self {
         Self {
-            ties: None,
-            position: Position::default(),
-            entry: 0,
-            step: Step::ONE,
-            upcoming: Hint::default(),
-            strands: Vec::new(),
-            ramp: 0,
-            rate: 1,
-            phase: Phase::Done,
-            stale: true,
-            fresh: true,
-            timed: false,
-            plain: true,
-            silent: true,
-            is_virtual: false,
-            positioned: true,
-            is_float: false,
-            sends: 0,
-            switching: false,
-            seated: false,
-            slots: [SlotId(0); MAX_SENDS],
-            channels: Channels::Mono,
-            row: Row(0),
-            scene: 0,
-            laps: 0,
-            epoch: 0,
-            speed: 1.0,
-            gain: 0.0,
-            loudness: 0.0,
-            priority: 0,
+            playhead: Playhead::default(),
+            channels: Vec::new(),
+            phase: VoicePhase::Done,
+            routing: Routing::new(true),
+            owner: VoiceOwner::default(),
+            standing: Standing::default(),
+            layout: Channels::Mono,
             props: Props::default(),
-            ringing: 0,
-            start: Duration::ZERO,
-            settles: Duration::ZERO,
-            envelope: None,
+            timing: Timing::default(),
             below: IntrusiveStack::default(),
         }
     }
@@ -143,78 +92,113 @@ impl Stackable for Voice {
 
 impl Voice {
     /// Readies a new or used voice for a play. Runs on a calling thread.
-    pub fn cue(&mut self, cue: Cue, row: Row, epoch: u64, report: Arc<Report>) {
-        let Format { channels, encoding, rate, .. } = cue.format;
-        let strands = channels.count().min(Aim::MAX_CHANNELS);
-        self.strands.reserve_exact(strands.saturating_sub(self.strands.len()));
-        self.strands.resize_with(strands, || VoiceChannel::SILENT);
-        self.is_float = match &cue.link.sound {
-            Sound::StreamSource(feed) => feed.is_float,
-            _ => encoding.is_float(),
-        };
-        (self.position, self.entry, self.start) = (cue.position, cue.link.start(), cue.start);
-        (self.channels, self.rate, self.fresh) = (channels, rate, !cue.fade_in);
-        (self.row, self.scene, self.epoch, self.laps) = (row, cue.scene.0, epoch, 0);
-        self.ties = Some(Ties { link: cue.link, head: cue.head, report });
+    pub fn cue(&mut self, cue: Cue, owner: VoiceOwner) {
+        self.layout = cue.format.channels;
+        let channels = self.layout.count().min(Aim::MAX_CHANNELS);
+        self.channels.reserve_exact(channels.saturating_sub(self.channels.len()));
+        self.channels.resize_with(channels, || VoiceChannel::SILENT);
+        self.routing = Routing::new(cue.fade_in);
+        self.timing = Timing::starting_at(cue.start);
+        self.owner = owner;
+        self.playhead = Playhead::new(cue);
     }
 
-    /// Lets go of the sounds. Runs on a calling thread.
+    /// Lets go of all that it shares with its source. Runs on a calling thread, since that may free a buffer.
     pub fn forget(&mut self) {
-        self.ties = None;
+        self.playhead.queue = None;
+        self.owner.report = None;
     }
 
-    /// Starts a cued voice. Under a budget it starts outside, and has to win its place.
-    pub fn begin(&mut self, props: &Props, budgeted: bool) {
-        self.strands.iter_mut().for_each(VoiceChannel::reset);
-        (self.props, self.phase, self.seated, self.is_virtual) = (*props, Phase::Playing, true, budgeted);
-        (self.stale, self.plain, self.silent) = (true, true, true);
-        (self.sends, self.switching, self.ramp, self.envelope) = (0, false, 0, None);
-        (self.gain, self.settles) = (0.0, Duration::ZERO);
+    /// Starts a cued voice. Under a budget it starts as a virtual one, and has to win its place.
+    pub fn begin(&mut self, props: &Props, has_budget: bool) {
+        self.channels.iter_mut().for_each(VoiceChannel::reset);
+        self.phase = VoicePhase::Playing;
+        self.standing = Standing::new(has_budget);
+        self.set_props(props);
+    }
+
+    pub fn set_props(&mut self, props: &Props) {
+        self.props = *props;
+        self.standing.priority = props.priority;
+        self.routing.read_props(props, self.layout);
+        self.routing.is_scheduled = self.has_schedule();
     }
 
     #[inline(always)]
-    pub fn take_motion(&mut self, motion: Motion) {
+    pub fn set_motion(&mut self, motion: Motion) {
         let before = std::mem::replace(&mut self.props.motion, motion);
-        self.stale |= self.positioned || (before.gain, before.pitch) != (motion.gain, motion.pitch);
-    }
-
-    /// Fades out over `ramp` frames, unless it is ringing out already.
-    pub fn release(&mut self, ramp: u32) {
-        self.seated = false;
-        if self.phase == Phase::Playing {
-            self.fade(ramp);
+        if self.routing.is_positioned || before.gain != motion.gain || before.pitch != motion.pitch {
+            self.routing.invalidate();
         }
     }
 
-    pub fn fade(&mut self, ramp: u32) {
-        self.strands.iter_mut().for_each(|strand| strand.fade_out(self.sends.into()));
-        // One that has not been heard needs no fade.
-        (self.phase, self.ramp) = (if self.fresh || self.silent { Phase::Done } else { Phase::Fading }, ramp);
+    #[inline(always)]
+    pub fn is_playing(&self) -> bool {
+        self.phase == VoicePhase::Playing
     }
 
-    /// Takes `head` as the start of its queue, and leaves the old one there.
-    pub fn rehead(&mut self, head: &mut Arc<QueueNode>) {
-        let Some(ties) = &mut self.ties else { return };
-        // It may have looped back to links that were unqueued before it learnt that the looping had ended.
-        if ties.link.start() <= head.start() && !Arc::ptr_eq(&ties.link, head) {
-            ties.link = Arc::clone(head);
-            (self.entry, self.position) = (head.start(), self.position.max(Position::at(head.start())));
+    /// Parts it from its source. It fades out over `ramp_frames`, unless it is ringing out already.
+    pub fn release(&mut self, ramp_frames: u32) {
+        self.owner.row = None;
+        if self.is_playing() {
+            self.fade_out(ramp_frames);
         }
-        std::mem::swap(&mut ties.head, head);
     }
 
-    /// Asks for the fields that every block reads.
+    fn fade_out(&mut self, ramp_frames: u32) {
+        for channel in &mut self.channels {
+            channel.fade_out(self.routing.send_count.into());
+        }
+        self.routing.ramp_left = ramp_frames;
+        let is_heard = !self.routing.starts_abruptly() && !self.routing.is_silent;
+        self.phase = if is_heard { VoicePhase::FadingOut } else { VoicePhase::Done };
+    }
+
+    /// Ends it at once, at a scheduled stop.
+    pub fn stop(&mut self) {
+        self.phase = VoicePhase::Done;
+        // Under a budget, its place is free for another.
+        self.routing.invalidate();
+    }
+
+    /// Moves on in its life, after `frames` of it have been rendered.
+    #[inline(always)]
+    pub fn advance_phase(&mut self, data: DataLeft, frames: usize, ramp_frames: u32) {
+        match self.phase {
+            VoicePhase::Playing if data != DataLeft::More => {
+                self.phase = VoicePhase::RingingOut(2 * ramp_frames);
+                // Under a budget, its place is free for another.
+                self.routing.invalidate();
+            }
+            VoicePhase::RingingOut(_) if self.routing.is_silent || data == DataLeft::Nothing => {
+                self.phase = VoicePhase::Done;
+            }
+            VoicePhase::RingingOut(left) if left as usize <= frames => self.fade_out(ramp_frames),
+            VoicePhase::RingingOut(left) => self.phase = VoicePhase::RingingOut(left - frames as u32),
+            VoicePhase::FadingOut if self.routing.ramp_left == 0 => self.phase = VoicePhase::Done,
+            _ => {}
+        }
+    }
+
+    /// Asks the processor for the fields that every block reads.
     #[inline(always)]
     pub fn prefetch(&self) {
-        [Hint::of(&self.ties), Hint::of(&self.phase), Hint::of(&self.props.looping)].into_iter().for_each(Hint::fetch);
+        Hint::of(&self.playhead.queue).fetch();
+        Hint::of(&self.phase).fetch();
+        Hint::of(&self.routing).fetch();
+        Hint::of(&self.props.looping).fetch();
     }
 
+    /// Tells its source how far it has come.
     #[inline(always)]
-    pub fn report(&self) {
-        if let Some(ties) = &self.ties {
-            let Self { position, laps, is_virtual, .. } = *self;
-            ties.report
-                .publish(self.epoch, Progress { position, laps, ended: self.phase != Phase::Playing, is_virtual });
-        }
+    pub fn publish_progress(&self) {
+        let Some(report) = &self.owner.report else { return };
+        let progress = Progress {
+            position: self.playhead.position,
+            laps: self.playhead.laps,
+            ended: !self.is_playing(),
+            is_virtual: self.standing.is_virtual(),
+        };
+        report.publish(self.owner.epoch, progress);
     }
 }

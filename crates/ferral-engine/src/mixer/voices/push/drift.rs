@@ -5,9 +5,9 @@
 
 /// The most by which the speed differs from 1.
 const MOST_CORRECTION: f32 = 0.01;
-/// The loop's rate, in radians a second, is `QUICKNESS / (age + HEAD_START)`, down to `SLOWEST`.
+/// The loop's rate, in radians a second, is `QUICKNESS / (age + STARTING_AGE)`, down to `SLOWEST`.
 const QUICKNESS: f32 = 3.0;
-const HEAD_START: f32 = 5.0;
+const STARTING_AGE: f32 = 5.0;
 const SLOWEST: f32 = 0.12;
 /// The fill is smoothed at this many times the loop's rate.
 const SMOOTHING: f32 = 6.0;
@@ -43,7 +43,8 @@ impl Drift {
             *self = Self::new(self.rate as u32);
             return;
         }
-        let (seconds, pace) = (frames as f32 / self.rate, (QUICKNESS / (self.age + HEAD_START)).max(SLOWEST));
+        let seconds = frames as f32 / self.rate;
+        let pace = (QUICKNESS / (self.age + STARTING_AGE)).max(SLOWEST);
         let excess = (fill as f32 - frames as f32 / 2.0 - target as f32) / self.rate;
         self.excess += (excess - self.excess) * (SMOOTHING * pace * seconds).min(1.0);
         let wanted = self.estimate + 2.0 * pace * self.excess;

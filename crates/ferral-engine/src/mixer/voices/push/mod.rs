@@ -1,4 +1,4 @@
-//! A push stream: a ring that a program fills from its own thread, and that a feed empties on the mixer's.
+//! A push stream: a ring that a program fills from its own thread, and that a voice empties on the mixer's.
 
 mod drift;
 mod reader;
@@ -9,7 +9,7 @@ pub use trail::Trail;
 use crate::mixer::StreamSource;
 use ferral_dsp::kernels::MAX_TAPS;
 use ferral_dsp::pcm::{Encoding, Format, OutOfMemory};
-use reader::{Drain, Reader};
+use reader::{PushReader, RingDrain};
 use ringbuf::traits::{Producer, Split};
 use ringbuf::{HeapProd, HeapRb};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -29,13 +29,13 @@ pub struct PushStream {
     ring: Mutex<HeapProd<u8>>,
     pushed: AtomicU64,
     refused: AtomicU64,
-    outflow: Arc<Outflow>,
+    shared: Arc<PushShared>,
 }
 
-/// What a stream shares with the feeds that play it.
-struct Outflow {
+/// What a stream shares with the voices that play it.
+struct PushShared {
     /// The mixer only tries this lock. Others hold it for a moment, to clear the stream or to start a play.
-    drain: Mutex<Drain>,
+    drain: Mutex<RingDrain>,
     /// The frames that have left the ring, played or cleared.
     taken: AtomicU64,
     underruns: AtomicU64,
@@ -52,7 +52,7 @@ fn fade_frames(format: &Format) -> usize {
 }
 
 /// Interleaves samples of `SIZE` bytes into the ring.
-fn weave<'a, const SIZE: usize>(
+fn interleave<'a, const SIZE: usize>(
     ring: &mut HeapProd<u8>,
     frames: usize,
     channels: usize,
@@ -73,9 +73,9 @@ impl PushStream {
     /// `format` is of floats or 16-bit samples, and `length` is not 0.
     pub fn new(format: Format, length: usize) -> Result<Self, OutOfMemory> {
         let (ring, rest) = HeapRb::try_new(length * format.block_bytes() as usize).map_err(|_| OutOfMemory)?.split();
-        let drain = Drain::new(rest, &format, fade_frames(&format).min(length));
-        let outflow = Outflow { drain: drain.into(), taken: 0.into(), underruns: 0.into(), target: 0.into() };
-        Ok(Self { format, length, ring: ring.into(), pushed: 0.into(), refused: 0.into(), outflow: outflow.into() })
+        let drain = RingDrain::new(rest, &format, fade_frames(&format).min(length));
+        let shared = PushShared { drain: drain.into(), taken: 0.into(), underruns: 0.into(), target: 0.into() };
+        Ok(Self { format, length, ring: ring.into(), pushed: 0.into(), refused: 0.into(), shared: shared.into() })
     }
 
     pub fn format(&self) -> &Format {
@@ -88,16 +88,16 @@ impl PushStream {
 
     /// Takes as many interleaved frames as there is room for, and returns how many.
     pub fn push(&self, bytes: &[u8]) -> usize {
-        let width = self.format.block_bytes() as usize;
-        self.admit(bytes.len() / width, |ring, count| _ = ring.push_slice(&bytes[..count * width]))
+        let frame_bytes = self.format.block_bytes() as usize;
+        self.admit(bytes.len() / frame_bytes, |ring, count| _ = ring.push_slice(&bytes[..count * frame_bytes]))
     }
 
     /// The same, from `frames` samples of each channel.
     pub fn push_planes<'a>(&self, frames: usize, plane: impl Fn(usize) -> &'a [u8]) -> usize {
         let channels = self.format.channels.count();
         self.admit(frames, |ring, count| match self.format.encoding {
-            Encoding::I16 => weave::<2>(ring, count, channels, |channel| plane(channel).as_chunks().0),
-            _ => weave::<4>(ring, count, channels, |channel| plane(channel).as_chunks().0),
+            Encoding::I16 => interleave::<2>(ring, count, channels, |channel| plane(channel).as_chunks().0),
+            _ => interleave::<4>(ring, count, channels, |channel| plane(channel).as_chunks().0),
         })
     }
 
@@ -113,19 +113,19 @@ impl PushStream {
 
     /// Drops all that is buffered. What is playing fades out.
     pub fn clear(&self) {
-        let mut drain = lock(&self.outflow.drain);
+        let mut drain = lock(&self.shared.drain);
         drain.clear();
-        self.outflow.taken.store(drain.taken, Release);
+        self.shared.taken.store(drain.taken, Release);
     }
 
-    /// Whether it has been cleared since a feed last read it.
+    /// Whether it has been cleared since a voice last read it.
     pub fn was_cleared(&self) -> bool {
-        lock(&self.outflow.drain).was_cleared
+        lock(&self.shared.drain).was_cleared
     }
 
     /// The frames that have left the ring, played or cleared.
     pub fn taken(&self) -> u64 {
-        self.outflow.taken.load(Acquire)
+        self.shared.taken.load(Acquire)
     }
 
     pub fn buffered(&self) -> usize {
@@ -137,7 +137,7 @@ impl PushStream {
     }
 
     pub fn underruns(&self) -> u64 {
-        self.outflow.underruns.load(Relaxed)
+        self.shared.underruns.load(Relaxed)
     }
 
     pub fn refused(&self) -> u64 {
@@ -150,18 +150,18 @@ impl PushStream {
     }
 
     pub fn target(&self) -> u32 {
-        self.outflow.target.load(Relaxed)
+        self.shared.target.load(Relaxed)
     }
 
     pub fn set_target(&self, frames: u32) {
-        self.outflow.target.store(frames, Relaxed);
+        self.shared.target.store(frames, Relaxed);
     }
 
-    /// The feed of a new play, which takes over from any other, and the record of what it plays when.
+    /// The producer of a new play, which takes over from any other, and the record of what it plays when.
     pub fn start(&self) -> (StreamSource, Arc<Trail>) {
-        let (play, taken) = lock(&self.outflow.drain).start();
+        let (play, taken) = lock(&self.shared.drain).start();
         let trail = Arc::new(Trail::new(taken));
-        let reader = Reader::new(Arc::clone(&self.outflow), play, Arc::clone(&trail), &self.format);
+        let reader = PushReader::new(Arc::clone(&self.shared), play, Arc::clone(&trail), &self.format);
         (StreamSource::new(Box::new(reader), self.format), trail)
     }
 }

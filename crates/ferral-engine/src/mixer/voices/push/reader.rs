@@ -4,7 +4,7 @@
 //! out on.
 
 use super::drift::Drift;
-use super::{Outflow, Trail};
+use super::{PushShared, Trail};
 use crate::mixer::Producer;
 use ferral_dsp::pcm::{Encoding, Format};
 use ringbuf::HeapCons;
@@ -21,20 +21,20 @@ enum Flow {
     Waiting(usize),
 }
 
-pub(super) struct Drain {
+/// The end of the ring that is read, with the fades that hide its running dry. It outlasts each play.
+pub(super) struct RingDrain {
     ring: HeapCons<u8>,
     encoding: Encoding,
-    /// The bytes of a frame.
-    width: usize,
+    frame_bytes: usize,
     /// The length of a fade, in frames.
     fade: usize,
     /// The number of the latest play.
     play: u64,
     flow: Flow,
     /// The frames of the fade in that have passed.
-    risen: usize,
+    faded_in: usize,
     /// The fade out, and its bytes that are still to be played.
-    parting: Box<[u8]>,
+    fade_out: Box<[u8]>,
     unplayed: std::ops::Range<usize>,
     pub taken: u64,
     pub was_cleared: bool,
@@ -58,19 +58,18 @@ fn scale(encoding: Encoding, frame: &mut [u8], gain: f32) {
     }
 }
 
-impl Drain {
+impl RingDrain {
     pub fn new(ring: HeapCons<u8>, format: &Format, fade: usize) -> Self {
-        let (encoding, width) = (format.encoding, format.block_bytes() as usize);
-        let (flow, parting) = (Flow::Fresh, vec![0; fade * width].into());
+        let frame_bytes = format.block_bytes() as usize;
         Self {
             ring,
-            encoding,
-            width,
+            encoding: format.encoding,
+            frame_bytes,
             fade,
             play: 0,
-            flow,
-            risen: fade,
-            parting,
+            flow: Flow::Fresh,
+            faded_in: fade,
+            fade_out: vec![0; fade * frame_bytes].into(),
             unplayed: 0..0,
             taken: 0,
             was_cleared: false,
@@ -80,97 +79,113 @@ impl Drain {
     /// Returns the number of a new play, and the frame that it starts at.
     pub fn start(&mut self) -> (u64, u64) {
         // A play that goes on in the middle of a sound fades in.
-        self.risen = match self.flow {
-            Flow::Fresh => self.risen,
+        self.faded_in = match self.flow {
+            Flow::Fresh => self.faded_in,
             Flow::Flowing => 0,
             Flow::Waiting(_) => self.fade,
         };
-        (self.flow, self.unplayed, self.was_cleared) = (Flow::Fresh, 0..0, false);
+        self.flow = Flow::Fresh;
+        self.unplayed = 0..0;
+        self.was_cleared = false;
         self.play += 1;
         (self.play, self.taken)
     }
 
     pub fn clear(&mut self) {
         match self.flow {
-            Flow::Fresh => self.risen = self.fade,
-            Flow::Flowing => self.part(),
+            Flow::Fresh => self.faded_in = self.fade,
+            Flow::Flowing => self.start_fade_out(),
             Flow::Waiting(_) => {}
         }
-        self.taken += (self.ring.skip(self.available() * self.width) / self.width) as u64;
+        self.taken += (self.ring.skip(self.available() * self.frame_bytes) / self.frame_bytes) as u64;
         self.was_cleared = true;
     }
 
     fn available(&self) -> usize {
-        self.ring.occupied_len() / self.width
+        self.ring.occupied_len() / self.frame_bytes
     }
 
     /// What can be played without running dry or waiting.
     fn bytes_at_hand(&self) -> usize {
         let flowing = if self.flow == Flow::Flowing { self.available().saturating_sub(self.fade) } else { 0 };
-        self.unplayed.len() + flowing * self.width
+        self.unplayed.len() + flowing * self.frame_bytes
     }
 
     /// Fills `out` from a ring that holds as much.
     fn take(&mut self, out: &mut [u8]) {
         self.ring.pop_slice(out);
-        self.taken += (out.len() / self.width) as u64;
-        for frame in out.chunks_exact_mut(self.width).take(self.fade - self.risen) {
-            self.risen += 1;
-            scale(self.encoding, frame, ease(self.risen, self.fade));
+        self.taken += (out.len() / self.frame_bytes) as u64;
+        for frame in out.chunks_exact_mut(self.frame_bytes).take(self.fade - self.faded_in) {
+            self.faded_in += 1;
+            scale(self.encoding, frame, ease(self.faded_in, self.fade));
         }
     }
 
     /// Makes the next frames into a fade out.
-    fn part(&mut self) {
-        let (mut parting, frames) = (std::mem::take(&mut self.parting), self.available().min(self.fade));
-        self.unplayed = 0..frames * self.width;
-        self.take(&mut parting[self.unplayed.clone()]);
-        for (frame, left) in parting.chunks_exact_mut(self.width).zip((0..frames).rev()) {
+    fn start_fade_out(&mut self) {
+        let mut fade_out = std::mem::take(&mut self.fade_out);
+        let frames = self.available().min(self.fade);
+        self.unplayed = 0..frames * self.frame_bytes;
+        self.take(&mut fade_out[self.unplayed.clone()]);
+        for (frame, left) in fade_out.chunks_exact_mut(self.frame_bytes).zip((0..frames).rev()) {
             scale(self.encoding, frame, ease(left, frames));
         }
-        (self.parting, self.flow) = (parting, Flow::Waiting(0));
+        self.fade_out = fade_out;
+        self.flow = Flow::Waiting(0);
     }
 
     /// Writes silence until it is time to play again, and returns the frames. Holding back a little leaves a cushion,
     /// without which a program that pushes just what is played would run dry in every block.
     fn wait(&mut self, waited: usize, target: usize, out: &mut [u8]) -> usize {
-        let (available, room) = (self.available(), out.len() / self.width);
+        let available = self.available();
+        let room = out.len() / self.frame_bytes;
         let left = if (1..=available).contains(&target) { 0 } else { target.max(2 * self.fade).saturating_sub(waited) };
         let frames = if available == 0 { room } else { left.min(room) };
-        out[..frames * self.width].fill(0);
-        (self.flow, self.risen) = match available {
-            0 => (Flow::Waiting(0), 0),
-            _ if frames < room => (Flow::Flowing, 0),
-            _ => (Flow::Waiting(waited + frames), 0),
+        out[..frames * self.frame_bytes].fill(0);
+        self.faded_in = 0;
+        self.flow = match available {
+            0 => Flow::Waiting(0),
+            _ if frames < room => Flow::Flowing,
+            _ => Flow::Waiting(waited + frames),
         };
         frames
     }
 }
 
-pub(super) struct Reader {
-    outflow: Arc<Outflow>,
+/// The producer of one play.
+pub(super) struct PushReader {
+    shared: Arc<PushShared>,
     play: u64,
     trail: Arc<Trail>,
-    width: usize,
+    frame_bytes: usize,
     /// The frames that it has written, silence included.
     made: i64,
     drift: Drift,
 }
 
-impl Reader {
-    pub fn new(outflow: Arc<Outflow>, play: u64, trail: Arc<Trail>, format: &Format) -> Self {
-        Self { outflow, play, trail, width: format.block_bytes() as usize, made: 0, drift: Drift::new(format.rate) }
+impl PushReader {
+    pub fn new(shared: Arc<PushShared>, play: u64, trail: Arc<Trail>, format: &Format) -> Self {
+        Self {
+            shared,
+            play,
+            trail,
+            frame_bytes: format.block_bytes() as usize,
+            made: 0,
+            drift: Drift::new(format.rate),
+        }
     }
 }
 
-impl Producer for Reader {
+impl Producer for PushReader {
     fn produce(&mut self, out: &mut [u8]) -> usize {
-        let width = self.width;
-        let (wanted, target) = (out.len() / width, self.outflow.target.load(Relaxed) as usize);
-        let (first, mut done) = (self.made, 0);
+        let frame_bytes = self.frame_bytes;
+        let wanted = out.len() / frame_bytes;
+        let target = self.shared.target.load(Relaxed) as usize;
+        let first = self.made;
+        let mut done = 0;
         self.made += wanted as i64;
-        let Some(mut drain) = self.outflow.drain.try_lock().ok().filter(|drain| drain.play == self.play) else {
-            self.trail.note(first, self.outflow.taken.load(Relaxed), false);
+        let Some(mut drain) = self.shared.drain.try_lock().ok().filter(|drain| drain.play == self.play) else {
+            self.trail.note(first, self.shared.taken.load(Relaxed), false);
             out.fill(0);
             return wanted;
         };
@@ -182,13 +197,14 @@ impl Producer for Reader {
             self.drift.follow(drain.available(), target, wanted);
         }
         while done < wanted {
-            let (rest, now) = (&mut out[done * width..], first + done as i64);
+            let rest = &mut out[done * frame_bytes..];
+            let now = first + done as i64;
             done += match drain.flow {
                 _ if !drain.unplayed.is_empty() => {
                     let count = drain.unplayed.len().min(rest.len());
-                    rest[..count].copy_from_slice(&drain.parting[drain.unplayed.start..][..count]);
+                    rest[..count].copy_from_slice(&drain.fade_out[drain.unplayed.start..][..count]);
                     drain.unplayed.start += count;
-                    count / width
+                    count / frame_bytes
                 }
                 Flow::Waiting(waited) => {
                     self.trail.note(now, drain.taken, false);
@@ -197,24 +213,24 @@ impl Producer for Reader {
                 Flow::Fresh | Flow::Flowing => {
                     self.trail.note(now, drain.taken, true);
                     let frames = drain.available().saturating_sub(drain.fade).min(wanted - done);
-                    drain.take(&mut rest[..frames * width]);
+                    drain.take(&mut rest[..frames * frame_bytes]);
                     if done + frames < wanted {
-                        drain.part();
+                        drain.start_fade_out();
                         self.drift.unsettle();
-                        self.outflow.underruns.fetch_add(1, Relaxed);
+                        self.shared.underruns.fetch_add(1, Relaxed);
                     }
                     frames
                 }
             };
         }
         drain.was_cleared = false;
-        self.outflow.taken.store(drain.taken, Release);
+        self.shared.taken.store(drain.taken, Release);
         wanted
     }
 
     /// A program that has paused has stopped pushing, which is no underrun.
     fn produce_for_fade(&mut self, out: &mut [u8]) -> usize {
-        let drain = self.outflow.drain.try_lock().ok().filter(|drain| drain.play == self.play);
+        let drain = self.shared.drain.try_lock().ok().filter(|drain| drain.play == self.play);
         let at_hand = drain.map_or(0, |drain| drain.bytes_at_hand()).min(out.len());
         if at_hand == 0 { 0 } else { self.produce(&mut out[..at_hand]) }
     }

@@ -1,5 +1,5 @@
-//! Which frame of a push stream lies at a frame of its feed. They part at each underrun and clearing. The mixer
-//! writes it, and any thread reads it with no lock.
+//! Which pushed frame lies at each frame that a voice plays. The two counts part at each underrun, which plays
+//! silence, and at each clearing, which drops frames. The mixer writes it, and any thread reads it with no lock.
 
 #[cfg(loom)]
 use loom::sync::atomic;
@@ -10,57 +10,58 @@ use atomic::Ordering::{Acquire, Relaxed, Release};
 use atomic::{AtomicI64, AtomicU64, AtomicUsize};
 
 /// Enough for an underrun in every block of the longest output buffer.
-const MARKS: usize = 128;
+const POINTS: usize = 128;
 
-/// From this frame of the feed on, the stream stands at, or runs on from, a frame of its own.
+/// From this played frame on, the count of pushed frames stands at, or runs on from, `pushed`.
 #[derive(Default)]
-struct Mark {
-    in_feed: AtomicI64,
+struct TrailPoint {
+    played: AtomicI64,
     /// Above a bit that says whether it runs.
-    in_stream: AtomicU64,
+    pushed: AtomicU64,
 }
 
-impl Mark {
+impl TrailPoint {
     fn runs(&self) -> bool {
-        self.in_stream.load(Relaxed) & 1 != 0
+        self.pushed.load(Relaxed) & 1 != 0
     }
 
-    fn frame_at(&self, in_feed: i64) -> u64 {
-        let since = if self.runs() { (in_feed - self.in_feed.load(Relaxed)).max(0) as u64 } else { 0 };
-        (self.in_stream.load(Relaxed) >> 1) + since
+    fn frame_at(&self, played: i64) -> u64 {
+        let since = if self.runs() { (played - self.played.load(Relaxed)).max(0) as u64 } else { 0 };
+        (self.pushed.load(Relaxed) >> 1) + since
     }
 }
 
 pub struct Trail {
-    marks: [Mark; MARKS],
-    /// The number of the latest mark.
+    points: [TrailPoint; POINTS],
+    /// The number of the latest point.
     latest: AtomicUsize,
 }
 
 impl Trail {
     pub(super) fn new(first: u64) -> Self {
-        let trail = Self { marks: std::array::from_fn(|_| Mark::default()), latest: 0.into() };
-        trail.marks[0].in_stream.store(first << 1, Relaxed);
+        let trail = Self { points: std::array::from_fn(|_| TrailPoint::default()), latest: 0.into() };
+        trail.points[0].pushed.store(first << 1, Relaxed);
         trail
     }
 
-    /// Leaves a mark, unless the last one says as much.
-    pub(super) fn note(&self, in_feed: i64, in_stream: u64, runs: bool) {
+    /// Leaves a point, unless the last one says as much.
+    pub(super) fn note(&self, played: i64, pushed: u64, runs: bool) {
         let latest = self.latest.load(Relaxed);
-        let (last, next) = (&self.marks[latest % MARKS], &self.marks[(latest + 1) % MARKS]);
-        if (last.frame_at(in_feed), last.runs()) != (in_stream, runs) {
-            next.in_feed.store(in_feed, Relaxed);
-            next.in_stream.store(in_stream << 1 | u64::from(runs), Relaxed);
+        let last = &self.points[latest % POINTS];
+        let next = &self.points[(latest + 1) % POINTS];
+        if last.frame_at(played) != pushed || last.runs() != runs {
+            next.played.store(played, Relaxed);
+            next.pushed.store(pushed << 1 | u64::from(runs), Relaxed);
             self.latest.store(latest + 1, Release);
         }
     }
 
-    /// The stream's frame at a frame of the feed, or the earliest that is remembered.
-    pub fn frame_at(&self, in_feed: i64) -> u64 {
-        // The oldest marks are left alone: they are the next to be overwritten.
+    /// The pushed frame at a played one, or the earliest that is remembered.
+    pub fn frame_at(&self, played: i64) -> u64 {
+        // The oldest points are left alone: they are the next to be overwritten.
         let latest = self.latest.load(Acquire);
-        let oldest = latest.saturating_sub(MARKS * 3 / 4);
-        let found = (oldest..=latest).rfind(|number| self.marks[number % MARKS].in_feed.load(Relaxed) <= in_feed);
-        self.marks[found.unwrap_or(oldest) % MARKS].frame_at(in_feed)
+        let oldest = latest.saturating_sub(POINTS * 3 / 4);
+        let found = (oldest..=latest).rfind(|number| self.points[number % POINTS].played.load(Relaxed) <= played);
+        self.points[found.unwrap_or(oldest) % POINTS].frame_at(played)
     }
 }

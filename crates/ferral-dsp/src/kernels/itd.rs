@@ -1,4 +1,4 @@
-//! Reading a block a little late, by a fraction of a frame that changes smoothly: the time between two ears.
+//! The interaural time difference (ITD): reading a block a little late, by a delay that changes smoothly.
 
 use super::mix::Slope;
 use super::{BLOCK, Block, LANES};
@@ -16,11 +16,11 @@ pub struct Itd {
     kept: usize,
 }
 
-/// The least lag of four neighbouring taps, and their weights: Lagrange's cubic.
+/// The least delay of four neighbouring taps, and their weights: Lagrange's cubic.
 #[inline(always)]
-fn taps(lag: f32) -> (usize, [f32; 4]) {
-    let first = (lag as i32 - 1).max(0);
-    let x = lag - first as f32;
+fn taps(delay: f32) -> (usize, [f32; 4]) {
+    let first = (delay as i32 - 1).max(0);
+    let x = delay - first as f32;
     let (near, far) = (x * (x - 1.0), (x - 2.0) * (x - 3.0));
     (
         first as usize,
@@ -29,7 +29,7 @@ fn taps(lag: f32) -> (usize, [f32; 4]) {
 }
 
 impl Itd {
-    /// For lags of up to `longest` frames, within `MAX_ITD`.
+    /// For delays of up to `longest` frames, within `MAX_ITD`.
     pub fn new(longest: usize) -> Self {
         Self { line: [0.0; _], kept: (longest + 3).next_multiple_of(LANES).min(MAX_ITD) }
     }
@@ -43,7 +43,7 @@ impl Itd {
         past.copy_from_slice(&self.line[start + frames..][..self.kept]);
     }
 
-    /// The block, with a lag that moves from `from` to `to` frames.
+    /// The block, with a delay that moves from `from` to `to` frames.
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, from: f32, to: f32, vectors: usize, out: &mut Block) {
         let longest = (self.kept - 3) as f32;

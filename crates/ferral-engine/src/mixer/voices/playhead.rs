@@ -1,0 +1,83 @@
+//! Where a voice is in its source's queue, and how fast it moves. This lasts from block to block; a `Cursor` borrows
+//! from it to read one block.
+
+use crate::mixer::{Cue, Position, QueueNode, Sound};
+use ferral_dsp::kernels::{Hint, Step};
+use std::sync::Arc;
+
+/// What the resampler is given. All data is read as one of the two.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SampleKind {
+    I16,
+    F32,
+}
+
+/// The nodes of a queue that a voice keeps alive. Only a calling thread drops them.
+pub(crate) struct QueueRefs {
+    /// The node that is being played.
+    pub node: Arc<QueueNode>,
+    /// The first node that is still queued, to which a loop returns. It is never later than `node`, and each node holds
+    /// the next, so the mixer frees nothing when it leaves a node.
+    pub front: Arc<QueueNode>,
+}
+
+pub(crate) struct Playhead {
+    /// `None` while the voice is a spare.
+    pub queue: Option<QueueRefs>,
+    pub position: Position,
+    /// See `Cursor::entry`.
+    pub entry: i64,
+    pub step: Step,
+    /// The data that the next block is likely to read.
+    pub upcoming: Hint,
+    /// See `Progress::laps`.
+    pub laps: u32,
+    /// The data's frames a second.
+    pub rate: u32,
+    pub sample_kind: SampleKind,
+}
+
+impl Default for Playhead {
+    fn default() -> Self {
+        Self {
+            queue: None,
+            position: Position::default(),
+            entry: 0,
+            step: Step::ONE,
+            upcoming: Hint::default(),
+            laps: 0,
+            rate: 1,
+            sample_kind: SampleKind::I16,
+        }
+    }
+}
+
+impl Playhead {
+    pub fn new(cue: Cue) -> Self {
+        let queue = QueueRefs { node: cue.link, front: cue.head };
+        let is_float = match &queue.node.sound {
+            Sound::StreamSource(stream) => stream.is_float,
+            _ => cue.format.encoding.is_float(),
+        };
+        Self {
+            position: cue.position,
+            entry: queue.node.start(),
+            rate: cue.format.rate,
+            sample_kind: if is_float { SampleKind::F32 } else { SampleKind::I16 },
+            queue: Some(queue),
+            ..Self::default()
+        }
+    }
+
+    /// Takes `front` as the first node of its queue, and leaves the old one there for a calling thread to drop.
+    pub fn swap_front(&mut self, front: &mut Arc<QueueNode>) {
+        let Some(queue) = &mut self.queue else { return };
+        // It may have looped back to nodes that were unqueued before it learnt that the looping had ended.
+        if queue.node.start() <= front.start() && !Arc::ptr_eq(&queue.node, front) {
+            queue.node = Arc::clone(front);
+            self.entry = front.start();
+            self.position = self.position.max(Position::at(front.start()));
+        }
+        std::mem::swap(&mut queue.front, front);
+    }
+}
