@@ -2,10 +2,14 @@
 
 #![forbid(unsafe_code)]
 
+mod binary;
+mod builds;
 mod info;
 mod manual;
+mod platform;
 mod play;
 mod run;
+mod switch;
 
 use clap::{Parser, Subcommand};
 use openal::ffi::client::Result;
@@ -19,12 +23,13 @@ use std::process::ExitCode;
 #[command(name = "ferral", version, max_term_width = 100)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    task: Task,
 }
 
 #[derive(Subcommand)]
-enum Command {
-    Run(run::Options),
+enum Task {
+    Run(run::RunOptions),
+    Use(switch::UseOptions),
     Info(info::Options),
     Play(play::Options),
     /// Write the man pages and shell completions under FOLDER, laid out as in /usr/share
@@ -39,6 +44,17 @@ fn tell(message: impl Display) {
     _ = writeln!(io::stderr(), "ferral: {message}");
 }
 
+/// A line on standard output, which may be closed: that must not stop a change halfway.
+fn say(message: impl Display) {
+    _ = writeln!(io::stdout(), "{message}");
+}
+
+/// A path as one word of the system's shell, for a command that the player may paste.
+fn shell_word(path: &Path) -> String {
+    let text = printable(&path.display().to_string());
+    if cfg!(windows) { format!("\"{text}\"") } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
 /// Names come from devices and files, and must not drive the terminal.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
@@ -49,11 +65,12 @@ fn cannot_write<E: Display>(path: &Path) -> impl Fn(E) -> String {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
-        Command::Run(options) => return run::run(&options),
-        Command::Info(options) => info::print(&options),
-        Command::Play(options) => play::play(&options),
-        Command::Manual { folder } => manual::write(&folder).map_err(cannot_write(&folder)),
+    let outcome = match Arguments::parse().task {
+        Task::Run(options) => return run::run(&options),
+        Task::Use(options) => switch::run(&options),
+        Task::Info(options) => info::print(&options),
+        Task::Play(options) => play::play(&options),
+        Task::Manual { folder } => manual::write(&folder).map_err(cannot_write(&folder)),
     };
     outcome.map_err(tell).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -1,20 +1,24 @@
 //! `ferral run`: starts a game on the library, stands in for it until it ends, and reports.
 
-mod bundled;
+mod causes;
 mod loader;
 #[cfg(unix)]
 mod relay;
+mod watch;
+#[cfg(unix)]
+mod witness;
 
-pub use loader::find_library;
+pub use crate::builds::find_library;
 
 use super::{Result, cannot_write, tell};
-use bundled::Lookout;
 use clap::ValueHint;
+use loader::Preload;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus};
+use watch::{GameWatcher, Sightings};
 
 /// The statuses that `env` and the shells use.
 const OWN_FAILURE: u8 = 125;
@@ -27,7 +31,7 @@ const NOT_FOUND: u8 = 127;
 /// and the exit status pass through. The status is 127 if the game is not found, 126 if it cannot be run, and 125 if
 /// this command fails before that.
 #[derive(clap::Args)]
-pub struct Options {
+pub struct RunOptions {
     /// Render for headphones, whatever the game asks for
     #[arg(long)]
     hrtf: bool,
@@ -48,8 +52,8 @@ pub struct Options {
 /// A file that the library will write, still as it was, with its full path: the game may change its folder.
 fn prepare(path: &Path) -> Result<(PathBuf, Option<File>)> {
     let full = std::path::absolute(path).map_err(cannot_write(path))?;
-    if full.to_str().is_none_or(|text| text.trim() != text) {
-        return Err(cannot_write(path)("a setting must be UTF-8, and cannot end in a space"));
+    if full.as_os_str().as_encoded_bytes().last().is_some_and(u8::is_ascii_whitespace) {
+        return Err(cannot_write(path)("a setting cannot end in a space"));
     }
     // A pipe's reader would take the closing of it for the end.
     if full.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
@@ -60,9 +64,9 @@ fn prepare(path: &Path) -> Result<(PathBuf, Option<File>)> {
 }
 
 /// The game, ready to start. Each of its processes that uses the library leaves a summary in `summaries`.
-fn command(options: &Options, scratch: &Path, summaries: &Path) -> Result<Command> {
+fn command(options: &RunOptions, preload: &Preload, summaries: &Path) -> Result<Command> {
     let mut game = Command::new(&options.game[0]);
-    game.args(&options.game[1..]).envs(loader::variables(&find_library()?, scratch)?);
+    game.args(&options.game[1..]).envs(preload.variables());
     fs::create_dir(summaries).map_err(cannot_write(summaries))?;
     game.env("FERRAL_STATS", summaries.join("summary.txt"));
     let [record, trace] = [&options.record, &options.trace].map(|path| path.as_deref().map(prepare).transpose());
@@ -84,7 +88,24 @@ fn read_summaries(folder: &Path) -> Vec<String> {
     paths.iter().filter_map(|path| fs::read_to_string(path).ok()).collect()
 }
 
-fn report(options: &Options, summaries: &[String], bundled: &[PathBuf]) {
+/// Removes the file of a recording that was never begun. False if there is a recording.
+fn discard_if_empty(path: &Path) -> bool {
+    let is_empty = path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+    is_empty && fs::remove_file(path).is_ok()
+}
+
+fn report(options: &RunOptions, folder: &Path, sightings: &Sightings, preload: &Preload) {
+    let game = &options.game[0];
+    let summaries = read_summaries(folder);
+    if summaries.is_empty() && sightings.has_used_ferral {
+        if options.stats {
+            tell(format!("{game:?} used Ferral, but left no summary: a sandbox keeps it from writing in {folder:?}"));
+        }
+        if options.record.as_deref().is_some_and(discard_if_empty) {
+            tell("nothing was recorded: the game played nothing, or a sandbox keeps it from the file");
+        }
+        return;
+    }
     let lines = || summaries.iter().flat_map(|summary| summary.lines());
     let labelled = |label| lines().filter(move |line| line.starts_with(label));
     let has_opened = labelled("devices: ").any(|line| !line.starts_with("devices: 0 "));
@@ -96,39 +117,48 @@ fn report(options: &Options, summaries: &[String], bundled: &[PathBuf]) {
     }
     if let Some(path) = options.record.as_ref().filter(|_| labelled("recording: ").next().is_none()) {
         tell("nothing was recorded, as nothing was played on an output");
-        if path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
-            _ = fs::remove_file(path);
-        }
+        discard_if_empty(path);
     }
-    if !has_opened {
-        tell(format!("{:?} never opened a device on Ferral", options.game[0]));
-        if summaries.is_empty() {
-            bundled::advise(bundled, Path::new(&options.game[0]));
-        }
+    if has_opened {
+        return;
+    }
+    // A short game in such a sandbox may have played between two looks.
+    let is_unsure = sightings.was_hidden(folder) && !preload.paths().iter().any(|path| sightings.was_hidden(path));
+    if is_unsure {
+        tell(format!("{game:?} was not seen to open a device on Ferral, in a sandbox that hides {folder:?}"));
+    } else {
+        tell(format!("{game:?} never opened a device on Ferral"));
+    }
+    if summaries.is_empty() {
+        causes::explain(&options.game, sightings, preload).iter().flat_map(|cause| cause.lines()).for_each(tell);
     }
 }
 
-fn supervise(options: &Options) -> std::result::Result<ExitStatus, (u8, String)> {
+fn supervise(options: &RunOptions) -> std::result::Result<ExitStatus, (u8, String)> {
     let own = |cause| (OWN_FAILURE, cause);
     let scratch = loader::scratch_folder().map_err(own)?;
     let summaries = scratch.path().join("summaries");
-    let mut game = command(options, scratch.path(), &summaries).map_err(own)?;
+    let preload = Preload::new(&options.game[0], scratch.path()).map_err(own)?;
+    let mut game = command(options, &preload, &summaries).map_err(own)?;
     #[cfg(unix)]
-    let relay = relay::Relay::prepare(&mut game).map_err(|error| own(format!("cannot catch signals: {error}")))?;
+    let relay =
+        relay::SignalRelay::prepare(&mut game).map_err(|error| own(format!("cannot catch signals: {error}")))?;
     let mut child = game.spawn().map_err(|error| {
         let status = if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_RUN };
-        (status, format!("cannot run {:?}: {error}", options.game[0]))
+        let mut lines = vec![format!("cannot run {:?}: {error}", options.game[0])];
+        lines.extend(causes::obstacles(&options.game[..1], &Sightings::default()));
+        (status, lines.join("\n"))
     })?;
-    let lookout = Lookout::start(child.id(), summaries.clone());
+    let watcher = GameWatcher::start(child.id(), preload.paths().into_iter().chain([summaries.clone()]).collect());
     #[cfg(unix)]
     let status = relay.wait(&mut child);
     #[cfg(not(unix))]
     let status = child.wait();
-    report(options, &read_summaries(&summaries), &lookout.finish());
+    report(options, &summaries, &watcher.finish(), &preload);
     status.map_err(|error| own(format!("cannot wait for the game: {error}")))
 }
 
-pub fn run(options: &Options) -> ExitCode {
+pub fn run(options: &RunOptions) -> ExitCode {
     match supervise(options) {
         Ok(status) => {
             #[cfg(unix)]
@@ -138,7 +168,7 @@ pub fn run(options: &Options) -> ExitCode {
             std::process::exit(code)
         }
         Err((status, cause)) => {
-            tell(cause);
+            cause.lines().for_each(tell);
             status.into()
         }
     }

@@ -6,6 +6,7 @@
 #include <AL/efx.h>
 #include <dlfcn.h>
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,8 +51,21 @@ static ALCdevice *play(ALCint rate) {
     return device;
 }
 
+// Prints each interrupt and termination as it comes.
+static int print_signals(void) {
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGINT);
+    sigaddset(&wanted, SIGTERM);
+    sigprocmask(SIG_BLOCK, &wanted, NULL);
+    dprintf(1, "ready\n");
+    for (int number; !sigwait(&wanted, &number);) dprintf(1, "%d\n", number);
+    return 1;
+}
+
 int main(int count, char **arguments) {
     const char *end = count > 1 ? arguments[1] : "close";
+    if (!strcmp(end, "signals")) return print_signals();
     if (!strcmp(end, "load")) return !dlopen(arguments[2], RTLD_NOW) || usleep(1500000);
     ALCdevice *device = play(RATE);
     if (!strcmp(end, "exit")) return 7;

@@ -2,9 +2,11 @@
 
 #![cfg(target_os = "linux")]
 
+mod binaries;
 mod info;
 mod play;
 mod run;
+mod switch;
 
 use std::f64::consts::TAU;
 use std::fs;
@@ -14,6 +16,12 @@ use tempfile::TempDir;
 
 /// Nothing in it may be taken for a separator or a quote.
 const PREFIX: &str = "my games: it's $HOME";
+
+const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/command");
+
+fn built_library() -> PathBuf {
+    std::env::current_exe().unwrap().with_file_name("libopenal.so")
+}
 
 struct Home(TempDir);
 
@@ -25,7 +33,7 @@ impl Home {
     /// With the command and the library at these places, and a link to the command at the top.
     fn laid_out(bin: &str, library: &str) -> Self {
         let home = Self(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
-        let built = std::env::current_exe().unwrap().with_file_name("libopenal.so");
+        let built = built_library();
         let command = home.path(bin).join("ferral");
         for (from, to) in [(Path::new(env!("CARGO_BIN_EXE_ferral")), &command), (&built, &home.path(library))] {
             fs::create_dir_all(to.parent().unwrap()).unwrap();
@@ -37,6 +45,24 @@ impl Home {
 
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn compile(&self, arguments: &[&str]) {
+        let mut compiler = self.command("cc", &["-Wall", "-Wextra", "-Werror"]);
+        Ran::from(compiler.args(arguments).output().unwrap()).expect(0, &[]);
+    }
+
+    /// The game of game.c, which asks for `libopenal.so.1` and does not say where that is.
+    fn compile_game(&self, name: &str, flags: &[&str]) {
+        let include = format!("-I{SOURCES}/../../../../include");
+        let source = format!("{SOURCES}/game.c");
+        let library = built_library();
+        self.compile(&[&[&*include, &source, library.to_str().unwrap(), "-lm", "-ldl", "-o", name], flags].concat());
     }
 
     fn command(&self, program: &str, arguments: &[&str]) -> Command {

@@ -1,17 +1,14 @@
 //! `ferral run`, and through it the library's trace, recording and statistics.
 
+use super::binaries::PeImage;
 use super::*;
 use std::io::{BufRead, BufReader};
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::Stdio;
 
-/// A home with `./game`, which asks for `libopenal.so.1` and does not say where that is.
+/// A home with `./game`.
 fn with_game(home: Home) -> Home {
-    let project = env!("CARGO_MANIFEST_DIR");
-    let library = std::env::current_exe().unwrap().with_file_name("libopenal.so");
-    let (source, include) = (format!("{project}/tests/command/game.c"), format!("-I{project}/include"));
-    let mut compile = home.command("cc", &["-Wall", "-Wextra", "-Werror", &include, &source, "-o", "game"]);
-    Ran::from(compile.arg(library).args(["-lm", "-ldl"]).output().unwrap()).expect(0, &[]);
+    home.compile_game("game", &[]);
     home
 }
 
@@ -78,6 +75,26 @@ fn signals_reach_the_game_and_its_death_is_the_commands() {
     assert_eq!(ended("trap 'exit 3' USR1;", "USR1").code(), Some(3));
     assert_eq!(ended("", "TERM").signal(), Some(15));
     assert_eq!(ended("", "KILL").signal(), Some(9));
+}
+
+#[test]
+fn each_signal_reaches_the_game_once_whoever_it_was_sent_to() {
+    let home = with_game(Home::new());
+    for launcher in ["env", "setsid"] {
+        let mut command = home.command("./ferral", &["run", launcher, "./game", "signals"]);
+        let mut child = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        assert_eq!(lines.next().unwrap(), "ready");
+        // The second signal is relayed after any repeat of the first, which would then be read in its place.
+        for target in ["-", "", "-", "-", ""] {
+            for (signal, target) in [(libc::SIGINT, target), (libc::SIGTERM, "")] {
+                home.command("sh", &["-c", &format!("kill -{signal} {target}{}", child.id())]).status().unwrap();
+                assert_eq!(lines.next().unwrap(), signal.to_string(), "{launcher}");
+            }
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
 }
 
 #[test]
@@ -157,16 +174,73 @@ fn a_device_that_would_not_open_is_explained() {
 }
 
 #[test]
-fn the_advice_for_a_bundled_openal_works_as_given() {
+fn the_advice_for_a_bundled_openal_works_as_given_and_twice() {
     let home = with_game(Home::new());
-    let bundled = "Bob's game/libopenal.so.1";
-    fs::create_dir(home.path("Bob's game")).unwrap();
-    Ran::from(home.command("cc", &["-shared", "-xc", "/dev/null", "-o", bundled]).output().unwrap()).expect(0, &[]);
+    let bundled = "Bob's game/audio.so";
+    home.write("Bob's game/theirs.c", "int alcOpenDevice, alGenSources, alSourcePlay;");
+    home.compile(&["-shared", "Bob's game/theirs.c", "-o", bundled]);
+    let theirs = fs::read(home.path(bundled)).unwrap();
     home.ferral(&["run", "./game", "load", "./missing"]).expect(1, &["comes with its own OpenAL"]);
     let ran =
         home.ferral(&["run", "sh", "-c", "./game load \"$0\"; exit", bundled]).expect(0, &["loaded its own OpenAL"]);
-    let advice = ran.errors.lines().last().unwrap().trim_start_matches("ferral:");
-    Ran::from(home.command("sh", &["-c", advice]).output().unwrap()).expect(0, &[]);
-    assert_eq!(home.path(bundled).canonicalize().unwrap(), home.path(PREFIX).join("lib/ferral/libopenal.so.1"));
-    assert!(home.path(&format!("{bundled}~")).is_file());
+    let advice = format!("./{}", ran.errors.lines().last().unwrap().trim_start_matches("ferral:").trim());
+    for _ in 0..2 {
+        Ran::from(home.command("sh", &["-c", &advice]).output().unwrap()).expect(0, &[]);
+        assert!(fs::read(home.path(bundled)).unwrap() == fs::read(built_library()).unwrap());
+    }
+    home.ferral(&["use", "--undo", "Bob's game"]).expect(0, &[]);
+    assert!(fs::read(home.path(bundled)).unwrap() == theirs);
+}
+
+#[test]
+fn a_game_that_no_variable_can_reach_gets_the_true_cause() {
+    let home = Home::new();
+    home.write("windows/game.exe", PeImage { is_32_bit: true, ..PeImage::default() }.bytes());
+    for (status, words) in [(126, &["windows/game.exe"][..]), (0, &["true", "windows/game.exe"])] {
+        home.ferral(&[&["run"], words].concat()).expect(status, &["is a 32-bit Windows program", "ferral use '"]);
+    }
+
+    home.write("inside.c", r#"char text[] = "ALSOFT_CONF ALSOFT_LOGFILE ALC_SOFT_loopback"; int main(void) {}"#);
+    home.compile(&["inside.c", "-s", "-o", "inside"]);
+    home.ferral(&["run", "./inside"]).expect(0, &["inside\" has OpenAL linked in statically"]);
+    home.ferral(&["run", "true"]).expect(0, &["it may not use OpenAL"]);
+
+    if cfg!(target_arch = "x86_64") {
+        home.write("old.c", "void _start(void) {}");
+        home.compile(&["-m32", "-nostdlib", "old.c", "-o", "old"]);
+        let ran = home.ferral(&["run", "./old"]);
+        expect_all(&ran.errors, &["old\" is a 32-bit Linux program", "(i686-linux) is not installed"]);
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn the_build_of_the_other_word_size_is_offered_to_the_loader() {
+    let home = Home::laid_out("bin", "lib/ferral/libopenal.so.1");
+    home.write("lib/ferral/i686-linux/a.c", "int alcOpenDevice, alGenSources, alSourcePlay, alBufferFileFERRAL;");
+    let library = "lib/ferral/i686-linux/libopenal.so.1";
+    home.compile(&["-m32", "-nostdlib", "-shared", "lib/ferral/i686-linux/a.c", "-o", library]);
+    let script = r#"IFS=:; for folder in $LD_LIBRARY_PATH; do realpath "$folder/libopenal.so.1"; done"#;
+    let found = home.ferral(&["run", "sh", "-c", script]).out;
+    let expected = ["lib/ferral/libopenal.so.1", library].map(|name| home.path(name).canonicalize().unwrap());
+    assert_eq!(found.lines().map(PathBuf::from).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_sandbox_is_named_only_when_it_hides_something() {
+    let home = with_game(Home::laid_out("bin", "lib/ferral/libopenal.so.1"));
+    if !home.command("unshare", &["-rm", "true"]).status().is_ok_and(|status| status.success()) {
+        return eprintln!("skipped: this system allows no namespaces");
+    }
+    fs::hard_link(home.path("lib/ferral/libopenal.so.1"), home.path("lib/ferral/libopenal.so")).unwrap();
+    let hiding = |folder: &str, game: &str| {
+        let script = format!("mount -t tmpfs none {folder} && {game}");
+        home.ferral(&["run", "--stats", "unshare", "-rm", "sh", "-c", &script])
+    };
+    if !home.path("").starts_with("/tmp") {
+        hiding("/tmp", "./game").expect(0, &["devices: 1 opened"]);
+    }
+    let ran = hiding(".cache", "./game again").expect(0, &["used Ferral, but left no summary"]);
+    assert!(!ran.errors.contains("never opened"), "{ran:?}");
+    hiding("lib", "sleep 1").expect(0, &["in a sandbox, which hides", "libopenal.so.1"]);
 }

@@ -29,6 +29,12 @@ pub fn sender(signal: &libc::siginfo_t) -> u32 {
     unsafe { signal.si_pid() as u32 }
 }
 
+/// Whether a signal to this process's group reaches the child.
+pub fn shares_group(child: &Child) -> bool {
+    // SAFETY: plain system calls.
+    unsafe { libc::getpgid(child.id() as libc::pid_t) == libc::getpgrp() }
+}
+
 pub fn send(child: &Child, signal: c_int) {
     // SAFETY: a plain system call.
     unsafe { libc::kill(child.id() as libc::pid_t, signal) };
