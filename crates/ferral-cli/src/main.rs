@@ -4,6 +4,7 @@
 
 mod binary;
 mod builds;
+mod config;
 mod info;
 mod manual;
 mod platform;
@@ -30,6 +31,7 @@ struct Arguments {
 enum Task {
     Run(run::RunOptions),
     Use(switch::UseOptions),
+    Config(config::ConfigOptions),
     Info(info::Options),
     Play(play::Options),
     /// Write the man pages and shell completions under FOLDER, laid out as in /usr/share
@@ -68,6 +70,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().task {
         Task::Run(options) => return run::run(&options),
         Task::Use(options) => switch::run(&options),
+        Task::Config(options) => config::run(&options),
         Task::Info(options) => info::print(&options),
         Task::Play(options) => play::play(&options),
         Task::Manual { folder } => manual::write(&folder).map_err(cannot_write(&folder)),

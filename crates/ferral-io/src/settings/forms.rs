@@ -1,9 +1,12 @@
 //! The forms that a setting's value can take.
 
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
+
+use crate::os::path_of;
 
 /// Reads a kind of value, and says in words what it accepts.
 pub trait Form {
@@ -11,6 +14,24 @@ pub trait Form {
 
     fn parse(&self, text: &str) -> Option<Self::Value>;
     fn describe(&self) -> String;
+
+    /// As `parse`, of a value that may not be UTF-8. Only paths need to tell the difference.
+    fn parse_bytes(&self, value: &OsStr) -> Option<Self::Value> {
+        self.parse(value.to_string_lossy().trim())
+    }
+
+    /// What to take in place of a value that `parse` refuses, if its meaning is plain.
+    fn nearest(&self, _text: &str) -> Option<String> {
+        None
+    }
+
+    /// `Some(None)` for a value that asks for the default.
+    fn read(&self, value: &OsStr) -> Option<Option<Self::Value>> {
+        if value.is_empty() {
+            return Some(None);
+        }
+        self.parse_bytes(value).map(Some).or(value.eq_ignore_ascii_case("auto").then_some(None))
+    }
 }
 
 /// A number in a range.
@@ -20,12 +41,34 @@ impl<T: FromStr + PartialOrd + Display> Form for Between<T> {
     type Value = T;
 
     fn parse(&self, text: &str) -> Option<T> {
-        text.parse().ok().filter(|number| self.0.contains(number))
+        number(text).filter(|number| self.0.contains(number))
+    }
+
+    fn nearest(&self, text: &str) -> Option<String> {
+        let given: f64 = number(text).filter(|given: &f64| given.is_finite())?;
+        let least: f64 = self.0.start().to_string().parse().ok()?;
+        let most: f64 = self.0.end().to_string().parse().ok()?;
+        // Players write 0 or -1 for "no limit" or "the default", and do not mean the least.
+        let asks_for_default = given <= 0.0 && least >= 0.0;
+        let is_outside = !(least..=most).contains(&given);
+        (is_outside && !asks_for_default).then(|| given.clamp(least, most).to_string())
     }
 
     fn describe(&self) -> String {
         format!("{} to {}", self.0.start(), self.0.end())
     }
+}
+
+/// As players write numbers: `0xA004`, `+6`, `-6 dB`, `44100Hz`, or `48000.0` for a whole number.
+fn number<T: FromStr>(text: &str) -> Option<T> {
+    let text = text.to_ascii_lowercase();
+    if let Some(digits) = text.strip_prefix("0x") {
+        return u32::from_str_radix(digits, 16).ok()?.to_string().parse().ok();
+    }
+    let digits = ["hz", "db"].iter().find_map(|unit| text.strip_suffix(unit)).unwrap_or(&text).trim_end();
+    // `48.000` may be forty-eight thousand.
+    let whole = digits.strip_suffix(".0").or(digits.strip_suffix(".00")).unwrap_or(digits);
+    whole.parse().ok()
 }
 
 /// Named values. Other spellings follow a name after `|`.
@@ -83,7 +126,11 @@ impl Form for FilePath {
     type Value = PathBuf;
 
     fn parse(&self, text: &str) -> Option<PathBuf> {
-        Text.parse(text).map(PathBuf::from)
+        self.parse_bytes(text.as_ref())
+    }
+
+    fn parse_bytes(&self, value: &OsStr) -> Option<PathBuf> {
+        (!value.as_encoded_bytes().contains(&0)).then(|| value.into())
     }
 
     fn describe(&self) -> String {
@@ -98,8 +145,14 @@ impl Form for FolderList {
     type Value = Vec<PathBuf>;
 
     fn parse(&self, text: &str) -> Option<Vec<PathBuf>> {
-        let usual = if text.ends_with(',') { self.0() } else { Vec::new() };
-        Some(items(text).map(PathBuf::from).chain(usual).collect())
+        self.parse_bytes(text.as_ref())
+    }
+
+    fn parse_bytes(&self, value: &OsStr) -> Option<Vec<PathBuf>> {
+        let list = value.as_encoded_bytes();
+        let usual = if list.ends_with(b",") { self.0() } else { Vec::new() };
+        let named = list.split(|byte| *byte == b',').map(<[u8]>::trim_ascii).filter(|folder| !folder.is_empty());
+        Some(named.map(path_of).chain(usual).collect())
     }
 
     fn describe(&self) -> String {

@@ -3,20 +3,25 @@
 //! To add one, add a row to `table.rs`.
 
 mod drivers;
+mod file;
 mod forms;
 mod keys;
 mod logger;
 mod sources;
+mod syntax;
 mod table;
+mod unneeded;
 
 use std::sync::OnceLock;
 
 use ferral_dsp::kernels;
 
 pub use drivers::Driver;
+pub use file::{FileEntry, SettingsFile};
 pub use keys::{Given, Key};
-pub use sources::{Origin, shared_hrtf_folders};
+pub use sources::{Origin, own_file, shared_hrtf_folders};
 pub use table::*;
+pub use unneeded::{UNNEEDED_KEYS, UnneededKeys};
 
 static SETTINGS: OnceLock<Settings> = OnceLock::new();
 
@@ -28,7 +33,7 @@ pub fn are_read() -> bool {
 /// The settings of this process. The first call reads them and starts the log.
 pub fn settings() -> &'static Settings {
     SETTINGS.get_or_init(|| {
-        let settings = sources::read_all();
+        let settings = Settings::read();
         logger::start(settings.log_level, settings.log_file.as_deref());
         if settings.baseline_simd == Some(true) {
             kernels::limit_to_baseline(true);
@@ -36,6 +41,12 @@ pub fn settings() -> &'static Settings {
         log::info!("Ferral {}, mixing with {}", env!("CARGO_PKG_VERSION"), kernels::level_name());
         for Given { key, text, origin } in &settings.given {
             log::info!("{origin}: {key} = {text:?}");
+        }
+        for (output, Given { key, text, origin }) in settings.given_for_outputs() {
+            log::info!("{origin}: {key} = {text:?}, for {output:?}");
+        }
+        for line in &settings.unneeded {
+            log::info!("{line}");
         }
         for complaint in &settings.complaints {
             log::warn!("{complaint}");

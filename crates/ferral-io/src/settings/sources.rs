@@ -1,20 +1,21 @@
 //! Where settings come from: the files that players already have, then the environment. Later ones win.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
-use ini::{Ini, ParseOption};
-
-use super::{KEYS, Settings};
-
-/// A fully commented file is about 30 KB.
-const MAX_FILE_BYTES: u64 = 1 << 20;
+use super::{KEYS, Settings, SettingsFile};
+use crate::os::path_of;
 
 /// The variables that OpenAL Soft's users know, and their keys.
-const ALSOFT_VARIABLES: [(&str, &str); 3] =
-    [("ALSOFT_DRIVERS", "drivers"), ("ALSOFT_LOGLEVEL", "loglevel"), ("ALSOFT_LOGFILE", "logfile")];
+pub(super) const ALSOFT_VARIABLES: &[(&str, &str)] = &[
+    ("ALSOFT_DRIVERS", "drivers"),
+    ("ALSOFT_LOGLEVEL", "loglevel"),
+    ("ALSOFT_LOGFILE", "logfile"),
+    ("__ALSOFT_VENDOR_OVERRIDE", "game_compat/vendor-override"),
+    ("__ALSOFT_VERSION_OVERRIDE", "game_compat/version-override"),
+    ("__ALSOFT_RENDERER_OVERRIDE", "game_compat/renderer-override"),
+];
 
 /// Where a value was given.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,57 +33,36 @@ impl fmt::Display for Origin {
     }
 }
 
-pub fn read_all() -> Settings {
-    let mut settings = Settings::default();
-    let named = path_in("ALSOFT_CONF");
-    for path in usual_files().iter().chain(&named) {
-        match read_file(path) {
-            Ok(bytes) => settings.take_file(path, &bytes),
-            Err(error) if error.kind() == io::ErrorKind::NotFound && Some(path) != named.as_ref() => {}
-            Err(error) => settings.complaints.push(format!("{}: {error}", path.display())),
-        }
-    }
-    let theirs = ALSOFT_VARIABLES.map(|(variable, key)| (variable.to_owned(), key));
-    for (variable, key) in theirs.into_iter().chain(KEYS.iter().map(|key| (key.variable(), key.name))) {
-        if let Some(text) = env::var_os(&variable).filter(|text| !text.is_empty()) {
-            settings.set(key, text.to_string_lossy().trim(), Origin::Variable(variable));
-        }
-    }
-    settings
-}
-
-fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other("a settings file can be 1 MiB at most"));
-    }
-    Ok(bytes)
-}
-
 impl Settings {
-    /// Parses a line at a time, so that a mistake costs that line alone and each value knows its own.
-    pub fn take_file(&mut self, path: &Path, bytes: &[u8]) {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        let mut section = String::new();
-        for (index, line) in text.lines().enumerate() {
-            let origin = Origin::File { path: path.into(), line: index + 1 };
-            // Backslashes belong to Windows paths.
-            let options = ParseOption { enabled_escape: false, ..ParseOption::default() };
-            let Ok(parsed) = Ini::load_from_str_opt(line.trim(), options) else {
-                self.complaints.push(format!("{origin}: {line:?} is neither `key = value` nor `[section]`"));
-                continue;
-            };
-            for (heading, pairs) in &parsed {
-                if let Some(heading) = heading {
-                    section =
-                        if heading.eq_ignore_ascii_case("general") { String::new() } else { format!("{heading}/") };
-                }
-                for (key, value) in pairs {
-                    let lookup = |name: &str| Some(env::var(name).unwrap_or_default());
-                    let value = shellexpand::env_with_context_no_errors(value, lookup);
-                    self.set(&format!("{section}{key}"), value.trim(), origin.clone());
-                }
+    /// Reads them afresh. [`super::settings`] gives those that the library goes by.
+    pub fn read() -> Self {
+        let mut settings = Self::default();
+        let named = path_in("ALSOFT_CONF");
+        for path in usual_files().iter().chain(&named) {
+            match SettingsFile::read(path) {
+                Ok(file) => settings.take_file(path, &file),
+                Err(error) if error.kind() == ErrorKind::NotFound && Some(path) != named.as_ref() => {}
+                Err(error) => settings.complaints.push(format!("{}: {error}", path.display())),
             }
+        }
+        let theirs = ALSOFT_VARIABLES.iter().map(|&(variable, key)| (variable.to_owned(), key));
+        for (variable, key) in theirs.chain(KEYS.iter().map(|key| (key.variable(), key.name))) {
+            if let Some(value) = env::var_os(&variable).filter(|value| !value.is_empty()) {
+                let value = path_of(value.as_encoded_bytes().trim_ascii());
+                settings.set(key, None, value.as_os_str(), Origin::Variable(variable));
+            }
+        }
+        settings
+    }
+
+    /// A mistake costs its own line alone.
+    pub fn take_file(&mut self, path: &Path, file: &SettingsFile) {
+        let origin = |line| Origin::File { path: path.into(), line };
+        for entry in file.entries() {
+            self.set(&entry.name, entry.output.as_deref(), &entry.value, origin(entry.line));
+        }
+        for (line, text) in file.malformed_lines() {
+            self.complaints.push(format!("{}: {text:?} is neither `key = value` nor `[section]`", origin(line)));
         }
     }
 }
@@ -98,17 +78,30 @@ fn xdg_folders(kind: &str, in_home: &str, usual: &str) -> (Option<PathBuf>, Vec<
     (own, env::split_paths(&shared).filter(|folder| folder.is_absolute()).collect())
 }
 
+/// The places of the user's own file. The last is the one to prefer.
+fn own_files() -> Vec<PathBuf> {
+    if cfg!(windows) {
+        return path_in("APPDATA").map(|folder| folder.join("alsoft.ini")).into_iter().collect();
+    }
+    let (folder, _) = xdg_folders("CONFIG", ".config", "");
+    let older = path_in("HOME").map(|home| home.join(".alsoftrc"));
+    older.into_iter().chain(folder.map(|folder| folder.join("alsoft.conf"))).collect()
+}
+
+/// The user's own file, or where it is to be made.
+pub fn own_file() -> Option<PathBuf> {
+    let files = own_files();
+    files.iter().rfind(|path| path.exists()).or(files.last()).cloned()
+}
+
 fn usual_files() -> Vec<PathBuf> {
     let mut files = Vec::new();
-    if cfg!(windows) {
-        files.extend(path_in("APPDATA").map(|folder| folder.join("alsoft.ini")));
-    } else {
-        let (own, shared) = xdg_folders("CONFIG", ".config", "/etc/xdg");
+    if !cfg!(windows) {
+        let (_, shared) = xdg_folders("CONFIG", ".config", "/etc/xdg");
         files.push("/etc/openal/alsoft.conf".into());
         files.extend(shared.iter().rev().map(|folder| folder.join("alsoft.conf")));
-        files.extend(path_in("HOME").map(|home| home.join(".alsoftrc")));
-        files.extend(own.map(|folder| folder.join("alsoft.conf")));
     }
+    files.extend(own_files());
     if let Ok(program) = env::current_exe() {
         files.extend(["alsoft.ini", "alsoft.conf"].map(|name| program.with_file_name(name)));
     }
@@ -140,12 +133,12 @@ mod tests {
     use super::*;
     use ferral_dsp::pcm::Channels;
 
-    const FILE: &str = "frequency = 44100 # as on a CD\n[General]\n  Channels=\"Surround51\"\n  ; periods = 9\n\
+    const FILE: &str = "frequency = 44100# as on a CD\n[General]\n  Channels=\"Surround51\"\n  ; periods = 9\n\
                         hrtf = auto\n[wave]\nfile = C:\\new\\$CARGO_PKG_NAME $$1.wav\n";
 
     fn read(bytes: &[u8]) -> Settings {
         let mut settings = Settings::default();
-        settings.take_file(Path::new("alsoft.ini"), bytes);
+        settings.take_file(Path::new("alsoft.ini"), &SettingsFile::parse(bytes));
         settings
     }
 
@@ -153,7 +146,7 @@ mod tests {
     fn a_file_reads_the_same_however_it_was_saved() {
         let notepad = format!("\u{feff}{}", FILE.replace('\n', "\r\n"));
         let wide: Vec<u8> = notepad.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [FILE.as_bytes(), notepad.as_bytes(), &wide] {
+        for bytes in [FILE.as_bytes(), notepad.as_bytes(), &wide, FILE.replace('\n', "\r").as_bytes()] {
             let settings = read(bytes);
             assert_eq!(settings.complaints, [""; 0]);
             assert_eq!((settings.frequency, settings.channels), (Some(44100), Some(Channels::Surround51)));
@@ -175,6 +168,52 @@ mod tests {
     fn the_last_value_wins_and_an_empty_one_is_the_default() {
         let settings = read(b"sends = 2\nsends = 3\nslots = 8\nslots =");
         assert_eq!((settings.sends, settings.slots, settings.given.len()), (Some(3), None, 1));
+    }
+
+    #[test]
+    fn numbers_are_read_as_players_write_them() {
+        for text in ["0x5622", "22050Hz", "+22050", "22050.0", "'22050' # old", "22050 ; old"] {
+            let settings = read(format!("frequency = {text}").as_bytes());
+            assert_eq!((settings.frequency, settings.complaints), (Some(22050), vec![]), "{text}");
+        }
+        let settings =
+            read(b"period_size = 32\nperiods = 99\nsources = 0\nfrequency = 44,100\nvolume-adjust = -6.5 dB");
+        assert_eq!((settings.period_size, settings.periods), (Some(64), Some(16)));
+        assert_eq!((settings.sources, settings.frequency, settings.volume_adjust), (None, None, Some(-6.5)));
+        assert_eq!(settings.complaints[1], "alsoft.ini:2: periods cannot be \"99\"; it takes 2 to 16, so it is 16");
+        assert_eq!(settings.complaints.len(), 4);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_path_keeps_its_bytes() {
+        let settings = read(b"logfile = caf\xe9;1.log#comment\nhrtf-paths = \xff, \"a\"\ntrace = \"#1 ${x\"");
+        assert_eq!(settings.log_file, Some(path_of(b"caf\xe9;1.log")));
+        assert_eq!(settings.hrtf_paths.unwrap()[0], path_of(b"\xff"));
+        assert_eq!(settings.trace_file, Some("#1 ${x".into()));
+    }
+
+    #[test]
+    fn a_section_for_one_output_wins_there_alone() {
+        for heading in ["USB [2] A/B", "general/usb [2] a/b", "OpenAL Soft on USB %5B2%5D A/B"] {
+            let text =
+                format!("[{heading}] # mine\nperiods = 4\nsends =\nslots = 9\n[general]\nperiods = 5\nsends = 1");
+            let mut settings = read(text.as_bytes());
+            settings.set("slots", None, "7".as_ref(), Origin::Variable("FERRAL_SLOTS".into()));
+            let usb = settings.for_output("USB [2] A/B");
+            assert_eq!((usb.periods, usb.sends, usb.slots), (Some(4), Some(1), Some(7)), "{heading}");
+            assert_eq!(settings.for_output("USB").periods, Some(5));
+            assert_eq!(settings.complaints, [""; 0]);
+        }
+        assert_eq!(read(b"[USB]\ndrivers = null").complaints, ["alsoft.ini:2: drivers cannot be set for one output"]);
+    }
+
+    #[test]
+    fn a_key_that_is_not_needed_is_no_mistake() {
+        let settings = read(b"hrtf-mode = ambi2\n[oss]\ndevice = /dev/dsp\n[wave]\nformat = wav\nformat = caf");
+        assert_eq!(settings.unneeded.len(), 3);
+        assert_eq!(settings.complaints.len(), 1);
+        assert!(settings.complaints[0].starts_with("alsoft.ini:6: wave/format cannot be"));
     }
 
     proptest! {

@@ -69,9 +69,9 @@ settings! {
     "hrtf-paths" => hrtf_paths: Vec<PathBuf> = FolderList(sources::usual_hrtf_folders), "`openal/hrtf` in the data folders";
     /// `baseline` keeps to the vector instructions that every processor of its kind has.
     "simd" => baseline_simd: bool = OneOf(&[("best", false), ("baseline|sse2|off", true)]), "`best`";
-    /// How much is logged. `ALSOFT_LOGLEVEL` sets it too.
+    /// How much is logged.
     "loglevel" => log_level: LevelFilter = LOG_LEVELS, "`off`, or `info` with a log file";
-    /// The file that the log is written to. `ALSOFT_LOGFILE` sets it too.
+    /// The file that the log is written to.
     "logfile" => log_file: PathBuf = FilePath, "standard error";
     /// A file to which a line is added for each call, with its arguments and any error.
     "trace" => trace_file: PathBuf = FilePath, "none";
@@ -92,6 +92,11 @@ settings! {
     /// What a program reads as `AL_RENDERER`.
     "game_compat/renderer-override" => renderer_override: String = Text, "Ferral's own";
 }
+
+/// The keys, and whole sections, that can be set for one output. Read them through `Settings::for_output`.
+pub(super) const PER_OUTPUT: &str = "frequency channels ambi-format sample-type period_size periods sources slots sends \
+    output-limiter volume-adjust stereo-mode stereo-encoding hrtf force-hrtf default-hrtf hrtf-paths cf_level dither \
+    dither-depth decoder/";
 
 const fn ambisonic(order: u8) -> Channels {
     let (ordering, scaling) = (AmbisonicOrdering::Acn, AmbisonicScaling::Sn3d);
@@ -186,15 +191,29 @@ impl Settings {
 mod tests {
     use std::fmt::Write;
 
+    use super::super::UNNEEDED_KEYS;
     use super::*;
+
+    /// `[wave] file` for `wave/file`.
+    fn as_in_a_file(name: &str) -> String {
+        name.split_once('/').map_or(format!("`{name}`"), |(section, name)| format!("`[{section}] {name}`"))
+    }
 
     fn table() -> String {
         let mut table = String::from("| key | variable | values | default | meaning |\n|---|---|---|---|---|\n");
         for key in KEYS {
-            let name =
-                key.name.split_once('/').map_or(key.name.into(), |(section, name)| format!("[{section}] {name}"));
-            let (variable, values) = (key.variable(), (key.values)());
-            writeln!(table, "| `{name}` | `{variable}` | {values} | {} | {} |", key.default, key.meaning).unwrap();
+            let name = as_in_a_file(key.name) + if key.is_per_output() { " †" } else { "" };
+            let mut variables = format!("`{}`", key.variable());
+            for (variable, _) in sources::ALSOFT_VARIABLES.iter().filter(|(_, name)| *name == key.name) {
+                write!(variables, ", `{variable}`").unwrap();
+            }
+            writeln!(table, "| {name} | {variables} | {} | {} | {} |", (key.values)(), key.default, key.meaning)
+                .unwrap();
+        }
+        table += "\n## OpenAL Soft's other keys\n\nThese are known, and change nothing.\n\n| keys | why |\n|---|---|\n";
+        for row in UNNEEDED_KEYS {
+            let names: Vec<_> = row.names.split(' ').map(as_in_a_file).collect();
+            writeln!(table, "| {} | {} |", names.join(", "), row.reason).unwrap();
         }
         table
     }
