@@ -33,18 +33,38 @@ static MS_CODES: [(i32, i32); 16] = [
 ];
 const MS_PREDICTORS: [[i32; 2]; 7] = [[256, 0], [512, -256], [0, 0], [192, 64], [240, 0], [460, -208], [392, -232]];
 
-/// Decodes at least the first `frames` samples of one channel of a block, giving each to `put` with its frame.
+/// Where the decoder takes its bytes from. A block can be far too long to copy, so it is read a few bytes at a time.
+pub(super) trait ByteSource {
+    fn get<const N: usize>(&mut self, offset: usize) -> [u8; N];
+}
+
+impl ByteSource for &[u8] {
+    #[inline(always)]
+    fn get<const N: usize>(&mut self, offset: usize) -> [u8; N] {
+        self[offset..offset + N].try_into().expect("the range has N bytes")
+    }
+}
+
+/// Decodes at least the first `frames` samples of one channel of the block that starts at the offset `block`, giving
+/// each to `put` with its frame.
 #[inline(always)]
-pub(super) fn decode(format: &Format, block: &[u8], channel: usize, frames: usize, put: impl FnMut(usize, i16)) {
+pub(super) fn decode(
+    format: &Format,
+    bytes: &mut impl ByteSource,
+    block: usize,
+    channel: usize,
+    frames: usize,
+    put: impl FnMut(usize, i16),
+) {
     match format.encoding {
-        Encoding::Ima4 => ima(block, format.channels.count(), channel, frames, put),
-        _ => microsoft(block, format.channels.count(), channel, frames, put),
+        Encoding::Ima4 => ima(bytes, block, format.channels.count(), channel, frames, put),
+        _ => microsoft(bytes, block, format.channels.count(), channel, frames, put),
     }
 }
 
 #[inline(always)]
-fn word(block: &[u8], at: usize) -> i32 {
-    i16::from_le_bytes([block[at], block[at + 1]]).into()
+fn word(bytes: &mut impl ByteSource, offset: usize) -> i32 {
+    i16::from_le_bytes(bytes.get(offset)).into()
 }
 
 /// `value` within bounds that it seldom passes. A branch keeps the test out of the chain from sample to sample.
@@ -60,12 +80,21 @@ fn bounded(value: i32, least: i32, most: i32) -> i32 {
 
 /// Each channel has a header of a sample and a step index. Then the channels take turns with eight codes each.
 #[inline(always)]
-fn ima(block: &[u8], channels: usize, channel: usize, frames: usize, mut put: impl FnMut(usize, i16)) {
-    let (mut sample, mut index) = (word(block, 4 * channel), word(block, 4 * channel + 2));
+fn ima(
+    bytes: &mut impl ByteSource,
+    block: usize,
+    channels: usize,
+    channel: usize,
+    frames: usize,
+    mut put: impl FnMut(usize, i16),
+) {
+    let mut offset = block + 4 * channel;
+    let mut sample = word(bytes, offset);
+    let mut index = word(bytes, offset + 2);
     put(0, sample as i16);
-    let groups = block.as_chunks().0.iter().skip(channels + channel).step_by(channels);
-    for (group, first) in groups.zip((1..frames).step_by(8)) {
-        let mut codes = u32::from_le_bytes(*group);
+    for first in (1..frames).step_by(8) {
+        offset += 4 * channels;
+        let mut codes = u32::from_le_bytes(bytes.get(offset));
         for frame in (0..8).map(|code| first + code) {
             index = bounded(index, 0, 88);
             sample = bounded(sample + IMA_CHANGES[index as usize][(codes & 15) as usize], -32768, 32767);
@@ -79,9 +108,17 @@ fn ima(block: &[u8], channels: usize, channel: usize, frames: usize, mut put: im
 /// The header has each channel's predictor, step, second sample and first sample. Codes follow, high half first, so
 /// each byte is two frames of one channel or one frame of two.
 #[inline(always)]
-fn microsoft(block: &[u8], channels: usize, channel: usize, frames: usize, mut put: impl FnMut(usize, i16)) {
-    let weights = MS_PREDICTORS[usize::from(block[channel]).min(6)];
-    let [mut step, mut last, mut older] = [1, 3, 5].map(|field| word(block, field * channels + 2 * channel));
+fn microsoft(
+    bytes: &mut impl ByteSource,
+    block: usize,
+    channels: usize,
+    channel: usize,
+    frames: usize,
+    mut put: impl FnMut(usize, i16),
+) {
+    let [predictor] = bytes.get(block + channel);
+    let weights = MS_PREDICTORS[usize::from(predictor).min(6)];
+    let [mut step, mut last, mut older] = [1, 3, 5].map(|field| word(bytes, block + field * channels + 2 * channel));
     put(0, older as i16);
     put(1, last as i16);
     let mut next = |frame: usize, code: u8| {
@@ -93,14 +130,15 @@ fn microsoft(block: &[u8], channels: usize, channel: usize, frames: usize, mut p
         step = bounded(((step * change) >> 8).max(16), 0, 1 << 21);
         put(frame, last as i16);
     };
-    let codes = &block[7 * channels..][..(frames.saturating_sub(2) * channels).div_ceil(2)];
+    let code_bytes = (frames.saturating_sub(2) * channels).div_ceil(2);
+    let codes = (0..code_bytes).map(|at| u8::from_le_bytes(bytes.get(block + 7 * channels + at)));
     if channels == 1 {
-        for (at, byte) in codes.iter().enumerate() {
+        for (at, byte) in codes.enumerate() {
             next(2 + 2 * at, byte >> 4);
-            next(3 + 2 * at, *byte);
+            next(3 + 2 * at, byte);
         }
     } else {
         let shift = if channel == 0 { 4 } else { 0 };
-        codes.iter().enumerate().for_each(|(at, byte)| next(2 + at, byte >> shift));
+        codes.enumerate().for_each(|(at, byte)| next(2 + at, byte >> shift));
     }
 }

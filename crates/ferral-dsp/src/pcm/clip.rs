@@ -3,7 +3,8 @@
 //! Sizes and offsets given here are whole blocks within the clip: the caller has checked them.
 
 use super::decode::{copy_channel, decode_channel};
-use super::storage::{Samples, kept_as, silence};
+use super::live::{LiveSamples, blocks_of};
+use super::storage::{OwnedSamples, kept_as, silence};
 use super::{Channels, Encoding, Format, OutOfMemory, Sample};
 use crate::pcm::memory::Memory;
 use std::sync::{Arc, OnceLock};
@@ -13,15 +14,15 @@ pub struct Clip {
     frames: usize,
     /// What the samples are kept as, wherever they are.
     kept_as: Encoding,
-    owned: Samples,
-    /// Takes the place of `owned` for samples that can change while they play.
-    live: OnceLock<Box<Memory>>,
+    owned: OwnedSamples,
+    /// Comes before `owned`, for samples that can change while they play.
+    live: OnceLock<Box<LiveSamples>>,
 }
 
 impl Clip {
     /// A copy of `data`, which is `frames` long, or so many frames of silence.
     pub fn new(format: Format, frames: usize, data: Option<&[u8]>) -> Result<Self, OutOfMemory> {
-        let mut owned = Samples::empty(&format);
+        let mut owned = OwnedSamples::empty(&format);
         owned.fill(&format, frames, data)?;
         Ok(Self { format, frames, kept_as: kept_as(&format), owned, live: OnceLock::new() })
     }
@@ -42,8 +43,8 @@ impl Clip {
     /// Plays `memory` where it is.
     pub fn in_memory(format: Format, memory: Memory) -> Self {
         let frames = format.frame_at(memory.size() as u64) as usize;
-        let owned = Samples::empty(&format);
-        Self { format, frames, kept_as: format.encoding, owned, live: Box::new(memory).into() }
+        let owned = OwnedSamples::empty(&format);
+        Self { format, frames, kept_as: format.encoding, owned, live: Box::new(LiveSamples::Whole(memory)).into() }
     }
 
     /// Like [`Self::new`], in the clip's own memory. False if something else holds the clip, or its samples are of
@@ -72,14 +73,25 @@ impl Clip {
         let format = Format { rate, ..self.format };
         let mut copy = if self.is_verbatim() { Self::mappable } else { Self::new }(format, frames, None)?;
         let size = self.kept_format().byte_at(frames.min(self.frames) as u64) as usize;
-        self.with_bytes(|bytes| copy.overwrite(0, &bytes[..size]));
+        let Some(live) = self.live.get() else {
+            copy.overwrite(0, &self.owned.bytes()[..size])?;
+            return Ok(copy);
+        };
+        let mut scratch = [0; 4096];
+        for offset in (0..size).step_by(scratch.len()) {
+            let piece = &mut scratch[..(size - offset).min(4096)];
+            if live.copy_to(self.owned.bytes(), offset, piece) {
+                copy.overwrite(offset, piece)?;
+            }
+        }
         Ok(copy)
     }
 
     /// Replaces the frames from `first_frame` on with `data`. Voices that are playing the clip hear the change.
+    /// The cost follows the size of `data`, and not of the clip.
     pub fn write(clip: &mut Arc<Self>, first_frame: usize, data: &[u8]) -> Result<(), OutOfMemory> {
         let offset = clip.kept_format().byte_at(first_frame as u64) as usize;
-        let mut converted = Samples::empty(&clip.format);
+        let mut converted = OwnedSamples::empty(&clip.format);
         // Owned floats are read in place, so they must be tamed here.
         let bytes = if clip.is_verbatim() && (clip.kept_as != Encoding::F32 || clip.memory().is_some()) {
             data
@@ -89,31 +101,33 @@ impl Clip {
         };
         match Arc::get_mut(clip) {
             Some(own) => own.overwrite(offset, bytes),
-            None => clip.make_live()?.write(offset, bytes),
+            None => clip.make_live()?.write(clip.owned.bytes(), offset, bytes),
+        }
+    }
+
+    fn overwrite(&mut self, offset: usize, bytes: &[u8]) -> Result<(), OutOfMemory> {
+        match self.live.get() {
+            Some(live) => live.write(self.owned.bytes(), offset, bytes)?,
+            None => self.owned.bytes_mut()[offset..][..bytes.len()].copy_from_slice(bytes),
         }
         Ok(())
     }
 
-    fn overwrite(&mut self, offset: usize, bytes: &[u8]) {
-        match self.live.get() {
-            Some(memory) => memory.write(offset, bytes),
-            None => self.owned.bytes_mut()[offset..][..bytes.len()].copy_from_slice(bytes),
+    /// The mixer may be reading the owned samples in place, so from now on they are left as they are.
+    fn make_live(&self) -> Result<&LiveSamples, OutOfMemory> {
+        if let Some(live) = self.live.get() {
+            return Ok(live);
         }
+        let live = LiveSamples::unpatched(self.owned.bytes())?;
+        Ok(self.live.get_or_init(|| Box::new(live)))
     }
 
-    /// The mixer may be reading the owned samples, so they are left as they are, and it moves to a copy.
-    fn make_live(&self) -> Result<&Memory, OutOfMemory> {
-        if let Some(memory) = self.live.get() {
-            return Ok(memory);
-        }
-        let memory = Memory::zeroed(self.owned.bytes().len()).ok_or(OutOfMemory)?;
-        memory.write(0, self.owned.bytes());
-        Ok(self.live.get_or_init(|| Box::new(memory)))
-    }
-
-    /// Where the samples are if they can change while they play: to map, or to revoke.
+    /// Where the samples are if the program can have a pointer to them: to map, or to revoke.
     pub fn memory(&self) -> Option<&Memory> {
-        self.live.get().map(Box::as_ref)
+        match &**self.live.get()? {
+            LiveSamples::Whole(memory) => Some(memory),
+            LiveSamples::Patched(_) => None,
+        }
     }
 
     /// The format that the program gave.
@@ -130,14 +144,13 @@ impl Clip {
     /// The samples in place, if they are one channel of `T` that cannot change.
     #[inline]
     pub fn mono<T: Sample>(&self) -> Option<&[T]> {
-        self.ready().filter(|_| self.format.channels == Channels::Mono)
+        self.owned_as().filter(|_| self.format.channels == Channels::Mono && self.live.get().is_none())
     }
 
-    /// The interleaved samples, if they need no decoding to be `T` and cannot change.
+    /// The owned samples, interleaved, if they need no decoding to be `T`.
     #[inline]
-    fn ready<T: Sample>(&self) -> Option<&[T]> {
-        let is_ready = self.kept_as == T::ENCODING && self.memory().is_none();
-        bytemuck::try_cast_slice(self.owned.bytes()).ok().filter(|_| is_ready)
+    fn owned_as<T: Sample>(&self) -> Option<&[T]> {
+        bytemuck::try_cast_slice(self.owned.bytes()).ok().filter(|_| self.kept_as == T::ENCODING)
     }
 
     /// Roughly the bytes that a `read` of these frames would go through, as far as the clip owns them.
@@ -152,33 +165,32 @@ impl Clip {
     /// revoked. Never blocks or allocates.
     pub fn read<T: Sample>(&self, channel: usize, first_frame: usize, out: &mut [T]) {
         let count = self.frames.saturating_sub(first_frame).min(out.len());
-        let (channels, within) = (self.format.channels.count(), &mut out[..count]);
-        let filled = match self.ready() {
-            _ if count == 0 => 0,
-            Some(samples) => {
-                copy_channel(&samples[first_frame * channels..], channels, channel, within);
-                count
-            }
-            None => self
-                .with_bytes(|bytes| decode_channel(&self.kept_format(), bytes, channel, first_frame, within))
-                .map_or(0, |()| count),
-        };
+        let was_read = count > 0 && self.read_within(channel, first_frame, &mut out[..count]);
+        let filled = if was_read { count } else { 0 };
         if filled < out.len() {
             out[filled..].fill(T::default());
         }
     }
 
-    #[inline]
-    fn kept_format(&self) -> Format {
-        Format { encoding: self.kept_as, ..self.format }
+    /// False if the memory was revoked.
+    #[inline(always)]
+    fn read_within<T: Sample>(&self, channel: usize, first_frame: usize, out: &mut [T]) -> bool {
+        if let Some(live) = self.live.get()
+            && !live.is_original(blocks_of(&self.kept_format(), first_frame, out.len()))
+        {
+            return live.read(self.owned.bytes(), &self.kept_format(), channel, first_frame, out);
+        }
+        let channels = self.format.channels.count();
+        match self.owned_as() {
+            Some(samples) => copy_channel(&samples[first_frame * channels..], channels, channel, out),
+            None => decode_channel(&self.kept_format(), self.owned.bytes(), channel, first_frame, out),
+        }
+        true
     }
 
     #[inline]
-    fn with_bytes<R>(&self, reader: impl FnOnce(&[u8]) -> R) -> Option<R> {
-        match self.live.get() {
-            Some(memory) => memory.read(reader),
-            None => Some(reader(self.owned.bytes())),
-        }
+    fn kept_format(&self) -> Format {
+        Format { encoding: self.kept_as, ..self.format }
     }
 }
 
@@ -240,6 +252,50 @@ mod tests {
                 assert_holds(&holder.unwrap_or(clip), &expected, 0);
             }
         }
+    }
+
+    #[test]
+    fn writes_anywhere_in_a_long_shared_clip_are_read_back() {
+        use {Channels::*, Encoding::*};
+        let forms = [
+            (Mono, I16, 0),
+            (Stereo, U8, 5),
+            (Surround61, F32, 0),
+            (Stereo, Ima4, 65),
+            (Stereo, Ima4, 4089),
+            (Mono, MsAdpcm, 20_000),
+        ];
+        for (channels, encoding, alignment) in forms {
+            let format = Format::new(channels, encoding, alignment, 48000).unwrap();
+            let block = format.block_bytes() as usize;
+            let blocks = 200_000 / block;
+            let bytes =
+                |seed: usize, count: usize| (0..count).map(|at| ((at * at + seed) % 251) as u8).collect::<Vec<_>>();
+            for make in [Clip::new, Clip::mappable] {
+                let mut wanted = bytes(0, blocks * block);
+                let mut clip = Arc::new(make(format, format.frames_in(wanted.len()).unwrap(), Some(&wanted)).unwrap());
+                let holder = clip.clone();
+                for (first, count) in [(blocks - 1, 1), (blocks / 7, blocks / 4), (blocks / 3, 0), (blocks / 5, 2)] {
+                    let new = bytes(first, count * block);
+                    Clip::write(&mut clip, first * format.block_frames as usize, &new).unwrap();
+                    wanted[first * block..][..new.len()].copy_from_slice(&new);
+                    assert_holds(&holder, &wanted, 77);
+                }
+                assert_holds(&holder.resized(8000, holder.frames).unwrap(), &wanted, 0);
+            }
+        }
+    }
+
+    #[test]
+    fn a_small_write_to_a_shared_clip_copies_little_of_it() {
+        let mut clip = Arc::new(Clip::new(MONO, 1 << 22, None).unwrap());
+        let holder = clip.clone();
+        Clip::write(&mut clip, 1 << 21, &[7, 0]).unwrap();
+        let live = holder.live.get().unwrap();
+        assert!(live.is_original(0..1 << 22) && live.is_original((1 << 22) + (1 << 16)..1 << 23));
+        let mut out = [1i16; 3];
+        holder.read(0, (1 << 21) - 1, &mut out);
+        assert_eq!(out, [0, 7, 0]);
     }
 
     const MONO: Format = Format { channels: Channels::Mono, encoding: Encoding::I16, block_frames: 1, rate: 8000 };

@@ -1,5 +1,6 @@
 //! Reads samples out of raw bytes in any encoding, at any address. Never blocks or allocates, so the mixer may call it.
 
+use super::adpcm::ByteSource;
 use super::sample::{from_a_law, from_i32, from_mu_law, from_u8, tamed};
 use super::{Encoding, Format, Sample, adpcm};
 use crate::dispatch;
@@ -8,12 +9,14 @@ use crate::kernels;
 /// Decodes whole blocks to interleaved samples. `out` takes as many as `bytes` holds; more room is left as it is.
 pub fn decode<T: Sample>(format: &Format, bytes: &[u8], out: &mut [T]) {
     if !format.encoding.is_adpcm() {
-        return plain(format.encoding, bytes, Lane { channels: 1, channel: 0 }, out);
+        return plain(format.encoding, bytes, ChannelPicker { channels: 1, channel: 0 }, out);
     }
     let (channels, frames) = (format.channels.count(), format.block_frames as usize);
-    for (block, out) in bytes.chunks_exact(format.block_bytes() as usize).zip(out.chunks_exact_mut(frames * channels)) {
+    for (mut block, out) in
+        bytes.chunks_exact(format.block_bytes() as usize).zip(out.chunks_exact_mut(frames * channels))
+    {
         for channel in 0..channels {
-            adpcm::decode(format, block, channel, frames, |frame, value| {
+            adpcm::decode(format, &mut block, 0, channel, frames, |frame, value| {
                 out[frame * channels + channel] = T::from_i16(value);
             });
         }
@@ -21,23 +24,35 @@ pub fn decode<T: Sample>(format: &Format, bytes: &[u8], out: &mut [T]) {
 }
 
 /// Decodes one channel from `first_frame` on. `bytes` must hold all the frames that `out` has room for.
-pub fn decode_channel<T: Sample>(format: &Format, bytes: &[u8], channel: usize, first_frame: usize, mut out: &mut [T]) {
-    if !format.encoding.is_adpcm() {
-        let channels = format.channels.count();
-        let start = first_frame * channels * (format.encoding.bits() / 8) as usize;
-        return plain(format.encoding, &bytes[start..], Lane { channels, channel }, out);
+pub fn decode_channel<T: Sample>(format: &Format, mut bytes: &[u8], channel: usize, first_frame: usize, out: &mut [T]) {
+    if format.encoding.is_adpcm() {
+        return decode_adpcm_channel(format, &mut bytes, channel, first_frame, out);
     }
+    let channels = format.channels.count();
+    let start = first_frame * channels * (format.encoding.bits() / 8) as usize;
+    plain(format.encoding, &bytes[start..], ChannelPicker { channels, channel }, out);
+}
+
+/// Each block is decoded from its start, since every sample follows from the one before.
+pub(super) fn decode_adpcm_channel<T: Sample>(
+    format: &Format,
+    bytes: &mut impl ByteSource,
+    channel: usize,
+    first_frame: usize,
+    mut out: &mut [T],
+) {
     let mut skipped = first_frame % format.block_frames as usize;
-    let mut blocks = bytes[format.byte_at(first_frame as u64) as usize..].chunks_exact(format.block_bytes() as usize);
-    while let Some(block) = blocks.next().filter(|_| !out.is_empty()) {
+    let mut block = format.byte_at(first_frame as u64) as usize;
+    while !out.is_empty() {
         let frames = (skipped + out.len()).min(format.block_frames as usize);
-        adpcm::decode(format, block, channel, frames, |frame, value| {
+        adpcm::decode(format, bytes, block, channel, frames, |frame, value| {
             if let Some(sample) = out.get_mut(frame.wrapping_sub(skipped)) {
                 *sample = T::from_i16(value);
             }
         });
         out = &mut out[frames - skipped..];
         skipped = 0;
+        block += format.block_bytes() as usize;
     }
 }
 
@@ -47,7 +62,7 @@ pub fn copy_channel<T: Sample>(samples: &[T], channels: usize, channel: usize, o
     if channels == 1 {
         return out.copy_from_slice(&samples[..out.len()]);
     }
-    Lane { channels, channel }.gather(samples, out);
+    ChannelPicker { channels, channel }.gather(samples, out);
 }
 
 /// The samples that are gathered at a time.
@@ -55,25 +70,25 @@ const RUN: usize = 128;
 
 /// One channel among interleaved ones.
 #[derive(Clone, Copy)]
-struct Lane {
+struct ChannelPicker {
     channels: usize,
     channel: usize,
 }
 
-fn plain<T: Sample>(encoding: Encoding, bytes: &[u8], lane: Lane, out: &mut [T]) {
+fn plain<T: Sample>(encoding: Encoding, bytes: &[u8], picker: ChannelPicker, out: &mut [T]) {
     dispatch!(kernels::level(), _simd => match encoding {
-        Encoding::U8 => lane.pick(bytes, out, |[code]| T::from_i16(from_u8(code))),
-        Encoding::MuLaw => lane.pick(bytes, out, |[code]| T::from_i16(from_mu_law(code))),
-        Encoding::ALaw => lane.pick(bytes, out, |[code]| T::from_i16(from_a_law(code))),
-        Encoding::I16 => lane.pick(bytes, out, |code| T::from_i16(i16::from_le_bytes(code))),
-        Encoding::I32 => lane.pick(bytes, out, |code| T::from_f32(from_i32(i32::from_le_bytes(code)))),
-        Encoding::F32 => lane.pick(bytes, out, |code| T::from_f32(tamed(f32::from_le_bytes(code)))),
-        Encoding::F64 => lane.pick(bytes, out, |code| T::from_f32(tamed(f64::from_le_bytes(code) as f32))),
+        Encoding::U8 => picker.pick(bytes, out, |[code]| T::from_i16(from_u8(code))),
+        Encoding::MuLaw => picker.pick(bytes, out, |[code]| T::from_i16(from_mu_law(code))),
+        Encoding::ALaw => picker.pick(bytes, out, |[code]| T::from_i16(from_a_law(code))),
+        Encoding::I16 => picker.pick(bytes, out, |code| T::from_i16(i16::from_le_bytes(code))),
+        Encoding::I32 => picker.pick(bytes, out, |code| T::from_f32(from_i32(i32::from_le_bytes(code)))),
+        Encoding::F32 => picker.pick(bytes, out, |code| T::from_f32(tamed(f32::from_le_bytes(code)))),
+        Encoding::F64 => picker.pick(bytes, out, |code| T::from_f32(tamed(f64::from_le_bytes(code) as f32))),
         Encoding::Ima4 | Encoding::MsAdpcm => unreachable!("ADPCM is decoded by the block"),
     })
 }
 
-impl Lane {
+impl ChannelPicker {
     /// A frame that fits an integer is loaded whole and shifted, which vectorises where a strided load does not.
     #[inline(always)]
     fn pick<const WIDTH: usize, T>(self, bytes: &[u8], out: &mut [T], decode: impl Fn([u8; WIDTH]) -> T) {

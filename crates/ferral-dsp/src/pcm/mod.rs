@@ -6,6 +6,7 @@ mod clip;
 mod decode;
 mod encode;
 mod format;
+mod live;
 #[allow(unsafe_code)]
 pub mod memory;
 mod sample;

@@ -8,7 +8,7 @@ use crate::kernels;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OutOfMemory;
 
-pub(super) enum Samples {
+pub(super) enum OwnedSamples {
     /// ADPCM, or any of the 8-bit encodings, as given.
     Codes(Vec<u8>),
     Short(Vec<i16>),
@@ -38,7 +38,7 @@ pub(super) const fn silence(encoding: Encoding) -> u8 {
     }
 }
 
-impl Samples {
+impl OwnedSamples {
     pub const fn empty(format: &Format) -> Self {
         match kept_as(format) {
             Encoding::I16 => Self::Short(Vec::new()),
