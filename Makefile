@@ -28,6 +28,7 @@ HEADERS := $(wildcard $(INCLUDE)/AL/*.h)
 
 BUILD_PACKAGES := build-essential pkg-config libasound2-dev
 TEST_PACKAGES := pulseaudio pulseaudio-utils libasound2-plugins libmysofa1 sox vorbis-tools \
+    opus-tools flac lame mpg123 ffmpeg python3-h5py \
     default-jdk-headless maven liblwjgl-java
 # Where scripts/install-missing puts a toolchain if the one at hand has no clippy or rustfmt.
 export PATH := $(CURDIR)/target/toolchain/bin:$(PATH):$(CURDIR)/target/tools/bin

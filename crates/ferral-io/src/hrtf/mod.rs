@@ -2,6 +2,8 @@
 //!
 //! A parser turns a file into an [`HrirSet`], to which [`Hrtf::fit`] then fits the filters that the mixer uses.
 
+#[cfg(feature = "sofa")]
+mod distances;
 mod list;
 mod mhr;
 #[cfg(feature = "sofa")]

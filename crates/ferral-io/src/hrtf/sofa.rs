@@ -1,11 +1,12 @@
 //! SOFA files (AES69) of impulse responses with two receivers. Runs on the thread that loads one.
 
+use super::distances;
 use ferral_dsp::spatial::{HrirSet, HrtfError, Vec3};
 use hdf5_reader::error::Error;
 use hdf5_reader::{Attribute, Dataset, Datatype, H5Type, Hdf5File};
 
-/// Measurements whose distance is within this share of the greatest are taken as one sphere.
-const SAME_DISTANCE: f32 = 0.9;
+/// The names of impulse responses. The last two have an axis for emitters too.
+const DATA_TYPES: [&str; 3] = ["FIR", "FIR-E", "FIRE"];
 /// The most numbers that a compressed array may unpack to: 256 MB of doubles, as in the largest file.
 const MOST_NUMBERS: u64 = 1 << 25;
 
@@ -28,7 +29,9 @@ fn with_file<T>(bytes: &[u8], read: fn(&Hdf5File) -> Result<T, SofaError>) -> Re
         if text(root.attribute("Conventions"))?.as_deref() != Some("SOFA") {
             return Err(SofaError("it is HDF5, but not SOFA".into()));
         }
-        if let Some(kind) = text(root.attribute("DataType"))?.filter(|kind| kind != "FIR") {
+        if let Some(kind) = text(root.attribute("DataType"))?
+            && !DATA_TYPES.iter().any(|known| kind.eq_ignore_ascii_case(known))
+        {
             return Err(SofaError(format!("its data type is {kind:?}, and not impulse responses (\"FIR\")")));
         }
         read(&file)
@@ -90,12 +93,19 @@ impl SofaVariable {
             _ if count == width as u64 && width <= 3 => rows,
             _ => return Err(SofaError(format!("its {name} has {count} numbers, and not {rows} × {width}"))),
         };
+        let count = count as usize;
         let numbers = match self.0.dtype() {
-            Datatype::FloatingPoint { size: 8, .. } => self.read(count as usize, |number: f64| number as f32),
-            Datatype::FloatingPoint { size: 4, .. } => self.read(count as usize, |number: f32| number),
-            Datatype::FixedPoint { size: 8, .. } => self.read(count as usize, |number: i64| number as f32),
-            Datatype::FixedPoint { size: 4, .. } => self.read(count as usize, |number: i32| number as f32),
-            _ => Err(SofaError(format!("its {name} does not hold 32-bit or 64-bit numbers"))),
+            Datatype::FloatingPoint { size: 8, .. } => self.read(count, |number: f64| number as f32),
+            Datatype::FloatingPoint { size: 4, .. } => self.read(count, |number: f32| number),
+            Datatype::FixedPoint { size: 8, signed: true, .. } => self.read(count, |number: i64| number as f32),
+            Datatype::FixedPoint { size: 8, .. } => self.read(count, |number: u64| number as f32),
+            Datatype::FixedPoint { size: 4, signed: true, .. } => self.read(count, |number: i32| number as f32),
+            Datatype::FixedPoint { size: 4, .. } => self.read(count, |number: u32| number as f32),
+            Datatype::FixedPoint { size: 2, signed: true, .. } => self.read::<i16>(count, f32::from),
+            Datatype::FixedPoint { size: 2, .. } => self.read::<u16>(count, f32::from),
+            Datatype::FixedPoint { size: 1, signed: true, .. } => self.read::<i8>(count, f32::from),
+            Datatype::FixedPoint { size: 1, .. } => self.read::<u8>(count, f32::from),
+            _ => Err(SofaError(format!("its {name} holds neither integers nor 32-bit or 64-bit floats"))),
         }?;
         Ok(if repeats == 1 { numbers } else { numbers.repeat(repeats) })
     }
@@ -108,26 +118,33 @@ impl SofaVariable {
         Ok(numbers.into_iter().map(convert).collect())
     }
 
-    /// A point for each measurement, in OpenAL's axes. SOFA's are ahead, left and up.
-    fn points(&self, count: usize, usual_type: &str) -> Result<Vec<Vec3>, SofaError> {
-        let spherical =
-            text(self.0.attribute("Type"))?.as_deref().unwrap_or(usual_type).eq_ignore_ascii_case("spherical");
-        let point = |&[a, b, c]: &[f32; 3]| {
-            let ((left, ahead), (up, level)) = (a.to_radians().sin_cos(), b.to_radians().sin_cos());
-            if spherical { Vec3::new(-left * level, up, -ahead * level) * c } else { Vec3::new(-b, c, -a) }
+    /// A point for each measurement, in OpenAL's axes. SOFA's are ahead, left and up. A spherical point with a radius
+    /// of 0 is given the radius `unstated`.
+    fn points(&self, count: usize, usual_type: &str, unstated: f32) -> Result<Vec<Vec3>, SofaError> {
+        let stated_type = text(self.0.attribute("Type"))?;
+        let is_spherical = stated_type.as_deref().unwrap_or(usual_type).eq_ignore_ascii_case("spherical");
+        let cartesian = |&[ahead, left, up]: &[f32; 3]| Vec3::new(-left, up, -ahead);
+        let spherical = |&[azimuth, elevation, radius]: &[f32; 3]| {
+            let (left, ahead) = azimuth.to_radians().sin_cos();
+            let (up, level) = elevation.to_radians().sin_cos();
+            cartesian(&[ahead * level, left * level, up]) * if radius == 0.0 { unstated } else { radius }
         };
-        Ok(self.numbers(count, 3)?.as_chunks().0.iter().map(point).collect())
+        let numbers = self.numbers(count, 3)?;
+        Ok(numbers.as_chunks().0.iter().map(|row| if is_spherical { spherical(row) } else { cartesian(row) }).collect())
     }
 }
 
 /// The direction and distance of each measurement from the listener, who in some sets is the one that turns.
 fn positions(file: &Hdf5File, count: usize) -> Result<Vec<(Vec3, f32)>, SofaError> {
-    let listener = |name, usual| match SofaVariable::optional(file, name)? {
-        Some(variable) => variable.points(count, "cartesian"),
+    let listener = |name, usual: Vec3| match SofaVariable::optional(file, name)? {
+        Some(variable) => variable.points(count, "cartesian", usual.split().1),
         None => Ok(vec![usual; count]),
     };
-    let sources = SofaVariable::required(file, "SourcePosition")?.points(count, "spherical")?;
-    let (places, views) = (listener("ListenerPosition", Vec3::ZERO)?, listener("ListenerView", Vec3::AHEAD)?);
+    let places = listener("ListenerPosition", Vec3::ZERO)?;
+    let views = listener("ListenerView", Vec3::AHEAD)?;
+    // Sets that know only their angles give a radius of 0. That is a real place only if the listener is elsewhere.
+    let unstated_radius = if places.iter().all(|place| *place == Vec3::ZERO) { 1.0 } else { 0.0 };
+    let sources = SofaVariable::required(file, "SourcePosition")?.points(count, "spherical", unstated_radius)?;
     let position = |index: usize| {
         let (offset, ahead) = (sources[index] - places[index], views[index].split().0);
         let right = ahead.cross(Vec3::UP).split().0;
@@ -140,8 +157,11 @@ fn positions(file: &Hdf5File, count: usize) -> Result<Vec<(Vec3, f32)>, SofaErro
 
 fn hrir_set(file: &Hdf5File) -> Result<HrirSet, SofaError> {
     let responses = SofaVariable::required(file, "Data.IR")?;
-    let &[count, 2, taps] = responses.0.shape() else {
-        return Err(SofaError("its responses are not those of two ears".into()));
+    // The emitters come last in FIR-E, and before the taps in the older FIRE.
+    let (count, taps) = match *responses.0.shape() {
+        [count, 2, taps] | [count, 2, taps, 1] | [count, 2, 1, taps] => (count, taps),
+        [_, 2, _, _] => return Err(SofaError("its responses are of more than one emitter".into())),
+        _ => return Err(SofaError("its responses are not those of two ears".into())),
     };
     let (count, taps) = (count as usize, taps as usize);
     let rate = SofaVariable::required(file, "Data.SamplingRate")?;
@@ -153,9 +173,12 @@ fn hrir_set(file: &Hdf5File) -> Result<HrirSet, SofaError> {
     };
     let (positions, responses) = (positions(file, count)?, responses.numbers(count, 2 * taps)?);
 
-    let furthest = positions.iter().fold(0.0, |furthest: f32, (_, distance)| furthest.max(*distance));
-    let kept = (0..count).filter(|&index| positions[index].1 >= SAME_DISTANCE * furthest);
-    HrirSet::check_sizes(rate, kept.clone().count(), taps)?;
+    let kept = distances::furthest_in_each_direction(&positions);
+    HrirSet::check_sizes(rate, kept.len(), taps)?;
+    if kept.len() < count {
+        log::info!("{} of the HRTF's {count} measurements give way to ones from further off", count - kept.len());
+    }
+    let kept = kept.iter().copied();
     Ok(HrirSet {
         rate,
         taps,

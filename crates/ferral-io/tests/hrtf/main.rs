@@ -1,5 +1,8 @@
 //! HRTFs against the measurements that they are made from.
 
+#[cfg(target_os = "linux")]
+mod sofa_forms;
+
 use ferral_dsp::kernels::Fft;
 use ferral_dsp::spatial::{Convolution, Gains, Headphones, HrirSet, Hrtf, ItdEstimator, Vec3};
 use ferral_io::hrtf::{check, load, parse};
