@@ -25,4 +25,4 @@ pub use props::{
 pub use render::Mixer;
 pub use voices::push::{PushStream, Trail};
 pub use voices::queue::{QueueNode, Sound};
-pub use voices::stream_source::{Producer, StreamSource};
+pub use voices::stream_source::{Producer, StreamSource, Supply};

@@ -22,7 +22,7 @@ pub struct SceneId(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SlotId(pub u16);
 
-/// An EFX filter of any type. All three gains are 0 to 1, but for `gain`, which may be higher.
+/// An EFX filter of any type. No gain is negative, and those of the two bands count up to `MAX_BAND_GAIN`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Filter {
     pub gain: f32,
@@ -31,6 +31,8 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// +10 dB.
+    pub const MAX_BAND_GAIN: f32 = 3.162_277_7;
     pub const NONE: Self = Self { gain: 1.0, gain_hf: 1.0, gain_lf: 1.0 };
 }
 

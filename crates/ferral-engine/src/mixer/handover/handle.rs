@@ -52,6 +52,8 @@ pub struct MixerHandle {
     status: Arc<Status>,
     /// One for each row.
     plays: Vec<LatestPlay>,
+    /// The plays of all rows so far.
+    play_count: u64,
     spare_voices: IntrusiveStack<Voice>,
     spare_count: usize,
     /// The voices that exist, wherever they are.
@@ -100,6 +102,7 @@ impl MixerHandle {
             mailbox: Arc::clone(&mailbox),
             status: Arc::clone(&status),
             plays: Vec::new(),
+            play_count: 0,
             spare_voices: IntrusiveStack::default(),
             spare_count: 0,
             voice_count: 0,
@@ -196,9 +199,16 @@ impl MixerHandle {
     pub fn play(&mut self, row: Row, cue: Cue) {
         self.release(row);
         self.recycle_voices();
+        self.play_count += 1;
         let mut voice = self.spare_or_new_voice();
         let LatestPlay { epoch, report } = &self.plays[row.0 as usize];
-        let owner = VoiceOwner { row: Some(row), scene: cue.scene.0, epoch: *epoch, report: Some(Arc::clone(report)) };
+        let owner = VoiceOwner {
+            row: Some(row),
+            scene: cue.scene.0,
+            epoch: *epoch,
+            serial: self.play_count,
+            report: Some(Arc::clone(report)),
+        };
         voice.cue(cue, owner);
         self.pending.sources.rows[row.0 as usize].value.voice = Some(voice);
     }

@@ -69,6 +69,10 @@ impl Playhead {
         }
     }
 
+    pub fn is_stream(&self) -> bool {
+        self.queue.as_ref().is_some_and(|queue| matches!(queue.node.sound, Sound::StreamSource(_)))
+    }
+
     /// Takes `front` as the first node of its queue, and leaves the old one there for a calling thread to drop.
     pub fn swap_front(&mut self, front: &mut Arc<QueueNode>) {
         let Some(queue) = &mut self.queue else { return };

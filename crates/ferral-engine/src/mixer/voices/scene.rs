@@ -200,8 +200,8 @@ impl Propagation<'_> {
         let gain = bounded * unbounded * filter.gain * props.group_gain * self.listener_gain;
         Filter {
             gain: if gain > 0.0 { at_most(gain, GAIN_LIMIT) } else { 0.0 },
-            gain_hf: at_most(gain_hf * filter.gain_hf, 1.0),
-            gain_lf: filter.gain_lf,
+            gain_hf: at_most(at_most(gain_hf, 1.0) * filter.gain_hf, Filter::MAX_BAND_GAIN),
+            gain_lf: at_most(filter.gain_lf, Filter::MAX_BAND_GAIN),
         }
     }
 }

@@ -19,6 +19,22 @@ pub trait Producer: Send {
     fn speed(&self) -> f32 {
         1.0
     }
+
+    /// Whether it has sound to give in the next block. Asked only under a budget of voices.
+    fn supply(&self) -> Supply {
+        Supply::Steady
+    }
+}
+
+/// Whether a producer has sound to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Supply {
+    /// It has, until it ends.
+    Steady,
+    /// It has now, but may run dry.
+    Flowing,
+    /// It has run dry, and gives silence for now.
+    Dry,
 }
 
 /// A producer, and the frames taken from it that have not been played yet.
@@ -79,6 +95,10 @@ impl StreamSource {
 impl Staging {
     pub fn speed(&self) -> f32 {
         self.producer.as_ref().map_or(1.0, |producer| producer.speed())
+    }
+
+    pub fn supply(&self) -> Supply {
+        self.producer.as_ref().map_or(Supply::Steady, |producer| producer.supply())
     }
 
     /// The first frame that a voice may start at: the resampler needs some frames before it.

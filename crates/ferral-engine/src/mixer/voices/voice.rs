@@ -46,6 +46,8 @@ pub(crate) struct VoiceOwner {
     pub scene: u32,
     /// The number of this play among those of its row.
     pub epoch: u64,
+    /// The number of this play among those of all rows.
+    pub serial: u64,
     /// Where progress is published. Only a calling thread drops it.
     pub report: Option<Arc<ProgressReport>>,
 }
@@ -113,7 +115,7 @@ impl Voice {
     pub fn begin(&mut self, props: &Props, has_budget: bool) {
         self.channels.iter_mut().for_each(VoiceChannel::reset);
         self.phase = VoicePhase::Playing;
-        self.standing = Standing::new(has_budget);
+        self.standing = Standing::new(has_budget, self.playhead.is_stream());
         self.set_props(props);
     }
 

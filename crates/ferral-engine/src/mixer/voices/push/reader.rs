@@ -5,12 +5,16 @@
 
 use super::drift::Drift;
 use super::{PushShared, Trail};
-use crate::mixer::Producer;
+use crate::mixer::{Producer, Supply};
 use ferral_dsp::pcm::{Encoding, Format};
 use ringbuf::HeapCons;
 use ringbuf::traits::{Consumer, Observer};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, Release};
+
+/// A stream counts as dry once its ring has been empty for one part in this many of a second. A push that is a little
+/// late should not cost it its place in a budget.
+const GRACES_A_SECOND: u32 = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flow {
@@ -160,6 +164,9 @@ pub(super) struct PushReader {
     frame_bytes: usize,
     /// The frames that it has written, silence included.
     made: i64,
+    /// The frame of those from which it counts as dry, unless more is pushed.
+    dry_from: i64,
+    grace_frames: i64,
     drift: Drift,
 }
 
@@ -171,6 +178,8 @@ impl PushReader {
             trail,
             frame_bytes: format.block_bytes() as usize,
             made: 0,
+            dry_from: 0,
+            grace_frames: (format.rate / GRACES_A_SECOND).into(),
             drift: Drift::new(format.rate),
         }
     }
@@ -189,6 +198,9 @@ impl Producer for PushReader {
             out.fill(0);
             return wanted;
         };
+        if drain.available() > 0 {
+            self.dry_from = self.made + self.grace_frames;
+        }
         if drain.flow == Flow::Fresh {
             let is_ready = drain.available() >= target.max(1);
             drain.flow = if is_ready { Flow::Flowing } else { Flow::Waiting(0) };
@@ -233,6 +245,11 @@ impl Producer for PushReader {
         let drain = self.shared.drain.try_lock().ok().filter(|drain| drain.play == self.play);
         let at_hand = drain.map_or(0, |drain| drain.bytes_at_hand()).min(out.len());
         if at_hand == 0 { 0 } else { self.produce(&mut out[..at_hand]) }
+    }
+
+    fn supply(&self) -> Supply {
+        let is_empty = || self.shared.drain.try_lock().is_ok_and(|drain| drain.available() == 0);
+        if self.made >= self.dry_from && is_empty() { Supply::Dry } else { Supply::Flowing }
     }
 
     fn speed(&self) -> f32 {
