@@ -1,0 +1,16 @@
+//! Sound that knows the level: what walls let through, the paths round them, and the reverb of the room.
+//!
+//! A game describes its level as [`Mesh`]es. A `Tracer` is told of them, of the listener and of the sources, and gives
+//! back the [`Arrivals`] of each source and the [`RoomAcoustics`]. Only the tracer needs the `geometry` feature.
+
+mod heard;
+mod material;
+mod mesh;
+#[cfg(feature = "geometry")]
+mod trace;
+
+pub use heard::{Arrivals, RoomAcoustics};
+pub use material::{Bands, Material};
+pub use mesh::{MAX_COORDINATE, MAX_PRIMITIVES, MAX_VERTICES, Mesh, MeshError, MeshShape, Transform};
+#[cfg(feature = "geometry")]
+pub use trace::{TracedSource, Tracer};
