@@ -50,7 +50,7 @@ static void expect_any_rate_and_format(void) {
     }
 }
 
-TEST(any_rate_and_format_from_pulseaudio) { expect_any_rate_and_format(); }
+TEST(any_rate_and_format_from_the_server) { expect_any_rate_and_format(); }
 
 TEST(any_rate_and_format_from_alsa) {
     go_through_alsa();

@@ -31,8 +31,8 @@ static void keep_tally(Tally *tally) {
     alEventControlSOFT(2, (ALenum[]){AL_EVENT_TYPE_DISCONNECTED_SOFT, AL_EVENT_TYPE_SOURCE_STATE_CHANGED_SOFT}, AL_TRUE);
 }
 
-// Opens the output that is not the default, and so is not replaced when it goes.
 static void open_beta(void) {
+    forbid_moves();
     start_server();
     OPEN_DEVICE(listed(ALC_ALL_DEVICES_SPECIFIER, "beta"));
     ferral_only();

@@ -84,6 +84,7 @@ static void expect_change(int number, ALCint state) {
 }
 
 TEST(each_change_of_the_devices_state_is_an_event) {
+    forbid_moves();
     start_server();
     OPEN_DEVICE(listed(ALC_ALL_DEVICES_SPECIFIER, "beta"));
     EXPECT_EQ(int_of(device, ALC_DEVICE_STATE_FERRAL), ALC_RUNNING_FERRAL);

@@ -15,7 +15,7 @@ static void expect_a_clean_tone(void) {
     untap(tap);
 }
 
-TEST(a_tone_arrives_through_pulseaudio) {
+TEST(a_tone_arrives_through_the_server) {
     start_server();
     expect_a_clean_tone();
 }
@@ -110,6 +110,7 @@ TEST(an_output_that_passes_film_sound_through_hides_no_device) {
 }
 
 TEST(pulse_sink_chooses_the_default_if_it_is_there) {
+    if (is_native_pipewire()) skip("it is not a test of this driver");
     start_server();
     make_default("beta");
     setenv("PULSE_SINK", "alpha", 1);
@@ -276,12 +277,12 @@ TEST(a_queue_of_thirty_milliseconds_is_enough) {
     EVENTUALLY(streams_without_starving());
 }
 
-TEST(the_latency_is_about_thirty_milliseconds) {
+TEST(the_latency_is_the_usual_one) {
     ALuint source = sounding();
     ferral_only();
-    EVENTUALLY(fabs(seconds_of(ALC_DEVICE_LATENCY_SOFT) - 0.03) < 0.01);
+    EVENTUALLY(fabs(seconds_of(ALC_DEVICE_LATENCY_SOFT) - usual_latency()) < usual_latency() / 3);
     double both[2];
-    EVENTUALLY((alGetSourcedvSOFT(source, AL_SEC_OFFSET_LATENCY_SOFT, both), fabs(both[1] - 0.03) < 0.01));
+    EVENTUALLY((alGetSourcedvSOFT(source, AL_SEC_OFFSET_LATENCY_SOFT, both), fabs(both[1] - usual_latency()) < usual_latency() / 3));
 }
 
 TEST(with_no_output_opening_fails_quietly) {

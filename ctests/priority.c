@@ -2,8 +2,10 @@
 #include "harness/harness.h"
 #ifdef __linux__
 #include "server.h"
+#include <linux/capability.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 
 static int policy;
 
@@ -41,5 +43,69 @@ TEST(a_limit_on_real_time_threads_cannot_kill_the_program) {
     sound_where_real_time_is_allowed();
     on_the_mixers_thread(work_for_long);
     HEAR("alpha", 1000);
+}
+
+static pid_t mixer;
+
+static void note_the_thread(void) { mixer = (pid_t)syscall(SYS_gettid); }
+
+// Takes away all that lets a program raise its own priority, as an ordinary desktop does.
+static void become_ordinary(void) {
+    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
+    struct __user_cap_data_struct capabilities[2];
+    EXPECT(!syscall(SYS_capget, &header, capabilities));
+    capabilities[0].effective &= ~(1u << CAP_SYS_NICE);
+    EXPECT(!syscall(SYS_capset, &header, capabilities));
+    EXPECT(!setrlimit(RLIMIT_RTPRIO, &(struct rlimit){0, 0}) && !setrlimit(RLIMIT_NICE, &(struct rlimit){0, 0}));
+}
+
+// A private bus, on which a stand-in grants whatever is asked of `service`, and each call goes to the file "calls".
+static void expect_to_ask(const char *bus_variable, const char *service, const char *interface) {
+    char folder[256], text[512];
+    if (!shell("command -v dbus-test-tool") || *(getenv("RUNNER") ?: "") || getenv("LOADER")) skip("D-Bus is not installed for this build");
+    snprintf(text, sizeof text, "unix:path=%s/bus", getcwd(folder, sizeof folder));
+    setenv(bus_variable, text, 1);
+    setenv("BUS", text, 1);
+    setenv("FERRAL_LOGFILE", "log", 1);
+    start("exec dbus-daemon --session --nofork --address=$BUS", -1);
+    EVENTUALLY(!access("bus", F_OK));
+    start("exec dbus-monitor --address $BUS >calls", -1);
+    EVENTUALLY(shell("grep -q NameLost calls"));
+    snprintf(text, sizeof text, "DBUS_SESSION_BUS_ADDRESS=$BUS exec dbus-test-tool echo --session --name=%s", service);
+    start(text, -1);
+    EVENTUALLY(shell("grep -A1 NameAcquired calls | grep -q %s", service));
+
+    struct rlimit before, after;
+    EXPECT(!getrlimit(RLIMIT_RTTIME, &before));
+    start_server();
+    become_ordinary();
+    OPEN_DEVICE(NULL);
+    ferral_only();
+    on_the_mixers_thread(note_the_thread);
+    EVENTUALLY(strstr(read_file("log", NULL), "runs at high priority"));
+    snprintf(text, sizeof text, "interface=%s; member=MakeThreadHighPriorityWithPID\n   uint64 %d\n   uint64 %d\n   int32 -11\n",
+             interface, getpid(), mixer);
+    EVENTUALLY(strstr(read_file("calls", NULL), text));
+    EXPECT(!getrlimit(RLIMIT_RTTIME, &after) && before.rlim_max == after.rlim_max && before.rlim_cur == after.rlim_cur);
+}
+
+TEST(on_an_ordinary_desktop_realtimekit_is_asked_for_high_priority) {
+    expect_to_ask("DBUS_SYSTEM_BUS_ADDRESS", "org.freedesktop.RealtimeKit1", "org.freedesktop.RealtimeKit1");
+}
+
+TEST(in_flatpak_the_portal_is_asked) {
+    setenv("FLATPAK_ID", "org.example.Game", 1);
+    expect_to_ask("DBUS_SESSION_BUS_ADDRESS", "org.freedesktop.portal.Desktop", "org.freedesktop.portal.Realtime");
+}
+
+TEST(with_nobody_to_ask_it_plays_at_ordinary_priority) {
+    setenv("FERRAL_LOGFILE", "log", 1);
+    start_server();
+    become_ordinary();
+    OPEN_DEVICE(NULL);
+    ferral_only();
+    humming(1000);
+    HEAR("alpha", 1000);
+    EVENTUALLY(strstr(read_file("log", NULL), "runs at ordinary priority"));
 }
 #endif

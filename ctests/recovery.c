@@ -64,6 +64,33 @@ TEST(an_output_opened_by_name_is_kept_while_it_is_there) {
     HEAR("alpha", 1000);
 }
 
+TEST(so_is_one_that_was_not_the_default_and_it_outlives_a_restart_too) {
+    ALuint source = sounding_by_name("beta");
+    ferral_only();
+    remove_sink("beta");
+    HEAR("alpha", 1000);
+    EXPECT(shell("pactl load-module " SINK("beta")));
+    HEAR("beta", 1000);
+    HEAR_NO("alpha", 1000);
+    end(server, SIGKILL);
+    start_server();
+    HEAR("beta", 1000);
+    EXPECT_EQ(int_of(device, ALC_CONNECTED), ALC_TRUE);
+    EXPECT_EQ(source_int(source, AL_SOURCE_STATE), AL_PLAYING);
+}
+
+TEST(where_moves_are_forbidden_the_default_stays_while_its_output_is_there) {
+    forbid_moves();
+    sounding();
+    make_default("beta");
+    shell("pactl move-sink-input $(pactl list short sink-inputs | cut -f1) beta");
+    HEAR_NO("beta", 1000);
+    HEAR("alpha", 1000);
+    ferral_only();
+    remove_sink("alpha");
+    HEAR("beta", 1000);
+}
+
 static atomic_int disconnects;
 
 static void AL_APIENTRY count_disconnect(ALenum type, ALuint object, ALuint param, ALsizei length, const ALchar *message, void *user) {
@@ -71,7 +98,8 @@ static void AL_APIENTRY count_disconnect(ALenum type, ALuint object, ALuint para
     disconnects += type == AL_EVENT_TYPE_DISCONNECTED_SOFT;
 }
 
-TEST(another_named_output_reports_its_loss_and_can_be_reopened) {
+TEST(a_named_output_that_may_not_move_reports_its_loss_and_can_be_reopened) {
+    forbid_moves();
     ALuint source = sounding_by_name("beta");
     ferral_only();
     alEventCallbackSOFT(count_disconnect, NULL);
@@ -93,6 +121,7 @@ TEST(another_named_output_reports_its_loss_and_can_be_reopened) {
 
 TEST(held_sources_play_on_after_a_reopen) {
     enum { STOP_SOURCES_ON_DISCONNECT = 0x19AB };
+    forbid_moves();
     ALuint source = sounding_by_name("beta");
     alDisable(STOP_SOURCES_ON_DISCONNECT);
     end(server, SIGKILL);
@@ -118,29 +147,6 @@ TEST(no_call_hangs_on_a_frozen_server) {
     kill(server, SIGCONT);
     HEAR("alpha", 3000);
     HEAR_NO("alpha", 1000);
-}
-
-static void doze(void) { nap(0.15); }
-static void cause_an_underrun(void) { on_the_mixers_thread(doze), nap(0.4); }
-
-TEST(a_buffer_that_the_user_chose_does_not_grow) {
-    setenv("FERRAL_PERIODS", "3", 1);
-    sounding();
-    ferral_only();
-    EXPECT(shell("pactl list short sink-inputs >streams"));
-    for (int i = 0; i < 14; i++) cause_an_underrun();
-    EVENTUALLY(fabs(seconds_of(ALC_DEVICE_LATENCY_SOFT) - 0.03) < 0.01);
-    EXPECT(shell("pactl list short sink-inputs | cmp streams"));
-}
-
-TEST(underruns_grow_the_buffer) {
-    sounding();
-    ferral_only();
-    for (int stops = 0; seconds_of(ALC_DEVICE_LATENCY_SOFT) < 0.05; stops++) {
-        EXPECT_BELOW(stops, 60);
-        cause_an_underrun();
-    }
-    HEAR("alpha", 1000);
 }
 
 static atomic_int added, removed, defaults;

@@ -1,5 +1,7 @@
 // A private sound server in the test's folder, with two silent outputs, "alpha" (the default) and "beta", and ways to
-// listen to them. It ends with the test. It is PulseAudio, or PipeWire if SOUND_SERVER is "pipewire".
+// listen to them. It ends with the test. It is PulseAudio, unless SOUND_SERVER is:
+// - "pipewire", which the library can then only reach by its own driver, though the tests use its PulseAudio socket;
+// - "pipewire-pulse", which the library reaches by that socket.
 #pragma once
 
 #include "real_time.h"
@@ -44,7 +46,11 @@ __attribute__((format(printf, 1, 2))) static inline bool shell(const char *forma
     return status == 0;
 }
 
-static inline bool is_pipewire(void) { return !strcmp(getenv("SOUND_SERVER") ?: "", "pipewire"); }
+static inline bool is_pipewire(void) { return strstr(getenv("SOUND_SERVER") ?: "", "pipewire"); }
+static inline bool is_native_pipewire(void) { return !strcmp(getenv("SOUND_SERVER") ?: "", "pipewire"); }
+
+// In seconds, give or take half a period. PipeWire's own driver has no buffer beyond the graph's cycle.
+static inline double usual_latency(void) { return is_native_pipewire() ? 0.01 : 0.03; }
 
 #define WITHOUT_A_BUS "DBUS_SESSION_BUS_ADDRESS=disabled: DBUS_SYSTEM_BUS_ADDRESS=disabled: "
 
@@ -78,16 +84,21 @@ static inline void configure_pipewire(void) {
 
 #define IN_THIS_FOLDER WITHOUT_A_BUS "XDG_RUNTIME_DIR=$PWD PIPEWIRE_RUNTIME_DIR=$PWD XDG_CONFIG_HOME=$PWD XDG_STATE_HOME=$PWD "
 
-// `server` is the one of its three processes that speaks PulseAudio's protocol.
+// `server` is the one of its three processes that the library talks to.
 static inline void start_pipewire(const char *options) {
-    static pid_t graph, policy;
-    if (graph) end(policy, SIGKILL), end(graph, SIGKILL);
+    static pid_t graph, policy, socket;
+    if (!shell("command -v pipewire-pulse && command -v wireplumber")) skip("PipeWire is not installed");
+    if (is_native_pipewire() && (*(getenv("RUNNER") ?: "") || getenv("LOADER"))) skip("PipeWire's library is only installed for this machine");
+    if (server) end(policy, SIGKILL), end(server == graph ? socket : graph, SIGKILL);
     unlink("pipewire-0"), unlink("socket");
     configure_pipewire();
     graph = start(IN_THIS_FOLDER "exec pipewire", -1);
     EVENTUALLY(shell(IN_THIS_FOLDER "pw-cli info 0"));
+    // All that is played passes through the graph at its own rate.
+    if (strstr(options, "rate=")) EXPECT(shell(IN_THIS_FOLDER "pw-metadata -n settings 0 clock.force-rate %d", atoi(strstr(options, "rate=") + 5)));
     policy = start(IN_THIS_FOLDER "exec wireplumber", -1);
-    server = start(IN_THIS_FOLDER "exec pipewire-pulse", -1);
+    socket = start(IN_THIS_FOLDER "exec pipewire-pulse", -1);
+    server = is_native_pipewire() ? graph : socket;
     EVENTUALLY(shell("pactl load-module " SINK("alpha") " %s", options));
     EXPECT(shell("pactl load-module " SINK("beta") " %s", options));
 }
@@ -104,7 +115,9 @@ static inline void start_server_with(const char *options) {
         char folder[256], address[300];
         snprintf(address, sizeof address, "unix:%s/socket", getcwd(folder, sizeof folder));
         setenv("PULSE_SERVER", address, 1);
-        setenv("ALSOFT_DRIVERS", "pulse", 0);
+        snprintf(address, sizeof address, "%s/pipewire-0", folder);
+        setenv("PIPEWIRE_REMOTE", address, 1);
+        setenv("ALSOFT_DRIVERS", is_native_pipewire() ? "pipewire,-pulse" : "pulse", 0);
         setenv("LC_ALL", "C", 1);
     }
     (is_pipewire() ? start_pipewire : start_pulseaudio)(options);
@@ -115,10 +128,14 @@ static inline void start_server(void) { start_server_with("rate=48000"); }
 
 // Makes the library use ALSA, whose default then leads to the server.
 static inline void go_through_alsa(void) {
+    if (is_native_pipewire()) skip("it is not a test of this driver");
     write_file("alsa.conf", "pcm.default { type pulse }\n");
     setenv("ALSA_CONFIG_PATH", "alsa.conf", 1);
     setenv("ALSOFT_DRIVERS", "alsa", 1);
 }
+
+// A named output that goes away is then disconnected, and not replaced.
+static inline void forbid_moves(void) { write_file("alsoft.conf", "[pulse]\nallow-moves = false\n"); }
 
 static inline void remove_sink(const char *sink) {
     EXPECT(shell("pactl unload-module $(pactl list short modules | awk '/sink_name=%s / { print $1 }')", sink));

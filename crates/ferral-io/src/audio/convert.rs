@@ -9,23 +9,22 @@ use ferral_dsp::pcm::{Channels, SampleType, Speaker};
 const CHUNK: usize = 128;
 const TAPS: usize = 128;
 
-/// What a run of frames is like.
+/// The rate and channels of interleaved frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
+pub struct FrameFormat {
     pub rate: u32,
-    /// The channels in a frame.
-    pub count: usize,
-    /// Empty if the channels stand for no speakers.
+    pub channels: usize,
+    /// The speakers of the first channels, or of all. Empty if the channels stand for none.
     pub speakers: &'static [Speaker],
 }
 
-impl Shape {
+impl FrameFormat {
     pub fn new(rate: u32, channels: Channels) -> Self {
-        Self { rate, count: channels.count(), speakers: channels.speakers() }
+        Self { rate, channels: channels.count(), speakers: channels.speakers() }
     }
 }
 
-/// The type of the same width that files and servers have.
+/// The sample type of the same width that WAV files and sound servers know.
 pub fn common_type(sample: SampleType) -> SampleType {
     match sample {
         SampleType::I8 => SampleType::U8,
@@ -35,7 +34,7 @@ pub fn common_type(sample: SampleType) -> SampleType {
     }
 }
 
-pub struct Converter {
+pub struct FormatConverter {
     from: usize,
     to: usize,
     /// The channel read, the channel added to, and the gain; `None` if the channels are the same.
@@ -46,22 +45,26 @@ pub struct Converter {
     resampled: Vec<f32>,
 }
 
-impl Converter {
-    pub fn new(from: Shape, to: Shape) -> Result<Self, String> {
+impl FormatConverter {
+    pub fn new(from: FrameFormat, to: FrameFormat) -> Result<Self, String> {
         let resampler = (from.rate != to.rate).then(|| {
             let filter = SincInterpolationParameters::new(TAPS, WindowFunction::BlackmanHarris2);
             let ratio = f64::from(to.rate) / f64::from(from.rate);
-            Async::new_sinc(ratio, 1.0, &filter, CHUNK, to.count, FixedAsync::Input)
+            Async::new_sinc(ratio, 1.0, &filter, CHUNK, to.channels, FixedAsync::Input)
         });
         let resampler = resampler.transpose().map_err(|error| error.to_string())?;
         Ok(Self {
-            from: from.count,
-            to: to.count,
-            wires: ((from.count, from.speakers) != (to.count, to.speakers)).then(|| wire(from, to)),
-            routed: Vec::with_capacity(CHUNK * to.count),
-            resampled: vec![0.0; resampler.as_ref().map_or(0, Resampler::output_frames_max) * to.count],
+            from: from.channels,
+            to: to.channels,
+            wires: ((from.channels, from.speakers) != (to.channels, to.speakers)).then(|| wire(from, to)),
+            routed: Vec::with_capacity(CHUNK * to.channels),
+            resampled: vec![0.0; resampler.as_ref().map_or(0, Resampler::output_frames_max) * to.channels],
             resampler,
         })
+    }
+
+    pub fn changes_nothing(&self) -> bool {
+        self.wires.is_none() && self.resampler.is_none()
     }
 
     /// The frames to push for `wanted` to come out. Across rates it is one chunk, which gives more or fewer.
@@ -81,7 +84,7 @@ impl Converter {
 
     /// Converts whole frames, and gives what is ready to `deliver`, in pieces.
     pub fn push(&mut self, mut samples: &[f32], mut deliver: impl FnMut(&[f32])) {
-        if self.wires.is_none() && self.resampler.is_none() {
+        if self.changes_nothing() {
             return deliver(samples);
         }
         while samples.len() >= self.from {
@@ -135,9 +138,9 @@ fn substitutes(speaker: Speaker) -> &'static [&'static [Speaker]] {
     }
 }
 
-fn wire(from: Shape, to: Shape) -> Vec<(usize, usize, f32)> {
+fn wire(from: FrameFormat, to: FrameFormat) -> Vec<(usize, usize, f32)> {
     if from.speakers.is_empty() || to.speakers.is_empty() {
-        return (0..from.count.min(to.count)).map(|channel| (channel, channel, 1.0)).collect();
+        return (0..from.channels.min(to.channels)).map(|channel| (channel, channel, 1.0)).collect();
     }
     let places = |group: &[Speaker]| -> Option<Vec<usize>> {
         group.iter().map(|speaker| to.speakers.iter().position(|there| there == speaker)).collect()
@@ -146,43 +149,37 @@ fn wire(from: Shape, to: Shape) -> Vec<(usize, usize, f32)> {
     for (channel, &speaker) in from.speakers.iter().enumerate() {
         let targets = places(&[speaker]).or_else(|| substitutes(speaker).iter().find_map(|group| places(group)));
         let targets = targets.unwrap_or_default();
-        let gain = if from.count == 1 { 1.0 } else { (targets.len() as f32).sqrt().recip() };
+        let gain = if from.channels == 1 { 1.0 } else { (targets.len() as f32).sqrt().recip() };
         wires.extend(targets.into_iter().map(|target| (channel, target, gain)));
     }
     // The limiter has already run, so channels that are folded together must stay within full scale.
     let load = |target| wires.iter().filter(|wire| wire.1 == target).map(|wire| wire.2).sum();
-    let heaviest = (0..to.count).map(load).fold(1.0, f32::max);
+    let heaviest = (0..to.channels).map(load).fold(1.0, f32::max);
     wires.into_iter().map(|(from, to, gain)| (from, to, gain / heaviest)).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::cards::speaker_order;
     use super::*;
-    use crate::settings::Driver;
 
-    fn convert(from: Shape, to: Shape, samples: &[f32], piece: usize) -> Vec<f32> {
-        let (mut converter, mut out) = (Converter::new(from, to).unwrap(), Vec::new());
-        samples.chunks(piece * from.count).for_each(|piece| converter.push(piece, |ready| out.extend(ready)));
+    fn convert(from: FrameFormat, to: FrameFormat, samples: &[f32], piece: usize) -> Vec<f32> {
+        let (mut converter, mut out) = (FormatConverter::new(from, to).unwrap(), Vec::new());
+        samples.chunks(piece * from.channels).for_each(|piece| converter.push(piece, |ready| out.extend(ready)));
         out
     }
 
     #[test]
-    fn each_driver_gets_its_own_channel_order() {
-        let order = |channels: Channels, driver| {
-            let (from, count) = (Shape::new(48_000, channels), channels.count());
-            let frame: Vec<_> = (0..count).map(|channel| channel as f32).collect();
-            convert(from, Shape { speakers: speaker_order(driver, count), ..from }, &frame, 1)
-        };
-        assert_eq!(order(Channels::Surround51, Driver::Wasapi), [0., 1., 2., 3., 4., 5.]);
-        assert_eq!(order(Channels::Surround51, Driver::Alsa), [0., 1., 4., 5., 2., 3.]);
-        assert_eq!(order(Channels::Surround71, Driver::Alsa), [0., 1., 4., 5., 2., 3., 6., 7.]);
-        assert_eq!(order(Channels::Surround71, Driver::CoreAudio), [0., 1., 2., 3., 6., 7., 4., 5.]);
+    fn channels_go_to_their_speakers_and_spare_ones_stay_silent() {
+        use Speaker::*;
+        let from = FrameFormat::new(48_000, Channels::Quad);
+        let to = FrameFormat { rate: 48_000, channels: 5, speakers: &[BackLeft, BackRight, FrontLeft, FrontRight] };
+        assert_eq!(convert(from, to, &[1., 2., 3., 4.], 1), [3., 4., 1., 2., 0.]);
     }
 
     #[test]
     fn missing_speakers_fold_down_within_full_scale() {
-        let fold = |from, to, frame: &[f32]| convert(Shape::new(48_000, from), Shape::new(48_000, to), frame, 1);
+        let fold =
+            |from, to, frame: &[f32]| convert(FrameFormat::new(48_000, from), FrameFormat::new(48_000, to), frame, 1);
         assert_eq!(fold(Channels::Stereo, Channels::Mono, &[1.0, 0.5]), [0.75]);
         assert_eq!(fold(Channels::Mono, Channels::Stereo, &[0.5]), [0.5, 0.5]);
         assert_eq!(fold(Channels::Quad, Channels::Stereo, &[1.0, 0.0, 1.0, 0.5]), [1.0, 0.25]);
@@ -194,7 +191,7 @@ mod tests {
         for (from, to) in [(48_000, 44_100), (44_100, 48_000), (192_000, 8_000), (192_000, 1_000), (8_000, 768_000)] {
             let step = |rate| std::f64::consts::TAU * 20.0 / f64::from(rate);
             let tone: Vec<_> = (0..from / 4).map(|frame| (step(from) * f64::from(frame)).sin() as f32).collect();
-            let out = convert(Shape::new(from, Channels::Mono), Shape::new(to, Channels::Mono), &tone, 77);
+            let out = convert(FrameFormat::new(from, Channels::Mono), FrameFormat::new(to, Channels::Mono), &tone, 77);
             assert!(out.len().abs_diff(to as usize / 4) <= 2 + 2 * CHUNK * to as usize / from as usize);
             // The rms of the last two whole cycles, and the sign half a cycle on.
             let (cycle, end) = (to as usize / 20, out.len());

@@ -1,29 +1,46 @@
 //! Where samples go to and come from.
 //!
-//! A sound server can block any call for ever, so drivers are only called on threads that nobody waits for long: a
-//! driver's watcher lists its devices, and each stream has a holder. A device's supervisor never blocks. It gives the
-//! device a stream, replaces one that fails, and keeps time while there is none.
+//! A sound server can block any call for ever, so [drivers] are only called on threads that nobody waits for long:
+//!
+//! | thread | one for each | does |
+//! |---|---|---|
+//! | watcher | driver in use | lists its devices whenever they may have changed |
+//! | stream | open stream | opens it, keeps it and closes it; with some drivers it is also the audio thread |
+//! | supervisor | open device | replaces a stream that fails, and keeps time while there is none. It never blocks |
 
-mod cards;
-mod census;
+// Each driver uses only a part of what is offered to drivers.
+#![cfg_attr(
+    not(all(target_os = "linux", feature = "alsa", feature = "jack", feature = "pipewire", feature = "pulse")),
+    allow(dead_code)
+)]
+
+mod buffer_tuner;
+mod choice;
 mod convert;
-mod endpoint;
+mod devices;
+pub(crate) mod drivers;
+mod former;
+mod health;
 mod input;
-mod line;
+mod latency;
 mod output;
-#[cfg(all(unix, not(target_vendor = "apple")))]
-mod pulse;
+mod output_callback;
 mod recorder;
+mod routing;
+mod stream;
 mod supervisor;
 mod threads;
 mod watcher;
 mod wave;
 
-pub use census::{DeviceList, Direction, Native};
-pub use endpoint::{DeviceChoice, changes, choose, devices_can_change, list};
-pub use input::Input;
-pub use line::Pacing;
-pub use output::{Latency, Output, OutputFormat};
+pub use choice::{DeviceChoice, changes, choose, devices_can_change, list};
+pub use devices::{DeviceList, Direction, NativeFormat};
+pub use former::*;
+pub use health::Pacing;
+pub use input::SupervisedInput;
+pub use latency::OutputLatency;
+pub use output::{OutputFormat, SupervisedOutput};
 pub use recorder::{Recorder, RecorderInput, claim_file};
+pub use supervisor::DeviceNews;
 pub use threads::spawn;
-pub use watcher::Subscription;
+pub use watcher::DeviceSubscription;

@@ -1,4 +1,4 @@
-//! Playing: calls the render closure from a device's callback, or from the supervisor while there is none.
+//! Playing: calls the render closure from a driver's callback, or from the supervisor while there is no stream.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -6,22 +6,19 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::census::Direction;
-use super::convert::{Converter, Shape};
-use super::endpoint::DeviceChoice;
-use super::line::{Pacing, StreamCallback, StreamConfig};
-use super::supervisor::{Duty, Supervisor};
-use super::wave::WaveFile;
-use crate::settings::Driver;
+use super::choice::DeviceChoice;
+use super::health::Pacing;
+use super::latency::OutputLatency;
+use super::output_callback::OutputCallback;
+use super::stream::{StreamCallback, StreamConfig};
+use super::supervisor::{DeviceNews, OutputHooks, Supervisor, SupervisorConfig};
 use ferral_dsp::FlushToZero;
-use ferral_dsp::pcm::{self, Channels, SampleType, duration_of};
+use ferral_dsp::pcm::{Channels, SampleType, duration_of};
 
 /// A paused device keeps its stream for this long, then lets the hardware sleep.
 const LINGER: Duration = Duration::from_secs(1);
 /// The longest that closing waits for sound to be heard.
 const LONGEST_DRAIN: Duration = Duration::from_millis(300);
-/// The time constant, in seconds, with which the step at a pause or a resume dies away.
-const STEP_DECAY: f32 = 0.002;
 
 /// What is rendered. It stays the same on whatever device it comes to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +27,7 @@ pub struct OutputFormat {
     pub channels: Channels,
     /// What the device is sent, if it takes that.
     pub sample: SampleType,
-    /// The most frames that are rendered at a time.
+    /// The frames that are rendered at a time. A driver's own pace can make it fewer, or up to half as many more.
     pub period: u32,
     /// The periods in the device's buffer.
     pub periods: u32,
@@ -41,120 +38,102 @@ impl OutputFormat {
     fn period_time(&self) -> Duration {
         duration_of(self.period as usize, self.rate)
     }
-
-    fn block(&self) -> Vec<f32> {
-        vec![0.0; self.period as usize * self.channels.count()]
-    }
 }
 
-/// Fills interleaved frames. It must not block, allocate or panic.
-type Render = Box<dyn FnMut(&mut [f32]) + Send>;
+/// Fills interleaved frames, and returns the device's clock after them. It must not block, allocate or panic.
+type RenderBlock = Box<dyn FnMut(&mut [f32]) -> Duration + Send>;
 
-/// What the streams, the stand-in and the handle share.
-struct Feed {
-    format: OutputFormat,
+/// What an output's streams, supervisor and handle share.
+pub(super) struct OutputShared {
+    pub format: OutputFormat,
     /// Empty once the output is closed. Whoever renders only tries this lock.
-    render: Mutex<Option<Render>>,
-    playing: AtomicBool,
+    render: Mutex<Option<RenderBlock>>,
+    is_playing: AtomicBool,
     has_rendered: AtomicBool,
-    latency: Latency,
-    /// Of the last frame that was not silent.
-    last_sound: Latency,
-}
-
-impl Feed {
-    /// Renders a block; or silences it, and returns false.
-    fn fill(&self, block: &mut [f32]) -> bool {
-        let mut render = self.render.try_lock();
-        let render = render.as_deref_mut().and_then(Option::as_mut).filter(|_| self.playing.load(Relaxed));
-        let rendered = render.map(|render| render(block)).is_some();
-        if rendered {
-            self.has_rendered.store(true, Relaxed);
-        } else {
-            block.fill(0.0);
-        }
-        rendered
-    }
-}
-
-/// A view of an output's latency that any thread can read, with no lock.
-#[derive(Clone)]
-pub struct Latency {
+    pub latency: OutputLatency,
     born: Instant,
-    /// When the last frame that was rendered will be heard, in nanoseconds since `born`.
-    heard_at: Arc<AtomicU64>,
+    /// When the last block that was not silent ends being heard, in nanoseconds since `born`.
+    sound_ends: AtomicU64,
 }
 
-impl Latency {
-    fn new(at_first: Duration) -> Self {
-        Self { born: Instant::now(), heard_at: Arc::new((at_first.as_nanos() as u64).into()) }
+impl OutputShared {
+    /// Renders a block and returns the clock after it; or, while paused, silences it.
+    pub fn render(&self, block: &mut [f32]) -> Option<Duration> {
+        let mut render = self.render.try_lock();
+        let Some(render) = render.as_deref_mut().and_then(Option::as_mut).filter(|_| self.is_playing.load(Relaxed))
+        else {
+            block.fill(0.0);
+            return None;
+        };
+        self.has_rendered.store(true, Relaxed);
+        Some(render(block))
     }
 
-    /// The time until the last frame that was rendered is heard.
-    pub fn now(&self) -> Duration {
-        Duration::from_nanos(self.heard_at.load(Relaxed)).saturating_sub(self.born.elapsed())
+    pub fn has_rendered(&self) -> bool {
+        self.has_rendered.load(Relaxed)
     }
 
-    fn note(&self, heard: Instant) {
-        self.heard_at.store(heard.duration_since(self.born).as_nanos() as u64, Relaxed);
+    pub fn note_sound_until(&self, heard: Instant) {
+        self.sound_ends.store(heard.saturating_duration_since(self.born).as_nanos() as u64, Relaxed);
+    }
+
+    /// The time until all that was rendered and is not silent has been heard.
+    fn sound_left(&self) -> Duration {
+        Duration::from_nanos(self.sound_ends.load(Relaxed)).saturating_sub(self.born.elapsed())
     }
 }
 
 /// A running output. Once it is dropped, the render closure is gone, and what it rendered has been heard.
-pub struct Output {
-    feed: Arc<Feed>,
+pub struct SupervisedOutput {
+    shared: Arc<OutputShared>,
     supervisor: Supervisor,
 }
 
-impl Output {
-    /// Starts paused, without waiting for the device. `lost` is told why, on another thread, if a named device goes away.
+impl SupervisedOutput {
+    /// Starts paused. It waits a moment for the stream, so that `choice` tells where the system has put it, or the
+    /// error tells why it does not start. `notify` is called on another thread, and must not wait for this output.
     pub fn start(
         choice: DeviceChoice,
         format: OutputFormat,
         pacing: Arc<Pacing>,
-        render: impl FnMut(&mut [f32]) + Send + 'static,
-        lost: impl FnOnce(&str) + Send + 'static,
+        render: impl FnMut(&mut [f32]) -> Duration + Send + 'static,
+        notify: impl Fn(DeviceNews) + Send + 'static,
     ) -> Result<Self, String> {
-        let buffer = format.period_time() * format.periods;
-        let feed = Arc::new(Feed {
+        let shared = Arc::new(OutputShared {
             format,
             render: Mutex::new(Some(Box::new(render))),
-            playing: false.into(),
+            is_playing: false.into(),
             has_rendered: false.into(),
-            latency: Latency::new(buffer),
-            last_sound: Latency::new(Duration::ZERO),
+            latency: OutputLatency::new(format.period_time() * format.periods),
+            born: Instant::now(),
+            sound_ends: 0.into(),
         });
-        let mut file = (choice.endpoint.driver == Driver::Wave).then(|| WaveFile::create(&format)).transpose()?;
-        let (timed, streamed, mut block) = (Arc::clone(&feed), Arc::clone(&feed), format.block());
-        let stand_in = move || {
-            let _mode = FlushToZero::enter();
-            if timed.fill(&mut block) {
-                timed.latency.note(Instant::now() + format.period_time());
-                file.iter_mut().for_each(|file| file.append(&block));
-            }
-            format.period_time()
-        };
-        let duty = Duty {
-            job: Arc::new(StreamConfig {
-                direction: Direction::Output,
-                rate: Some(format.rate),
-                channels: format.channels,
-                sample: format.sample,
-                period: format.period_time(),
-                pacing,
-                make_pump: Box::new(move |shape, sample| pump(&streamed, shape, sample)),
+        let streamed = Arc::clone(&shared);
+        let stream = StreamConfig {
+            rate: Some(format.rate),
+            channels: format.channels,
+            sample: format.sample,
+            period: format.period_time(),
+            periods: format.periods,
+            pacing,
+            make_callback: Box::new(move |device, sample| {
+                OutputCallback::new(Arc::clone(&streamed), device, sample).map(StreamCallback::Play)
             }),
-            buffer,
+        };
+        let config = SupervisorConfig {
+            stream: Arc::new(stream),
             buffer_may_grow: format.buffer_may_grow,
             linger: LINGER,
-            stand_in: Some(Box::new(stand_in)),
-            lost: Box::new(lost),
+            output: Some(hooks(&choice, &shared)?),
+            notify: Box::new(notify),
         };
-        Ok(Self { feed, supervisor: Supervisor::start(choice, duty)? })
+        let supervisor = Supervisor::start(choice, config)?;
+        supervisor.try_open()?;
+        Ok(Self { shared, supervisor })
     }
 
     pub fn format(&self) -> &OutputFormat {
-        &self.feed.format
+        &self.shared.format
     }
 
     /// The choice, at the device that is in use now. `None` in a forked child.
@@ -168,126 +147,54 @@ impl Output {
     }
 
     pub fn is_playing(&self) -> bool {
-        self.feed.playing.load(Relaxed)
+        self.shared.is_playing.load(Relaxed)
     }
 
     /// Resumes, or pauses. Once a pause returns, nothing is being rendered; what was still plays out.
     pub fn set_playing(&self, playing: bool) {
-        if self.feed.playing.swap(playing, Relaxed) != playing && self.supervisor.is_here() {
+        if self.shared.is_playing.swap(playing, Relaxed) != playing && self.supervisor.is_here() {
             self.supervisor.want(playing);
             if !playing {
-                drop(self.feed.render.lock());
+                drop(self.shared.render.lock());
             }
         }
     }
 
-    pub fn latency(&self) -> Latency {
-        self.feed.latency.clone()
+    pub fn latency(&self) -> OutputLatency {
+        self.shared.latency.clone()
     }
 }
 
-impl Drop for Output {
+impl Drop for SupervisedOutput {
     fn drop(&mut self) {
         if self.supervisor.is_here() {
-            self.feed.render.lock().take();
+            self.shared.render.lock().take();
             // The device's buffer plays out, with the period in which the sound dies away.
-            let left = self.feed.last_sound.now();
+            let left = self.shared.sound_left();
             if !left.is_zero() {
-                std::thread::sleep((left + self.feed.format.period_time()).min(LONGEST_DRAIN));
+                std::thread::sleep((left + self.shared.format.period_time()).min(LONGEST_DRAIN));
             }
         }
     }
 }
 
-fn pump(feed: &Arc<Feed>, shape: Shape, sample: SampleType) -> Result<StreamCallback, String> {
-    let OutputFormat { rate, channels, period, .. } = feed.format;
-    let converter = Converter::new(Shape::new(rate, channels), shape)?;
-    let mut outlet = Outlet {
-        feed: Arc::clone(feed),
-        shape,
-        sample,
-        block: vec![0.0; converter.input_for(period as usize) * channels.count()],
-        ready: Vec::with_capacity(period as usize * shape.count + converter.surplus()),
-        converter,
-        seam: Seam::new(rate, channels.count(), !feed.has_rendered.load(Relaxed)),
-    };
-    Ok(StreamCallback::Play(Box::new(move |bytes, heard| outlet.fill(bytes, heard))))
-}
-
-/// The way from the feed to one stream's buffers.
-struct Outlet {
-    feed: Arc<Feed>,
-    /// The device's frames.
-    shape: Shape,
-    sample: SampleType,
-    block: Vec<f32>,
-    converter: Converter,
-    /// Converted samples that the device has not yet taken.
-    ready: Vec<f32>,
-    seam: Seam,
-}
-
-impl Outlet {
-    /// Fills a buffer whose end will be `heard` at that time.
-    fn fill(&mut self, mut bytes: &mut [u8], heard: Instant) {
+fn hooks(choice: &DeviceChoice, shared: &Arc<OutputShared>) -> Result<OutputHooks, String> {
+    let format = shared.format;
+    let mut consumer = if choice.driver.has_hardware() { None } else { choice.driver.load()?.consumer(&format)? };
+    let mut block = vec![0.0; format.period as usize * format.channels.count()];
+    let rendered = Arc::clone(shared);
+    let render_without_stream = move |due: Instant| {
         let _mode = FlushToZero::enter();
-        let (width, format) = (self.sample.bytes(), self.feed.format);
-        while bytes.len() >= width {
-            if self.ready.is_empty() {
-                let wanted = bytes.len().div_ceil(width * self.shape.count).min(format.period as usize);
-                let block = &mut self.block[..self.converter.input_for(wanted) * format.channels.count()];
-                let rendered = self.feed.fill(block);
-                if rendered && block.iter().any(|sample| *sample != 0.0) {
-                    self.feed.last_sound.note(heard);
-                }
-                self.seam.smooth(block, rendered);
-                self.converter.push(block, |ready| self.ready.extend_from_slice(ready));
-            }
-            let count = self.ready.len().min(bytes.len() / width);
-            let (now, later) = bytes.split_at_mut(count * width);
-            pcm::encode(self.sample, &self.ready[..count], now);
-            self.ready.drain(..count);
-            bytes = later;
-            // After each block, as the clock moves with each.
-            if self.seam.sounding {
-                let held = self.ready.len() / self.shape.count + self.converter.delay();
-                let [later, earlier] =
-                    [held, bytes.len() / width / self.shape.count].map(|frames| duration_of(frames, self.shape.rate));
-                self.feed.latency.note(heard + later - earlier);
+        if let Some(clock) = rendered.render(&mut block) {
+            rendered.latency.note(clock, due + format.period_time());
+            if let Some(consume) = &mut consumer {
+                consume(&block);
             }
         }
-    }
-}
-
-/// Takes the click out of a change between sound and silence, by adding the step's opposite and letting it die away.
-struct Seam {
-    sounding: bool,
-    last: Vec<f32>,
-    step: Vec<f32>,
-    decay: f32,
-}
-
-impl Seam {
-    /// Only an output's first stream is `sounding` from the start: a later one comes in on the middle of a sound.
-    fn new(rate: u32, channels: usize, sounding: bool) -> Self {
-        let decay = 1.0 - (STEP_DECAY * rate as f32).recip();
-        Self { sounding, last: vec![0.0; channels], step: vec![0.0; channels], decay }
-    }
-
-    fn smooth(&mut self, block: &mut [f32], sounding: bool) {
-        if std::mem::replace(&mut self.sounding, sounding) != sounding {
-            for ((step, last), first) in self.step.iter_mut().zip(&self.last).zip(&*block) {
-                *step = last - first;
-            }
-        }
-        if self.step.iter().any(|step| step.abs() > 1e-6) {
-            for frame in block.chunks_exact_mut(self.step.len()) {
-                for (sample, step) in frame.iter_mut().zip(&mut self.step) {
-                    *sample += *step;
-                    *step *= self.decay;
-                }
-            }
-        }
-        self.last.copy_from_slice(&block[block.len() - self.step.len()..]);
-    }
+    };
+    let listened_to = Arc::clone(shared);
+    Ok(OutputHooks {
+        render_without_stream: Box::new(render_without_stream),
+        is_silent: Box::new(move || listened_to.sound_left().is_zero()),
+    })
 }

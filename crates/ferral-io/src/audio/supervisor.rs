@@ -1,17 +1,21 @@
 //! The thread that keeps one device alive. It never calls a driver, so it goes on whatever the driver does.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::census::{Access, Endpoint};
-use super::endpoint::{DeviceChoice, Route};
-use super::line::{Closing, Stream, StreamConfig};
+use super::buffer_tuner::BufferTuner;
+use super::choice::DeviceChoice;
+use super::devices::NativeFormat;
+use super::drivers::BufferResizing;
+use super::health::{StreamHealth, StreamReport};
+use super::routing::{DeviceRoute, DeviceRouter, RoutingVerdict};
+use super::stream::{ClosingStream, DriverStream, StreamConfig, StreamRequest};
 use super::threads;
-use super::watcher::{Subscription, Survey};
-use crate::os::Process;
-use crate::settings::Driver;
+use super::watcher::{DeviceSubscription, ListResult};
+use crate::os::{Process, StopDetector, ThreadPriority};
 
 /// How often a stream is looked at, and a lost one sought.
 const ROUND: Duration = Duration::from_millis(250);
@@ -19,73 +23,102 @@ const ROUND: Duration = Duration::from_millis(250);
 const STALL: Duration = Duration::from_millis(300);
 /// The same for one that is starting: an idle PulseAudio sink sleeps for up to two seconds.
 const STARTING: Duration = Duration::from_millis(2200);
-/// The underruns, each in a second of its own and within `FORGIVEN` of the last, at which the buffer grows.
-const STRIKES: u32 = 3;
-const FORGIVEN: Duration = Duration::from_secs(20);
-const LARGEST_BUFFER: Duration = Duration::from_millis(250);
-/// How long a closing call waits for the stream to go.
-const PARTING: Duration = Duration::from_millis(500);
+/// For this long after the whole process was stopped, underruns are put down to that. No buffer would have helped.
+const AFTER_A_STOP: Duration = Duration::from_millis(600);
+/// The first failure of a stream may only mean that the device has changed, or that the server has restarted.
+const FAILURES_THAT_COUNT: u32 = 2;
+/// If no stream has ever opened, the device is given up after so many attempts at one endpoint.
+const MOST_FALSE_STARTS: u32 = 3;
+/// How long a call waits for the first stream to open, and for the last to close.
+const OPENING: Duration = Duration::from_millis(400);
+const CLOSING: Duration = Duration::from_millis(500);
+
+/// What a supervisor tells its owner, on its own thread.
+#[derive(Clone, Copy, Debug)]
+pub enum DeviceNews<'a> {
+    /// The stream is now on a device with another `NativeFormat`, or headphones have been plugged in or pulled out.
+    FormatChanged,
+    /// The device cannot be used any more, for this reason. The supervisor ends.
+    Lost(&'a str),
+}
+
+/// What an output does for its supervisor.
+pub struct OutputHooks {
+    /// Renders the period that is due at this time, in place of a stream.
+    pub render_without_stream: Box<dyn FnMut(Instant) + Send>,
+    /// Whether a gap would go unheard just now.
+    pub is_silent: Box<dyn Fn() -> bool + Send>,
+}
 
 /// What a supervisor looks after.
-pub struct Duty {
-    pub job: Arc<StreamConfig>,
-    pub buffer: Duration,
+pub struct SupervisorConfig {
+    pub stream: Arc<StreamConfig>,
     pub buffer_may_grow: bool,
     /// How long the stream is kept while it is not wanted.
     pub linger: Duration,
-    /// While no stream runs: does a stream's work for a period, and returns that period.
-    pub stand_in: Option<Box<dyn FnMut() -> Duration + Send>>,
-    /// Told why, when a named device has gone. The supervisor then ends.
-    pub lost: Box<dyn FnOnce(&str) + Send>,
+    pub output: Option<OutputHooks>,
+    pub notify: Box<dyn Fn(DeviceNews) + Send>,
 }
 
-enum Message {
-    Surveyed(Survey),
+type OpenReply = mpsc::Sender<Result<(), String>>;
+
+enum SupervisorMessage {
+    Listed(ListResult),
     Wanted(bool),
-    Failed,
+    /// Asks to be told when a stream has opened, or why none will.
+    AwaitOpen(OpenReply),
+    /// The stream has something new in its report.
+    Reported,
     Close,
 }
 
 /// A handle on a supervisor, which ends when this is dropped.
 pub struct Supervisor {
     choice: Arc<Mutex<DeviceChoice>>,
-    outbox: mpsc::Sender<Message>,
+    outbox: mpsc::Sender<SupervisorMessage>,
     ended: Mutex<mpsc::Receiver<()>>,
     process: Process,
 }
 
 impl Supervisor {
     /// No stream is wanted at first.
-    pub fn start(choice: DeviceChoice, duty: Duty) -> Result<Self, String> {
-        let ((outbox, inbox), (alive, ended)) = (mpsc::channel(), mpsc::channel());
-        let surveys = outbox.clone();
-        let listener = move |survey: &Survey| _ = surveys.send(Message::Surveyed(survey.clone()));
-        let watch = (!matches!(choice.endpoint.access, Access::Clock))
-            .then(|| Subscription::new(choice.endpoint.driver, listener));
-        let choice = Arc::new(Mutex::new(choice));
-        let post = Post {
-            duty,
-            choice: Arc::clone(&choice),
+    pub fn start(choice: DeviceChoice, config: SupervisorConfig) -> Result<Self, String> {
+        let (outbox, inbox) = mpsc::channel();
+        let lists = outbox.clone();
+        let forward = move |list: &ListResult| _ = lists.send(SupervisorMessage::Listed(list.clone()));
+        let subscription = choice.driver.has_hardware().then(|| DeviceSubscription::new(choice.driver, forward));
+        let resizing = choice.driver.row().resizing;
+        let now = Instant::now();
+        let buffer = config.stream.period * config.stream.periods;
+        let worker = SupervisorThread {
+            tuner: BufferTuner::new(buffer, config.buffer_may_grow && resizing != BufferResizing::Never, now),
+            resizing,
+            config,
+            native: choice.native,
+            choice: Arc::new(Mutex::new(choice)),
+            router: DeviceRouter::default(),
             outbox: outbox.clone(),
-            watch: watch.transpose()?,
-            line: None,
+            subscription: subscription.transpose()?,
+            stream: None,
             closing: None,
-            unwanted_since: Some(Instant::now()),
+            progress: StreamProgress::default(),
+            open_reply: None,
+            unwanted_since: Some(now),
             next_period: None,
-            next_search: Instant::now(),
-            failures: 0,
-            patience: STARTING,
-            was_default: false,
-            strikes: (0, Instant::now()),
+            next_search: now,
+            stopped_at: None,
+            stall_patience: STARTING,
         };
+        let choice = Arc::clone(&worker.choice);
+        let (alive, ended) = mpsc::channel();
         threads::spawn("device", move || {
             let _alive = alive;
-            post.run(&inbox);
+            worker.run(&inbox);
         })?;
         Ok(Self { choice, outbox, ended: Mutex::new(ended), process: Process::current() })
     }
 
-    /// False in a forked child, which has no such thread and must leave its locks alone.
+    /// False in a forked child or an exiting process, which has no such thread and must leave its locks alone.
     pub fn is_here(&self) -> bool {
         self.process.is_current()
     }
@@ -97,7 +130,7 @@ impl Supervisor {
 
     /// Takes over a new choice, if that is of the device in use.
     pub fn adopt(&self, new: &DeviceChoice) -> bool {
-        let adopts = self.choice().is_some_and(|choice| choice.is_at(&new.endpoint));
+        let adopts = self.choice().is_some_and(|choice| choice.is_same_device(new));
         if adopts {
             *self.choice.lock() = new.clone();
         }
@@ -107,202 +140,325 @@ impl Supervisor {
     /// Says whether a stream is wanted.
     pub fn want(&self, wanted: bool) {
         if self.is_here() {
-            _ = self.outbox.send(Message::Wanted(wanted));
+            _ = self.outbox.send(SupervisorMessage::Wanted(wanted));
         }
+    }
+
+    /// Opens a stream, which then lingers, to learn where it is put or why it cannot be opened. A driver that is slow
+    /// to answer is given the benefit of the doubt.
+    pub fn try_open(&self) -> Result<(), String> {
+        let (reply, replied) = mpsc::channel();
+        _ = self.outbox.send(SupervisorMessage::AwaitOpen(reply));
+        self.want(true);
+        let outcome = replied.recv_timeout(OPENING).unwrap_or(Ok(()));
+        self.want(false);
+        outcome
     }
 }
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
         if self.is_here() {
-            _ = self.outbox.send(Message::Close);
-            _ = self.ended.get_mut().recv_timeout(PARTING);
+            _ = self.outbox.send(SupervisorMessage::Close);
+            _ = self.ended.get_mut().recv_timeout(CLOSING);
         }
     }
 }
 
-/// What the supervisor's thread knows.
-struct Post {
-    duty: Duty,
-    choice: Arc<Mutex<DeviceChoice>>,
-    outbox: mpsc::Sender<Message>,
-    /// `None` for a driver without devices, for which the stand-in is all there is.
-    watch: Option<Subscription>,
-    line: Option<Stream>,
-    closing: Option<Closing>,
-    unwanted_since: Option<Instant>,
-    /// When the stand-in is next due, if it is at work.
-    next_period: Option<Instant>,
-    next_search: Instant,
+#[derive(Default)]
+struct StreamProgress {
+    /// Whether any stream of this device has ever opened.
+    has_opened: bool,
+    /// Whether the present stream has been seen to run.
+    is_running: bool,
     /// The streams that have failed since one last ran.
     failures: u32,
-    /// The stall after which a stream is replaced. It doubles, since that does not help a suspended device.
-    patience: Duration,
-    was_default: bool,
-    /// The underruns that count toward `STRIKES`, and the time of the last.
-    strikes: (u32, Instant),
+    /// Those that have failed since the endpoint last changed or was missing.
+    failures_here: u32,
 }
 
-impl Post {
-    fn run(mut self, inbox: &mpsc::Receiver<Message>) {
-        let loss = loop {
-            let wait = match self.tend() {
-                Ok(wait) => wait,
-                Err(cause) => break Some(cause),
-            };
-            match inbox.recv_timeout(wait) {
-                Ok(Message::Surveyed(survey)) => {
-                    if let Err(cause) = self.follow(&survey) {
-                        break Some(cause);
-                    }
-                }
-                Ok(Message::Wanted(true)) => {
-                    if self.unwanted_since.take().is_some() && self.line.is_none() {
-                        self.connect();
-                    }
-                }
-                Ok(Message::Wanted(false)) => _ = self.unwanted_since.get_or_insert_with(Instant::now),
-                Ok(Message::Failed) | Err(_) => {}
-                Ok(Message::Close) => break None,
-            }
-        };
-        self.disconnect();
-        if let Some(cause) = loss {
+struct SupervisorThread {
+    config: SupervisorConfig,
+    choice: Arc<Mutex<DeviceChoice>>,
+    /// The format that the owner last heard of.
+    native: NativeFormat,
+    router: DeviceRouter,
+    tuner: BufferTuner,
+    resizing: BufferResizing,
+    outbox: mpsc::Sender<SupervisorMessage>,
+    /// `None` for a driver without hardware, which has no streams.
+    subscription: Option<DeviceSubscription>,
+    stream: Option<DriverStream>,
+    closing: Option<ClosingStream>,
+    progress: StreamProgress,
+    open_reply: Option<OpenReply>,
+    unwanted_since: Option<Instant>,
+    /// When this thread is next to render a period, while it does that in place of a stream.
+    next_period: Option<Instant>,
+    next_search: Instant,
+    /// When the process last came out of a stop.
+    stopped_at: Option<Instant>,
+    /// The stall after which a stream is replaced. It doubles, since that does not help a suspended device.
+    stall_patience: Duration,
+}
+
+impl SupervisorThread {
+    fn run(mut self, inbox: &mpsc::Receiver<SupervisorMessage>) {
+        let outcome = self.serve(inbox);
+        self.close_stream();
+        if let Err(cause) = outcome {
             log::error!("{:?} is disconnected: {cause}", self.name());
-            (self.duty.lost)(&cause);
+            match self.open_reply.take() {
+                Some(reply) if reply.send(Err(cause.clone())).is_ok() => {}
+                _ => (self.config.notify)(DeviceNews::Lost(&cause)),
+            }
         }
-        self.closing.into_iter().for_each(Closing::wait);
+        if let Some(closing) = self.closing {
+            closing.wait();
+        }
+    }
+
+    /// Runs until the device is closed; or until it is lost, and then says why.
+    fn serve(&mut self, inbox: &mpsc::Receiver<SupervisorMessage>) -> Result<(), String> {
+        let mut stops = StopDetector::default();
+        loop {
+            let wait = self.tend();
+            let message = match self.stream {
+                Some(_) => stops.watch(wait, || inbox.recv_timeout(wait)),
+                None => inbox.recv_timeout(wait),
+            };
+            if stops.take_stop() {
+                self.stopped_at = Some(Instant::now());
+            }
+            match message {
+                Ok(SupervisorMessage::Listed(list)) => self.take_list(list)?,
+                Ok(SupervisorMessage::Reported) => self.take_report()?,
+                Ok(SupervisorMessage::Wanted(true)) => {
+                    if self.unwanted_since.take().is_some() && self.stream.is_none() {
+                        self.open_stream();
+                    }
+                }
+                Ok(SupervisorMessage::Wanted(false)) => _ = self.unwanted_since.get_or_insert_with(Instant::now),
+                Ok(SupervisorMessage::AwaitOpen(reply)) => {
+                    self.open_reply = self.subscription.as_ref().and(Some(reply))
+                }
+                Ok(SupervisorMessage::Close) => return Ok(()),
+                Err(_) => {}
+            }
+        }
     }
 
     fn name(&self) -> String {
         self.choice.lock().endpoint.name.clone()
     }
 
-    fn disconnect(&mut self) {
-        if let Some(line) = self.line.take() {
-            self.closing = Some(line.close());
+    fn report(&self) -> StreamReport {
+        self.stream.as_ref().map(|stream| stream.health.report()).unwrap_or_default()
+    }
+
+    fn close_stream(&mut self) {
+        if let Some(stream) = self.stream.take() {
+            self.closing = Some(stream.close());
         }
     }
 
     /// Replaces the stream, if one is wanted, by a new one on the chosen device.
-    fn connect(&mut self) {
-        self.disconnect();
-        if self.unwanted_since.is_none() && self.watch.is_some() {
-            let (choice, outbox) = (self.choice.lock().clone(), self.outbox.clone());
-            let wake = move || _ = outbox.send(Message::Failed);
-            self.line =
-                Some(Stream::open(choice, Arc::clone(&self.duty.job), self.duty.buffer, self.closing.take(), wake));
+    fn open_stream(&mut self) {
+        self.close_stream();
+        if self.unwanted_since.is_some() || self.subscription.is_none() {
+            return;
         }
+        let outbox = self.outbox.clone();
+        let buffer = self.tuner.length();
+        let request = StreamRequest {
+            choice: self.choice.lock().clone(),
+            config: Arc::clone(&self.config.stream),
+            buffer,
+            health: StreamHealth::new(buffer, move || _ = outbox.send(SupervisorMessage::Reported)),
+        };
+        self.stream = Some(DriverStream::open(request, self.closing.take()));
+        self.progress.is_running = false;
     }
 
-    /// Does what is due, and returns the time until more is; or why the device is lost.
-    fn tend(&mut self) -> Result<Duration, String> {
-        if let Some(cause) = self.line.as_ref().and_then(|line| line.vitals.failure()).map(str::to_owned) {
-            self.disconnect();
-            self.failures += 1;
-            // The first failure may only mean that the device has changed, or that the server has restarted.
-            if self.failures == 1 {
-                log::warn!("the stream of {:?} has failed: {cause}", self.name());
-            } else if matches!(self.choice.lock().route, Route::Only(_)) {
-                return Err(cause);
-            }
-        }
+    /// Does what is due, and returns the time until more is.
+    fn tend(&mut self) -> Duration {
         if let Some(since) = self.unwanted_since {
             self.next_period = None;
-            let left = self.duty.linger.saturating_sub(since.elapsed());
+            let left = self.config.linger.saturating_sub(since.elapsed());
             if left.is_zero() {
-                self.disconnect();
-                return Ok(Duration::MAX);
+                self.close_stream();
+                return Duration::MAX;
             }
-            return Ok(left);
-        }
-        if self.is_flowing() {
-            self.next_period = None;
-            self.judge_stream();
-            return Ok(ROUND);
+            return left;
         }
         let now = Instant::now();
-        if let Some(watch) = &self.watch
+        if self.is_flowing() {
+            self.next_period = None;
+            self.judge_stream(now);
+            return ROUND;
+        }
+        if let Some(subscription) = &self.subscription
             && now >= self.next_search
         {
-            watch.hurry();
+            subscription.hurry();
             self.next_search = now + ROUND;
         }
-        let Some(stand_in) = &mut self.duty.stand_in else { return Ok(ROUND) };
+        let Some(output) = &mut self.config.output else { return ROUND };
         // Time that this process did not get is made up for, but not a long stop.
-        let due = self.next_period.filter(|&due| now < due + STALL).unwrap_or(now);
-        let due = *self.next_period.insert(if now >= due { due + stand_in() } else { due });
-        Ok(due.saturating_duration_since(Instant::now()))
+        let mut due = self.next_period.filter(|&due| now < due + STALL).unwrap_or(now);
+        if now >= due {
+            (output.render_without_stream)(due);
+            due += self.config.stream.period;
+        }
+        self.next_period = Some(due);
+        due.saturating_duration_since(Instant::now())
     }
 
     /// Whether a stream is keeping time, or is still expected to start.
     fn is_flowing(&self) -> bool {
-        self.line.as_ref().is_some_and(|Stream { vitals, .. }| {
-            let allowed = if vitals.has_settled() { vitals.buffer + STALL } else { STARTING };
-            vitals.quiet_for() < allowed && (vitals.has_begun() || self.next_period.is_none())
-        })
+        let Some(DriverStream { health, .. }) = &self.stream else { return false };
+        let allowed = if health.has_settled() { health.buffer() + STALL } else { STARTING };
+        // After a stop this thread may well wake before the stream's.
+        let has_just_woken = self.next_period.is_none() && self.stopped_at.is_some_and(|at| at.elapsed() < ROUND / 2);
+        has_just_woken || health.quiet_for() < allowed && (health.has_begun() || self.next_period.is_none())
     }
 
-    /// Notes that the stream works, and gives it a larger buffer if it keeps running out.
-    fn judge_stream(&mut self) {
-        let Some(Stream { vitals, .. }) = self.line.as_ref().filter(|line| line.vitals.has_settled()) else { return };
-        if std::mem::take(&mut self.failures) > 0 {
-            log::info!("{:?} runs again", self.name());
+    /// Notes that the stream works, counts its underruns, and fits its buffer to them.
+    fn judge_stream(&mut self, now: Instant) {
+        let Some(stream) = self.stream.as_ref().filter(|stream| stream.health.has_settled()) else { return };
+        let health = Arc::clone(&stream.health);
+        if !std::mem::replace(&mut self.progress.is_running, true) {
+            if std::mem::take(&mut self.progress.failures) > 0 {
+                log::info!("{:?} runs again", self.name());
+            }
+            self.progress.failures_here = 0;
+            self.stall_patience = STARTING;
+            improve_priority(self.name(), health.priority());
         }
-        self.patience = STARTING;
-        if let Some(real_time) = vitals.take_priority() {
-            log::info!("{:?} runs {} real-time priority", self.name(), if real_time { "at" } else { "without" });
+
+        let pacing = &self.config.stream.pacing;
+        let underruns = health.take_underruns();
+        let was_stopped = self.stopped_at.is_some_and(|at| now < at + AFTER_A_STOP);
+        if underruns > 0 && !was_stopped {
+            pacing.underruns.fetch_add(underruns.into(), Relaxed);
+            pacing.ran_out_lately.store(true, Relaxed);
+            if self.tuner.note_underrun(now) {
+                log::warn!("{:?} keeps running out: its buffer is now {:.0?}", self.name(), self.tuner.length());
+                self.resize(&health);
+            }
+        } else if self.tuner.has_recovered(now) {
+            pacing.ran_out_lately.store(false, Relaxed);
+        } else if let Some(output) = &self.config.output
+            && self.tuner.note_calm(now, self.resizing == BufferResizing::Seamless || (output.is_silent)())
+        {
+            log::info!("{:?} keeps up: its buffer is now {:.0?}", self.name(), self.tuner.length());
+            self.resize(&health);
         }
-        let (strikes, since) = (self.strikes.0, self.strikes.1.elapsed());
-        if vitals.take_underrun() && since >= Duration::from_secs(1) {
-            self.strikes = (if since < FORGIVEN { strikes + 1 } else { 1 }, Instant::now());
-            if self.strikes.0 >= STRIKES && self.grow() {
-                self.connect();
+    }
+
+    fn resize(&mut self, health: &StreamHealth) {
+        if self.resizing == BufferResizing::Seamless && self.config.output.is_some() {
+            health.resize(self.tuner.length());
+        } else {
+            self.open_stream();
+        }
+    }
+
+    fn take_report(&mut self) -> Result<(), String> {
+        let report = self.report();
+        self.progress.has_opened |= report.placed_on.is_some();
+        if let Some(cause) = report.failure {
+            return self.take_failure(cause);
+        }
+        if report.placed_on.is_some() {
+            if let Some(native) = report.probed {
+                self.choice.lock().endpoint.native = Some(native);
+            }
+            self.follow_route()?;
+            if let Some(reply) = self.open_reply.take() {
+                _ = reply.send(Ok(()));
             }
         }
+        Ok(())
     }
 
-    fn grow(&mut self) -> bool {
-        let grows = self.duty.buffer_may_grow && self.duty.buffer < LARGEST_BUFFER;
-        if grows {
-            self.duty.buffer = self.duty.buffer.mul_f32(1.5).min(LARGEST_BUFFER);
-            log::warn!("{:?} keeps running out: its buffer is now {} ms", self.name(), self.duty.buffer.as_millis());
-        }
-        self.strikes.0 = 0;
-        grows
-    }
-
-    /// Moves to the device that the route now leads to, or says why a named one is lost.
-    fn follow(&mut self, survey: &Survey) -> Result<(), String> {
-        if survey.is_err() && self.is_flowing() {
-            return Ok(());
-        }
-        let mut choice = self.choice.lock();
-        let endpoints: &[Endpoint] = survey.as_ref().map_or(&[], |census| census.of(choice.direction));
-        let Some(target) = choice.route.pick(endpoints) else {
-            let named = matches!(choice.route, Route::Only(_));
-            drop(choice);
-            self.disconnect();
-            return if named { Err(survey.clone().err().unwrap_or("it was removed".into())) } else { Ok(()) };
-        };
-        let moved = !choice.is_at(target);
-        choice.endpoint = target.clone();
-        drop(choice);
-        if moved {
-            log::info!("moving to {:?}", target.name);
-        }
-        // PulseAudio takes all streams of the old default along to the new one, even those that asked for it by name.
-        let is_default = target.id == endpoints[0].id;
-        let dragged = std::mem::replace(&mut self.was_default, is_default) && !is_default;
-        let stalled =
-            self.line.as_ref().is_some_and(|line| line.vitals.quiet_for() > self.patience + line.vitals.buffer);
-        if stalled {
-            log::warn!("the stream of {:?} has stalled", target.name);
-            self.patience *= 2;
-        }
-        if moved || dragged && target.driver == Driver::Pulse || stalled || self.line.is_none() {
-            self.connect();
+    /// The next stream is opened when the next list comes.
+    fn take_failure(&mut self, cause: String) -> Result<(), String> {
+        self.close_stream();
+        self.progress.failures += 1;
+        self.progress.failures_here += 1;
+        // A server that is going down moves streams about, which is not to be taken for the user's wish.
+        self.choice.lock().target = None;
+        if self.progress.failures < FAILURES_THAT_COUNT {
+            log::warn!("the stream of {:?} has failed: {cause}", self.name());
+        } else if !self.progress.has_opened && self.progress.failures_here >= MOST_FALSE_STARTS {
+            return Err(format!("its stream does not start: {cause}"));
+        } else if matches!(self.choice.lock().route, DeviceRoute::Only(_)) {
+            return Err(cause);
+        } else if self.progress.failures_here == MOST_FALSE_STARTS {
+            log::error!(
+                "the stream of {:?} does not start again, and will be tried until it does: {cause}",
+                self.name()
+            );
         }
         Ok(())
+    }
+
+    fn take_list(&mut self, list: ListResult) -> Result<(), String> {
+        match list {
+            Ok(devices) => self.router.take_list(&mut self.choice.lock(), devices, Instant::now()),
+            Err(_) if self.is_flowing() => return Ok(()),
+            Err(cause) => return self.do_without_device(cause),
+        }
+        let Some(health) = self.stream.as_ref().map(|stream| &stream.health) else { return self.follow_route() };
+        if health.quiet_for() > self.stall_patience + health.buffer() && !self.is_flowing() {
+            log::warn!("the stream of {:?} has stalled", self.name());
+            self.stall_patience *= 2;
+            self.close_stream();
+        }
+        self.follow_route()
+    }
+
+    /// Sees that the stream is where it belongs, and tells the owner if the format there is another.
+    fn follow_route(&mut self) -> Result<(), String> {
+        let old_name = self.name();
+        let placed_on = self.report().placed_on;
+        let verdict = self.router.route(&mut self.choice.lock(), placed_on.as_deref(), Instant::now());
+        if verdict == RoutingVerdict::Nowhere {
+            return self.do_without_device("it was removed".into());
+        }
+        if self.name() != old_name {
+            log::info!("moving to {:?}", self.name());
+            self.progress.failures_here = 0;
+        }
+        if verdict == RoutingVerdict::Reopen || self.stream.is_none() {
+            self.open_stream();
+        }
+        let native = self.choice.lock().native;
+        if std::mem::replace(&mut self.native, native) != native {
+            (self.config.notify)(DeviceNews::FormatChanged);
+        }
+        Ok(())
+    }
+
+    /// Waits for a device, unless the route allows no other than the one that has gone.
+    fn do_without_device(&mut self, cause: String) -> Result<(), String> {
+        self.close_stream();
+        self.progress.failures_here = 0;
+        let mut choice = self.choice.lock();
+        choice.target = None;
+        if matches!(choice.route, DeviceRoute::Only(_)) { Err(cause) } else { Ok(()) }
+    }
+}
+
+/// Asks the desktop for what the audio thread could not get for itself, and logs what it ends up with.
+fn improve_priority(device: String, priority: Option<ThreadPriority>) {
+    let log = move |priority: ThreadPriority| log::info!("{device:?} runs at {priority} priority");
+    match priority {
+        Some(ordinary @ ThreadPriority::Ordinary { .. }) => {
+            _ = threads::spawn("priority", move || log(ordinary.ask_desktop_for_more()));
+        }
+        Some(raised) => log(raised),
+        None => {}
     }
 }

@@ -1,16 +1,16 @@
-//! Starting the backend's threads.
+//! Starting the threads that call drivers.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Instant;
 
 use crate::os;
 
-/// Runs `work` on a thread that is never joined, and on which drivers neither print nor raise signals.
+/// Runs `work` on a thread that is never joined, and on which a failed write raises no signal.
 pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<(), String> {
     let thread = thread::Builder::new().name(format!("ferral-{name}")).spawn(|| {
         os::block_write_signals();
-        os::silence_alsa();
         work();
     });
     thread.map(drop).map_err(|error| format!("cannot start a thread: {error}"))
@@ -21,4 +21,9 @@ pub fn by<T: Send + 'static>(deadline: Instant, work: impl FnOnce() -> T + Send 
     let (answer, answered) = mpsc::channel();
     spawn("probe", move || _ = answer.send(work()))?;
     answered.recv_timeout(deadline.saturating_duration_since(Instant::now())).map_err(|_| "no answer".into())
+}
+
+/// Turns a panic in a driver into an error.
+pub fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("a fault in the driver".into()))
 }

@@ -1,134 +1,141 @@
-//! One thread a driver that lists its devices whenever they may have changed, for as long as anyone listens.
+//! One thread a driver that lists its devices whenever they may have changed, for as long as anyone subscribes.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::cards::Cards;
-use super::census::DeviceList;
+use super::devices::DeviceList;
+use super::drivers::{Driver, DriverId};
 use super::threads;
 use crate::os::{PerProcess, Process};
-use crate::settings::Driver;
 
 /// What a driver has, or why it cannot be reached.
-pub type Survey = Result<Arc<DeviceList>, String>;
+pub type ListResult = Result<Arc<DeviceList>, String>;
 
-type Listener = Arc<dyn Fn(&Survey) + Send + Sync>;
-
-/// What knows a driver's devices. Its calls may block.
-pub trait Registrar {
-    fn census(&mut self) -> Result<DeviceList, String>;
-    /// How long a census stays good, unless `changed` is called first.
-    fn rest(&mut self, changed: Box<dyn Fn() + Send>) -> Duration;
-}
+type ListCallback = Arc<dyn Fn(&ListResult) + Send + Sync>;
 
 /// How long a call waits for one driver.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// Most subscribers want one list and then leave. Only for one that stays this long is the driver asked to watch.
+const BRIEF_VISIT: Duration = Duration::from_millis(20);
+/// The time between attempts at a driver whose library cannot be loaded.
+const RETRY: Duration = Duration::from_secs(10);
 
-struct Watcher {
-    driver: Driver,
-    state: Mutex<State>,
+struct DeviceWatcher {
+    driver: DriverId,
+    state: Mutex<WatcherState>,
     wake: Condvar,
 }
 
 #[derive(Default)]
-struct State {
-    listeners: Vec<Listener>,
-    running: bool,
-    /// Whether someone wants a survey that starts after now.
-    hurried: bool,
-    /// When the survey that is under way began.
+struct WatcherState {
+    subscribers: Vec<ListCallback>,
+    is_running: bool,
+    /// Whether someone wants a listing that starts after now.
+    is_hurried: bool,
+    /// When the listing that is under way began.
     asking_since: Option<Instant>,
     latest: Option<Arc<DeviceList>>,
 }
 
-impl Watcher {
-    fn of(driver: Driver) -> &'static Self {
-        static WATCHERS: PerProcess<Vec<Watcher>> = PerProcess::empty();
-        let watchers = WATCHERS.get(|| Driver::USUAL.iter().map(|&driver| Self::new(driver)).collect());
-        watchers.iter().find(|watcher| watcher.driver == driver).expect("only this system's drivers can be chosen")
+impl DeviceWatcher {
+    fn of(driver: DriverId) -> &'static Self {
+        static WATCHERS: PerProcess<Vec<DeviceWatcher>> = PerProcess::empty();
+        &WATCHERS.get(|| DriverId::all().map(Self::new).collect())[driver.index()]
     }
 
-    fn new(driver: Driver) -> Self {
+    fn new(driver: DriverId) -> Self {
         Self { driver, state: Mutex::default(), wake: Condvar::new() }
     }
 
     fn hurry(&self) {
-        self.state.lock().hurried = true;
+        self.state.lock().is_hurried = true;
         self.wake.notify_one();
     }
 
+    fn list(&self, loaded: &mut Option<Box<dyn Driver>>) -> ListResult {
+        threads::guarded(|| {
+            let mut driver = loaded.take().map_or_else(|| self.driver.load(), Ok)?;
+            let devices = driver.devices();
+            *loaded = Some(driver);
+            devices.map(Arc::new)
+        })
+    }
+
     fn run(&'static self) {
-        let mut registrar: Box<dyn Registrar> = match self.driver {
-            #[cfg(all(unix, not(target_vendor = "apple")))]
-            Driver::Pulse => Box::<super::pulse::Nodes>::default(),
-            driver => Box::new(Cards(driver)),
-        };
+        let mut loaded = None;
         let mut state = self.state.lock();
-        while !state.listeners.is_empty() {
-            (state.hurried, state.asking_since) = (false, Some(Instant::now()));
-            let listeners = state.listeners.clone();
-            let survey = MutexGuard::unlocked(&mut state, || catch_unwind(AssertUnwindSafe(|| registrar.census())));
-            let survey = survey.unwrap_or_else(|_| Err("a fault in the driver".into())).map(Arc::new);
-            (state.latest, state.asking_since) = (survey.clone().ok(), None);
-            MutexGuard::unlocked(&mut state, || listeners.into_iter().for_each(|listener| listener(&survey)));
-            // Most listeners want one list and then leave.
-            let is_idle = |state: &mut State| !state.hurried && !state.listeners.is_empty();
-            if self.wake.wait_while_for(&mut state, is_idle, Duration::from_millis(20)).timed_out() {
-                let rest = MutexGuard::unlocked(&mut state, || registrar.rest(Box::new(|| self.hurry())));
+        while !state.subscribers.is_empty() {
+            state.is_hurried = false;
+            state.asking_since = Some(Instant::now());
+            let subscribers = state.subscribers.clone();
+            let list = MutexGuard::unlocked(&mut state, || self.list(&mut loaded));
+            state.latest = list.clone().ok();
+            state.asking_since = None;
+            MutexGuard::unlocked(&mut state, || subscribers.into_iter().for_each(|subscriber| subscriber(&list)));
+
+            let is_idle = |state: &mut WatcherState| !state.is_hurried && !state.subscribers.is_empty();
+            if self.wake.wait_while_for(&mut state, is_idle, BRIEF_VISIT).timed_out() {
+                let watch = || loaded.as_mut().map_or(RETRY, |driver| driver.watch(Box::new(|| self.hurry())));
+                let rest = MutexGuard::unlocked(&mut state, watch);
                 self.wake.wait_while_for(&mut state, is_idle, rest);
             }
         }
-        state.running = false;
+        state.is_running = false;
+        // The driver may wait for a thread of its own that is calling `hurry`.
+        drop(state);
+        drop(loaded);
     }
 }
 
-/// While this lives, a listener hears each survey of a driver, on the watcher's thread. It must not block.
-pub struct Subscription {
-    watcher: &'static Watcher,
-    listener: Listener,
+/// While this lives, a callback gets each list of a driver's devices, on the watcher's thread. It must not block.
+pub struct DeviceSubscription {
+    watcher: &'static DeviceWatcher,
+    callback: ListCallback,
     process: Process,
 }
 
-impl Subscription {
-    /// The first survey starts at once.
-    pub(super) fn new(driver: Driver, listener: impl Fn(&Survey) + Send + Sync + 'static) -> Result<Self, String> {
-        let watcher = Watcher::of(driver);
-        let subscription = Self { watcher, listener: Arc::new(listener), process: Process::current() };
+impl DeviceSubscription {
+    /// The first listing starts at once.
+    pub(super) fn new(
+        driver: DriverId,
+        callback: impl Fn(&ListResult) + Send + Sync + 'static,
+    ) -> Result<Self, String> {
+        let watcher = DeviceWatcher::of(driver);
+        let subscription = Self { watcher, callback: Arc::new(callback), process: Process::current() };
         {
             let mut state = watcher.state.lock();
-            if !state.running {
+            if !state.is_running {
                 threads::spawn("watcher", || watcher.run())?;
-                state.running = true;
+                state.is_running = true;
             }
-            state.listeners.push(Arc::clone(&subscription.listener));
+            state.subscribers.push(Arc::clone(&subscription.callback));
         }
         subscription.hurry();
         Ok(subscription)
     }
 
-    /// Brings the next survey forward.
+    /// Brings the next listing forward.
     pub(super) fn hurry(&self) {
         self.watcher.hurry();
     }
 }
 
-impl Drop for Subscription {
+impl Drop for DeviceSubscription {
     fn drop(&mut self) {
         if self.process.is_current() {
-            self.watcher.state.lock().listeners.retain(|listener| !Arc::ptr_eq(listener, &self.listener));
+            self.watcher.state.lock().subscribers.retain(|subscriber| !Arc::ptr_eq(subscriber, &self.callback));
             self.watcher.wake.notify_one();
         }
     }
 }
 
-/// A fresh survey; or, if the driver does not answer in time, what it said last.
-pub fn survey(driver: Driver, deadline: Instant) -> Survey {
-    let watcher = Watcher::of(driver);
+/// A fresh list; or, if the driver does not answer in time, its last one.
+pub fn list_now(driver: DriverId, deadline: Instant) -> ListResult {
+    let watcher = DeviceWatcher::of(driver);
     let (answer, answered) = mpsc::channel();
-    let _subscription = Subscription::new(driver, move |survey| _ = answer.send(survey.clone()))?;
+    let _subscription = DeviceSubscription::new(driver, move |list| _ = answer.send(list.clone()))?;
     // Programs poll the list, and need not each time wait for a server that is known to be frozen.
     let asked = watcher.state.lock().asking_since.unwrap_or_else(Instant::now);
     let wait = deadline.min(asked + PATIENCE).saturating_duration_since(Instant::now());

@@ -22,13 +22,17 @@ impl Process {
     pub fn current() -> Self {
         #[cfg(unix)]
         handlers::install();
-        Self(GENERATION.load(SeqCst))
+        Self(generation())
     }
 
-    /// False in a forked child.
+    /// False in a forked child, and on Windows once the process is exiting: either way its threads are gone.
     pub fn is_current(self) -> bool {
-        self.0 == GENERATION.load(SeqCst)
+        self.0 == generation()
     }
+}
+
+fn generation() -> u32 {
+    GENERATION.load(SeqCst) + u32::from(super::other_threads_are_killed())
 }
 
 /// A value that a forked child makes anew, because its parent's depends on threads that the child lacks.

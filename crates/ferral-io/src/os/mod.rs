@@ -1,21 +1,35 @@
 //! Services of the operating system.
 
-mod audio_thread;
+#[cfg(windows)]
+mod com;
+#[cfg(target_os = "linux")]
+mod dynamic;
 mod exit;
 mod fork;
 mod mixing;
 mod path;
 #[cfg(windows)]
 mod pin;
+mod priority;
+#[cfg(target_os = "linux")]
+mod realtime_kit;
 #[cfg(unix)]
 pub mod signals;
-#[cfg(all(unix, not(target_vendor = "apple")))]
+#[cfg(target_os = "linux")]
 mod socket;
+mod stops;
+mod write_signals;
 
-pub use audio_thread::{block_write_signals, raise_priority, silence_alsa};
-pub use exit::at_exit;
+#[cfg(windows)]
+pub use com::ComApartment;
+#[cfg(target_os = "linux")]
+pub(crate) use dynamic::dynamic_library;
+pub use exit::{at_exit, other_threads_are_killed};
 pub use fork::{ForkBarrier, PerProcess, Process};
 pub use mixing::Mixing;
 pub use path::path_of;
-#[cfg(all(unix, not(target_vendor = "apple")))]
+pub use priority::{ThreadPriority, raise_priority};
+#[cfg(target_os = "linux")]
 pub use socket::{send_credentials, wait_to_read};
+pub use stops::StopDetector;
+pub use write_signals::block_write_signals;

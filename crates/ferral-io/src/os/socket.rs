@@ -14,14 +14,11 @@ pub fn wait_to_read(socket: &impl AsRawFd, patience: Option<Duration>) -> bool {
 
 /// Has what is sent say which user it is from. Otherwise that is lost on whatever is sent after the other end has
 /// accepted the connection and before it asks.
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "only Linux has the option"))]
 pub fn send_credentials(socket: &impl AsRawFd, is_on: bool) {
-    #[cfg(target_os = "linux")]
-    {
-        let (flag, size) = (libc::c_int::from(is_on), size_of::<libc::c_int>() as libc::socklen_t);
-        // SAFETY: the call borrows one integer, as it is told.
-        unsafe {
-            libc::setsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, libc::SO_PASSCRED, (&raw const flag).cast(), size)
-        };
-    }
+    let flag = libc::c_int::from(is_on);
+    let size = size_of_val(&flag) as libc::socklen_t;
+    // SAFETY: the call borrows one integer, as it is told.
+    unsafe {
+        libc::setsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, libc::SO_PASSCRED, (&raw const flag).cast(), size)
+    };
 }

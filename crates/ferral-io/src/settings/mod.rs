@@ -16,7 +16,6 @@ use std::sync::OnceLock;
 
 use ferral_dsp::kernels;
 
-pub use drivers::Driver;
 pub use file::{FileEntry, SettingsFile};
 pub use keys::{Given, Key};
 pub use sources::{Origin, own_file, shared_hrtf_folders};

@@ -8,10 +8,11 @@ use ferral_dsp::kernels;
 use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, SampleType};
 use log::LevelFilter;
 
-use super::drivers::{Driver, DriverList};
+use super::drivers::DriverList;
 use super::forms::*;
 use super::keys::settings;
 use super::sources;
+use crate::audio::drivers::DriverId;
 
 /// The frames a second that can be mixed.
 pub const OUTPUT_RATES: RangeInclusive<u32> = 8_000..=192_000;
@@ -28,7 +29,7 @@ pub enum StereoEncoding {
 
 settings! {
     /// The drivers to try, in order. `-name` leaves one out, and a comma at the end adds the usual ones.
-    "drivers" => drivers: Vec<Driver> = DriverList, "the system's own";
+    "drivers" => drivers: Vec<DriverId> = DriverList, "the system's own";
     /// The output's sample rate in Hz, unless the program asks for one.
     "frequency" => frequency: u32 = Between(OUTPUT_RATES), "the device's";
     /// The output's speakers or ambisonic order, unless the program asks for a mode.
@@ -81,10 +82,14 @@ settings! {
     "stats" => stats_file: PathBuf = FilePath, "none";
     /// The file that the `wave` driver writes, replacing what is there.
     "wave/file" => wave_file: PathBuf = FilePath, "none";
-    /// The ALSA device that stands for the default output, such as `plughw:1,0`.
+    /// The ALSA device that stands for the default output: any name that ALSA can open, such as `plughw:1,0`.
     "alsa/device" => alsa_output: String = Text, "`default`";
     /// The ALSA device that stands for the default input.
     "alsa/capture" => alsa_input: String = Text, "`default`";
+    /// Whether PulseAudio or PipeWire may move a stream to another device. If not, a named output that goes away is disconnected.
+    "pulse/allow-moves" => pulse_allow_moves: bool = Switch, "on";
+    /// Whether the `jack` driver connects its ports to the hardware's.
+    "jack/connect-ports" => jack_connect_ports: bool = Switch, "on";
     /// What a program reads as `AL_VENDOR`.
     "game_compat/vendor-override" => vendor_override: String = Text, "Ferral's own";
     /// What a program reads as `AL_VERSION`.
@@ -161,8 +166,8 @@ const LOG_LEVELS: OneOf<LevelFilter> = OneOf(&[
 
 impl Settings {
     /// The drivers to try, in order.
-    pub fn driver_order(&self) -> &[Driver] {
-        self.drivers.as_deref().unwrap_or(Driver::USUAL)
+    pub fn driver_order(&self) -> Vec<DriverId> {
+        self.drivers.clone().unwrap_or_else(|| DriverId::usual().collect())
     }
 
     /// The `channels` setting, in the form that `ambi-format` gives it.

@@ -29,7 +29,15 @@ pub const UNNEEDED_KEYS: &[UnneededKeys] = &[
         reason: "WASAPI is always used in its shared mode.",
         lacked: ON,
     },
-    unneeded("wasapi/allow-resampler", "The output is resampled only if it refuses the rate."),
+    unneeded("pipewire/rt-mix jack/rt-mix jack/buffer-size", "The mixer always runs in the server's own cycle."),
+    unneeded("pipewire/assume-audio", "The drivers are asked anew each time that a device is opened."),
+    UnneededKeys { names: "pulse/spawn-server jack/spawn-server", reason: "Ferral starts no server.", lacked: ON },
+    unneeded(
+        "pulse/fix-rate pulse/adjust-latency",
+        "The rate is the device's by default, and the latency is always set.",
+    ),
+    unneeded("alsa/mmap", "Frames are always written, which every ALSA device allows."),
+    unneeded("alsa/allow-resampler wasapi/allow-resampler", "The output is resampled only if it refuses the rate."),
     UnneededKeys { names: "wave/format", reason: "The `wave` driver writes WAV files.", lacked: &["caf"] },
     UnneededKeys { names: "wave/bformat", reason: "`channels = ambi1` gives an ambisonic file.", lacked: ON },
     unneeded(

@@ -3,40 +3,45 @@
 //! The `pulseaudio` crate's own readers refuse a whole list for one value that they do not know, such as the state of
 //! a PipeWire node that is starting or has failed.
 
-use std::ffi::CString;
-
-use pulseaudio::protocol::{ChannelMap, ChannelVolume, Prop, Props, SampleSpec};
+use pulseaudio::protocol::{ChannelMap, ChannelPosition, ChannelVolume, Prop, Props, SampleSpec};
 use pulseaudio::protocol::{TagStructRead, TagStructReader, Volume};
 
-use super::socket::Result;
+use super::socket::PulseResult;
+use crate::audio::devices::{Endpoint, names_headphones};
+use ferral_dsp::pcm::Speaker;
 
 /// The protocol's version to ask for. Later ones add each device's encodings, of which the crate cannot read those
 /// that HDMI outputs have for TrueHD and DTS-HD.
 pub const VERSION: u16 = 20;
 
-pub struct Listing(pub Vec<Entry>);
+pub const POSITIONS: [(Speaker, ChannelPosition); 9] = [
+    (Speaker::FrontLeft, ChannelPosition::FrontLeft),
+    (Speaker::FrontRight, ChannelPosition::FrontRight),
+    (Speaker::FrontCenter, ChannelPosition::FrontCenter),
+    (Speaker::Lfe, ChannelPosition::Lfe),
+    (Speaker::BackCenter, ChannelPosition::RearCenter),
+    (Speaker::BackLeft, ChannelPosition::RearLeft),
+    (Speaker::BackRight, ChannelPosition::RearRight),
+    (Speaker::SideLeft, ChannelPosition::SideLeft),
+    (Speaker::SideRight, ChannelPosition::SideRight),
+];
 
-pub struct Entry {
-    pub name: CString,
-    pub description: Option<CString>,
-    pub rate: u32,
-    pub map: ChannelMap,
-    pub headphones: bool,
-}
+pub struct PulseListing(pub Vec<Endpoint>);
 
-impl TagStructRead for Listing {
-    fn read(fields: &mut TagStructReader<'_>, _: u16) -> Result<Self> {
-        let mut entries = Vec::new();
+impl TagStructRead for PulseListing {
+    fn read(fields: &mut TagStructReader<'_>, _: u16) -> PulseResult<Self> {
+        let mut endpoints = Vec::new();
         while fields.has_data_left()? {
-            entries.push(entry(fields)?);
+            endpoints.push(endpoint(fields)?);
         }
-        Ok(Self(entries))
+        Ok(Self(endpoints))
     }
 }
 
-fn entry(fields: &mut TagStructReader<'_>) -> Result<Entry> {
-    let (_index, name, description) = (fields.read_u32()?, fields.read_string_non_null()?, fields.read_string()?);
-    let (spec, map): (SampleSpec, _) = (fields.read()?, fields.read()?);
+/// Reads the fields of one sink or source, in the protocol's order.
+fn endpoint(fields: &mut TagStructReader<'_>) -> PulseResult<Endpoint> {
+    let (index, id, description) = (fields.read_u32()?, fields.read_string_non_null()?, fields.read_string()?);
+    let (spec, map): (SampleSpec, ChannelMap) = (fields.read()?, fields.read()?);
     let (_module, _volume, _muted) = (fields.read_u32()?, fields.read::<ChannelVolume>()?, fields.read_bool()?);
     let (_monitor, _monitor_name, _latency) = (fields.read_u32()?, fields.read_string()?, fields.read_usec()?);
     let (_driver, _flags, props) = (fields.read_string()?, fields.read_u32()?, fields.read::<Props>()?);
@@ -46,11 +51,13 @@ fn entry(fields: &mut TagStructReader<'_>) -> Result<Entry> {
         let (_port, _description, _priority) = (fields.read_string()?, fields.read_string()?, fields.read_u32()?);
     }
     let active_port = fields.read_string()?;
-    let mut labels = active_port.iter().map(|port| port.as_bytes()).chain(props.get(Prop::DeviceFormFactor));
-    let headphones = labels.any(|label| {
-        ["headphone", "headset"].iter().any(|word| String::from_utf8_lossy(label).to_lowercase().contains(word))
-    });
-    Ok(Entry { name, description, rate: spec.sample_rate, map, headphones })
+
+    let mut kinds = active_port.iter().map(|port| port.as_bytes()).chain(props.get(Prop::DeviceFormFactor));
+    let headphones = kinds.any(|kind| names_headphones(&String::from_utf8_lossy(kind)));
+    let speaker_at = |position| POSITIONS.iter().find(|row| row.1 == position).map(|row| row.0);
+    let labels: Vec<_> = map.into_iter().map(speaker_at).collect();
+    let endpoint = Endpoint::new(id.to_string_lossy(), description.as_ref().unwrap_or(&id).to_string_lossy());
+    Ok(Endpoint { serial: index.into(), ..endpoint }.with_format(spec.sample_rate, &labels, headphones))
 }
 
 #[cfg(test)]
@@ -80,7 +87,7 @@ mod tests {
         let state = bytes.windows(6).position(|field| matches!(field, [b'V', _, _, _, _, b'L'])).unwrap() + 6;
         bytes[state..state + 4].copy_from_slice(&(-3i32).to_be_bytes());
         assert!(TagStructReader::new(&mut &bytes[..], VERSION).read::<Vec<SinkInfo>>().is_err());
-        let Listing(entries) = TagStructReader::new(&mut &bytes[..], VERSION).read().unwrap();
-        assert_eq!(entries.iter().map(|entry| entry.headphones).collect::<Vec<_>>(), [false, true]);
+        let PulseListing(entries) = TagStructReader::new(&mut &bytes[..], VERSION).read().unwrap();
+        assert_eq!(entries.iter().map(|entry| entry.native.unwrap().headphones).collect::<Vec<_>>(), [false, true]);
     }
 }
