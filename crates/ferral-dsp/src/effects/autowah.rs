@@ -3,7 +3,7 @@
 use super::change::Tunable;
 use super::field::{Field, FieldEffect, Scratch};
 use super::{EffectKind, EffectSettings};
-use crate::kernels::{Envelope, Recursion, Section};
+use crate::kernels::{EnvelopeFollower, Recursion, Section};
 use crate::spatial::FIELD_CHANNELS;
 
 parameters! {
@@ -27,7 +27,7 @@ const RELEASES: f32 = 6.0;
 
 #[derive(Clone, Default)]
 struct Autowah {
-    envelope: Envelope,
+    envelope: EnvelopeFollower,
     filter: Recursion<FIELD_CHANNELS>,
     /// The square root of the resonance's height.
     gain: f32,

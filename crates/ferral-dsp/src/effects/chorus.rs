@@ -48,14 +48,14 @@ const GLIDE_SECONDS: f32 = 0.04;
 fn build(setup: &Setup) -> Option<Box<dyn Effect>> {
     let longest = (2.0 * LONGEST_SECONDS * setup.rate as f32) as usize + SHORTEST_LOOP;
     Some(Box::new(Chorus {
-        sweep: Change::new(Sweep::default(), setup.rate, GLIDE_SECONDS),
+        sweep: Change::new(DelaySweep::default(), setup.rate, GLIDE_SECONDS),
         lines: std::array::from_fn(|_| Delay::new(longest)),
         longest,
     }))
 }
 
 #[derive(Clone, Copy, Default)]
-struct Sweep {
+struct DelaySweep {
     oscillator: Oscillator,
     /// The turns by which the right side leads.
     lead: f32,
@@ -66,7 +66,7 @@ struct Sweep {
     gain: f32,
 }
 
-impl Tunable for Sweep {
+impl Tunable for DelaySweep {
     fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let sine = settings.integer(WAVEFORM) == SINUSOID;
         let wave = if sine { Wave::Sine } else { Wave::Triangle };
@@ -81,7 +81,7 @@ impl Tunable for Sweep {
     }
 }
 
-impl Sweep {
+impl DelaySweep {
     /// The delay, the feedback and the gain where the wave has these values.
     #[inline(always)]
     fn controls<S: Simd>(&self, wave: f32x8<S>) -> [f32x8<S>; 3] {
@@ -94,7 +94,7 @@ impl Sweep {
 }
 
 struct Chorus {
-    sweep: Change<Sweep>,
+    sweep: Change<DelaySweep>,
     /// One for each corner of the field.
     lines: [Delay; FIELD_CHANNELS],
     longest: usize,

@@ -4,7 +4,7 @@
 use super::change::Tunable;
 use super::field::{self, Field, FieldEffect, Scratch};
 use super::{EffectKind, EffectSettings};
-use crate::kernels::Envelope;
+use crate::kernels::EnvelopeFollower;
 
 parameters! {
     ONOFF = integer(0, 1, 1);
@@ -13,7 +13,7 @@ parameters! {
 pub static KIND: EffectKind = EffectKind {
     name: "compressor",
     parameters: PARAMETERS,
-    build: |setup| Compressor { on: true, envelope: Envelope::default(), gains: [MOST_GAIN; 2] }.build(setup),
+    build: |setup| Compressor { on: true, envelope: EnvelopeFollower::default(), gains: [MOST_GAIN; 2] }.build(setup),
 };
 
 /// Levels from a half to twice full scale are brought to full scale.
@@ -24,7 +24,7 @@ const RELEASE_SECONDS: f32 = 0.2;
 #[derive(Clone)]
 struct Compressor {
     on: bool,
-    envelope: Envelope,
+    envelope: EnvelopeFollower,
     /// At the start and at the end of the envelope's period.
     gains: [f32; 2],
 }

@@ -23,28 +23,28 @@ const FADE_SECONDS: f32 = 0.005;
 const MOST_GAIN: f32 = 1000.0;
 
 fn build(setup: &Setup, speaker: Speaker) -> Option<Box<dyn Effect>> {
-    let gain = Change::new(Gain(1.0), setup.rate, FADE_SECONDS);
+    let gain = Change::new(DedicatedGain(1.0), setup.rate, FADE_SECONDS);
     let two_fades = (2.0 * FADE_SECONDS * setup.rate as f32) as usize;
     Some(Box::new(Dedicated { gain, place: [Place::Speaker(speaker)], two_fades }))
 }
 
 #[derive(Clone)]
-struct Gain(f32);
+struct DedicatedGain(f32);
 
-impl Tunable for Gain {
+impl Tunable for DedicatedGain {
     fn tune(&mut self, settings: &EffectSettings, _: f32) {
         self.0 = settings.float(GAIN).min(MOST_GAIN);
     }
 }
 
-impl Gain {
+impl DedicatedGain {
     fn apply(&self, input: &[f32], output: &mut Block) {
         output.iter_mut().zip(input).for_each(|(output, input)| *output = self.0 * input);
     }
 }
 
 struct Dedicated {
-    gain: Change<Gain>,
+    gain: Change<DedicatedGain>,
     place: [Place; 1],
     two_fades: usize,
 }

@@ -28,12 +28,12 @@ const PLACES: [Place; 3] = [Place::Field(0), Place::Field(1), Place::Field(3)];
 
 fn build(setup: &Setup) -> Option<Box<dyn Effect>> {
     let longest = LONGEST_SECONDS.iter().map(|seconds| (seconds * setup.rate as f32).ceil() as usize).sum();
-    let taps = Change::new(Taps::default(), setup.rate, FADE_SECONDS);
+    let taps = Change::new(EchoTaps::default(), setup.rate, FADE_SECONDS);
     Some(Box::new(Echo { taps, line: Delay::new(longest), longest, places: &PLACES }))
 }
 
 #[derive(Clone, Default)]
-struct Taps {
+struct EchoTaps {
     /// Frames.
     delays: [usize; 2],
     /// The first tap's gain in the field's left and front channels. The second tap is its mirror image.
@@ -43,7 +43,7 @@ struct Taps {
     filter: Recursion<1>,
 }
 
-impl Tunable for Taps {
+impl Tunable for EchoTaps {
     fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let [first, gap] = [DELAY, LRDELAY].map(|name| (settings.float(name) * rate).round() as usize);
         self.delays = [first, first + gap];
@@ -55,7 +55,7 @@ impl Tunable for Taps {
     }
 }
 
-impl Taps {
+impl EchoTaps {
     /// The frames that the sound takes to come round.
     fn round_trip(&self) -> usize {
         self.delays[1].max(SHORTEST_LOOP)
@@ -82,7 +82,7 @@ impl Taps {
 }
 
 struct Echo {
-    taps: Change<Taps>,
+    taps: Change<EchoTaps>,
     line: Delay,
     longest: usize,
     places: &'static [Place],
@@ -91,7 +91,7 @@ struct Echo {
 impl Effect for Echo {
     fn update(&mut self, settings: &EffectSettings) {
         self.taps.update(settings);
-        // Taps that are hard left and right leave the front channel silent.
+        // EchoTaps that are hard left and right leave the front channel silent.
         self.places = if settings.float(SPREAD).abs() == 1.0 { &PLACES[..2] } else { &PLACES };
     }
 

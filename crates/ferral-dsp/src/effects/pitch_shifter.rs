@@ -26,7 +26,7 @@ const OVERLAP: usize = 4;
 const BIN_WIDTH: u32 = 48;
 
 /// One frequency of each channel, as real and imaginary parts in turn.
-type Bin = [f32; 2 * FIELD_CHANNELS];
+type FieldBin = [f32; 2 * FIELD_CHANNELS];
 
 struct PitchShifter {
     fft: FftWorkspace,
@@ -36,7 +36,7 @@ struct PitchShifter {
     sums: [Box<[f32]>; FIELD_CHANNELS],
     /// The frames since the last window.
     elapsed: usize,
-    peaks: Peaks,
+    peaks: PeakShifter,
     gain: f32,
 }
 
@@ -53,7 +53,7 @@ impl PitchShifter {
             heard: std::array::from_fn(|_| zeros(length)),
             sums: std::array::from_fn(|_| zeros(length)),
             elapsed: 0,
-            peaks: Peaks::new(fft.bins()),
+            peaks: PeakShifter::new(fft.bins()),
             gain: 0.0,
             fft,
         }
@@ -130,22 +130,22 @@ impl Effect for PitchShifter {
 }
 
 /// Moves the peaks of one spectrum after another.
-struct Peaks {
+struct PeakShifter {
     ratio: f32,
-    input: Box<[Bin]>,
-    previous: Box<[Bin]>,
-    output: Box<[Bin]>,
+    input: Box<[FieldBin]>,
+    previous: Box<[FieldBin]>,
+    output: Box<[FieldBin]>,
     /// For each bin, the turns by which its peak's phase was advanced in the last window.
     turned: Box<[f32]>,
     power: Box<[f32]>,
     /// The bins of the peaks, and how each is moved.
     found: Box<[usize]>,
-    moves: Box<[Move]>,
+    moves: Box<[PeakMove]>,
 }
 
 /// How a peak is moved: by a whole number of bins, and a fraction more.
 #[derive(Clone, Copy, Default)]
-struct Move {
+struct PeakMove {
     bins: isize,
     turns: f32,
     /// The cosine and sine of `turns`.
@@ -154,7 +154,7 @@ struct Move {
     shares: [f32; 2],
 }
 
-impl Peaks {
+impl PeakShifter {
     fn new(bins: usize) -> Self {
         Self {
             ratio: 1.0,
@@ -174,12 +174,12 @@ impl Peaks {
         for first in (0..count).step_by(LANES) {
             self.plan(simd, first);
         }
-        self.output.fill(Bin::default());
+        self.output.fill(FieldBin::default());
         let mut start = 0;
         for peak in 0..count {
             let end =
                 if peak + 1 < count { self.valley(self.found[peak], self.found[peak + 1]) } else { self.input.len() };
-            let Move { bins, turns, rotation: [cosine, sine], shares } = self.moves[peak];
+            let PeakMove { bins, turns, rotation: [cosine, sine], shares } = self.moves[peak];
             for from in start..end {
                 self.turned[from] = turns;
                 let to = from.wrapping_add_signed(bins);
@@ -245,7 +245,7 @@ impl Peaks {
         let (lower, upper) = (scale * (1.0 - part), -scale * part);
         for (lane, planned) in self.moves[first..][..LANES].iter_mut().enumerate() {
             let (rotation, shares) = ([cosines[lane], sines[lane]], [lower[lane], upper[lane]]);
-            *planned = Move { bins: whole[lane] as isize, turns: turns[lane], rotation, shares };
+            *planned = PeakMove { bins: whole[lane] as isize, turns: turns[lane], rotation, shares };
         }
     }
 }

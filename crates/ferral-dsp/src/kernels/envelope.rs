@@ -9,7 +9,7 @@ use fearless_simd::{f32x8, prelude::*};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Default)]
-pub struct Envelope {
+pub struct EnvelopeFollower {
     level: f32,
     /// What a sample's distance above the level, and below it, adds to the next level.
     attack: f32,
@@ -21,7 +21,7 @@ pub struct Envelope {
     elapsed: usize,
 }
 
-impl Envelope {
+impl EnvelopeFollower {
     /// The short period and the long one, in frames: whole vectors, and whole steps of a `Recursion`.
     const PERIODS: [usize; 2] = [48, 96];
     /// The long period serves when each time constant holds this many.

@@ -27,7 +27,7 @@ pub use bank::{FilterBank, FilterMemory};
 pub use biquad::Biquad;
 pub use block::{BLOCK, Block, Buses, LANES, MAX_BUSES, PADDED_BLOCK, vectors};
 pub use delay::{Delay, Delays};
-pub use envelope::Envelope;
+pub use envelope::EnvelopeFollower;
 pub use fft::{Fft, FftWorkspace};
 pub use fir::Fir;
 pub use hilbert::Hilbert;

@@ -9,7 +9,7 @@ use std::f32::consts::{FRAC_1_PI, FRAC_PI_6, TAU};
 const STEREO_ANGLES: [f32; 2] = [FRAC_PI_6, -FRAC_PI_6];
 
 /// On headphones, a source nearer than this loses its direction by degrees, so that it can pass through the head.
-const HEAD_ROOM: f32 = 0.25;
+const NEAR_HEAD: f32 = 0.25;
 
 /// `AL_DIRECT_CHANNELS_SOFT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,9 +61,9 @@ pub struct Aim<'a> {
 }
 
 /// What one channel of a buffer carries.
-enum Content {
+enum ChannelSignal {
     /// The feed of a speaker of a layout.
-    Feed(Speaker),
+    Speaker(Speaker),
     /// The feeds of both speakers of a stereo pair.
     Pair,
     Component(Ambisonics),
@@ -116,15 +116,15 @@ impl Aim<'_> {
     fn dry_channel(&self, channel: usize, panner: &Panner, gain: f32, gains: &mut Gains) {
         gains.clear();
         let focus = self.focus_on(panner);
-        match self.content(channel, panner) {
-            Content::Feed(speaker) => self.dry_feed(speaker, panner, gain, gains),
-            Content::Pair => both_sides(gains, |speaker, gains| self.dry_feed(speaker, panner, gain, gains)),
-            Content::Component(form) => {
+        match self.signal(channel, panner) {
+            ChannelSignal::Speaker(speaker) => self.dry_feed(speaker, panner, gain, gains),
+            ChannelSignal::Pair => both_sides(gains, |speaker, gains| self.dry_feed(speaker, panner, gain, gains)),
+            ChannelSignal::Component(form) => {
                 let order = usize::from(form.order).clamp(1, MAX_BUFFER_ORDER);
                 let field = self.component(form, channel, order.min(panner.field_order()), focus);
                 panner.field(&field, order, gain, gains);
             }
-            Content::Matrixed(Phased { plain, shifted }) => {
+            ChannelSignal::Matrixed(Phased { plain, shifted }) => {
                 let [plain, shifted] = [plain, shifted].map(|part| self.first_order(part, focus));
                 panner.phased(&Phased { plain, shifted }, gain, gains);
             }
@@ -140,27 +140,27 @@ impl Aim<'_> {
             }
         };
         gains.clear();
-        match self.content(channel, panner) {
-            Content::Feed(speaker) => feed(speaker, gains),
-            Content::Pair => both_sides(gains, feed),
-            Content::Component(form) => {
+        match self.signal(channel, panner) {
+            ChannelSignal::Speaker(speaker) => feed(speaker, gains),
+            ChannelSignal::Pair => both_sides(gains, feed),
+            ChannelSignal::Component(form) => {
                 gains.add_from(0, &ambisonics::first_order_of(&self.component(form, channel, 1, focus)), 1.0);
             }
             // An effect has no phase shifter before it. The plain part has nearly all of the level and the width.
-            Content::Matrixed(field) => gains.add_from(0, &self.first_order(field.plain, focus), 1.0),
+            ChannelSignal::Matrixed(field) => gains.add_from(0, &self.first_order(field.plain, focus), 1.0),
         }
     }
 
-    fn content(&self, channel: usize, panner: &Panner) -> Content {
+    fn signal(&self, channel: usize, panner: &Panner) -> ChannelSignal {
         match self.channels {
-            Channels::Mono => Content::Pair,
+            Channels::Mono => ChannelSignal::Pair,
             Channels::Stereo if self.spread.super_stereo => {
-                Content::Matrixed(uhj::super_stereo(channel, self.spread.super_stereo_width))
+                ChannelSignal::Matrixed(uhj::super_stereo(channel, self.spread.super_stereo_width))
             }
-            Channels::Uhj(2) if !panner.is_uhj() => Content::Matrixed(uhj::sharpen(uhj::decode(channel))),
-            Channels::Uhj(_) => Content::Matrixed(uhj::decode(channel)),
-            Channels::Ambisonic(form) => Content::Component(form),
-            layout => Content::Feed(layout.speakers()[channel]),
+            Channels::Uhj(2) if !panner.is_uhj() => ChannelSignal::Matrixed(uhj::sharpen(uhj::decode(channel))),
+            Channels::Uhj(_) => ChannelSignal::Matrixed(uhj::decode(channel)),
+            Channels::Ambisonic(form) => ChannelSignal::Component(form),
+            layout => ChannelSignal::Speaker(layout.speakers()[channel]),
         }
     }
 
@@ -181,8 +181,8 @@ impl Aim<'_> {
 
     #[inline(always)]
     fn focus_on(&self, panner: &Panner) -> f32 {
-        if panner.headphones().is_some() && self.distance < HEAD_ROOM {
-            self.focus().min(self.distance * (1.0 / HEAD_ROOM))
+        if panner.headphones().is_some() && self.distance < NEAR_HEAD {
+            self.focus().min(self.distance * (1.0 / NEAR_HEAD))
         } else {
             self.focus()
         }

@@ -1,6 +1,6 @@
 //! The one way of placing a sound: from a `Place` to a gain for each bus of an output.
 //!
-//! The buses are the output's channels, then `SHIFTED_BUSES` for UHJ, then on headphones those of the head. A panner
+//! The buses are the output's channels, then `SHIFTED_BUSES` for UHJ, then on headphones those of the HRTF. A panner
 //! is built on a calling thread and used on the mixer's.
 
 use super::ambisonics::{self, Harmonics, MAX_BUFFER_ORDER, MAX_ORDER, SILENCE};
@@ -52,8 +52,8 @@ impl Panner {
     pub fn new(layout: Layout, rate: u32) -> Self {
         let channels = layout.channels();
         let law = match (layout, channels) {
-            (Layout::Headphones(head), _) => {
-                Law::Headphones(Headphones::new(head, rate, channels.count() + SHIFTED_BUSES))
+            (Layout::Headphones(hrtf), _) => {
+                Law::Headphones(Headphones::new(hrtf, rate, channels.count() + SHIFTED_BUSES))
             }
             (_, Channels::Mono) => Law::Mono,
             (_, Channels::Stereo | Channels::Rear) => Law::Stereo,

@@ -14,8 +14,8 @@ const SIZES: [usize; 3] = [TICK, 8 * TICK, 64 * TICK];
 const WORTH_A_SIZE: usize = 32;
 
 pub struct Convolver {
-    heads: Vec<Fir>,
-    /// What the heads remember, then the tick in hand.
+    direct: Vec<Fir>,
+    /// The past input that the direct filters need, then the tick in hand.
     line: Box<[f32]>,
     stretches: Vec<Partitions>,
     /// The rings that the stretches read, and add into.
@@ -34,14 +34,14 @@ impl Convolver {
         let ends = sizes.iter().skip(1).map(|&size| start_of(size)).chain([length]);
         let stretches = sizes.iter().zip(ends).map(|(&size, end)| Partitions::new(responses, size, end));
 
-        let head = |response: &Vec<f32>| {
+        let fir = |response: &Vec<f32>| {
             Fir::new(&std::array::from_fn::<_, TICK, _>(|tap| *response.get(tap).unwrap_or(&0.0)))
         };
-        let heads: Vec<Fir> = responses.iter().map(head).collect();
+        let direct: Vec<Fir> = responses.iter().map(fir).collect();
         let ring: Box<[f32]> = vec![0.0; 2 * sizes.last().unwrap_or(&TICK)].into();
         Ok(Self {
-            line: vec![0.0; heads[0].memory() + TICK].into(),
-            heads,
+            line: vec![0.0; direct[0].memory() + TICK].into(),
+            direct,
             stretches: stretches.collect::<Result<_, _>>()?,
             outputs: vec![ring.clone(); responses.len()],
             input: ring,
@@ -62,9 +62,9 @@ impl Convolver {
             let piece = &input[done..input.len().min(done + TICK - offset)];
             self.line[memory + offset..][..piece.len()].copy_from_slice(piece);
             let due = (self.now - offset).wrapping_add(TICK) & mask;
-            for ((head, ring), output) in self.heads.iter().zip(&self.outputs).zip(&mut *outputs) {
+            for ((fir, ring), output) in self.direct.iter().zip(&self.outputs).zip(&mut *outputs) {
                 let mut sum = [*ring[due..].first_chunk().expect("a ring holds whole ticks")];
-                apply(head, &self.line, &mut sum);
+                apply(fir, &self.line, &mut sum);
                 output[done..][..piece.len()].copy_from_slice(&sum[0][offset..][..piece.len()]);
             }
             if offset + piece.len() == TICK {
@@ -81,8 +81,8 @@ impl Convolver {
 }
 
 #[inline(never)]
-fn apply(head: &Fir, line: &[f32], sum: &mut [[f32; TICK]; 1]) {
-    dispatch!(level(), simd => head.add(simd, line, sum));
+fn apply(fir: &Fir, line: &[f32], sum: &mut [[f32; TICK]; 1]) {
+    dispatch!(level(), simd => fir.add(simd, line, sum));
 }
 
 #[cfg(test)]

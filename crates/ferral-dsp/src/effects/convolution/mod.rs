@@ -18,20 +18,21 @@ parameters! {
     ORIENTATION = vector(&[0.0, 0.0, -1.0, 0.0, 1.0, 0.0]);
 }
 
-pub static KIND: EffectKind = EffectKind { name: "convolution", parameters: PARAMETERS, build: Convolution::build };
+pub static KIND: EffectKind =
+    EffectKind { name: "convolution", parameters: PARAMETERS, build: ConvolutionEffect::build };
 
 const FADE_SECONDS: f32 = 0.01;
 
-struct Convolution {
+struct ConvolutionEffect {
     convolver: Convolver,
     /// One for each of the convolver's responses.
     places: Vec<Place>,
     /// Only a response that is a sound field can be turned.
-    turn: Option<(Change<Turn>, Box<Field>)>,
+    turn: Option<(Change<FieldTurn>, Box<Field>)>,
     longest_gap: usize,
 }
 
-impl Convolution {
+impl ConvolutionEffect {
     fn build(setup: &Setup) -> Option<Box<dyn Effect>> {
         let (places, responses): (Vec<_>, Vec<_>) = response::parts(setup.response?, setup.rate).into_iter().unzip();
         let length = responses.iter().map(Vec::len).max()?;
@@ -43,13 +44,16 @@ impl Convolution {
             _ => None,
         });
         let turn = components[0].map(|_| {
-            (Change::new(Turn { components, ..Turn::default() }, setup.rate, FADE_SECONDS), Box::new(field::SILENT))
+            (
+                Change::new(FieldTurn { components, ..FieldTurn::default() }, setup.rate, FADE_SECONDS),
+                Box::new(field::SILENT),
+            )
         });
         Some(Box::new(Self { longest_gap: convolver.memory(length), convolver, places, turn }))
     }
 }
 
-impl Effect for Convolution {
+impl Effect for ConvolutionEffect {
     fn update(&mut self, settings: &EffectSettings) {
         if let Some((turn, _)) = &mut self.turn {
             turn.update(settings);
@@ -82,14 +86,14 @@ impl Effect for Convolution {
 
 /// Turns the field that a response makes to face the way that the effect's orientation says.
 #[derive(Clone, Default)]
-struct Turn {
+struct FieldTurn {
     /// Which component each of the convolver's outputs is.
     components: [Option<u8>; FIELD_CHANNELS],
     /// What each of them adds to each component that is heard.
     weights: [[f32; FIELD_CHANNELS]; FIELD_CHANNELS],
 }
 
-impl Tunable for Turn {
+impl Tunable for FieldTurn {
     fn tune(&mut self, settings: &EffectSettings, _rate: f32) {
         let vectors = settings.vector(ORIENTATION).as_chunks().0;
         let orientation = Orientation { at: vectors[0].into(), up: vectors[1].into() };
@@ -102,7 +106,7 @@ impl Tunable for Turn {
     }
 }
 
-impl Turn {
+impl FieldTurn {
     #[inline(never)]
     fn run(&self, recorded: &Field, output: &mut Field, frames: usize) {
         dispatch!(level(), simd => for (component, output) in output.iter_mut().enumerate() {

@@ -6,10 +6,10 @@ use crate::spatial::{FIELD_CHANNELS, Place, ambisonics, speakers, uhj};
 use num_complex::Complex32;
 
 /// A channel of a response, and where what it makes is heard.
-pub type Part = (Place, Vec<f32>);
+pub type ResponseChannel = (Place, Vec<f32>);
 
 /// The channels that are not silent, without their trailing silence. A sound field gives its first order.
-pub fn parts((clip, format): (&Clip, Format), rate: u32) -> Vec<Part> {
+pub fn parts((clip, format): (&Clip, Format), rate: u32) -> Vec<ResponseChannel> {
     let read = |channel| {
         let mut samples = vec![0.0; clip.frames()];
         clip.read(channel, 0, &mut samples);
@@ -22,7 +22,7 @@ pub fn parts((clip, format): (&Clip, Format), rate: u32) -> Vec<Part> {
         convert_rate(&samples, format.rate, rate)
     };
     let channels = 0..format.channels.count();
-    let mut parts: Vec<Part> = match format.channels {
+    let mut parts: Vec<ResponseChannel> = match format.channels {
         Channels::Mono => vec![(Place::Inside, read(0))],
         Channels::Ambisonic(form) => channels
             .map(|channel| (channel, ambisonics::component_of(form, channel)))
@@ -46,7 +46,7 @@ pub fn parts((clip, format): (&Clip, Format), rate: u32) -> Vec<Part> {
 }
 
 /// The whole response is at hand, so the 90° shifts are exact, and add no delay.
-fn decode_uhj(channels: Vec<Vec<f32>>) -> Vec<Part> {
+fn decode_uhj(channels: Vec<Vec<f32>>) -> Vec<ResponseChannel> {
     /// The frames after the end in which the shifted bass dies away.
     const RINGING: usize = 2048;
     let length = channels.iter().map(Vec::len).max().unwrap_or(0) + RINGING;

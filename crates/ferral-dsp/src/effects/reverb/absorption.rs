@@ -3,7 +3,7 @@
 //! The filters are recursive, so they run across eight lines, one a lane, on four frames at a time.
 
 use super::acoustics::Acoustics;
-use super::line::Span;
+use super::delay_line::Span;
 use super::parameters;
 use crate::dispatch;
 use crate::kernels::{BLOCK, Biquad, LANES, level, transpose_halves};
@@ -12,13 +12,13 @@ use std::f32::consts::PI;
 
 const STEP: usize = 4;
 
-type Lanes = [f32; LANES];
+type PerLine = [f32; LANES];
 
 /// A block of eight lines, with a vector for each frame.
 #[repr(align(64))]
-pub struct Frames([Lanes; BLOCK]);
+pub struct AbsorbedBlock([PerLine; BLOCK]);
 
-impl Frames {
+impl AbsorbedBlock {
     pub const SILENT: Self = Self([[0.0; LANES]; BLOCK]);
 
     /// A vector from frame `at` on of each of the first four lines, or of the last four.
@@ -40,17 +40,17 @@ impl Frames {
 #[derive(Clone, Default, PartialEq)]
 #[repr(C, align(32))]
 pub struct Absorption {
-    gain: Lanes,
-    zeros: [Lanes; 2],
-    poles: [Lanes; 2],
-    bass_gain: Lanes,
-    bass_pole: Lanes,
+    gain: PerLine,
+    zeros: [PerLine; 2],
+    poles: [PerLine; 2],
+    bass_gain: PerLine,
+    bass_pole: PerLine,
 }
 
 /// The last sample and slope, the high shelf's last two values, and the bass.
 #[derive(Clone, Default)]
 #[repr(align(32))]
-pub struct Memory([Lanes; 5]);
+pub struct AbsorptionState([PerLine; 5]);
 
 impl Absorption {
     /// For lines of these lengths in seconds, with a further `gain`.
@@ -75,7 +75,7 @@ impl Absorption {
     }
 
     #[inline(never)]
-    pub fn run(&self, memory: &mut Memory, input: [&Span; LANES], output: &mut Frames, frames: usize) {
+    pub fn run(&self, memory: &mut AbsorptionState, input: [&Span; LANES], output: &mut AbsorbedBlock, frames: usize) {
         if self.bass_gain == [0.0; LANES] {
             memory.0[4] = [0.0; LANES];
             dispatch!(level(), simd => self.run_with::<_, false>(simd, memory, input, output, frames));
@@ -88,9 +88,9 @@ impl Absorption {
     fn run_with<S: Simd, const BASS: bool>(
         &self,
         simd: S,
-        memory: &mut Memory,
+        memory: &mut AbsorptionState,
         input: [&Span; LANES],
-        output: &mut Frames,
+        output: &mut AbsorbedBlock,
         frames: usize,
     ) {
         let (filters, mut state) = (self.clone(), [f32x8::splat(simd, 0.0); 5]);
@@ -114,7 +114,7 @@ impl Absorption {
         &self,
         state: &mut [f32x8<S>; 5],
         input: [&Span; LANES],
-        output: &mut Frames,
+        output: &mut AbsorbedBlock,
         at: usize,
         frames: usize,
     ) {

@@ -2,7 +2,7 @@
 //! heard itself and which feeds the tail. There is no feedback, so nothing here can ring. Run by the mixer.
 
 use super::acoustics::Acoustics;
-use super::line::{Line, Rotation, Span, heads, load_all, store, taps};
+use super::delay_line::{DelayLine, MixMatrix, Span, load_all, next_spans, store, taps};
 use super::parameters;
 use crate::dispatch;
 use crate::kernels::{level, vectors};
@@ -16,18 +16,18 @@ const TIMES: [[f32; 4]; ROUNDS] =
 #[derive(Clone, Default)]
 pub struct Diffuser {
     delays: [[usize; 4]; ROUNDS],
-    rotation: Rotation,
+    matrix: MixMatrix,
 }
 
 impl Diffuser {
     /// The lines that each round writes.
-    pub fn lines(rate: f32) -> [[Line; 4]; ROUNDS] {
+    pub fn lines(rate: f32) -> [[DelayLine; 4]; ROUNDS] {
         let next = |round: usize| TIMES.get(round + 1).copied().unwrap_or_default();
-        std::array::from_fn(|round| next(round).map(|seconds| Line::new((seconds * rate) as usize + 1)))
+        std::array::from_fn(|round| next(round).map(|seconds| DelayLine::new((seconds * rate) as usize + 1)))
     }
 
     pub fn tune(&mut self, room: &Acoustics) {
-        self.rotation = Rotation::new(room.diffusion);
+        self.matrix = MixMatrix::new(room.diffusion);
         self.delays = TIMES.map(|round| round.map(|seconds| room.frames(seconds * room.burst_scale)));
         let wait =
             room.settings.float(parameters::REFLECTIONS_DELAY) + room.settings.float(parameters::LATE_REVERB_DELAY);
@@ -35,17 +35,17 @@ impl Diffuser {
     }
 
     #[inline(never)]
-    pub fn run(&self, round: usize, input: &[Line; 4], output: &mut [Line; 4], frames: usize) {
-        let (input, output) = (taps(input, self.delays[round], frames), heads(output));
-        dispatch!(level(), simd => mix(simd, self.rotation, input, output, frames));
+    pub fn run(&self, round: usize, input: &[DelayLine; 4], output: &mut [DelayLine; 4], frames: usize) {
+        let (input, output) = (taps(input, self.delays[round], frames), next_spans(output));
+        dispatch!(level(), simd => mix(simd, self.matrix, input, output, frames));
     }
 }
 
 #[inline(always)]
-fn mix<S: Simd>(simd: S, rotation: Rotation, input: [&Span; 4], output: [&mut Span; 4], frames: usize) {
-    let gain = rotation.gain().recip();
+fn mix<S: Simd>(simd: S, matrix: MixMatrix, input: [&Span; 4], output: [&mut Span; 4], frames: usize) {
+    let gain = matrix.gain().recip();
     for at in vectors(frames) {
-        let mixed = rotation.apply(load_all(simd, input, at));
+        let mixed = matrix.apply(load_all(simd, input, at));
         for channel in 0..4 {
             store(output[channel], at, mixed[channel] * gain);
         }

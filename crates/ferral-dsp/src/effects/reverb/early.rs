@@ -4,7 +4,7 @@
 //! corner's, which has none.
 
 use super::acoustics::Acoustics;
-use super::line::{Line, load};
+use super::delay_line::{DelayLine, load};
 use super::parameters;
 use crate::dispatch;
 use crate::effects::field::Field;
@@ -31,13 +31,13 @@ pub const LONGEST: f32 = 0.11;
 const MEAN_PATH: f32 = 0.065;
 
 #[derive(Clone, Default)]
-pub struct Early {
+pub struct EarlyReflections {
     delays: [[usize; TAPS]; 4],
     /// The first of each corner is 1.
     gains: [[f32; TAPS]; 4],
 }
 
-impl Early {
+impl EarlyReflections {
     pub fn tune(&mut self, room: &Acoustics) {
         let first = room.settings.float(parameters::REFLECTIONS_DELAY);
         for corner in 0..4 {
@@ -52,7 +52,7 @@ impl Early {
     }
 
     #[inline(never)]
-    pub fn run(&self, entered: &[Line; 4], output: &mut Field, frames: usize) {
+    pub fn run(&self, entered: &[DelayLine; 4], output: &mut Field, frames: usize) {
         dispatch!(level(), simd => for (corner, output) in output.iter_mut().enumerate() {
             let gains = self.gains[corner];
             let mut taps = [entered[corner].past(0); TAPS];

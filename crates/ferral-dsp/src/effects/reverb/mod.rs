@@ -8,17 +8,17 @@
 //! ```
 //!
 //! Each stage runs over a whole block, from one set of delay lines into the next. The lines hold the sound and a
-//! `Tuning` holds all that the settings decide. When those change, each stage runs with the old tuning and the new,
+//! `ReverbTuning` holds all that the settings decide. When those change, each stage runs with the old tuning and the new,
 //! and what it writes is faded from one to the other: no tap slides, so no pitch bends, and the tail rings on.
 
 mod absorption;
 mod acoustics;
+mod delay_line;
 mod diffuser;
 mod early;
 mod echo;
-mod entrance;
-mod exit;
-mod line;
+mod input;
+mod output;
 pub mod parameters;
 mod presets;
 mod shelves;
@@ -33,15 +33,15 @@ use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Room, Setup};
 use crate::dispatch;
 use crate::kernels::{Block, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place};
-use absorption::Frames;
+use absorption::AbsorbedBlock;
 use acoustics::Acoustics;
+use delay_line::{DelayLine, load, spans, store, taps};
 use diffuser::{Diffuser, ROUNDS};
-use early::Early;
-use echo::Echo;
-use entrance::{Entrance, Smears};
-use exit::{Exit, Parts};
-use line::{Line, load, spans, store, taps};
-use tail::{LINES, Tail};
+use early::EarlyReflections;
+use echo::CyclicEcho;
+use input::{AllPasses, InputTuning};
+use output::{OutputMix, ReverbParts};
+use tail::{LINES, LateTail};
 
 pub static STANDARD: EffectKind =
     EffectKind { name: "reverb", parameters: parameters::STANDARD, build: |setup| Reverb::build(setup, false) };
@@ -56,44 +56,44 @@ const LONGEST_WAIT: f32 = 0.3 + early::LONGEST;
 const LONGEST_TRIP: f32 = 0.35;
 
 #[derive(Clone, Default)]
-struct Tuning {
-    entrance: Entrance,
-    early: Early,
+struct ReverbTuning {
+    input: InputTuning,
+    early: EarlyReflections,
     diffuser: Diffuser,
-    tail: Tail,
-    echo: Echo,
-    exit: Exit,
+    tail: LateTail,
+    echo: CyclicEcho,
+    output: OutputMix,
     /// The frames for which the room may be silent and yet hold sound.
     longest_gap: usize,
 }
 
-impl Tunable for Tuning {
+impl Tunable for ReverbTuning {
     fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let room = Acoustics::new(settings, rate);
-        self.entrance.tune(&room);
+        self.input.tune(&room);
         self.early.tune(&room);
         self.diffuser.tune(&room);
         self.tail.tune(&room);
         self.echo.tune(&room);
-        self.exit = Exit::new(&room, &self.tail, &self.echo);
-        let unheard = if self.exit.hides_tail() { room.decay_times.into_iter().fold(0.0, f32::max) } else { 0.0 };
+        self.output = OutputMix::new(&room, &self.tail, &self.echo);
+        let unheard = if self.output.hides_tail() { room.decay_times.into_iter().fold(0.0, f32::max) } else { 0.0 };
         self.longest_gap = room.frames(LONGEST_WAIT + LONGEST_TRIP + 1.5 * unheard);
     }
 }
 
 struct Reverb {
-    change: Change<Tuning>,
+    change: Change<ReverbTuning>,
     room: Option<Room>,
-    smears: Smears,
-    entered: [Line; 4],
+    all_passes: AllPasses,
+    entered: [DelayLine; 4],
     /// The last round's lines hold the burst.
-    diffused: [[Line; 4]; ROUNDS],
-    tail: [Line; LINES],
+    diffused: [[DelayLine; 4]; ROUNDS],
+    tail: [DelayLine; LINES],
     /// The standard reverb has none.
-    echo: Option<[Line; 4]>,
+    echo: Option<[DelayLine; 4]>,
     /// Whether the echo's lines were run in the last block. If not, what they hold is stale.
     echoing: bool,
-    absorbed: [Frames; 2],
+    absorbed: [AbsorbedBlock; 2],
     scratch: [Block; LINES],
     /// What a stage wrote with the old tuning.
     faded: [Block; LINES],
@@ -103,15 +103,15 @@ impl Reverb {
     fn build(setup: &Setup, with_echo: bool) -> Option<Box<dyn Effect>> {
         let rate = setup.rate as f32;
         Some(Box::new(Self {
-            change: Change::new(Tuning::default(), setup.rate, FADE_SECONDS),
+            change: Change::new(ReverbTuning::default(), setup.rate, FADE_SECONDS),
             room: None,
-            smears: Smears::new(rate),
-            entered: std::array::from_fn(|_| Line::new((LONGEST_WAIT * rate) as usize + 2)),
+            all_passes: AllPasses::new(rate),
+            entered: std::array::from_fn(|_| DelayLine::new((LONGEST_WAIT * rate) as usize + 2)),
             diffused: Diffuser::lines(rate),
-            tail: Tail::lines(rate),
-            echo: with_echo.then(|| Echo::lines(rate)),
+            tail: LateTail::lines(rate),
+            echo: with_echo.then(|| CyclicEcho::lines(rate)),
             echoing: false,
-            absorbed: [Frames::SILENT; 2],
+            absorbed: [AbsorbedBlock::SILENT; 2],
             scratch: [Block::SILENT; LINES],
             faded: [Block::SILENT; LINES],
         }))
@@ -119,14 +119,14 @@ impl Reverb {
 
     fn enter(&mut self, input: &Field, fade: Option<Fade>, frames: usize) {
         let Change { now, before, .. } = &mut self.change;
-        let mut toned = now.entrance.tone.run(input, fields(&mut self.scratch), frames);
+        let mut toned = now.input.tone.run(input, fields(&mut self.scratch), frames);
         if let Some(fade) = fade {
             let [mixed, scratch @ ..] = fields::<3>(&mut self.faded);
             field::copy(toned, mixed, frames);
-            fade.blend(before.entrance.tone.run(input, scratch, frames), mixed, frames);
+            fade.blend(before.input.tone.run(input, scratch, frames), mixed, frames);
             toned = mixed;
         }
-        self.smears.run(&now.entrance, fade.map(|fade| (fade, &before.entrance)), toned, &mut self.entered, frames);
+        self.all_passes.run(&now.input, fade.map(|fade| (fade, &before.input)), toned, &mut self.entered, frames);
     }
 
     fn diffuse(&mut self, fade: Option<Fade>, frames: usize) {
@@ -145,7 +145,7 @@ impl Reverb {
         let tunings = [now, if fade.is_some() { before } else { now }];
         let echoing = tunings.iter().any(|tuning| tuning.echo.is_heard());
         if echoing && !self.echoing {
-            self.echo.iter_mut().flatten().for_each(Line::clear);
+            self.echo.iter_mut().flatten().for_each(DelayLine::clear);
         }
         self.echoing = echoing;
         let tail_fade = fade.filter(|_| !now.tail.sounds_like(&before.tail));
@@ -168,16 +168,16 @@ impl Reverb {
     fn leave(&mut self, output: &mut [Block; MAX_RETURNS], fade: Option<Fade>, frames: usize) {
         let (output, before) = field::returned(output);
         let latest = |lines| taps(lines, [0; 4], frames);
-        let mut hear = |tuning: &Tuning, output| {
+        let mut hear = |tuning: &ReverbTuning, output| {
             let [early] = fields(&mut self.scratch);
             tuning.early.run(&self.entered, early, frames);
-            let parts = Parts {
+            let parts = ReverbParts {
                 early: spans(early),
                 burst: latest(&self.diffused[ROUNDS - 1]),
-                tail: latest(Tail::heard(&self.tail)),
+                tail: latest(LateTail::heard(&self.tail)),
                 echo: self.echo.as_ref().filter(|_| tuning.echo.is_heard()).map(latest),
             };
-            tuning.exit.run(parts, output, frames);
+            tuning.output.run(parts, output, frames);
         };
         hear(&self.change.now, output);
         if let Some(fade) = fade {
@@ -195,12 +195,12 @@ fn fields<const COUNT: usize>(blocks: &mut [Block; LINES]) -> &mut [Field; COUNT
 /// Has `stage` write the next `frames` of `lines`: during a fade, once with each tuning.
 #[inline]
 fn feed<const COUNT: usize>(
-    lines: &mut [Line; COUNT],
-    change: &mut Change<Tuning>,
+    lines: &mut [DelayLine; COUNT],
+    change: &mut Change<ReverbTuning>,
     fade: Option<Fade>,
     faded: &mut [Block; LINES],
     frames: usize,
-    mut stage: impl FnMut(&mut Tuning, &mut [Line; COUNT]),
+    mut stage: impl FnMut(&mut ReverbTuning, &mut [DelayLine; COUNT]),
 ) {
     if fade.is_some() {
         stage(&mut change.before, lines);
@@ -214,7 +214,7 @@ fn feed<const COUNT: usize>(
 }
 
 #[inline(never)]
-fn blend(fade: Fade, before: &[Block], lines: &mut [Line], frames: usize) {
+fn blend(fade: Fade, before: &[Block], lines: &mut [DelayLine], frames: usize) {
     dispatch!(level(), simd => for (before, line) in before.iter().zip(lines) {
         let now = line.next();
         for at in vectors(frames) {

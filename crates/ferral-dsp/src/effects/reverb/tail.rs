@@ -3,9 +3,9 @@
 //! What comes out of the lines is absorbed, mixed in two sets of eight, and goes back in together with the burst.
 //! Half of each set goes to the lines of the other, so that in two trips every line reaches every other.
 
-use super::absorption::{Absorption, Frames, Memory};
+use super::absorption::{AbsorbedBlock, Absorption, AbsorptionState};
 use super::acoustics::Acoustics;
-use super::line::{Line, Rotation, Span, load, store};
+use super::delay_line::{DelayLine, MixMatrix, Span, load, store};
 use super::vibrato::Vibrato;
 use crate::dispatch;
 use crate::kernels::{Block, LANES, level, vectors};
@@ -27,28 +27,28 @@ const ROUTE: [usize; LANES] = [2, 3, 4, 5, 6, 7, 1, 0];
 const INVERTED: [bool; LANES] = [false, false, true, false, false, true, false, true];
 
 #[derive(Clone, Default, PartialEq)]
-struct Network {
+struct LoopTuning {
     lengths: [usize; LINES],
     absorption: [Absorption; LINES / LANES],
-    rotation: Rotation,
+    matrix: MixMatrix,
 }
 
 #[derive(Clone, Default)]
-pub struct Tail {
-    network: Network,
-    memory: [Memory; LINES / LANES],
+pub struct LateTail {
+    network: LoopTuning,
+    memory: [AbsorptionState; LINES / LANES],
     vibrato: Vibrato,
     /// What `heard` gives in all, less the burst, against the energy of the burst.
     pub energy: f32,
 }
 
-impl Tail {
-    pub fn lines(rate: f32) -> [Line; LINES] {
-        LENGTHS.map(|seconds| Line::new((seconds * rate) as usize + 1 + Vibrato::widest(rate)))
+impl LateTail {
+    pub fn lines(rate: f32) -> [DelayLine; LINES] {
+        LENGTHS.map(|seconds| DelayLine::new((seconds * rate) as usize + 1 + Vibrato::widest(rate)))
     }
 
     /// The lines whose input is the tail that is heard, with the burst added to it.
-    pub fn heard(lines: &[Line; LINES]) -> &[Line; 4] {
+    pub fn heard(lines: &[DelayLine; LINES]) -> &[DelayLine; 4] {
         lines.first_chunk().expect("there are more than four lines")
     }
 
@@ -56,11 +56,11 @@ impl Tail {
         self.vibrato.tune(room);
         let lengths = LENGTHS.map(|seconds| room.frames(seconds * room.loop_scale).max(self.vibrato.reach() + 1));
         let seconds = lengths.map(|frames| frames as f32 / room.rate);
-        let rotation = Rotation::new(room.diffusion);
+        let matrix = MixMatrix::new(room.diffusion);
         let absorption = std::array::from_fn(|half| {
-            Absorption::new(room, &seconds[half * LANES..][..LANES], rotation.gain().powf(-1.5))
+            Absorption::new(room, &seconds[half * LANES..][..LANES], matrix.gain().powf(-1.5))
         });
-        self.network = Network { lengths, absorption, rotation };
+        self.network = LoopTuning { lengths, absorption, matrix };
         let kept = seconds.iter().map(|&seconds| room.remaining(seconds)).sum::<f32>() / LINES as f32;
         self.energy = kept / (1.0 - kept);
     }
@@ -79,12 +79,12 @@ impl Tail {
     pub fn run(
         &mut self,
         burst: [&Span; 4],
-        lines: &mut [Line; LINES],
-        absorbed: &mut [Frames; 2],
+        lines: &mut [DelayLine; LINES],
+        absorbed: &mut [AbsorbedBlock; 2],
         swung: &mut [Block; LINES],
         frames: usize,
     ) {
-        let (Network { lengths, absorption, rotation }, still) = (&self.network, self.vibrato.is_still());
+        let (LoopTuning { lengths, absorption, matrix }, still) = (&self.network, self.vibrato.is_still());
         if !still {
             self.vibrato.run(lines, lengths, swung, frames);
         }
@@ -99,8 +99,8 @@ impl Tail {
         let first = [a.next(), b.next(), e.next(), f.next(), i.next(), j.next(), m.next(), n.next()];
         let second = [c.next(), d.next(), g.next(), h.next(), k.next(), l.next(), o.next(), p.next()];
         dispatch!(level(), simd => {
-            feed_back(simd, *rotation, absorbed, 0, [burst[0], burst[1]], first, frames);
-            feed_back(simd, *rotation, absorbed, 1, [burst[2], burst[3]], second, frames);
+            feed_back(simd, *matrix, absorbed, 0, [burst[0], burst[1]], first, frames);
+            feed_back(simd, *matrix, absorbed, 1, [burst[2], burst[3]], second, frames);
         });
     }
 }
@@ -109,19 +109,19 @@ impl Tail {
 #[inline(always)]
 fn feed_back<S: Simd>(
     simd: S,
-    rotation: Rotation,
-    absorbed: &[Frames; 2],
+    matrix: MixMatrix,
+    absorbed: &[AbsorbedBlock; 2],
     half: usize,
     burst: [&Span; 2],
     output: [&mut Span; LANES],
     frames: usize,
 ) {
     for at in vectors(frames) {
-        let first = rotation.apply(absorbed[0].half(simd, half, at));
-        let second = rotation.apply(absorbed[1].half(simd, half, at));
+        let first = matrix.apply(absorbed[0].half(simd, half, at));
+        let second = matrix.apply(absorbed[1].half(simd, half, at));
         let burst = [load(simd, burst[0], at), load(simd, burst[1], at)];
         for row in 0..4 {
-            let pair = rotation.turn(first[row], second[row]);
+            let pair = matrix.turn(first[row], second[row]);
             for (sound, place) in [(pair.0, ROUTE[row]), (pair.1, ROUTE[row + 4])] {
                 let sound = if INVERTED[place] { sound - burst[place % 2] } else { sound + burst[place % 2] };
                 store(output[place], at, sound);

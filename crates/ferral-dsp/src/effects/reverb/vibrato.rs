@@ -1,7 +1,7 @@
 //! The EAX reverb's modulation: all the tail's lines stretch and shrink together. Run by the mixer.
 
 use super::acoustics::Acoustics;
-use super::line::{Line, load};
+use super::delay_line::{DelayLine, load};
 use super::parameters;
 use crate::dispatch;
 use crate::kernels::{Block, Oscillator, Wave, level, vectors};
@@ -45,7 +45,7 @@ impl Vibrato {
 
     /// Reads the ends of lines of these lengths.
     #[inline(never)]
-    pub fn run(&mut self, lines: &[Line], lengths: &[usize], output: &mut [Block], frames: usize) {
+    pub fn run(&mut self, lines: &[DelayLine], lengths: &[usize], output: &mut [Block], frames: usize) {
         let (mut wave, reach) = (Block::SILENT, self.reach());
         self.oscillator.fill(0.0, &mut wave, frames);
         self.oscillator.advance(frames);

@@ -1,4 +1,4 @@
-//! Brings an output's extra buses down to its channels: UHJ's phase shift, and the filters of a head.
+//! Brings an output's extra buses down to its channels: UHJ's phase shift, and the HRTF filters.
 //!
 //! Built on a calling thread and run on the mixer's. Whatever is silent, and has rung out, costs nothing.
 
@@ -8,7 +8,7 @@ use ferral_dsp::kernels::{self, BLOCK, Block, Buses, Fir, Hilbert};
 use ferral_dsp::spatial::{Convolution, FIELD_CHANNELS, Gains, Headphones, Panner};
 
 pub struct BusDecoder {
-    shifters: [Shifter; FIELD_CHANNELS / Shifter::SIGNALS],
+    shifters: [PhaseShifter; FIELD_CHANNELS / PhaseShifter::SIGNALS],
     ears: Option<EarFilters>,
     latency: usize,
 }
@@ -16,7 +16,7 @@ pub struct BusDecoder {
 impl BusDecoder {
     pub fn new(panner: &Panner, rate: u32) -> Self {
         Self {
-            shifters: std::array::from_fn(|index| Shifter::new(panner, index * Shifter::SIGNALS, rate)),
+            shifters: std::array::from_fn(|index| PhaseShifter::new(panner, index * PhaseShifter::SIGNALS, rate)),
             ears: panner.headphones().map(EarFilters::new),
             latency: panner.headphones().map_or(0, Headphones::latency),
         }
@@ -31,7 +31,7 @@ impl BusDecoder {
     #[inline]
     pub fn process(&mut self, buses: &mut Buses, frames: usize) {
         for shifter in &mut self.shifters {
-            if shifter.tail.sounds(buses.live & shifter.mask() != 0, frames) {
+            if shifter.ring_out.sounds(buses.live & shifter.mask() != 0, frames) {
                 shifter.process(buses, frames);
             }
         }
@@ -69,25 +69,25 @@ fn add_to(buses: &mut Buses, bus: usize, samples: &[f32], gain: f32) {
 }
 
 /// Shifts two buses by 90° against two others, adds each to its partner, and passes the sums on.
-struct Shifter {
+struct PhaseShifter {
     first_bus: usize,
-    tail: RingOut,
-    hilbert: Box<Hilbert<{ Shifter::SIGNALS }>>,
-    routes: [Gains; Shifter::SIGNALS],
-    scratch: Box<[[Block; Shifter::SIGNALS]; 3]>,
+    ring_out: RingOut,
+    hilbert: Box<Hilbert<{ PhaseShifter::SIGNALS }>>,
+    routes: [Gains; PhaseShifter::SIGNALS],
+    scratch: Box<[[Block; PhaseShifter::SIGNALS]; 3]>,
 }
 
-impl Shifter {
+impl PhaseShifter {
     const SIGNALS: usize = 2;
 
     fn new(panner: &Panner, first_signal: usize, rate: u32) -> Self {
         Self {
             first_bus: panner.first_shifted_bus() + first_signal,
             // In half a second the lowest all-pass section has fallen by more than 100 dB.
-            tail: RingOut::new(rate as usize / 2),
+            ring_out: RingOut::new(rate as usize / 2),
             hilbert: Box::new(Hilbert::new(rate as f32)),
             routes: std::array::from_fn(|signal| panner.after_shift((first_signal + signal) as u8)),
-            scratch: Box::new([const { [Block::SILENT; Shifter::SIGNALS] }; 3]),
+            scratch: Box::new([const { [Block::SILENT; PhaseShifter::SIGNALS] }; 3]),
         }
     }
 
@@ -116,7 +116,7 @@ impl Shifter {
 struct EarPath {
     bus: usize,
     filters: [Fir; 2],
-    tail: RingOut,
+    ring_out: RingOut,
     /// The latest input, as much as the longer filter needs.
     past: Box<[f32]>,
 }
@@ -134,7 +134,7 @@ impl EarFilters {
         let path = |Convolution { bus, taps }| {
             let filters = taps.map(|taps: Vec<f32>| Fir::new(&taps));
             let memory = filters[0].memory().max(filters[1].memory());
-            EarPath { bus, filters, tail: RingOut::new(memory), past: vec![0.0; memory].into() }
+            EarPath { bus, filters, ring_out: RingOut::new(memory), past: vec![0.0; memory].into() }
         };
         let paths: Vec<EarPath> = headphones.convolutions().into_iter().map(path).collect();
         let longest = paths.iter().map(|path| path.past.len()).max().unwrap_or(0);
@@ -144,8 +144,8 @@ impl EarFilters {
     #[inline(always)]
     fn process<S: Simd>(&mut self, simd: S, buses: &mut Buses, frames: usize) {
         let (mut heard, strides) = (false, frames.div_ceil(Fir::STRIDE));
-        for EarPath { bus, filters, tail, past } in &mut self.paths {
-            if !tail.sounds(buses.live >> *bus & 1 == 1, frames) {
+        for EarPath { bus, filters, ring_out, past } in &mut self.paths {
+            if !ring_out.sounds(buses.live >> *bus & 1 == 1, frames) {
                 continue;
             }
             let memory = past.len();

@@ -1,4 +1,4 @@
-//! Delay lines that lend out a whole block at a time, and the rotation that mixes them. Run by the mixer.
+//! Delay lines that lend out a whole block at a time, and the matrix that mixes them. Run by the mixer.
 //!
 //! A reverb touches about a hundred taps a frame, so it cannot afford to find each vector in a ring as `Delay` does.
 
@@ -27,7 +27,7 @@ pub fn spans([a, b, c, d]: &[Block; 4]) -> [&Span; 4] {
 }
 
 /// A ring whose first span is repeated after its end, so that no span has to wrap.
-pub struct Line {
+pub struct DelayLine {
     samples: Box<[f32]>,
     /// The ring starts here, on a cache line.
     start: usize,
@@ -36,7 +36,7 @@ pub struct Line {
     now: usize,
 }
 
-impl Line {
+impl DelayLine {
     /// A silent line for delays of up to `longest` frames.
     pub fn new(longest: usize) -> Self {
         const CACHE_LINE: usize = 16;
@@ -80,23 +80,23 @@ impl Line {
 
 /// The block of `frames` that each line was last given, each as late as its delay.
 #[inline(always)]
-pub fn taps([a, b, c, d]: &[Line; 4], delays: [usize; 4], frames: usize) -> [&Span; 4] {
+pub fn taps([a, b, c, d]: &[DelayLine; 4], delays: [usize; 4], frames: usize) -> [&Span; 4] {
     [a.past(delays[0] + frames), b.past(delays[1] + frames), c.past(delays[2] + frames), d.past(delays[3] + frames)]
 }
 
 /// Room for the next samples of each line.
 #[inline(always)]
-pub fn heads([a, b, c, d]: &mut [Line; 4]) -> [&mut Span; 4] {
+pub fn next_spans([a, b, c, d]: &mut [DelayLine; 4]) -> [&mut Span; 4] {
     [a.next(), b.next(), c.next(), d.next()]
 }
 
 /// A lossless mix of four signals, but for a gain that the caller folds into its own.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Rotation {
+pub struct MixMatrix {
     tangent: f32,
 }
 
-impl Rotation {
+impl MixMatrix {
     /// From a first-order field to the sound at each corner of a tetrahedron, with a gain of 2. A sound from ahead is
     /// mostly in the first corner and the last.
     pub const TO_CORNERS: Self = Self { tangent: 1.0 };
@@ -137,7 +137,7 @@ mod tests {
 
     #[test]
     fn every_delay_comes_back_whole_across_the_seam() {
-        let (mut line, mut written) = (Line::new(900), 0);
+        let (mut line, mut written) = (DelayLine::new(900), 0);
         for frames in [1, 256, 77, 255, 8].into_iter().cycle().take(200) {
             line.next().fill(-1.0);
             line.next().iter_mut().zip(written..written + frames).for_each(|(sample, n)| *sample = n as f32);

@@ -3,7 +3,7 @@
 //! The corners are kept apart here, so that the first reflections still come from the side that the sound is on.
 
 use super::acoustics::Acoustics;
-use super::line::{Line, Rotation, heads, load_all, spans, store};
+use super::delay_line::{DelayLine, MixMatrix, load_all, next_spans, spans, store};
 use super::parameters;
 use super::shelves::Shelves;
 use crate::dispatch;
@@ -13,19 +13,20 @@ use crate::kernels::{BLOCK, LANES, Section, level, vectors};
 use fearless_simd::{f32x8, prelude::*};
 
 /// The seconds in each corner's two all-pass filters, in the largest room.
-const SMEARS: [[f32; 2]; 4] = [[0.00127, 0.00443], [0.00191, 0.00337], [0.00109, 0.00509], [0.00163, 0.00383]];
+const ALL_PASS_SECONDS: [[f32; 2]; 4] =
+    [[0.00127, 0.00443], [0.00191, 0.00337], [0.00109, 0.00509], [0.00163, 0.00383]];
 /// Their feedback at full diffusion.
-const MOST_SMEAR: f32 = 0.6;
+const ALL_PASS_FEEDBACK: f32 = 0.6;
 
 #[derive(Clone, Default)]
-pub struct Entrance {
+pub struct InputTuning {
     pub tone: Shelves,
     delays: [[usize; 2]; 4],
     feedback: f32,
 }
 
-/// What the all-pass filters remember. Their loops are shorter than a block, so they cannot be `Line`s.
-pub struct Smears {
+/// What the all-pass filters remember. Their loops are shorter than a block, so they cannot be `DelayLine`s.
+pub struct AllPasses {
     /// A row for each filter: `past` frames, then a block.
     rows: Box<[f32]>,
     past: usize,
@@ -33,9 +34,9 @@ pub struct Smears {
     longest: [usize; 8],
 }
 
-impl Smears {
+impl AllPasses {
     pub fn new(rate: f32) -> Self {
-        let longest = std::array::from_fn(|row| ((SMEARS[row / 2][row % 2] * rate) as usize + 1).max(LANES));
+        let longest = std::array::from_fn(|row| ((ALL_PASS_SECONDS[row / 2][row % 2] * rate) as usize + 1).max(LANES));
         let past = longest.into_iter().fold(0, usize::max).next_multiple_of(LANES);
         Self { rows: vec![0.0; longest.len() * (past + BLOCK)].into(), past, longest }
     }
@@ -44,10 +45,10 @@ impl Smears {
     #[inline(never)]
     pub fn run(
         &mut self,
-        now: &Entrance,
-        before: Option<(Fade, &Entrance)>,
+        now: &InputTuning,
+        before: Option<(Fade, &InputTuning)>,
         field: &Field,
-        output: &mut [Line; 4],
+        output: &mut [DelayLine; 4],
         frames: usize,
     ) {
         match before {
@@ -64,16 +65,16 @@ impl Smears {
     fn run_with<S: Simd>(
         &mut self,
         simd: S,
-        now: &Entrance,
-        before: Option<(Fade, &Entrance)>,
+        now: &InputTuning,
+        before: Option<(Fade, &InputTuning)>,
         field: &Field,
-        output: &mut [Line; 4],
+        output: &mut [DelayLine; 4],
         frames: usize,
     ) {
-        let (output, delays, past, width) = (heads(output), now.delays, self.past, self.past + BLOCK);
+        let (output, delays, past, width) = (next_spans(output), now.delays, self.past, self.past + BLOCK);
         let (rows, feedback) = (&mut *self.rows, f32x8::splat(simd, now.feedback));
         for at in vectors(frames) {
-            let corners = Rotation::TO_CORNERS.apply(load_all(simd, spans(field), at));
+            let corners = MixMatrix::TO_CORNERS.apply(load_all(simd, spans(field), at));
             for corner in 0..4 {
                 let mut sound = corners[corner];
                 for stage in 0..2 {
@@ -95,7 +96,7 @@ impl Smears {
     }
 }
 
-impl Entrance {
+impl InputTuning {
     pub fn tune(&mut self, room: &Acoustics) {
         let shelf = |design: fn(_, _, _) -> Section, gain, reference| {
             let gain = room.settings.float(gain);
@@ -105,7 +106,8 @@ impl Entrance {
             shelf(Section::high_shelf, parameters::GAINHF, parameters::HFREFERENCE),
             shelf(Section::low_shelf, parameters::GAINLF, parameters::LFREFERENCE),
         ]);
-        self.delays = SMEARS.map(|pair| pair.map(|seconds| room.frames(seconds * room.loop_scale).max(LANES)));
-        self.feedback = MOST_SMEAR * room.diffusion;
+        self.delays =
+            ALL_PASS_SECONDS.map(|pair| pair.map(|seconds| room.frames(seconds * room.loop_scale).max(LANES)));
+        self.feedback = ALL_PASS_FEEDBACK * room.diffusion;
     }
 }

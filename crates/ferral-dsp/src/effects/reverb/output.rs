@@ -1,10 +1,10 @@
 //! The way out of the room: the parts of the reverb get their levels and their pan. Run by the mixer.
 
 use super::acoustics::Acoustics;
-use super::echo::Echo;
-use super::line::{Rotation, Span, load, load_all};
+use super::delay_line::{MixMatrix, Span, load, load_all};
+use super::echo::CyclicEcho;
 use super::parameters;
-use super::tail::Tail;
+use super::tail::LateTail;
 use crate::dispatch;
 use crate::effects::field::{AXIS_GAIN, Field};
 use crate::kernels::{level, vectors};
@@ -17,14 +17,14 @@ const BURST_SECONDS: (f32, f32) = (0.05, 0.1);
 
 /// A gain, and a pull of the whole field toward one direction.
 #[derive(Clone, Copy, Default)]
-struct Pan {
+struct FieldPan {
     /// What the omnidirectional channel adds to each channel.
     toward: [f32; 4],
     /// What the others keep of themselves.
     kept: f32,
 }
 
-impl Pan {
+impl FieldPan {
     /// The vector is left-handed, as in EAX: +z is ahead. At a length of 1 or more all the sound comes from there.
     fn new(vector: &[f32], gain: f32) -> Self {
         let (direction, length) = Vec3::new(vector[0], vector[1], vector[2]).split();
@@ -35,7 +35,7 @@ impl Pan {
 
     #[inline(always)]
     fn add<S: Simd>(self, corners: [f32x8<S>; 4], sum: &mut [f32x8<S>; 4]) {
-        let field = Rotation::TO_FIELD.apply(corners);
+        let field = MixMatrix::TO_FIELD.apply(corners);
         for channel in 0..4 {
             sum[channel] = field[0].mul_add(self.toward[channel], sum[channel]);
             if channel > 0 {
@@ -47,7 +47,7 @@ impl Pan {
 
 /// The corners of each part. The tail and the echo both have the burst in them.
 #[derive(Clone, Copy)]
-pub struct Parts<'a> {
+pub struct ReverbParts<'a> {
     pub early: [&'a Span; 4],
     pub burst: [&'a Span; 4],
     pub tail: [&'a Span; 4],
@@ -55,20 +55,20 @@ pub struct Parts<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Exit {
-    early: Pan,
-    late: Pan,
+pub struct OutputMix {
+    early: FieldPan,
+    late: FieldPan,
     burst: f32,
     tail: f32,
     echo: f32,
 }
 
-impl Exit {
-    pub fn new(room: &Acoustics, tail: &Tail, echo: &Echo) -> Self {
+impl OutputMix {
+    pub fn new(room: &Acoustics, tail: &LateTail, echo: &CyclicEcho) -> Self {
         let settings = room.settings;
-        // The rotations to the corners and back each double the sound.
+        // The matrices to the corners and back each double the sound.
         let gain = settings.float(parameters::GAIN) / 4.0;
-        let pan = |vector, name, more: f32| Pan::new(settings.vector(vector), gain * settings.float(name) * more);
+        let pan = |vector, name, more: f32| FieldPan::new(settings.vector(vector), gain * settings.float(name) * more);
 
         let left =
             room.remaining((BURST_SECONDS.0 * (room.size + room.decay_times[1])).min(BURST_SECONDS.1 * room.size));
@@ -91,12 +91,12 @@ impl Exit {
     }
 
     #[inline(never)]
-    pub fn run(self, parts: Parts, output: &mut Field, frames: usize) {
+    pub fn run(self, parts: ReverbParts, output: &mut Field, frames: usize) {
         dispatch!(level(), simd => self.run_with(simd, parts, output, frames));
     }
 
     #[inline(always)]
-    fn run_with<S: Simd>(self, simd: S, parts: Parts, output: &mut Field, frames: usize) {
+    fn run_with<S: Simd>(self, simd: S, parts: ReverbParts, output: &mut Field, frames: usize) {
         for at in vectors(frames) {
             let mut late = load_all(simd, parts.burst, at);
             for (corner, late) in late.iter_mut().enumerate() {
