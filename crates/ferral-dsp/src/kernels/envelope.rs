@@ -3,7 +3,7 @@
 //! The level moves once a period, which lets the samples in between be taken a vector at a time. Periods run on
 //! across blocks.
 
-use super::{Block, LANES, level};
+use super::{Block, LANES, denormals, level};
 use crate::dispatch;
 use fearless_simd::{f32x8, prelude::*};
 use std::ops::Range;
@@ -56,7 +56,7 @@ impl EnvelopeFollower {
         self.due += dispatch!(level(), simd => self.pull(simd, samples, taken.clone()));
         self.elapsed += taken.len();
         if self.elapsed == self.period {
-            *self = Self { level: (self.level + self.due).max(0.0), due: 0.0, elapsed: 0, ..*self };
+            *self = Self { level: denormals::flush(self.level + self.due).max(0.0), due: 0.0, elapsed: 0, ..*self };
         }
         taken
     }

@@ -9,25 +9,31 @@ const BAND: [f32; 2] = [20.0, 20_000.0];
 
 type Chain<const CHANNELS: usize> = [Recursion<CHANNELS>; SECTIONS];
 
-#[derive(Clone)]
+#[derive(Clone, Copy, Default)]
 pub struct Hilbert<const CHANNELS: usize> {
     chains: [Chain<CHANNELS>; 2],
 }
 
 impl<const CHANNELS: usize> Hilbert<CHANNELS> {
     pub fn new(rate: f32) -> Self {
+        let mut hilbert = Self::default();
+        hilbert.tune(rate);
+        hilbert
+    }
+
+    /// It is silent until this is called.
+    pub fn tune(&mut self, rate: f32) {
         const CORNERS: usize = 4 * SECTIONS;
         let [Corner(low), Corner(high)] = BAND.map(|hertz| Corner::from(hertz / rate));
         // The equal-ripple corners are evenly spaced values of Jacobi's sc function. For a band this wide that is
         // the hyperbolic sine in the lower half, which the upper half mirrors.
         let lower = |n: usize| low * ((4.0 * high / low).ln() * (n as f64 + 0.5) / CORNERS as f64).sinh();
         let corner = |n: usize| Corner(if n < CORNERS / 2 { lower(n) } else { low * high / lower(CORNERS - 1 - n) });
-        let section = |first: usize| {
-            let mut filter = Recursion::default();
-            filter.tune(Section::all_pass(corner(first), corner(first + 2)));
-            filter
-        };
-        Self { chains: [1, 0].map(|chain| std::array::from_fn(|n| section(4 * n + chain))) }
+        for (chain, first) in self.chains.iter_mut().zip([1, 0]) {
+            for (n, filter) in chain.iter_mut().enumerate() {
+                filter.tune(Section::all_pass(corner(4 * n + first), corner(4 * n + first + 2)));
+            }
+        }
     }
 
     /// A cosine in `sound` becomes a cosine there and a sine in `lagging`, both late by the same phase. `spare` is

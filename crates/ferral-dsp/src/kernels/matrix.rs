@@ -40,17 +40,15 @@ pub struct Matrix {
     used: bool,
 }
 
+// SAFETY: it holds only floats, a count and a flag, for all of which zero is a valid value.
+unsafe impl bytemuck::Zeroable for Matrix {}
+
 impl Matrix {
     pub const BUSES: usize = 2 * LANES;
 
+    /// It is too large to be built on a caller's stack.
     pub fn new() -> Box<Self> {
-        Box::new(Self {
-            signals: [Block::SILENT; _],
-            sums: [[0.0; _]; _],
-            ramps: [BusRamp::SILENT; _],
-            waiting: 0,
-            used: false,
-        })
+        bytemuck::zeroed_box()
     }
 
     /// Where the next signal is to be written before `add`.

@@ -3,7 +3,7 @@
 //! Six samples and two states make one vector, and so do the six outputs and the next states: a step is one 8 × 8
 //! matrix. The states are those of a state-variable filter, which keep their meaning when the design changes.
 
-use super::{BLOCK, Block, Corner, LANES, Section, level};
+use super::{BLOCK, Block, Corner, LANES, Section, denormals, level};
 use crate::dispatch;
 use fearless_simd::{f32x8, prelude::*};
 use std::ops::Range;
@@ -12,7 +12,7 @@ use std::ops::Range;
 const STEP: usize = LANES - 2;
 
 /// One design, run on `CHANNELS` channels.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub struct Recursion<const CHANNELS: usize> {
     /// What each of a step's samples and states adds to its outputs and next states.
@@ -67,7 +67,7 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
         for channel in output {
             channel.store(end, f32x8::splat(simd, 0.0));
         }
-        self.states = states;
+        self.states = states.map(|pair| pair.map(denormals::flush));
     }
 
     /// What a step's even samples add to its outputs and next states, or with `half` 1 its odd ones.

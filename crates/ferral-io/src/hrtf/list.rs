@@ -1,7 +1,7 @@
 //! Finds, lists and loads the HRTFs that a device can use. Runs on calling threads.
 
 use crate::settings;
-use ferral_dsp::spatial::Hrtf;
+use ferral_dsp::spatial::{Hrtf, HrtfError};
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::error::Error;
@@ -64,7 +64,7 @@ impl HrtfList {
 
 impl ListedHrtf {
     fn seems_usable(&self) -> bool {
-        let check = |path: &Path| Ok(super::check(&read(path)?)?);
+        let check = |path: &Path| on_large_stack(super::check, &read(path)?);
         self.path.as_deref().is_none_or(|path| or_warn(path, check(path)).is_some())
     }
 
@@ -82,6 +82,14 @@ impl ListedHrtf {
         };
         self.name.eq_ignore_ascii_case(wanted) || self.path.as_deref().is_some_and(by_file)
     }
+}
+
+/// Parses a file on a thread of its own. Unpacking a SOFA file takes more stack than a caller's 64 KB.
+fn on_large_stack<T: Send>(parse: fn(&[u8]) -> Result<T, HrtfError>, bytes: &[u8]) -> Result<T, Box<dyn Error>> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().name("ferral-hrtf".into()).spawn_scoped(scope, || parse(bytes))?;
+        Ok(thread.join().map_err(|_| "reading it has failed")??)
+    })
 }
 
 fn or_warn<T>(path: &Path, result: Result<T, Box<dyn Error>>) -> Option<T> {
@@ -105,7 +113,7 @@ fn load_cached(path: &Path) -> Result<Arc<Hrtf>, Box<dyn Error>> {
     if let Some((_, hrtf)) = LAST.lock().as_ref().filter(|(last, _)| *last == version) {
         return Ok(hrtf.clone());
     }
-    let hrtf = Arc::new(super::load(&read(path)?)?);
+    let hrtf = Arc::new(on_large_stack(super::load, &read(path)?)?);
     *LAST.lock() = Some((version, hrtf.clone()));
     Ok(hrtf)
 }

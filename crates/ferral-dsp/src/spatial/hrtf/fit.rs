@@ -131,13 +131,13 @@ fn improve_filters(
 }
 
 /// The lower factor of a symmetric matrix.
-struct Cholesky<const N: usize>([[f64; N]; N]);
+struct Cholesky<const N: usize>(Box<[[f64; N]; N]>);
 
 impl<const N: usize> Cholesky<N> {
     /// A little is added to the diagonal, so that a simple HRTF, which needs fewer filters, still has one answer.
     fn new(entry: impl Fn(usize, usize) -> f32) -> Self {
         let ridge = 1e-5 * (0..N).map(|row| f64::from(entry(row, row))).sum::<f64>() / N as f64 + 1e-20;
-        let mut lower = [[0.0; N]; N];
+        let mut lower: Box<[_; N]> = crate::kernels::boxed_array([0.0; N]);
         for row in 0..N {
             for column in 0..=row {
                 let known: f64 = (0..column).map(|inner| lower[row][inner] * lower[column][inner]).sum();

@@ -4,7 +4,7 @@
 
 use fearless_simd::prelude::*;
 use ferral_dsp::dispatch;
-use ferral_dsp::kernels::{self, BLOCK, Block, Buses, Fir, Hilbert};
+use ferral_dsp::kernels::{self, BLOCK, Block, Buses, Fir, Hilbert, boxed_array};
 use ferral_dsp::spatial::{Convolution, FIELD_CHANNELS, Gains, Headphones, Panner};
 
 pub struct BusDecoder {
@@ -74,20 +74,22 @@ struct PhaseShifter {
     ring_out: RingOut,
     hilbert: Box<Hilbert<{ PhaseShifter::SIGNALS }>>,
     routes: [Gains; PhaseShifter::SIGNALS],
-    scratch: Box<[[Block; PhaseShifter::SIGNALS]; 3]>,
+    scratch: Box<[Block; 3 * PhaseShifter::SIGNALS]>,
 }
 
 impl PhaseShifter {
     const SIGNALS: usize = 2;
 
     fn new(panner: &Panner, first_signal: usize, rate: u32) -> Self {
+        let mut hilbert = Box::<Hilbert<_>>::default();
+        hilbert.tune(rate as f32);
         Self {
             first_bus: panner.first_shifted_bus() + first_signal,
             // In half a second the lowest all-pass section has fallen by more than 100 dB.
             ring_out: RingOut::new(rate as usize / 2),
-            hilbert: Box::new(Hilbert::new(rate as f32)),
+            hilbert,
             routes: std::array::from_fn(|signal| panner.after_shift((first_signal + signal) as u8)),
-            scratch: Box::new([const { [Block::SILENT; PhaseShifter::SIGNALS] }; 3]),
+            scratch: boxed_array(Block::SILENT),
         }
     }
 
@@ -97,7 +99,7 @@ impl PhaseShifter {
     }
 
     fn process(&mut self, buses: &mut Buses, frames: usize) {
-        let [plain, shifted, spare] = &mut *self.scratch;
+        let [plain, shifted, spare] = self.scratch.as_chunks_mut().0 else { unreachable!("it holds three sets") };
         plain.clone_from_slice(&buses.blocks[self.first_bus..][..Self::SIGNALS]);
         shifted.clone_from_slice(&buses.blocks[self.first_bus + FIELD_CHANNELS..][..Self::SIGNALS]);
         self.hilbert.skew(plain, shifted, spare, frames);
@@ -126,7 +128,7 @@ struct EarFilters {
     /// A path's past and then its new input.
     line: Box<[f32]>,
     /// For each ear. Silent between blocks.
-    sums: [[[f32; Fir::STRIDE]; BLOCK / Fir::STRIDE]; 2],
+    sums: Box<[[[f32; Fir::STRIDE]; BLOCK / Fir::STRIDE]; 2]>,
 }
 
 impl EarFilters {
@@ -138,7 +140,7 @@ impl EarFilters {
         };
         let paths: Vec<EarPath> = headphones.convolutions().into_iter().map(path).collect();
         let longest = paths.iter().map(|path| path.past.len()).max().unwrap_or(0);
-        Self { paths, line: vec![0.0; longest + BLOCK].into(), sums: [[[0.0; _]; _]; 2] }
+        Self { paths, line: vec![0.0; longest + BLOCK].into(), sums: boxed_array([[0.0; _]; _]) }
     }
 
     #[inline(always)]
@@ -152,7 +154,7 @@ impl EarFilters {
             self.line[..memory].copy_from_slice(past);
             self.line[memory..][..frames].copy_from_slice(&buses.blocks[*bus][..frames]);
             heard = true;
-            for (filter, sum) in filters.iter().zip(&mut self.sums).filter(|(filter, _)| filter.memory() > 0) {
+            for (filter, sum) in filters.iter().zip(&mut *self.sums).filter(|(filter, _)| filter.memory() > 0) {
                 filter.add(simd, &self.line[memory - filter.memory()..], &mut sum[..strides]);
             }
             past.copy_from_slice(&self.line[frames..][..memory]);

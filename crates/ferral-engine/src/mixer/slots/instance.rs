@@ -130,10 +130,10 @@ impl EffectInstance {
     fn process_faded(&mut self, input: &[Block; FIELD_CHANNELS], returns: &mut [Block; MAX_RETURNS], frames: usize) {
         let start = self.input_gain;
         let glide = Glide::take(&mut self.input_ramp_left, frames);
-        let mut faded = input.clone();
-        for block in &mut faded {
-            for (frame, sample) in block[..frames].iter_mut().enumerate() {
-                *sample *= start + (1.0 - start) * glide.slope * frame as f32;
+        let mut faded = [Block::SILENT; FIELD_CHANNELS];
+        for (faded, input) in faded.iter_mut().zip(input) {
+            for frame in 0..frames {
+                faded[frame] = input[frame] * (start + (1.0 - start) * glide.slope * frame as f32);
             }
         }
         glide.advance(&mut self.input_gain, 1.0);

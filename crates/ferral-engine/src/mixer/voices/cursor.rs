@@ -10,7 +10,7 @@ use super::voice::{DataLeft, VoicePhase};
 use crate::mixer::{Position, QueueNode, Sound, StreamSource};
 use fearless_simd::Simd;
 use ferral_dsp::kernels::{
-    BLOCK, Block, Hint, LANES, MAX_TAPS, ResampleFilter, ResamplerInput, Step, VectorSink, resample,
+    BLOCK, Block, Hint, LANES, MAX_TAPS, ResampleFilter, ResamplerInput, Step, VectorSink, boxed_array, resample,
 };
 use ferral_dsp::pcm::{Clip, Sample};
 use std::ops::Range;
@@ -25,12 +25,14 @@ const TAILS_A_SECOND: u32 = 200;
 
 /// A window for each kind of sample.
 pub(crate) struct Windows {
-    integers: [i16; WINDOW],
-    floats: [f32; WINDOW],
+    integers: Box<[i16; WINDOW]>,
+    floats: Box<[f32; WINDOW]>,
 }
 
 impl Windows {
-    pub const SILENT: Self = Self { integers: [0; _], floats: [0.0; _] };
+    pub fn silent() -> Self {
+        Self { integers: boxed_array(0), floats: boxed_array(0.0) }
+    }
 }
 
 /// What stays the same while a voice reads a block.

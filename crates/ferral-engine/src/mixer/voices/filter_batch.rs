@@ -9,7 +9,7 @@ use super::voice::Voice;
 use crate::mixer::fader::bits;
 use crate::mixer::{MAX_SENDS, SlotId};
 use fearless_simd::Simd;
-use ferral_dsp::kernels::{Block, FilterBank, Glide};
+use ferral_dsp::kernels::{Block, FilterBank, Glide, boxed_array};
 
 /// The channels that a waiting signal can belong to. Those of the voice that is being rendered are held apart, since
 /// the rest of that voice is borrowed.
@@ -48,13 +48,17 @@ impl WaitingSignal {
 pub(crate) struct FilterBatch {
     count: usize,
     waiting: [WaitingSignal; FilterBank::FILTERS],
-    signals: [Block; FilterBank::FILTERS],
+    signals: Box<[Block; FilterBank::FILTERS]>,
 }
 
 impl FilterBatch {
     pub fn new() -> Self {
         let paths = PathSet { mask: 0, slots: [SlotId(0); MAX_SENDS], glide: Glide::take(&mut 0, 1) };
-        Self { count: 0, waiting: [WaitingSignal { voice: 0, channel: 0, paths }; _], signals: [Block::SILENT; _] }
+        Self {
+            count: 0,
+            waiting: [WaitingSignal { voice: 0, channel: 0, paths }; _],
+            signals: boxed_array(Block::SILENT),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -105,7 +109,7 @@ impl FilterBatch {
             #[inline(always)]
             || {
                 self.filter(simd, channels, to);
-                for (waiting, signal) in self.waiting[..self.count].iter().zip(&self.signals) {
+                for (waiting, signal) in self.waiting[..self.count].iter().zip(&*self.signals) {
                     let channel = channels.of(waiting);
                     for path in bits(waiting.paths.mask.into()).skip(1) {
                         channel.filters[path] = channel.filters[waiting.first_path()];

@@ -45,7 +45,7 @@ pub(crate) struct Pipeline {
 
 impl Pipeline {
     pub fn new() -> Box<Self> {
-        Box::new(Self { windows: Windows::SILENT, signal: Block::SILENT, filters: FilterBatch::new() })
+        Box::new(Self { windows: Windows::silent(), signal: Block::SILENT, filters: FilterBatch::new() })
     }
 
     /// Renders one block of every voice. Returns whether the voices need routing before the next.
