@@ -55,10 +55,10 @@ static Sound during(Sound sound, double from, double to) {
 static double energy_db(Sound sound) { return level_db(sound) + 10 * log10(sound.frames * sound.channels); }
 static double right_over_left_db(Sound sound) { return level_db(channel(sound, 1)) - level_db(channel(sound, 0)); }
 
-// About half an octave around `hz`, by three resonators in a row.
-static Sound band(Sound sound, double hz) {
+// Three resonators in a row.
+static Sound resonated(Sound sound, double hz, double alpha) {
     Sound out = join(sound, silence(0, sound.channels, sound.rate));
-    double angle = 2 * M_PI * hz / sound.rate, alpha = sin(angle) / 3;
+    double angle = 2 * M_PI * hz / sound.rate;
     for (int pass = 0; pass < 3 * out.channels; pass++) {
         double first = 0, second = 0;
         for (int frame = 0; frame < out.frames; frame++) {
@@ -70,6 +70,10 @@ static Sound band(Sound sound, double hz) {
     }
     return out;
 }
+
+// About half an octave around `hz`, and about a kilohertz.
+static Sound band(Sound sound, double hz) { return resonated(sound, hz, sin(2 * M_PI * hz / sound.rate) / 3); }
+static Sound narrow_band(Sound sound, double hz) { return resonated(sound, hz, 2 * M_PI * 1000 / sound.rate); }
 
 // The seconds to fall 60 dB, from two stretches of the tail that are about 20 dB apart if it is `expected`.
 static double decay_time(Sound sound, double expected) {
@@ -120,8 +124,70 @@ TEST(the_tail_lasts_the_decay_time_at_one_level_at_any_rate_and_density) {
         in_case("%d Hz, %g s, density %g", rates[i / 2], room.flDecayTime, room.flDensity);
         Sound heard = response_at(rates[i / 2], room, 0, room.flDecayTime);
         ferral_only();
-        EXPECT_NEAR(decay_time(heard, room.flDecayTime) / room.flDecayTime, 1, 0.05);
-        EXPECT_NEAR(energy_db(heard), -1.7, 0.7);
+        heard = band(heard, 800);
+        EXPECT_NEAR(decay_time(heard, room.flDecayTime) / room.flDecayTime, 1, 0.06);
+        EXPECT_NEAR(energy_db(heard) - energy_db(band(impulse(1, RATE, heard.rate), 800)), -1.7, 0.8);
+    }
+}
+
+// The seconds to fall 60 dB, from the times at which the energy that is still to come is 5 and 30 dB down.
+static double fitted_decay_time(Sound sound) {
+    double all = pow(10, energy_db(sound) / 10), left = all;
+    int first = 0, last = 0;
+    for (int i = 0; i < sound.frames * sound.channels; i++) {
+        left -= (double)sound.samples[i] * sound.samples[i];
+        if (left > all * pow(10, -0.5)) first = i;
+        if (left > all * 1e-3) last = i;
+    }
+    return 60.0 / 25 * (last - first) / sound.channels / sound.rate;
+}
+
+TEST(the_smallest_and_deadest_rooms_last_their_decay_time) {
+    const float times[] = {0.1f, 0.15f, 0.2f, 0.3f, 0.5f}, densities[] = {0, 0.02f, 0.3f, 1};
+    for (int i = 0; i < COUNT(times) * COUNT(densities); i++) {
+        Room room = plain_tail(times[i / 4]);
+        room.flDensity = densities[i % 4];
+        in_case("%g s, density %g", room.flDecayTime, room.flDensity);
+        Sound heard = response(room, 0.1 + room.flDecayTime);
+        ferral_only();
+        EXPECT_NEAR(fitted_decay_time(band(heard, 2000)) / room.flDecayTime, 1, 0.15);
+    }
+}
+
+// The times are those of OpenAL Soft at 48 kHz, at 8 and 14 kHz.
+TEST(the_treble_dies_as_soon_as_games_were_tuned_for_at_any_rate) {
+    const struct { Room room; double seconds[2]; } rooms[] = {
+        {EFX_REVERB_PRESET_GENERIC, {0.93, 0.66}},             {EFX_REVERB_PRESET_CAVE, {2.55, 1.25}},
+        {EFX_REVERB_PRESET_BATHROOM, {0.51, 0.34}},            {EFX_REVERB_PRESET_CITY_ABANDONED, {1.92, 0.9}},
+        {EFX_REVERB_PRESET_FACTORY_LONGPASSAGE, {1.2, 0.67}}, {EFX_REVERB_PRESET_DRUGGED, {3.56, 1.3}},
+    };
+    const int rates[] = {48000, 44100, 96000, 192000};
+    for (int i = 0; i < COUNT(rooms) * COUNT(rates); i++) {
+        int k = i % COUNT(rooms), rate = rates[i / COUNT(rooms)];
+        Sound heard = response_at(rate, rooms[k].room, 0, 0.2 + rooms[k].seconds[0]);
+        if (rate > 48000) ferral_only();
+        for (int top = 0; top < 2; top++) {
+            in_case("room %d at %d Hz, %s", k, rate, top ? "14 kHz" : "8 kHz");
+            EXPECT_NEAR(fitted_decay_time(narrow_band(heard, top ? 14000 : 8000)) / rooms[k].seconds[top], 1, 0.25);
+        }
+    }
+}
+
+// In the tail of a coloured reverb some frequencies are loud all the way through. The mean spectrum of four stretches
+// of noise varies by 2.3 dB.
+TEST(the_tail_is_no_more_coloured_than_noise) {
+    enum { STRETCH = 16384, FREQUENCIES = 150 };
+    for (int azimuth = 0; azimuth < 360; azimuth += 120) {
+        in_case("azimuth %d", azimuth);
+        Sound heard = response_at(RATE, plain_tail(20), azimuth, 1.6);
+        ferral_only();
+        double sum = 0, squares = 0;
+        for (int i = 0; i < FREQUENCIES; i++) {
+            double power = 0;
+            for (int k = 0; k < 4; k++) power += pow(10, tone_db(slice(heard, 6000 + k * STRETCH, STRETCH), 300 + 11.3 * i) / 10);
+            sum += 10 * log10(power), squares += pow(10 * log10(power), 2);
+        }
+        EXPECT_BELOW(sqrt(squares / FREQUENCIES - pow(sum / FREQUENCIES, 2)), 2.9);
     }
 }
 
@@ -129,13 +195,13 @@ TEST(the_highs_and_the_lows_decay_at_their_own_rates) {
     Room room = plain_tail(3);
     room.flDecayHFRatio = 0.5f, room.flDecayLFRatio = 0.5f, room.flHFReference = 8000, room.flLFReference = 400;
     Sound dull = response(room, 2.3);
-    EXPECT_NEAR(decay_time(band(dull, 8000), 1.5), 1.55, 0.2);
+    EXPECT_NEAR(decay_time(band(dull, 8000), 1.5), 1.4, 0.2);
     EXPECT_NEAR(decay_time(band(dull, 2000), 3), 2.9, 0.25);
     EXPECT_BETWEEN(decay_time(band(dull, 120), 1.5), 0.9, 1.9);
     room.flDecayHFRatio = room.flDecayLFRatio = 1.6f, room.flHFReference = 5000;
     Sound bright = response(room, 3.5);
     ferral_only();
-    EXPECT_BETWEEN(decay_time(band(bright, 8000), 4.8), 3.6, 5.2);
+    EXPECT_BETWEEN(decay_time(band(bright, 8000), 4.8), 3.2, 4);
     EXPECT_BETWEEN(decay_time(band(bright, 120), 4.8), 4, 6.5);
 }
 
@@ -202,7 +268,7 @@ TEST(echo_depth_adds_repeats_at_the_echo_time_that_diffusion_washes_out) {
     Room room = plain_tail(4);
     room.flReflectionsDelay = room.flLateReverbDelay = 0, room.flEchoTime = 0.2f, room.flDensity = 0.3f;
     const struct { float depth, diffusion; double low, high; } cases[][2] = {
-        {{0, 1, -1, 3}, {0, 1, -1, 3}}, {{1, 1, 4.5, 12}, {1, 1, 0, 3}}, {{1, 0, 4.5, 12}, {1, 0, 4.5, 12}},
+        {{0, 1, -1, 3}, {0, 1, -1, 3}}, {{1, 1, 4.5, 12}, {1, 1, 0, 3}}, {{1, 0, 4.5, 12}, {1, 0, 4.5, INFINITY}},
     };
     for (int i = 0; i < COUNT(cases); i++) {
         room.flEchoDepth = cases[i][0].depth, room.flDiffusion = cases[i][0].diffusion;

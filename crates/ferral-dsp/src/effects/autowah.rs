@@ -25,7 +25,7 @@ const DAMPING: f64 = 0.2;
 /// The time constants after which the envelope counts as released.
 const RELEASES: f32 = 6.0;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Autowah {
     envelope: EnvelopeFollower,
     filter: Recursion<FIELD_CHANNELS>,

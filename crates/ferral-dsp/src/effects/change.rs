@@ -6,16 +6,16 @@ use crate::dispatch;
 use crate::kernels::{Block, level, vectors};
 use fearless_simd::{f32x8, prelude::*};
 
-/// The part of an effect that depends on its settings. Cloning it must not allocate.
-pub trait Tunable: Clone {
+/// The part of an effect that depends on its settings.
+pub trait Tunable: Copy {
     /// Takes settings at once, and keeps whatever it remembers of the sound.
     fn tune(&mut self, settings: &EffectSettings, rate: f32);
 }
 
-/// Something tunable, and what it was until the last change.
+/// Something tunable, and what it was until the last change. They are boxed to keep them off a caller's small stack.
 pub struct Change<T> {
-    pub now: T,
-    pub before: T,
+    pub now: Box<T>,
+    pub before: Box<T>,
     rate: f32,
     /// What `now` is tuned to.
     applied: Option<EffectSettings>,
@@ -27,9 +27,11 @@ pub struct Change<T> {
 }
 
 impl<T: Tunable> Change<T> {
-    pub fn new(untuned: T, rate: u32, fade_seconds: f32) -> Self {
-        let (rate, length) = (rate as f32, (rate as f32 * fade_seconds) as usize);
-        Self { before: untuned.clone(), now: untuned, rate, applied: None, waiting: None, length, elapsed: length }
+    pub fn new(untuned: &T, rate: u32, fade_seconds: f32) -> Self {
+        let rate = rate as f32;
+        let length = (rate * fade_seconds) as usize;
+        let boxed = || Box::new(*untuned);
+        Self { now: boxed(), before: boxed(), rate, applied: None, waiting: None, length, elapsed: length }
     }
 
     pub fn update(&mut self, settings: &EffectSettings) {
@@ -48,7 +50,7 @@ impl<T: Tunable> Change<T> {
     pub fn advance(&mut self, frames: usize) -> Option<Fade> {
         if self.elapsed >= self.length {
             let settings = self.waiting.take()?;
-            self.before.clone_from(&self.now);
+            *self.before = *self.now;
             self.apply(settings);
             self.elapsed = 0;
         }

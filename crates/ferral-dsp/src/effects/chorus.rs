@@ -5,7 +5,7 @@ use super::change::{Change, Fade, Tunable};
 use super::field::{self, Field};
 use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, MOST_FEEDBACK, SHORTEST_LOOP, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, Delay, Delays, Oscillator, Wave, level, vectors};
+use crate::kernels::{Block, Delay, Delays, Oscillator, Wave, denormals, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place};
 use fearless_simd::{f32x8, prelude::*};
 
@@ -48,7 +48,7 @@ const GLIDE_SECONDS: f32 = 0.04;
 fn build(setup: &Setup) -> Option<Box<dyn Effect>> {
     let longest = (2.0 * LONGEST_SECONDS * setup.rate as f32) as usize + SHORTEST_LOOP;
     Some(Box::new(Chorus {
-        sweep: Change::new(DelaySweep::default(), setup.rate, GLIDE_SECONDS),
+        sweep: Change::new(&DelaySweep::default(), setup.rate, GLIDE_SECONDS),
         lines: std::array::from_fn(|_| Delay::new(longest)),
         longest,
     }))
@@ -104,7 +104,9 @@ impl Chorus {
     /// Delays the corners in place. `waves` is overwritten.
     #[inline(always)]
     fn delay<S: Simd>(&mut self, simd: S, corners: &mut Field, waves: &mut Field, fade: Option<Fade>, frames: usize) {
-        let (now, before, [wave, old_wave, ..]) = (self.sweep.now, self.sweep.before, waves);
+        let now = *self.sweep.now;
+        let before = *self.sweep.before;
+        let [wave, old_wave, ..] = waves;
         let sides = self.lines.as_chunks_mut::<2>().0.iter_mut().zip(corners.as_chunks_mut::<2>().0);
         for ((lines, corners), side) in sides.zip([0.0, 1.0]) {
             now.oscillator.fill(side * now.lead, wave, frames);
@@ -122,7 +124,7 @@ impl Chorus {
                 let delays = Delays::new(delays);
                 for (line, corner) in lines.iter_mut().zip(&mut *corners) {
                     let late = line.read_between(simd, at, &delays);
-                    line.write(at, late.mul_add(feedback, corner.load(simd, at)));
+                    line.write(at, denormals::flush_lanes(late.mul_add(feedback, corner.load(simd, at))));
                     corner.store(at, late * gain);
                 }
             }

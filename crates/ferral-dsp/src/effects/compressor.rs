@@ -21,7 +21,7 @@ const MOST_GAIN: f32 = 2.0;
 const ATTACK_SECONDS: f32 = 0.002;
 const RELEASE_SECONDS: f32 = 0.2;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Compressor {
     on: bool,
     envelope: EnvelopeFollower,

@@ -23,12 +23,12 @@ const FADE_SECONDS: f32 = 0.005;
 const MOST_GAIN: f32 = 1000.0;
 
 fn build(setup: &Setup, speaker: Speaker) -> Option<Box<dyn Effect>> {
-    let gain = Change::new(DedicatedGain(1.0), setup.rate, FADE_SECONDS);
+    let gain = Change::new(&DedicatedGain(1.0), setup.rate, FADE_SECONDS);
     let two_fades = (2.0 * FADE_SECONDS * setup.rate as f32) as usize;
     Some(Box::new(Dedicated { gain, place: [Place::Speaker(speaker)], two_fades }))
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct DedicatedGain(f32);
 
 impl Tunable for DedicatedGain {

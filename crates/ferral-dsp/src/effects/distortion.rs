@@ -26,7 +26,7 @@ const RUN: usize = BLOCK / OVERSAMPLING / 3 * 3;
 /// An octave's width, as a fraction of its centre.
 const OCTAVE: f32 = 0.67;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Distortion {
     low_pass: Recursion<FIELD_CHANNELS>,
     /// The gain of quiet sound. Full scale stays full scale.

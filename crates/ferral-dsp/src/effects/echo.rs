@@ -4,7 +4,7 @@ use super::change::{Change, Tunable};
 use super::field::{self, AXIS_GAIN, Field};
 use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, MOST_FEEDBACK, SHORTEST_LOOP, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, Delay, Recursion, Section, level, vectors};
+use crate::kernels::{Block, Delay, Recursion, Section, denormals, level, vectors};
 use crate::spatial::Place;
 
 parameters! {
@@ -28,11 +28,11 @@ const PLACES: [Place; 3] = [Place::Field(0), Place::Field(1), Place::Field(3)];
 
 fn build(setup: &Setup) -> Option<Box<dyn Effect>> {
     let longest = LONGEST_SECONDS.iter().map(|seconds| (seconds * setup.rate as f32).ceil() as usize).sum();
-    let taps = Change::new(EchoTaps::default(), setup.rate, FADE_SECONDS);
+    let taps = Change::new(&EchoTaps::default(), setup.rate, FADE_SECONDS);
     Some(Box::new(Echo { taps, line: Delay::new(longest), longest, places: &PLACES }))
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct EchoTaps {
     /// Frames.
     delays: [usize; 2],
@@ -120,7 +120,7 @@ impl Effect for Echo {
                 fade.later(start).blend(old_fed, fed, run);
             }
             dispatch!(level(), simd => for at in vectors(run) {
-                line.write(start + at, input.load(simd, start + at) + fed[0].load(simd, at));
+                line.write(start + at, denormals::flush_lanes(input.load(simd, start + at) + fed[0].load(simd, at)));
             });
             start += run;
         }

@@ -24,7 +24,7 @@ pub static KIND: EffectKind =
 
 const SHELF_SLOPE: f64 = 0.75;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Equalizer {
     /// A flat band is left out.
     bands: [Option<Recursion<FIELD_CHANNELS>>; 4],

@@ -4,12 +4,11 @@
 use super::change::{Change, Tunable};
 use super::{Effect, EffectSettings, MAX_RETURNS, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, LANES, level, vectors};
+use crate::kernels::{Block, LANES, boxed_array, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place, ambisonics};
 
 pub type Field = [Block; FIELD_CHANNELS];
 
-pub const SILENT: Field = [Block::SILENT; FIELD_CHANNELS];
 pub const PLACES: [Place; FIELD_CHANNELS] = [Place::Field(0), Place::Field(1), Place::Field(2), Place::Field(3)];
 /// The gain of a directional channel for a sound on its axis.
 pub const AXIS_GAIN: f32 = ambisonics::SQRT_3;
@@ -18,9 +17,15 @@ const FADE_SECONDS: f32 = 0.01;
 /// Long enough for a fade that waits for another, and for half a cycle of the lowest sound.
 const GAP_SECONDS: f32 = 0.03;
 
+/// The first `COUNT` fields of a run of blocks.
+#[inline]
+pub fn fields<const COUNT: usize>(blocks: &mut [Block]) -> &mut [Field; COUNT] {
+    blocks.as_chunks_mut().0.first_chunk_mut().expect("the blocks hold this many fields")
+}
+
 /// The field that an effect returns, and the blocks that it may use on the way.
 pub fn returned(output: &mut [Block; MAX_RETURNS]) -> (&mut Field, &mut Field) {
-    let ([field, spare], _) = output.as_chunks_mut() else { unreachable!("the returns hold two fields") };
+    let [field, spare] = fields(output);
     (field, spare)
 }
 
@@ -69,7 +74,7 @@ pub fn copy(input: &Field, output: &mut Field, frames: usize) {
 /// Blocks that hold nothing from one call to the next.
 pub type Scratch = [Field; 2];
 
-/// An effect with so little memory that a change of settings can run a copy of it.
+/// An effect with no delay lines, so that a copy of it can go on with the old settings while they fade.
 pub trait FieldEffect: Tunable + Send + 'static {
     fn process(&mut self, input: &Field, output: &mut Field, scratch: &mut Scratch, frames: usize);
 
@@ -78,15 +83,15 @@ pub trait FieldEffect: Tunable + Send + 'static {
         0.0
     }
 
-    fn build(self, setup: &Setup) -> Option<Box<dyn Effect>> {
+    fn build(&self, setup: &Setup) -> Option<Box<dyn Effect>> {
         let change = Change::new(self, setup.rate, FADE_SECONDS);
-        Some(Box::new(Crossfaded { change, scratch: [SILENT; 2], rate: setup.rate as f32 }))
+        Some(Box::new(Crossfaded { change, scratch: boxed_array(Block::SILENT), rate: setup.rate as f32 }))
     }
 }
 
 struct Crossfaded<T> {
     change: Change<T>,
-    scratch: Scratch,
+    scratch: Box<[Block; 2 * FIELD_CHANNELS]>,
     rate: f32,
 }
 
@@ -105,10 +110,11 @@ impl<T: FieldEffect> Effect for Crossfaded<T> {
 
     fn process(&mut self, input: &Field, output: &mut [Block; MAX_RETURNS], frames: usize) {
         let (output, before) = returned(output);
+        let scratch = fields(&mut *self.scratch);
         let fade = self.change.advance(frames);
-        self.change.now.process(input, output, &mut self.scratch, frames);
+        self.change.now.process(input, output, scratch, frames);
         if let Some(fade) = fade {
-            self.change.before.process(input, before, &mut self.scratch, frames);
+            self.change.before.process(input, before, scratch, frames);
             fade.blend(before, output, frames);
         }
     }

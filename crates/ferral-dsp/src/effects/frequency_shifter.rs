@@ -27,7 +27,7 @@ pub static KIND: EffectKind = EffectKind {
 /// The level at which OpenAL Soft returns the sound.
 const GAIN: f32 = 0.75;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct FrequencyShifter {
     hilbert: Hilbert<FIELD_CHANNELS>,
     /// Left and right. One that shifts down runs backward, and a side that is not shifted has none.

@@ -84,7 +84,8 @@ pub struct Setup<'a> {
 }
 
 /// The processing of an effect. It is built and dropped on a calling thread, but every method runs on the mixer's:
-/// none may block, allocate or free. Denormals are flushed there.
+/// none may block, allocate or free. Not every processor flushes denormals there, so whatever is
+/// recursive comes to rest through `kernels::denormals`.
 pub trait Effect: Send {
     /// Takes new settings. The first call comes before any sound and applies at once; later ones must not click.
     fn update(&mut self, settings: &EffectSettings);

@@ -24,7 +24,7 @@ const LOWEST_CUTOFF: f32 = 93.75;
 /// The width of the filter's resonance.
 const OCTAVES: f32 = 0.75;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct RingModulator {
     high_pass: Recursion<FIELD_CHANNELS>,
     /// At 0 Hz there is none, and the sound is only filtered.

@@ -33,7 +33,6 @@ fn start(settings: &EffectSettings, rate: u32) -> Option<Box<dyn Effect>> {
 
 /// What the effect returns for a sound from the front left, a frame's channels together.
 fn play(effect: &mut dyn Effect, sound: &[f32], block: usize) -> Vec<f32> {
-    let _mode = crate::FlushToZero::enter();
     let (mut input, mut output) = ([Block::SILENT; FIELD_CHANNELS], [Block::SILENT; MAX_RETURNS]);
     let mut heard = Vec::new();
     for samples in sound.chunks(block) {
@@ -78,6 +77,52 @@ proptest! {
             let [early, late] = [(); 2].map(|()| play(&mut *effect, &silence, BLOCK));
             let fell = peak(&late) < 1e-6 || peak(&late) < peak(&early) || energy(&late) < energy(&early);
             prop_assert!(fell, "the {} goes from {} to {}", kind.name, peak(&early), peak(&late));
+        }
+    }
+
+    /// These tests run without `FlushToZero`, as WebAssembly does.
+    #[test]
+    fn every_effect_comes_to_exact_rest_by_itself(places in places()) {
+        const RATE: usize = 8000;
+        // The lower part of each range, so that no decay takes minutes.
+        let places = places.map(|place| 0.1 * place);
+        for kind in KINDS {
+            for settings in [EffectSettings::new(kind), settings(kind, &places)] {
+                let Some(mut effect) = start(&settings, RATE as u32) else { continue };
+                play(&mut *effect, &chirp(RATE / 10), BLOCK);
+                let mut seconds = (0..60).map(|_| play(&mut *effect, &[0.0; RATE], BLOCK));
+                let mut denormals = 0;
+                let rests = seconds.any(|second| {
+                    denormals += second.iter().filter(|sample| sample.is_subnormal()).count();
+                    peak(&second) == 0.0
+                });
+                prop_assert!(rests, "the {} never comes to rest", kind.name);
+                // A fast filter may pass through them within one block.
+                prop_assert!(denormals <= FIELD_CHANNELS * BLOCK, "the {} makes {denormals} denormals", kind.name);
+            }
+        }
+    }
+
+    #[test]
+    fn no_frequency_grows_in_a_reverb_whose_ends_outlast_its_middle(places in places(), references in 20f32..2000.0) {
+        use reverb::parameters::*;
+        let mut room = settings(&reverb::EAX, &places);
+        let forced = [
+            (DECAY_TIME, 0.1 + 0.2 * places[0]),
+            (DECAY_HFRATIO, 2.0),
+            (DECAY_LFRATIO, 2.0),
+            (DECAY_HFLIMIT, 0.0),
+            (HFREFERENCE, references.max(1000.0)),
+            (LFREFERENCE, references.min(1000.0)),
+            (GAIN, 1.0),
+            (LATE_REVERB_GAIN, 1.0),
+        ];
+        forced.into_iter().for_each(|(row, value)| room.vector_mut(row)[0] = value);
+        for rate in [8000, 48_000] {
+            let mut effect = start(&room, rate).unwrap();
+            play(&mut *effect, &chirp(4000), BLOCK);
+            let [early, _, late] = [(); 3].map(|()| energy(&play(&mut *effect, &vec![0.0; 2 * rate as usize], BLOCK)));
+            prop_assert!(late < 1e-3 * early, "{early} becomes {late} at {rate} Hz");
         }
     }
 

@@ -68,7 +68,7 @@ const RESONANCE: f32 = 5.0;
 /// Half the time that the sawtooth takes to fall back, so that it does not click.
 const FALL_SECONDS: f32 = 0.003;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct VocalMorpher {
     banks: [[Recursion<FIELD_CHANNELS>; 4]; 2],
     oscillator: Oscillator,

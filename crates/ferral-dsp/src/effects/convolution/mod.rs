@@ -9,7 +9,7 @@ use super::change::{Change, Tunable};
 use super::field::{self, Field};
 use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, level, vectors};
+use crate::kernels::{Block, boxed_array, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Orientation, Place, Vec3, ambisonics};
 use convolver::Convolver;
 use fearless_simd::{f32x8, prelude::*};
@@ -45,8 +45,8 @@ impl ConvolutionEffect {
         });
         let turn = components[0].map(|_| {
             (
-                Change::new(FieldTurn { components, ..FieldTurn::default() }, setup.rate, FADE_SECONDS),
-                Box::new(field::SILENT),
+                Change::new(&FieldTurn { components, ..FieldTurn::default() }, setup.rate, FADE_SECONDS),
+                boxed_array(Block::SILENT),
             )
         });
         Some(Box::new(Self { longest_gap: convolver.memory(length), convolver, places, turn }))
@@ -85,7 +85,7 @@ impl Effect for ConvolutionEffect {
 }
 
 /// Turns the field that a response makes to face the way that the effect's orientation says.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct FieldTurn {
     /// Which component each of the convolver's outputs is.
     components: [Option<u8>; FIELD_CHANNELS],

@@ -14,10 +14,10 @@ use fearless_simd::prelude::*;
 const TAPS: usize = 5;
 /// The seconds after the reflections' delay at which each corner sounds, in the largest room.
 const TIMES: [[f32; TAPS]; 4] = [
-    [0.0000, 0.0263, 0.0509, 0.0691, 0.1013],
-    [0.0041, 0.0317, 0.0457, 0.0787, 0.0929],
-    [0.0113, 0.0223, 0.0563, 0.0739, 0.1087],
-    [0.0079, 0.0359, 0.0421, 0.0641, 0.0877],
+    [0.0000, 0.0303, 0.0587, 0.0797, 0.1153],
+    [0.0047, 0.0367, 0.0527, 0.0907, 0.1069],
+    [0.0131, 0.0257, 0.0647, 0.0851, 0.1249],
+    [0.0091, 0.0413, 0.0487, 0.0739, 0.1009],
 ];
 const SIGNS: [[f32; TAPS]; 4] = [
     [1.0, 1.0, -1.0, 1.0, 1.0],
@@ -26,11 +26,11 @@ const SIGNS: [[f32; TAPS]; 4] = [
     [1.0, -1.0, -1.0, -1.0, 1.0],
 ];
 /// No tap is later than this.
-pub const LONGEST: f32 = 0.11;
+pub const LONGEST: f32 = 0.125;
 /// The later reflections together have the energy that is left after this long, in the largest room.
 const MEAN_PATH: f32 = 0.065;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct EarlyReflections {
     delays: [[usize; TAPS]; 4],
     /// The first of each corner is 1.
@@ -41,8 +41,8 @@ impl EarlyReflections {
     pub fn tune(&mut self, room: &Acoustics) {
         let first = room.settings.float(parameters::REFLECTIONS_DELAY);
         for corner in 0..4 {
-            self.delays[corner] = TIMES[corner].map(|seconds| room.frames(first + seconds * room.scale));
-            let mut gains = TIMES[corner].map(|seconds| room.decay(seconds * room.scale));
+            self.delays[corner] = TIMES[corner].map(|seconds| room.frames(first + seconds * room.early_scale));
+            let mut gains = TIMES[corner].map(|seconds| room.decay(seconds * room.early_scale));
             let energy: f32 = gains[1..].iter().map(|gain| gain * gain).sum();
             let scale = (room.remaining(MEAN_PATH * room.size) / energy).sqrt();
             gains.iter_mut().zip(SIGNS[corner]).for_each(|(gain, sign)| *gain *= sign * scale);

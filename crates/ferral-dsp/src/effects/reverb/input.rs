@@ -1,4 +1,4 @@
-//! The way into the room: the field is filtered, split among four corners, and smeared in each. Run by the mixer.
+//! The way into the room: the field is filtered, split among four corners, and all-pass filtered in each. Run by the mixer.
 //!
 //! The corners are kept apart here, so that the first reflections still come from the side that the sound is on.
 
@@ -9,23 +9,23 @@ use super::shelves::Shelves;
 use crate::dispatch;
 use crate::effects::change::Fade;
 use crate::effects::field::Field;
-use crate::kernels::{BLOCK, LANES, Section, level, vectors};
+use crate::kernels::{BLOCK, LANES, Section, denormals, level, vectors};
 use fearless_simd::{f32x8, prelude::*};
 
 /// The seconds in each corner's two all-pass filters, in the largest room.
 const ALL_PASS_SECONDS: [[f32; 2]; 4] =
-    [[0.00127, 0.00443], [0.00191, 0.00337], [0.00109, 0.00509], [0.00163, 0.00383]];
+    [[0.00127, 0.00941], [0.00191, 0.00733], [0.00109, 0.01063], [0.00163, 0.00827]];
 /// Their feedback at full diffusion.
 const ALL_PASS_FEEDBACK: f32 = 0.6;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct InputTuning {
     pub tone: Shelves,
     delays: [[usize; 2]; 4],
     feedback: f32,
 }
 
-/// What the all-pass filters remember. Their loops are shorter than a block, so they cannot be `DelayLine`s.
+/// The delay lines of the all-pass filters. Their loops are shorter than a block, so they cannot be `DelayLine`s.
 pub struct AllPasses {
     /// A row for each filter: `past` frames, then a block.
     rows: Box<[f32]>,
@@ -86,7 +86,7 @@ impl AllPasses {
                         held = fade.later(at).between(old, held);
                         feedback = fade.later(at).between(f32x8::splat(simd, before.feedback), feedback);
                     }
-                    let kept = held.mul_add(feedback, sound);
+                    let kept = denormals::flush_lanes(held.mul_add(feedback, sound));
                     kept.store_slice(&mut row[here..]);
                     sound = (-kept).mul_add(feedback, held);
                 }
@@ -107,7 +107,7 @@ impl InputTuning {
             shelf(Section::low_shelf, parameters::GAINLF, parameters::LFREFERENCE),
         ]);
         self.delays =
-            ALL_PASS_SECONDS.map(|pair| pair.map(|seconds| room.frames(seconds * room.loop_scale).max(LANES)));
+            ALL_PASS_SECONDS.map(|pair| pair.map(|seconds| room.frames(seconds * room.late_scale).max(LANES)));
         self.feedback = ALL_PASS_FEEDBACK * room.diffusion;
     }
 }

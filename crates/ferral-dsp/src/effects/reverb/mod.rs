@@ -1,10 +1,10 @@
 //! Reverb and EAX reverb. Built by a calling thread, run by the mixer.
 //!
 //! ```text
-//! field → entrance → delay ─┬→ early reflections ───────────┬→ exit → field
-//!                           └→ diffuser → burst ─┬──────────┤
-//!                                                ├→ tail ───┤
-//!                                                └→ echo ───┘
+//! field → input → delay ─┬→ early reflections ───────────┬→ output → field
+//!                        └→ diffuser → burst ─┬──────────┤
+//!                                             ├→ tail ───┤
+//!                                             └→ echo ───┘
 //! ```
 //!
 //! Each stage runs over a whole block, from one set of delay lines into the next. The lines hold the sound and a
@@ -21,6 +21,7 @@ mod input;
 mod output;
 pub mod parameters;
 mod presets;
+mod scatter;
 mod shelves;
 mod tail;
 mod vibrato;
@@ -28,10 +29,10 @@ mod vibrato;
 pub use presets::{PRESETS, Preset};
 
 use super::change::{Change, Fade, Tunable};
-use super::field::{self, Field};
+use super::field::{self, Field, fields};
 use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Room, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, level, vectors};
+use crate::kernels::{Block, boxed_array, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place};
 use absorption::AbsorbedBlock;
 use acoustics::Acoustics;
@@ -41,7 +42,8 @@ use early::EarlyReflections;
 use echo::CyclicEcho;
 use input::{AllPasses, InputTuning};
 use output::{OutputMix, ReverbParts};
-use tail::{LINES, LateTail};
+use std::array::from_mut;
+use tail::{LateTail, TailLines};
 
 pub static STANDARD: EffectKind =
     EffectKind { name: "reverb", parameters: parameters::STANDARD, build: |setup| Reverb::build(setup, false) };
@@ -49,13 +51,15 @@ pub static EAX: EffectKind =
     EffectKind { name: "EAX reverb", parameters: parameters::PARAMETERS, build: |setup| Reverb::build(setup, true) };
 
 const FADE_SECONDS: f32 = 0.03;
-/// The seconds from the entrance to the latest tap: the longest delay of the reflections, and then all of them,
+/// The seconds from the input to the latest tap: the longest delay of the reflections, and then all of them,
 /// which outlast the longest delay of the late reverb.
 const LONGEST_WAIT: f32 = 0.3 + early::LONGEST;
 /// The seconds from there to the first echo, with some to spare.
 const LONGEST_TRIP: f32 = 0.35;
+/// The blocks of scratch that a stage may use: three fields.
+const SCRATCH: usize = 3 * FIELD_CHANNELS;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct ReverbTuning {
     input: InputTuning,
     early: EarlyReflections,
@@ -72,11 +76,11 @@ impl Tunable for ReverbTuning {
         let room = Acoustics::new(settings, rate);
         self.input.tune(&room);
         self.early.tune(&room);
-        self.diffuser.tune(&room);
+        self.diffuser = Diffuser::new(&room);
         self.tail.tune(&room);
         self.echo.tune(&room);
-        self.output = OutputMix::new(&room, &self.tail, &self.echo);
-        let unheard = if self.output.hides_tail() { room.decay_times.into_iter().fold(0.0, f32::max) } else { 0.0 };
+        self.output = OutputMix::new(&room, &self.diffuser, &self.tail, &self.echo);
+        let unheard = if self.output.hides_tail() { room.longest_decay() } else { 0.0 };
         self.longest_gap = room.frames(LONGEST_WAIT + LONGEST_TRIP + 1.5 * unheard);
     }
 }
@@ -88,40 +92,40 @@ struct Reverb {
     entered: [DelayLine; 4],
     /// The last round's lines hold the burst.
     diffused: [[DelayLine; 4]; ROUNDS],
-    tail: [DelayLine; LINES],
+    tail: TailLines,
     /// The standard reverb has none.
     echo: Option<[DelayLine; 4]>,
     /// Whether the echo's lines were run in the last block. If not, what they hold is stale.
     echoing: bool,
-    absorbed: [AbsorbedBlock; 2],
-    scratch: [Block; LINES],
+    absorbed: AbsorbedBlock,
+    scratch: Box<[Block; SCRATCH]>,
     /// What a stage wrote with the old tuning.
-    faded: [Block; LINES],
+    faded: Box<[Block; SCRATCH]>,
 }
 
 impl Reverb {
     fn build(setup: &Setup, with_echo: bool) -> Option<Box<dyn Effect>> {
         let rate = setup.rate as f32;
         Some(Box::new(Self {
-            change: Change::new(ReverbTuning::default(), setup.rate, FADE_SECONDS),
+            change: Change::new(&ReverbTuning::default(), setup.rate, FADE_SECONDS),
             room: None,
             all_passes: AllPasses::new(rate),
             entered: std::array::from_fn(|_| DelayLine::new((LONGEST_WAIT * rate) as usize + 2)),
             diffused: Diffuser::lines(rate),
-            tail: LateTail::lines(rate),
+            tail: TailLines::new(rate),
             echo: with_echo.then(|| CyclicEcho::lines(rate)),
             echoing: false,
-            absorbed: [AbsorbedBlock::SILENT; 2],
-            scratch: [Block::SILENT; LINES],
-            faded: [Block::SILENT; LINES],
+            absorbed: AbsorbedBlock::silent(),
+            scratch: boxed_array(Block::SILENT),
+            faded: boxed_array(Block::SILENT),
         }))
     }
 
     fn enter(&mut self, input: &Field, fade: Option<Fade>, frames: usize) {
         let Change { now, before, .. } = &mut self.change;
-        let mut toned = now.input.tone.run(input, fields(&mut self.scratch), frames);
+        let mut toned = now.input.tone.run(input, fields(&mut *self.scratch), frames);
         if let Some(fade) = fade {
-            let [mixed, scratch @ ..] = fields::<3>(&mut self.faded);
+            let [mixed, scratch @ ..] = fields::<3>(&mut *self.faded);
             field::copy(toned, mixed, frames);
             fade.blend(before.input.tone.run(input, scratch, frames), mixed, frames);
             toned = mixed;
@@ -132,8 +136,8 @@ impl Reverb {
     fn diffuse(&mut self, fade: Option<Fade>, frames: usize) {
         let mut input = &self.entered;
         for (round, lines) in self.diffused.iter_mut().enumerate() {
-            feed(lines, &mut self.change, fade, &mut self.faded, frames, |tuning, lines| {
-                tuning.diffuser.run(round, input, lines, frames);
+            feed(from_mut(lines), &mut self.change, fade, &mut self.faded, frames, |tuning, [lines]| {
+                tuning.diffuser.rounds[round].run(input, lines, frames);
             });
             input = lines;
         }
@@ -152,14 +156,23 @@ impl Reverb {
         let longest = tunings.iter().fold(frames, |run, tuning| run.min(tuning.tail.longest_run()));
 
         for done in (0..frames).step_by(longest) {
-            let (burst, run) = (taps(&self.diffused[ROUNDS - 1], [0; 4], frames - done), longest.min(frames - done));
-            let (fade, tail_fade) = (fade.map(|fade| fade.later(done)), tail_fade.map(|fade| fade.later(done)));
-            feed(&mut self.tail, &mut self.change, tail_fade, &mut self.faded, run, |tuning, lines| {
-                tuning.tail.run(burst, lines, &mut self.absorbed, &mut self.scratch, run);
+            let run = longest.min(frames - done);
+            let burst = taps(&self.diffused[ROUNDS - 1], [0; 4], frames - done);
+            let fade = fade.map(|fade| fade.later(done));
+            let tail_fade = tail_fade.map(|fade| fade.later(done));
+            let TailLines { front, third, last } = &mut self.tail;
+            feed(front, &mut self.change, tail_fade, &mut self.faded, run, |tuning, front| {
+                tuning.tail.absorb(front, last, burst, &mut self.absorbed, &mut *self.scratch, run);
+            });
+            feed(from_mut(third), &mut self.change, tail_fade, &mut self.faded, run, |tuning, [third]| {
+                tuning.tail.plain(0).run(&front[1], third, run);
+            });
+            feed(from_mut(last), &mut self.change, tail_fade, &mut self.faded, run, |tuning, [last]| {
+                tuning.tail.plain(1).run(third, last, run);
             });
             if let Some(lines) = self.echo.as_mut().filter(|_| echoing) {
-                feed(lines, &mut self.change, fade, &mut self.faded, run, |tuning, lines| {
-                    tuning.echo.run(burst, lines, fields(&mut self.scratch), run);
+                feed(from_mut(lines), &mut self.change, fade, &mut self.faded, run, |tuning, [lines]| {
+                    tuning.echo.run(burst, lines, fields(&mut *self.scratch), run);
                 });
             }
         }
@@ -169,12 +182,12 @@ impl Reverb {
         let (output, before) = field::returned(output);
         let latest = |lines| taps(lines, [0; 4], frames);
         let mut hear = |tuning: &ReverbTuning, output| {
-            let [early] = fields(&mut self.scratch);
+            let [early] = fields(&mut *self.scratch);
             tuning.early.run(&self.entered, early, frames);
             let parts = ReverbParts {
                 early: spans(early),
                 burst: latest(&self.diffused[ROUNDS - 1]),
-                tail: latest(LateTail::heard(&self.tail)),
+                tail: latest(&self.tail.last),
                 echo: self.echo.as_ref().filter(|_| tuning.echo.is_heard()).map(latest),
             };
             tuning.output.run(parts, output, frames);
@@ -187,30 +200,25 @@ impl Reverb {
     }
 }
 
-/// The first few fields of a set of blocks.
-fn fields<const COUNT: usize>(blocks: &mut [Block; LINES]) -> &mut [Field; COUNT] {
-    blocks.as_chunks_mut().0.first_chunk_mut().expect("the blocks hold four fields")
-}
-
 /// Has `stage` write the next `frames` of `lines`: during a fade, once with each tuning.
 #[inline]
-fn feed<const COUNT: usize>(
-    lines: &mut [DelayLine; COUNT],
+fn feed<const SETS: usize>(
+    lines: &mut [[DelayLine; 4]; SETS],
     change: &mut Change<ReverbTuning>,
     fade: Option<Fade>,
-    faded: &mut [Block; LINES],
+    faded: &mut [Block; SCRATCH],
     frames: usize,
-    mut stage: impl FnMut(&mut ReverbTuning, &mut [DelayLine; COUNT]),
+    mut stage: impl FnMut(&mut ReverbTuning, &mut [[DelayLine; 4]; SETS]),
 ) {
     if fade.is_some() {
         stage(&mut change.before, lines);
-        lines.iter_mut().zip(&mut *faded).for_each(|(line, faded)| faded.0 = *line.next());
+        lines.as_flattened_mut().iter_mut().zip(&mut *faded).for_each(|(line, faded)| faded.0 = *line.next());
     }
     stage(&mut change.now, lines);
     if let Some(fade) = fade {
-        blend(fade, faded, lines, frames);
+        blend(fade, faded, lines.as_flattened_mut(), frames);
     }
-    lines.iter_mut().for_each(|line| line.commit(frames));
+    lines.as_flattened_mut().iter_mut().for_each(|line| line.commit(frames));
 }
 
 #[inline(never)]

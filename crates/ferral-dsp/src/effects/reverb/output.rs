@@ -2,18 +2,20 @@
 
 use super::acoustics::Acoustics;
 use super::delay_line::{MixMatrix, Span, load, load_all};
+use super::diffuser::Diffuser;
 use super::echo::CyclicEcho;
 use super::parameters;
-use super::tail::LateTail;
+use super::tail::{self, LateTail};
 use crate::dispatch;
 use crate::effects::field::{AXIS_GAIN, Field};
 use crate::kernels::{level, vectors};
 use crate::spatial::Vec3;
 use fearless_simd::{f32x8, prelude::*};
 
-/// The tail has the energy that is left after this many seconds in the largest room, and the burst has the rest. The
-/// first is the burst's own length, which suits a dead room. The second makes a live one as forward as OpenAL Soft's.
-const BURST_SECONDS: (f32, f32) = (0.05, 0.1);
+/// In a live room the burst is given the energy of this many more seconds than it lasts, which makes the reverb as
+/// forward as OpenAL Soft's. A room that decays faster than `LIVE_DECAY` gets less, since it would shorten the decay.
+const FORWARD_SECONDS: f32 = 0.065;
+const LIVE_DECAY: f32 = 1.5;
 
 /// A gain, and a pull of the whole field toward one direction.
 #[derive(Clone, Copy, Default)]
@@ -45,7 +47,7 @@ impl FieldPan {
     }
 }
 
-/// The corners of each part. The tail and the echo both have the burst in them.
+/// The corners of each part. The echo has the burst in it.
 #[derive(Clone, Copy)]
 pub struct ReverbParts<'a> {
     pub early: [&'a Span; 4],
@@ -64,22 +66,25 @@ pub struct OutputMix {
 }
 
 impl OutputMix {
-    pub fn new(room: &Acoustics, tail: &LateTail, echo: &CyclicEcho) -> Self {
+    pub fn new(room: &Acoustics, diffuser: &Diffuser, tail: &LateTail, echo: &CyclicEcho) -> Self {
         let settings = room.settings;
         // The matrices to the corners and back each double the sound.
         let gain = settings.float(parameters::GAIN) / 4.0;
         let pan = |vector, name, more: f32| FieldPan::new(settings.vector(vector), gain * settings.float(name) * more);
 
-        let left =
-            room.remaining((BURST_SECONDS.0 * (room.size + room.decay_times[1])).min(BURST_SECONDS.1 * room.size));
+        let forward = FORWARD_SECONDS * (room.decay_times[1] / LIVE_DECAY).min(1.0).powi(2);
+        // The share of the late reverb's energy that is the tail's, and not the burst's.
+        let in_tail = tail::TRIP_SECONDS * tail.energy;
+        let left = in_tail / (tail::BURST_SECONDS + forward + in_tail);
         // The tail makes room for the echo, down to half of its energy.
         let tail_share = left - echo.share.min(left) / 2.0;
-        let level = (room.late_energy() / (1.0 - left + tail_share + echo.share)).sqrt();
-        let (tail, echo) = ((tail_share / tail.energy).sqrt(), (echo.share / echo.energy).sqrt());
+        let level = (room.late_energy() / (diffuser.energy * (1.0 - left + tail_share + echo.share))).sqrt();
+        let tail = (tail_share / tail.energy).sqrt();
+        let echo = (echo.share / echo.energy).sqrt();
         Self {
             early: pan(parameters::REFLECTIONS_PAN, parameters::REFLECTIONS_GAIN, 1.0),
             late: pan(parameters::LATE_REVERB_PAN, parameters::LATE_REVERB_GAIN, level),
-            burst: (1.0 - left).sqrt() - tail - echo,
+            burst: (1.0 - left).sqrt() - echo,
             tail,
             echo,
         }
@@ -105,6 +110,9 @@ impl OutputMix {
                     *late = load(simd, echo[corner], at).mul_add(self.echo, *late);
                 }
             }
+            // The matrix to the field would undo the late reverb's last mix, and each channel of the field would hear only
+            // one line. With a corner inverted, each hears all four.
+            late[2] = -late[2];
             let mut sum = [f32x8::splat(simd, 0.0); 4];
             self.late.add(late, &mut sum);
             self.early.add(load_all(simd, parts.early, at), &mut sum);

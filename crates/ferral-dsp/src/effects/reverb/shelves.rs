@@ -3,7 +3,7 @@
 use crate::effects::field::Field;
 use crate::kernels::{Recursion, Section};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Shelves([Option<Recursion<4>>; 2]);
 
 impl Shelves {

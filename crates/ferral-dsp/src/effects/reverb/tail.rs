@@ -1,131 +1,146 @@
-//! The tail: a feedback delay network of sixteen lines. Run by the mixer.
+//! The tail: a feedback delay network of sixteen lines, in a ring of four sets of four. Run by the mixer.
 //!
-//! What comes out of the lines is absorbed, mixed in two sets of eight, and goes back in together with the burst.
-//! Half of each set goes to the lines of the other, so that in two trips every line reaches every other.
+//! ```text
+//! burst →(+)→ first (damped) → mix → second → mix → third → mix ─┬→ last (damped) → mix ─┐
+//!         ↑                                                      └→ heard                │
+//!         └──────────────────────────────────────────────────────────────────────────────┘
+//! ```
+//!
+//! All that goes round passes the four channels where the burst enters, and the four that are heard. So every resonance
+//! is about as loud as every other, and the tail is not coloured. A network that is fed and heard at only a few of many
+//! parallel lines has loud resonances and faint ones.
+//!
+//! The eight damped lines fill the lanes of one `Absorption`. The first set filters for all the way to where the tail is
+//! heard, so the two plain sets need only a gain, and may be shorter than a block.
 
 use super::absorption::{AbsorbedBlock, Absorption, AbsorptionState};
-use super::acoustics::Acoustics;
-use super::delay_line::{DelayLine, MixMatrix, Span, load, store};
+use super::acoustics::{Acoustics, LoopPart};
+use super::delay_line::{DelayLine, MixMatrix, Span, load, next_spans, store};
+use super::scatter::Scatter;
 use super::vibrato::Vibrato;
 use crate::dispatch;
-use crate::kernels::{Block, LANES, level, vectors};
-use fearless_simd::Simd;
+use crate::kernels::{Block, LANES, denormals, level, vectors};
 
-pub const LINES: usize = 16;
-/// In seconds, in the largest room. Together they give two resonances every three hertz.
-const LENGTHS: [f32; LINES] = [
-    0.02213, 0.06089, 0.03347, 0.04651, //
-    0.05023, 0.03109, 0.06577, 0.02411, //
-    0.03617, 0.04297, 0.02053, 0.07057, //
-    0.05569, 0.02633, 0.03943, 0.02879,
-];
+/// The lengths of the lines in seconds, in the largest room. They were searched for an even flow of energy: with no
+/// decay, the burst and the tail together stay within 1.5 dB. Together they give four resonances every five hertz.
+const DAMPED: [[f32; 4]; 2] = [[0.04468, 0.10402, 0.03793, 0.01856], [0.07961, 0.03884, 0.07445, 0.06707]];
+const PLAIN: [[f32; 4]; 2] = [[0.00459, 0.04588, 0.00912, 0.00287], [0.11627, 0.02096, 0.08964, 0.02601]];
+/// With no decay, the flow is even if the burst is given the energy of this many seconds, and each trip round the ring
+/// that of its mean length.
+pub const BURST_SECONDS: f32 = 0.068;
+pub const TRIP_SECONDS: f32 = 0.195;
 
-/// Which of its eight lines each result of a mix goes to. With no diffusion this chains the lines into long loops,
-/// on which every fourth is heard.
-const ROUTE: [usize; LANES] = [2, 3, 4, 5, 6, 7, 1, 0];
-/// The lines of a mix that take the burst upside down. The first two, which are heard, do not.
-const INVERTED: [bool; LANES] = [false, false, true, false, false, true, false, true];
-
-#[derive(Clone, Default, PartialEq)]
-struct LoopTuning {
-    lengths: [usize; LINES],
-    absorption: [Absorption; LINES / LANES],
-    matrix: MixMatrix,
+pub struct TailLines {
+    /// The first set and the second, which are written together.
+    pub front: [[DelayLine; 4]; 2],
+    pub third: [DelayLine; 4],
+    /// What goes into these is heard.
+    pub last: [DelayLine; 4],
 }
 
-#[derive(Clone, Default)]
+impl TailLines {
+    pub fn new(rate: f32) -> Self {
+        let set = |lengths: [f32; 4], more| lengths.map(|seconds| DelayLine::new((seconds * rate) as usize + 1 + more));
+        let [first, last] = DAMPED.map(|lengths| set(lengths, Vibrato::widest(rate)));
+        let [second, third] = PLAIN.map(|lengths| set(lengths, 0));
+        Self { front: [first, second], third, last }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct LoopTuning {
+    /// Of the damped lines, in frames.
+    lengths: [usize; LANES],
+    absorption: Absorption,
+    matrix: MixMatrix,
+    /// The way out of each set of plain lines.
+    plain: [Scatter; 2],
+}
+
+#[derive(Clone, Copy, Default)]
 pub struct LateTail {
-    network: LoopTuning,
-    memory: [AbsorptionState; LINES / LANES],
+    tuning: LoopTuning,
+    state: AbsorptionState,
     vibrato: Vibrato,
-    /// What `heard` gives in all, less the burst, against the energy of the burst.
+    /// The energy that is heard in all, against that of the burst.
     pub energy: f32,
 }
 
+/// What each damped line filters for, if these are their lengths: itself, and in the first set the plain lines too.
+fn loop_parts(room: &Acoustics, lengths: [f32; LANES]) -> [LoopPart; LANES] {
+    let plain = PLAIN.map(|set| set.map(|seconds| seconds * room.late_scale));
+    let typical: f32 = plain.iter().map(|&set| room.as_one_delay(set)).sum();
+    let shortest: f32 = plain.iter().map(|set| set.iter().copied().fold(f32::MAX, f32::min)).sum();
+    // A boost may count only on the shortest ways. Each line boosts a little more, to make up for the rest of a trip.
+    let more = TRIP_SECONDS * room.late_scale / (lengths.iter().sum::<f32>() / 4.0 + shortest);
+    std::array::from_fn(|line| {
+        let beyond = if line < 4 { 1.0 } else { 0.0 };
+        let shortest = lengths[line] + beyond * shortest;
+        LoopPart { cut: lengths[line] + beyond * typical, boost: more * shortest, shortest }
+    })
+}
+
 impl LateTail {
-    pub fn lines(rate: f32) -> [DelayLine; LINES] {
-        LENGTHS.map(|seconds| DelayLine::new((seconds * rate) as usize + 1 + Vibrato::widest(rate)))
-    }
-
-    /// The lines whose input is the tail that is heard, with the burst added to it.
-    pub fn heard(lines: &[DelayLine; LINES]) -> &[DelayLine; 4] {
-        lines.first_chunk().expect("there are more than four lines")
-    }
-
     pub fn tune(&mut self, room: &Acoustics) {
         self.vibrato.tune(room);
-        let lengths = LENGTHS.map(|seconds| room.frames(seconds * room.loop_scale).max(self.vibrato.reach() + 1));
+        let length = |line: usize| room.frames(DAMPED.as_flattened()[line] * room.late_scale);
+        let lengths = std::array::from_fn(|line| length(line).max(self.vibrato.reach() + 1));
         let seconds = lengths.map(|frames| frames as f32 / room.rate);
-        let matrix = MixMatrix::new(room.diffusion);
-        let absorption = std::array::from_fn(|half| {
-            Absorption::new(room, &seconds[half * LANES..][..LANES], matrix.gain().powf(-1.5))
-        });
-        self.network = LoopTuning { lengths, absorption, matrix };
-        let kept = seconds.iter().map(|&seconds| room.remaining(seconds)).sum::<f32>() / LINES as f32;
-        self.energy = kept / (1.0 - kept);
+        let absorption = Absorption::new(room, seconds, loop_parts(room, seconds), &self.vibrato);
+        let plain = PLAIN.map(|seconds| Scatter::new(room, seconds));
+
+        let until_heard = room.mean_remaining(&seconds[..4]) * plain[0].energy * plain[1].energy;
+        self.energy = until_heard / (1.0 - until_heard * room.mean_remaining(&seconds[4..]));
+        self.tuning = LoopTuning { lengths, absorption, matrix: room.late_matrix, plain };
     }
 
     /// Whether there is nothing to fade between the two.
     pub fn sounds_like(&self, other: &Self) -> bool {
-        self.network == other.network && self.vibrato.is_still() && other.vibrato.is_still()
+        self.tuning == other.tuning && self.vibrato.is_still() && other.vibrato.is_still()
     }
 
     /// The most frames that can be run at a time: more would need what they themselves put in the lines.
     pub fn longest_run(&self) -> usize {
-        self.network.lengths.into_iter().fold(usize::MAX, usize::min) - self.vibrato.reach()
+        self.tuning.lengths.into_iter().fold(usize::MAX, usize::min) - self.vibrato.reach()
     }
 
-    /// `swung` is scratch.
-    pub fn run(
+    /// The way out of the second set (0) or the third (1).
+    pub fn plain(&self, set: usize) -> &Scatter {
+        &self.tuning.plain[set]
+    }
+
+    /// Takes the ends of the damped lines to the sets that follow them: the first set's to the second, and the last
+    /// set's, with the burst, to the first. `absorbed` and `modulated` are scratch.
+    pub fn absorb(
         &mut self,
+        [first, second]: &mut [[DelayLine; 4]; 2],
+        last: &[DelayLine; 4],
         burst: [&Span; 4],
-        lines: &mut [DelayLine; LINES],
-        absorbed: &mut [AbsorbedBlock; 2],
-        swung: &mut [Block; LINES],
+        absorbed: &mut AbsorbedBlock,
+        modulated: &mut [Block],
         frames: usize,
     ) {
-        let (LoopTuning { lengths, absorption, matrix }, still) = (&self.network, self.vibrato.is_still());
-        if !still {
-            self.vibrato.run(lines, lengths, swung, frames);
-        }
-        for (group, output) in absorbed.iter_mut().enumerate() {
-            let mut ends = [burst[0]; LANES];
-            for (end, line) in ends.iter_mut().zip(group * LANES..) {
-                *end = if still { lines[line].past(lengths[line]) } else { &swung[line].0 };
-            }
-            absorption[group].run(&mut self.memory[group], ends, output, frames);
-        }
-        let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = lines;
-        let first = [a.next(), b.next(), e.next(), f.next(), i.next(), j.next(), m.next(), n.next()];
-        let second = [c.next(), d.next(), g.next(), h.next(), k.next(), l.next(), o.next(), p.next()];
-        dispatch!(level(), simd => {
-            feed_back(simd, *matrix, absorbed, 0, [burst[0], burst[1]], first, frames);
-            feed_back(simd, *matrix, absorbed, 1, [burst[2], burst[3]], second, frames);
-        });
-    }
-}
+        let LoopTuning { lengths, absorption, matrix, .. } = &self.tuning;
+        let damped: [&DelayLine; LANES] =
+            std::array::from_fn(|line| if line < 4 { &first[line] } else { &last[line - 4] });
+        let ends: [&Span; LANES] = if self.vibrato.is_still() {
+            std::array::from_fn(|line| damped[line].past(lengths[line]))
+        } else {
+            self.vibrato.run(&damped, lengths, modulated, frames);
+            std::array::from_fn(|line| &modulated[line].0)
+        };
+        absorption.run(&mut self.state, ends, absorbed, frames);
 
-/// Mixes one half of each group of eight lines into `output`.
-#[inline(always)]
-fn feed_back<S: Simd>(
-    simd: S,
-    matrix: MixMatrix,
-    absorbed: &[AbsorbedBlock; 2],
-    half: usize,
-    burst: [&Span; 2],
-    output: [&mut Span; LANES],
-    frames: usize,
-) {
-    for at in vectors(frames) {
-        let first = matrix.apply(absorbed[0].half(simd, half, at));
-        let second = matrix.apply(absorbed[1].half(simd, half, at));
-        let burst = [load(simd, burst[0], at), load(simd, burst[1], at)];
-        for row in 0..4 {
-            let pair = matrix.turn(first[row], second[row]);
-            for (sound, place) in [(pair.0, ROUTE[row]), (pair.1, ROUTE[row + 4])] {
-                let sound = if INVERTED[place] { sound - burst[place % 2] } else { sound + burst[place % 2] };
-                store(output[place], at, sound);
+        let matrix = *matrix;
+        let first = next_spans(first);
+        let second = next_spans(second);
+        dispatch!(level(), simd => for at in vectors(frames) {
+            let onward = matrix.apply(absorbed.set(simd, 0, at));
+            let back = matrix.apply(absorbed.set(simd, 1, at));
+            for channel in 0..4 {
+                store(second[channel], at, onward[channel]);
+                store(first[channel], at, denormals::flush_lanes(back[channel] + load(simd, burst[channel], at)));
             }
-        }
+        });
     }
 }

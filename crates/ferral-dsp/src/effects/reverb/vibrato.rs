@@ -1,4 +1,4 @@
-//! The EAX reverb's modulation: all the tail's lines stretch and shrink together. Run by the mixer.
+//! The EAX reverb's modulation: the tail's damped lines stretch and shrink together. Run by the mixer.
 
 use super::acoustics::Acoustics;
 use super::delay_line::{DelayLine, load};
@@ -8,14 +8,14 @@ use crate::kernels::{Block, Oscillator, Wave, level, vectors};
 use fearless_simd::{f32x8, prelude::*};
 
 /// The most seconds by which a line strays from its length.
-const WIDEST: f32 = 0.001;
-/// The same against the modulation's period. It bends the pitch by 4% a trip, so that within a vector the delay
+const WIDEST: f32 = 0.0015;
+/// The same against the modulation's period. It bends the pitch by 6% a line, so that within a vector the delay
 /// changes by less than a frame.
-const STEEPEST: f32 = 0.006;
+const STEEPEST: f32 = 0.009;
 /// The four taps of a cubic, and one more for the lanes whose delay has passed a whole frame.
 const TAPS: usize = 5;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Vibrato {
     oscillator: Oscillator,
     /// In frames.
@@ -43,9 +43,17 @@ impl Vibrato {
         if self.is_still() { 0 } else { self.swing as usize + TAPS }
     }
 
+    /// What reading between samples leaves of a frequency, a fraction of the rate, on average over the sweep.
+    pub fn mean_gain(&self, frequency: f32) -> f32 {
+        let angle = std::f32::consts::PI * frequency;
+        let halfway = (9.0 * angle.cos() - (3.0 * angle).cos()) / 8.0;
+        // The loss is greatest halfway between two samples, and its mean over a whole frame is 8/15 of that.
+        halfway.powf(8.0 / 15.0 * self.swing.min(1.0))
+    }
+
     /// Reads the ends of lines of these lengths.
     #[inline(never)]
-    pub fn run(&mut self, lines: &[DelayLine], lengths: &[usize], output: &mut [Block], frames: usize) {
+    pub fn run(&mut self, lines: &[&DelayLine], lengths: &[usize], output: &mut [Block], frames: usize) {
         let (mut wave, reach) = (Block::SILENT, self.reach());
         self.oscillator.fill(0.0, &mut wave, frames);
         self.oscillator.advance(frames);
