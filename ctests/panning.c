@@ -146,6 +146,22 @@ TEST(each_channel_of_a_surround_buffer_has_its_own_speaker) {
     }
 }
 
+// The levels are OpenAL Soft's, at 1 kHz.
+TEST(stereo_on_surround_is_as_loud_as_games_were_mixed_for) {
+    const double alike_db[] = {5.2, 4.4, 2, 4.5};
+    for (int k = 0; k < COUNT(SURROUND); k++) {
+        in_case("%d channels", SURROUND[k].channels);
+        OPEN_LOOPBACK(ALC_FORMAT_CHANNELS_SOFT, SURROUND[k].name);
+        ferral_only();
+        EXPECT_NEAR(total_db(heard_once(source_of(buffer_of(weighted(probe(1000), (double[]){1, 1}, 2))))), alike_db[k], 0.2);
+        for (int side = 0; side < 2; side++) {
+            Sound heard = heard_once(one_channel(side, 2));
+            EXPECT_NEAR(total_db(heard), SURROUND[k].level_db, 0.05);
+            EXPECT_BELOW(db(gain_of(heard, !side) / gain_of(heard, side)), k ? -13 : -8);
+        }
+    }
+}
+
 TEST(a_source_crosses_speakers_without_a_click) {
     OPEN_LOOPBACK(ALC_FORMAT_CHANNELS_SOFT, ALC_7POINT1_SOFT);
     ALuint source = looping(buffer_of(probe(200)));

@@ -154,6 +154,9 @@ impl Panner {
             }
             // The centre speaker alone is no place for music or for the listener's own sounds.
             (Place::Inside, Law::Surround(ring)) => return gains.add_from(0, &[FRAC_1_SQRT_2; 2], gain * ring.level()),
+            (Place::Speaker(side @ (Speaker::FrontLeft | Speaker::FrontRight)), Law::Surround(ring)) => {
+                return ring.add_stereo_side(side, gain, gains);
+            }
             (Place::Channel { direction, .. }, Law::Headphones(_)) => (None, direction),
             (Place::Channel { speaker, direction }, _) => (speaker, direction),
             (Place::Speaker(speaker), _) => (Some(speaker), speakers::direction(speaker)),

@@ -18,7 +18,7 @@ pub enum Place {
     /// At the listener's own position: ahead on speakers, and uncoloured on headphones.
     Inside,
     /// From this speaker if the output has it; otherwise from where it would stand. A missing LFE is dropped.
-    /// Headphones play the front three uncoloured.
+    /// Headphones play the front three uncoloured. The front left and right are the sides of a stereo buffer.
     Speaker(Speaker),
     /// A channel of a recording that was mixed for a speaker in `direction`: from `speaker` if the output has it.
     Channel { speaker: Option<Speaker>, direction: Vec3 },

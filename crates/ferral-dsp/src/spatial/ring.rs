@@ -22,6 +22,8 @@ pub struct Ring {
     count: usize,
     /// The amplitude of a panned sound.
     level: f32,
+    /// The gains of a side of a stereo buffer on its own front speaker and on the other.
+    stereo: [f32; 2],
     /// For fields of the first order and up.
     decoders: Vec<FieldDecoder>,
 }
@@ -42,6 +44,9 @@ impl Ring {
             count: ring.len(),
             // Games were tuned on OpenAL Soft, where 6.1 is 2.3 dB quieter than the other layouts.
             level: if layout == Channels::Surround61 { 0.767 } else { 1.0 },
+            // In OpenAL Soft, what is alike on both sides is 1.4 dB stronger than two separate speakers make it, and
+            // 2.2 dB on quad. This much crosstalk gives the same loudness, and one side alone keeps its power.
+            stereo: if layout == Channels::Quad { [0.933, 0.36] } else { [0.98, 0.2] },
             decoders: Vec::new(),
         };
         ring.decoders = (1..=MAX_BUFFER_ORDER).map(|order| ring.field_decoder(order)).collect();
@@ -50,6 +55,13 @@ impl Ring {
 
     pub fn level(&self) -> f32 {
         self.level
+    }
+
+    /// Adds a side of a stereo buffer. The front left and right speakers are the first two buses.
+    pub fn add_stereo_side(&self, side: Speaker, gain: f32, gains: &mut Gains) {
+        let [own, other] = self.stereo;
+        let pair = if side == Speaker::FrontLeft { [own, other] } else { [other, own] };
+        gains.add_from(0, &pair, gain * self.level);
     }
 
     /// Pans a sound into `gains`, which must be clear.
