@@ -50,7 +50,7 @@ impl Mixer {
             stage,
             next_stage: None,
             pipeline: Pipeline::new(),
-            returns: Box::new([Block::SILENT; _]),
+            returns: kernels::boxed_array(Block::SILENT),
             status,
             tap: None,
             retired: Retired::default(),
@@ -167,10 +167,7 @@ impl MixerState {
 
     /// Moves to the next output stage, on whose buses every sound fades in.
     fn switch_stage(&mut self) {
-        let Some(mut stage) = self.next_stage.take() else { return };
-        if self.stage.closing == Some(0) {
-            stage.follow(&self.stage);
-        }
+        let Some(stage) = self.next_stage.take() else { return };
         self.retired.stages.push(std::mem::replace(&mut self.stage, stage));
         let is_new_rate = self.clock.rate() != self.stage.rate;
         if is_new_rate {

@@ -7,8 +7,8 @@ use crate::mixer::handover::intrusive_stack::{IntrusiveStack, Stackable};
 use crate::mixer::voices::shelf_pair;
 use fearless_simd::{Simd, f32x8, prelude::*};
 use ferral_dsp::dispatch;
-use ferral_dsp::kernels::{BLOCK, Block, Corner, Glide, LANES, Limiter, Slope, level, peak};
-use ferral_dsp::pcm::{SampleType, encode, encode_silence};
+use ferral_dsp::kernels::{BLOCK, Block, Corner, Glide, LANES, Limiter, level, peak};
+use ferral_dsp::pcm::{Dither, SampleType, encode, encode_silence};
 use ferral_dsp::spatial::{Layout, Panner};
 use ringbuf::HeapProd;
 use ringbuf::traits::{Observer, Producer};
@@ -38,6 +38,9 @@ pub(crate) struct OutputStage {
     decoder: BusDecoder,
     limiter: Option<Limiter>,
     gain: f32,
+    dither: Dither,
+    /// What is left of the output as it fades out.
+    fade: f32,
     /// Once another stage is waiting, the frames until this one has faded out.
     pub closing: Option<u32>,
     /// Interleaved: what the limiter holds over, then the block.
@@ -69,6 +72,8 @@ impl OutputStage {
             panner,
             limiter,
             gain,
+            dither: Dither::default(),
+            fade: 1.0,
             closing: None,
             sounding: 0,
             below: IntrusiveStack::default(),
@@ -86,15 +91,6 @@ impl OutputStage {
 
     pub fn is_silent(&self) -> bool {
         self.sounding == 0 && self.limiter.as_ref().is_none_or(Limiter::is_idle)
-    }
-
-    /// Takes over the end of the last stage's fade, which its limiter still holds.
-    pub fn follow(&mut self, last: &Self) {
-        if (self.held(), self.channels) == (last.held(), last.channels) {
-            let held = self.held() * self.channels;
-            self.samples[..held].copy_from_slice(&last.samples[..held]);
-            self.sounding = last.sounding;
-        }
     }
 
     /// Throws away the sound that its filters and its limiter still hold. It allocates, so runs on a calling thread.
@@ -118,44 +114,65 @@ impl OutputStage {
     ) {
         self.dry.finish(simd, frames);
         self.decoder.process(&mut self.dry.buses, frames);
-        let (channels, count, held) = (self.channels, frames * self.channels, self.held() * self.channels);
+        let channels = self.channels;
+        let count = frames * channels;
+        let held = self.held() * channels;
         let live = self.dry.buses.live & !(u64::MAX << channels) != 0;
-        let glide = self.closing.as_mut().map(|left| Glide::take(left, frames));
-        let gain = self.gain;
-        glide.inspect(|glide| glide.advance(&mut self.gain, 0.0));
+        let closing = self.closing.as_mut().map(|left| Glide::take(left, frames));
+        let fade = self.fade;
+        closing.inspect(|glide| glide.advance(&mut self.fade, 0.0));
         if !live && self.is_silent() && tap.is_none() {
             encode_silence(sample, out);
+            self.dither.skip(count);
+            if let Some(limiter) = &mut self.limiter {
+                limiter.skip(frames);
+            }
             return self.dry.buses.clear(frames);
         }
         self.sounding = if live { self.held() + 1 } else { self.sounding.saturating_sub(frames) };
 
-        let slope = Slope::new(simd, gain, glide.map_or(0.0, |glide| -gain * glide.slope));
-        interleave(simd, &mut self.dry.buses.blocks[..channels], slope, frames, &mut self.samples[held..]);
+        interleave(simd, &mut self.dry.buses.blocks[..channels], self.gain, frames, &mut self.samples[held..]);
         self.dry.buses.clear(frames);
-        let (mut loudest, mut reduction) = (peak(simd, &self.samples[held..held + count]), 1.0);
+        let mut loudest = peak(simd, &self.samples[held..held + count]);
+        let mut reduction = 1.0;
         if let Some(limiter) = &mut self.limiter {
-            reduction = limiter.limit(&mut self.samples[..held + count], channels, loudest).recip();
+            reduction = limiter.limit(&mut self.samples, channels, frames, loudest).recip();
             loudest = if reduction > 1.0 { peak(simd, &self.samples[..count]) } else { loudest };
         }
+        // The fade comes last, so that it ends in silence whatever the limiter and the filters still hold.
+        if let Some(glide) = closing {
+            fade_out(&mut self.samples[..count], channels, fade, glide);
+        }
         status.meter(loudest, reduction);
-        encode(sample, &self.samples[..count], out);
         if let Some(tap) = tap {
             let kept = frames.min(tap.vacant_len() / channels);
             tap.push_slice(&self.samples[..kept * channels]);
             status.tap_dropped.fetch_add((frames - kept) as u64, Ordering::Relaxed);
         }
+        if sample.bytes() <= 2 {
+            self.dither.apply(simd, 8 * sample.bytes() as u8, &mut self.samples[..count]);
+        }
+        encode(sample, &self.samples[..count], out);
         self.samples.copy_within(count..count + held, 0);
     }
 }
 
-/// Weaves the channels together at the gain of `slope`. Whatever is not a number becomes silence.
+/// Takes interleaved samples from a gain of `from` toward 0.
+#[cold]
+fn fade_out(samples: &mut [f32], channels: usize, from: f32, glide: Glide) {
+    for (elapsed, frame) in (1u16..).zip(samples.chunks_exact_mut(channels)) {
+        let gain = from * (1.0 - glide.slope * f32::from(elapsed));
+        frame.iter_mut().for_each(|sample| *sample *= gain);
+    }
+}
+
+/// Weaves the channels together at a gain. Whatever is not a number becomes silence.
 #[inline(always)]
-fn interleave<S: Simd>(simd: S, channels: &mut [Block], slope: Slope<S>, frames: usize, out: &mut [f32]) {
+fn interleave<S: Simd>(simd: S, channels: &mut [Block], gain: f32, frames: usize, out: &mut [f32]) {
     let vectors = frames.div_ceil(LANES);
     for block in channels.iter_mut() {
-        let mut slope = slope;
         for samples in &mut block.as_chunks_mut().0[..vectors] {
-            let scaled = f32x8::load_array_ref(simd, samples) * slope.step();
+            let scaled = f32x8::load_array_ref(simd, samples) * gain;
             scaled.is_finite().select(scaled, f32x8::splat(simd, 0.0)).store_array(samples);
         }
     }

@@ -1,0 +1,53 @@
+//! Dither: noise that is added before samples are rounded, so that a quiet sound does not turn into harmonics. Run by
+//! the mixer.
+//!
+//! The noise is white and triangular, one step high each way. A sample that needs no rounding gets none. So silence stays
+//! exact zero, on each channel, and 16-bit music at unit gain reaches a 16-bit output unchanged.
+
+use crate::kernels::LANES;
+use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+
+/// The noise is a hash of each sample's number, so it does not depend on how the output is cut into blocks.
+#[derive(Default)]
+pub struct Dither {
+    /// The samples so far. It wraps.
+    count: u32,
+}
+
+impl Dither {
+    /// Passes over samples of silence.
+    #[inline]
+    pub fn skip(&mut self, samples: usize) {
+        self.count = self.count.wrapping_add(samples as u32);
+    }
+
+    /// Rounds `samples`, whose full scale is 1, to the steps of an integer of `bits`.
+    #[inline(always)]
+    pub fn apply<S: Simd>(&mut self, simd: S, bits: u8, samples: &mut [f32]) {
+        let steps = (1u32 << (bits - 1)) as f32;
+        let mut numbers = u32x8::from_fn(simd, |lane| self.count.wrapping_add(lane as u32));
+        self.skip(samples.len());
+        let (vectors, rest) = samples.as_chunks_mut();
+        for vector in vectors {
+            dithered(f32x8::load_array_ref(simd, vector), numbers, steps).store_array(vector);
+            numbers += LANES as u32;
+        }
+        if !rest.is_empty() {
+            let last = f32x8::from_fn(simd, |lane| rest.get(lane).copied().unwrap_or(0.0));
+            rest.copy_from_slice(&dithered(last, numbers, steps).to_array()[..rest.len()]);
+        }
+    }
+}
+
+#[inline(always)]
+fn dithered<S: Simd>(samples: f32x8<S>, numbers: u32x8<S>, steps: f32) -> f32x8<S> {
+    // The constants are those of Chris Wellons's "lowbias32" hash, which is in the public domain.
+    let hash = (numbers ^ (numbers >> 16)) * 0x7feb_352d;
+    let hash = (hash ^ (hash >> 15)) * 0x846c_a68b;
+    let hash = hash ^ (hash >> 16);
+    // The difference of two uniform numbers is triangular.
+    let difference: i32x8<S> = ((hash >> 16) - (hash & 0xffff)).bitcast();
+    let exact = samples * steps;
+    let rounded = difference.to_float::<f32x8<S>>().mul_add(1.0 / 65536.0, exact).round_ties_even();
+    exact.simd_eq(exact.round_ties_even()).select(samples, rounded * steps.recip())
+}
