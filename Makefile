@@ -64,6 +64,8 @@ test: ## Install what is missing, then run every check below
 lint: ## Check formatting, and run clippy
 	cargo fmt --all --check
 	cargo clippy --all-targets -- -D warnings
+	@rustup target list --installed | grep -qx wasm32-unknown-unknown || rustup target add wasm32-unknown-unknown
+	cargo check --package ferral-engine --target wasm32-unknown-unknown
 
 headers: fresh-headers ## Write include/AL and docs/extensions.md from the source
 	cp -R target/headers/include target/headers/docs .
@@ -83,6 +85,7 @@ fresh-headers:
 	cargo run --profile quick --example headers target/headers/expanded.rs target/headers
 
 rust-tests: ## Run the Rust tests
+	cargo build --profile quick --lib
 	cargo test --profile quick --no-fail-fast
 
 # Files named ferral_*.c call functions that no other OpenAL has.

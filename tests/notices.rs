@@ -38,7 +38,10 @@ fn cargo(task: &str, target_flag: &str, arguments: &[&str]) -> String {
 /// "name version" of each crate whose code is linked in.
 fn linked(package: &str) -> BTreeSet<String> {
     let tree = cargo("tree", "--target", &[package, "--edges=normal,no-proc-macro", "--prefix=none"]);
-    let crates = tree.lines().filter_map(|line| line.split_once(" v")).filter(|(name, _)| !name.starts_with("ferral"));
+    let crates = tree
+        .lines()
+        .filter_map(|line| line.split_once(" v"))
+        .filter(|(name, _)| !name.starts_with("ferral") && *name != "libopenal");
     crates.map(|(name, rest)| format!("{name} {}", rest.split(' ').next().unwrap())).collect()
 }
 

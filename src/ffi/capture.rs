@@ -1,8 +1,8 @@
 //! Devices that record.
 
-use super::pointer::{self, ALC};
+use super::pointer;
 use crate::abi::*;
-use crate::model::DeviceHandle;
+use crate::api::DeviceHandle;
 use std::ptr::without_provenance_mut;
 
 entry! {
@@ -22,20 +22,22 @@ entry! {
 
     /// Starts recording.
     fn alcCaptureStart(device: DeviceHandle) {
-        device.set_recording(true)
+        device.device().with_capture(|capture| capture.set_recording(true))
     }
 
     /// Stops recording. What was recorded can still be read.
     fn alcCaptureStop(device: DeviceHandle) {
-        device.set_recording(false)
+        device.device().with_capture(|capture| capture.set_recording(false))
     }
 
     /// Moves the oldest `samples` frames into `buffer`. `ALC_CAPTURE_SAMPLES` says how many there are.
     fn alcCaptureSamples(device: DeviceHandle, buffer: *mut ALCvoid, samples: ALCsizei) {
-        device.read_captured(samples, |size| {
-            let start = pointer::start(ALC, buffer.cast::<u8>(), size)?;
-            // SAFETY: the program has room for so many frames of the device's format.
-            Ok(unsafe { std::slice::from_raw_parts_mut(start.as_ptr(), size) })
+        device.device().with_capture(|capture| {
+            capture.read(pointer::count(samples)?, |size| {
+                let start = pointer::start(buffer.cast::<u8>(), size)?;
+                // SAFETY: the program has room for so many frames of the device's format.
+                Ok(unsafe { std::slice::from_raw_parts_mut(start.as_ptr(), size) })
+            })
         })
     }
 }

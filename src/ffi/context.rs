@@ -2,12 +2,12 @@
 
 use super::pointer;
 use crate::abi::*;
-use crate::model::ContextHandle;
+use crate::api::ContextHandle;
 use std::ptr::without_provenance_mut;
 
 entry! {
     /// Makes a context. `attrlist` is null, or pairs of key and value that end with 0, which reset the device.
-    fn alcCreateContext(device: DeviceHandle, attrlist: *const ALCint) -> *mut ALCcontext {
+    fn alcCreateContext(device: DeviceHandle, attrlist: *const ALCint => ATTRIBUTES) -> *mut ALCcontext {
         // SAFETY: the program passes an attribute list.
         Ok(without_provenance_mut(device.create_context(&unsafe { pointer::attributes(attrlist) })?.0))
     }
@@ -44,11 +44,11 @@ entry! {
 
     /// Holds back changes to what is playing until `alcProcessContext`. The sound goes on.
     fn alcSuspendContext(context: *mut ALCcontext) {
-        ContextHandle(context.addr()).set_deferring(true)
+        ContextHandle(context.addr()).with_named(|context| context.engine.set_deferring(true))
     }
 
     /// Applies the changes that were held back, all on one frame.
     fn alcProcessContext(context: *mut ALCcontext) {
-        ContextHandle(context.addr()).set_deferring(false)
+        ContextHandle(context.addr()).with_named(|context| context.engine.set_deferring(false))
     }
 }

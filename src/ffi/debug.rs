@@ -1,8 +1,9 @@
 //! `AL_EXT_debug`.
 
-use super::pointer::{self, AL};
+use super::pointer;
 use crate::abi::*;
-use crate::model::{Callback, Message, Result, Selector};
+use crate::api::debug::{DebugCallback, DebugMessage, Selector};
+use ferral_engine::Result;
 use std::ptr::with_exposed_provenance_mut;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use std::sync::Arc;
 /// `text` is null, or points at them for `'a`.
 unsafe fn counted<'a>(text: *const ALchar, length: ALsizei) -> Result<&'a [u8]> {
     // SAFETY: the caller's promise.
-    unsafe { if length < 0 { pointer::text(AL, text) } else { pointer::slice(AL, text.cast(), length) } }
+    unsafe { if length < 0 { pointer::text(text) } else { pointer::slice(text.cast(), length) } }
 }
 
 fn terminated(text: &[u8]) -> impl Iterator<Item = ALchar> {
@@ -34,40 +35,40 @@ entry! {
     /// Sets the context's debug callback. Without one, messages are kept for `alGetDebugMessageLogEXT`.
     fn alDebugMessageCallbackEXT(context: LockedContext, callback: ALDEBUGPROCEXT, user_param: *mut ALvoid) {
         let user = user_param.expose_provenance();
-        context.set_debug_callback(callback.map(|function| {
-            let call = Arc::new(move |message: &Message| {
-                let Message { source, kind, id, severity, ref text } = *message;
+        let handler = callback.map(|function| -> DebugCallback {
+            Arc::new(move |message| {
+                let DebugMessage { source, kind, id, severity, ref text } = *message;
                 let (length, text) = (text.len() as ALsizei, terminated(text).collect::<Vec<_>>());
                 // SAFETY: the program's callback is valid until it is replaced, and the text outlives the call.
                 unsafe { function(source, kind, id, severity, length, text.as_ptr(), with_exposed_provenance_mut(user)) }
-            });
-            Callback { call: call as _, function: function as usize, user }
-        }));
+            })
+        });
+        context.set_debug_callback(handler, callback.map_or([0; 2], |function| [function as usize, user]));
         Ok(())
     }
 
     /// Makes a debug message of the program's own. A negative `length` means a terminated string.
     fn alDebugMessageInsertEXT(
         context: LockedContext, source: ALenum, message_type: ALenum, id: ALuint, severity: ALenum, length: ALsizei,
-        message: *const ALchar
+        message: *const ALchar => text(length)
     ) {
         // SAFETY: the program passes the text.
         let text = unsafe { counted(message, length) }?.into();
-        context.insert_message(Message { source, kind: message_type, id, severity, text })
+        context.insert_message(DebugMessage { source, kind: message_type, id, severity, text })
     }
 
     /// Lets through or holds back the messages of a source, type and severity: all of them, or those of `count` ids.
     fn alDebugMessageControlEXT(
-        context: LockedContext, source: ALenum, message_type: ALenum, severity: ALenum, count: ALsizei, ids: *const ALuint,
+        context: LockedContext, source: ALenum, message_type: ALenum, severity: ALenum, count: ALsizei, ids: *const ALuint => items(count),
         enable: ALboolean
     ) {
         // SAFETY: the program passes `count` ids.
-        let ids = unsafe { pointer::slice(AL, ids, count) }?;
+        let ids = unsafe { pointer::slice(ids, count) }?;
         context.control_messages(Selector { source, kind: message_type, severity }, ids, enable != 0)
     }
 
     /// Opens a debug group, which starts with the filters of the one around it.
-    fn alPushDebugGroupEXT(context: LockedContext, source: ALenum, id: ALuint, length: ALsizei, message: *const ALchar) {
+    fn alPushDebugGroupEXT(context: LockedContext, source: ALenum, id: ALuint, length: ALsizei, message: *const ALchar => text(length)) {
         // SAFETY: the program passes the text.
         context.push_debug_group(source, id, unsafe { counted(message, length) }?)
     }
@@ -82,7 +83,7 @@ entry! {
         context: LockedContext, count: ALuint, log_size: ALsizei, sources: *mut ALenum, types: *mut ALenum, ids: *mut ALuint,
         severities: *mut ALenum, lengths: *mut ALsizei, log_text: *mut ALchar
     ) -> ALuint {
-        let room = if log_text.is_null() { usize::MAX } else { pointer::count(AL, log_size)? };
+        let room = if log_text.is_null() { usize::MAX } else { pointer::count(log_size)? };
         let messages = context.take_messages(count as usize, room);
         // SAFETY: each array has room for `count` items, and the texts were taken to fit in `log_size`.
         unsafe {
@@ -97,7 +98,7 @@ entry! {
     }
 
     /// Labels an object. A negative `length` means a terminated string.
-    fn alObjectLabelEXT(context: LockedContext, identifier: ALenum, name: ALuint, length: ALsizei, label: *const ALchar) {
+    fn alObjectLabelEXT(context: LockedContext, identifier: ALenum, name: ALuint, length: ALsizei, label: *const ALchar => text(length)) {
         // SAFETY: the program passes the text.
         context.set_label(identifier, name, unsafe { counted(label, length) }?)
     }
@@ -106,9 +107,9 @@ entry! {
     fn alGetObjectLabelEXT(
         context: LockedContext, identifier: ALenum, name: ALuint, size: ALsizei, length: *mut ALsizei, label: *mut ALchar
     ) {
-        let room = pointer::count(AL, size)?.checked_sub(1).filter(|_| !label.is_null());
+        let room = pointer::count(size)?.checked_sub(1).filter(|_| !label.is_null());
         if room.is_none() {
-            pointer::non_null(AL, length)?;
+            pointer::non_null(length)?;
         }
         let text = context.label(identifier, name)?;
         let text = &text[..text.len().min(room.unwrap_or(usize::MAX))];

@@ -1,16 +1,19 @@
 //! What every device answers to, and loopback devices.
 
-use super::pointer::{self, ALC};
+use super::pointer;
 use crate::abi::*;
-use crate::model::{DeviceHandle, Number, Result, alc_string};
+use crate::api::DeviceHandle;
+use crate::api::properties::forms::Number;
+use crate::api::strings::alc_string;
+use ferral_engine::Result;
 use std::ptr::without_provenance_mut;
 
 /// # Safety
 /// `values` is null, or has room for `size` numbers.
 unsafe fn get_integers<T: Number>(device: DeviceHandle, name: ALCenum, size: ALCsizei, values: *mut T) -> Result {
-    pointer::non_null(ALC, values)?;
+    pointer::non_null(values)?;
     // SAFETY: the caller's promise, and no more than `size` numbers come back.
-    unsafe { pointer::write(ALC, values, &device.integers(name, pointer::count(ALC, size)?)?) }
+    unsafe { pointer::write(values, &device.integers(name, pointer::count(size)?)?) }
 }
 
 entry! {
@@ -20,7 +23,7 @@ entry! {
     }
 
     /// Gives a device new attributes while its sources play on.
-    fn alcResetDeviceSOFT(device: DeviceHandle, attribs: *const ALCint) -> ALCboolean {
+    fn alcResetDeviceSOFT(device: DeviceHandle, attribs: *const ALCint => ATTRIBUTES) -> ALCboolean {
         // SAFETY: the program passes an attribute list.
         device.reset(&unsafe { pointer::attributes(attribs) }).map(|()| true.into())
     }
@@ -35,19 +38,19 @@ entry! {
         Ok(alc_string(device, param)?.as_ptr().cast())
     }
 
-    /// One of a device's lists of strings: the names of its heads.
+    /// One of a device's lists of strings: the names of its HRTFs.
     fn alcGetStringiSOFT(device: DeviceHandle, param: ALCenum, index: ALCsizei) -> *const ALCchar {
-        Ok(device.listed_string(param, index)?.as_ptr())
+        Ok(device.listed_string(param, index)?.as_ptr().cast())
     }
 
     /// Reads up to `size` integers of a device, or for null of the library.
-    fn alcGetIntegerv(device: DeviceHandle, param: ALCenum, size: ALCsizei, values: *mut ALCint) {
+    fn alcGetIntegerv(device: DeviceHandle, param: ALCenum, size: ALCsizei, values: *mut ALCint => device_integers(param)) {
         // SAFETY: the program has room for `size` values.
         unsafe { get_integers(device, param, size, values) }
     }
 
     /// Like `alcGetIntegerv`, wide enough for the clock and the latency in nanoseconds.
-    fn alcGetInteger64vSOFT(device: DeviceHandle, pname: ALCenum, size: ALCsizei, values: *mut ALCint64SOFT) {
+    fn alcGetInteger64vSOFT(device: DeviceHandle, pname: ALCenum, size: ALCsizei, values: *mut ALCint64SOFT => device_integers(pname)) {
         // SAFETY: the program has room for `size` values.
         unsafe { get_integers(device, pname, size, values) }
     }
@@ -67,7 +70,8 @@ entry! {
 
     /// Mixes the next `samples` frames of a loopback device into `buffer`, on the calling thread.
     fn alcRenderSamplesSOFT(device: DeviceHandle, buffer: *mut ALCvoid, samples: ALCsizei) {
-        let (render, mut room) = device.begin_render(|bytes| pointer::rows(ALC, buffer.cast::<u8>(), samples, bytes))?;
+        let device = device.device();
+        let (render, mut room) = device.begin_render(|bytes| pointer::rows(buffer.cast::<u8>(), samples, bytes))?;
         // SAFETY: the program has room for so many frames of the device's format.
         render.fill(unsafe { room.as_mut() });
         Ok(())

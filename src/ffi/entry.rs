@@ -9,12 +9,16 @@ pub type Entry = (&'static str, *const ());
 ///
 /// The first parameter says what kind of call it is:
 ///
-/// - `context: LockedContext`: an AL call, whose body runs under the device's mutex;
-/// - `context: ContextHandle`: an AL call that takes the mutex itself, for part of its work;
+/// - `context: LockedContext`: an AL call, whose body runs under the device's lock;
+/// - `context: ContextHandle`: an AL call that takes the lock itself, for part of its work;
+/// - `context: QuickContext` or `QuickHandle`: the same two, for a call that games make all the time. It is spared the
+///   check of the caller's floating-point mode, so it must do no arithmetic that could trap;
 /// - `device: DeviceHandle`: an ALC call whose errors are that device's;
 /// - anything else: a call whose errors are those of no device.
 ///
 /// An AL call is exported twice: with that parameter as its `Direct` twin, and without it for the current context.
+///
+/// A pointer may be followed by `=> extent`, which tells the trace how much lies behind it: see `trace::extent`.
 macro_rules! entry {
     ($($(#[$doc:meta])* fn $name:ident($($parameters:tt)*) $(-> $result:ty)? $body:block)*) => {
         $(pastey::paste! {
@@ -37,7 +41,7 @@ macro_rules! entry {
         }
     };
 
-    (@row [] $name:ident $twin:ident ($context:ident: $(LockedContext)? $(ContextHandle)? $(, $($rest:tt)*)?)) => {
+    (@row [] $name:ident $twin:ident ($context:ident: $(LockedContext)? $(ContextHandle)? $(QuickContext)? $(QuickHandle)? $(, $($rest:tt)*)?)) => {
         (stringify!($twin), $twin as *const ())
     };
     (@row [] $name:ident $twin:ident $parameters:tt) => {
@@ -49,29 +53,43 @@ macro_rules! entry {
             $context.with(#[inline(always)] move |$context| $body)
         });
     };
+    (@define $doc:tt $name:ident $twin:ident ($context:ident: QuickContext $($rest:tt)*) $result:tt $body:block) => {
+        entry!(@define $doc $name $twin ($context: QuickHandle $($rest)*) $result {
+            $context.with(#[inline(always)] move |$context| $body)
+        });
+    };
+    (@define $doc:tt $name:ident $twin:ident ($context:ident: ContextHandle $($rest:tt)*) $result:tt $body:block) => {
+        entry!(@define $doc $name $twin ($context: QuickHandle $($rest)*) $result {
+            let _mode = ferral_dsp::NoTraps::enter();
+            $body
+        });
+    };
     (@define $doc:tt $name:ident $twin:ident
-        ($context:ident: ContextHandle $(, $argument:ident: $type:ty)* $(,)?) $result:tt $body:block) => {
+        ($context:ident: QuickHandle $(, $argument:ident: $type:ty $(=> $extent:expr)?)* $(,)?) $result:tt $body:block) => {
         entry!(@work $name ($context: *mut ALCcontext $(, $argument: $type)*) $result {
-            let $context = $crate::model::ContextHandle($context.addr());
+            let $context = $crate::api::ContextHandle($context.addr());
             $crate::ffi::guard::guard($context, stringify!($name), #[inline(always)] move || $body)
         });
-        entry!(@export $doc $name = $name [std::ptr::without_provenance_mut($crate::model::ContextHandle::current().0)]
-            ($($argument: $type),*) $result);
-        entry!(@export [] $twin = $name [] ($context: *mut ALCcontext $(, $argument: $type)*) $result);
+        entry!(@export $doc $name = $name [std::ptr::without_provenance_mut($crate::api::ContextHandle::current().0)]
+            ($($argument: $type $(=> $extent)?),*) $result);
+        entry!(@export [] $twin = $name [] ($context: *mut ALCcontext $(, $argument: $type $(=> $extent)?)*) $result);
     };
     (@define $doc:tt $name:ident $twin:ident
-        ($device:ident: DeviceHandle $(, $argument:ident: $type:ty)* $(,)?) $result:tt $body:block) => {
+        ($device:ident: DeviceHandle $(, $argument:ident: $type:ty $(=> $extent:expr)?)* $(,)?) $result:tt $body:block) => {
         entry!(@work $name ($device: *mut ALCdevice $(, $argument: $type)*) $result {
-            let $device = $crate::model::DeviceHandle($device.addr());
+            let _mode = ferral_dsp::NoTraps::enter();
+            let $device = $crate::api::DeviceHandle($device.addr());
             $crate::ffi::guard::guard($device, stringify!($name), || $body)
         });
-        entry!(@export $doc $name = $name [] ($device: *mut ALCdevice $(, $argument: $type)*) $result);
+        entry!(@export $doc $name = $name [] ($device: *mut ALCdevice $(, $argument: $type $(=> $extent)?)*) $result);
     };
-    (@define $doc:tt $name:ident $twin:ident ($($argument:ident: $type:ty),* $(,)?) $result:tt $body:block) => {
+    (@define $doc:tt $name:ident $twin:ident
+        ($($argument:ident: $type:ty $(=> $extent:expr)?),* $(,)?) $result:tt $body:block) => {
         entry!(@work $name ($($argument: $type),*) $result {
-            $crate::ffi::guard::guard($crate::model::DeviceHandle::NULL, stringify!($name), || $body)
+            let _mode = ferral_dsp::NoTraps::enter();
+            $crate::ffi::guard::guard($crate::api::DeviceHandle::NULL, stringify!($name), || $body)
         });
-        entry!(@export $doc $name = $name [] ($($argument: $type),*) $result);
+        entry!(@export $doc $name = $name [] ($($argument: $type $(=> $extent)?),*) $result);
     };
 
     // The one copy of a body, which the exports jump to, traced or not.
@@ -83,12 +101,13 @@ macro_rules! entry {
     };
 
     (@export [$(#[$attribute:meta])*] $name:ident = $work:ident [$($first:expr)?]
-        ($($argument:ident: $type:ty),*) [$($result:ty)?]) => {
+        ($($argument:ident: $type:ty $(=> $extent:expr)?),*) [$($result:ty)?]) => {
         pastey::paste! {
             $(#[$attribute])*
             #[unsafe(no_mangle)]
             pub unsafe extern "C" fn $name($($argument: $type),*) $(-> $result)? {
-                use $crate::ffi::trace::{self, Traceable};
+                #[allow(unused_imports)]
+                use $crate::ffi::trace::{self, Traceable, extent::*};
 
                 #[cold]
                 #[inline(never)]
@@ -97,10 +116,11 @@ macro_rules! entry {
                     const SIGNATURE: &str = concat!(
                         stringify!($name), ";" $(, stringify!($result))? $(, ";", stringify!($argument), ":", stringify!($type))*
                     );
-                    // SAFETY: both have the export's contract.
+                    let extents = [$($((stringify!($argument), $extent),)?)*];
+                    // SAFETY: both have the export's contract, of which the extents are a part.
                     unsafe {
                         let result = [<$work _work>]($($first,)? $($argument),*);
-                        trace::write(SIGNATURE, &[$($argument.traced()),*], result.traced());
+                        trace::write(SIGNATURE, &[$($argument.traced()),*], &extents, result.traced());
                         result
                     }
                 }

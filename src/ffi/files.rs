@@ -1,8 +1,10 @@
 //! `AL_FERRAL_files`: buffers that load or stream WAV and Ogg Vorbis.
 
-use super::pointer::{self, AL};
+use super::pointer;
 use crate::abi::*;
-use crate::model::{ContextHandle, FileOrigin, Result};
+use crate::api::ContextHandle;
+use ferral::device::FileOrigin;
+use ferral_engine::Result;
 use ferral_io::os;
 use std::cell::RefCell;
 use std::ffi::CString;
@@ -23,7 +25,7 @@ entry! {
     /// Gives a buffer the WAV or Ogg Vorbis file at `path`. `mode` is `AL_LOAD_FERRAL` or `AL_STREAM_FERRAL`.
     fn alBufferFileFERRAL(context: ContextHandle, buffer: ALuint, path: *const ALchar, mode: ALenum) {
         // SAFETY: the program passes a terminated string.
-        match unsafe { pointer::text(AL, path) }.map(os::path_of) {
+        match unsafe { pointer::text(path) }.map(os::path_of) {
             Ok(path) => fill(context, buffer, Ok(FileOrigin::Path(&path)), mode),
             Err(error) => fill(context, buffer, Err(error), mode),
         }
@@ -32,7 +34,7 @@ entry! {
     /// Like `alBufferFileFERRAL`, with a copy of a file's `size` bytes.
     fn alBufferFileDataFERRAL(context: ContextHandle, buffer: ALuint, data: *const ALvoid, size: ALsizei, mode: ALenum) {
         // SAFETY: the program passes `size` bytes.
-        fill(context, buffer, unsafe { pointer::slice(AL, data.cast(), size) }.map(FileOrigin::Bytes), mode)
+        fill(context, buffer, unsafe { pointer::slice(data.cast(), size) }.map(FileOrigin::Bytes), mode)
     }
 
     /// Why this thread's last call of either function above failed, or an empty string. Valid until its next one.

@@ -1,21 +1,19 @@
 //! What surrounds the body of every entry point: no panic gets out, and an error is logged, counted and kept for the program.
 
-use crate::abi::{AL_INVALID_OPERATION, ALC_INVALID_DEVICE, ALenum};
-use crate::model::{ContextHandle, DeviceHandle, Error, Result, count_error};
+use crate::api::codes::name_of_error;
+use crate::api::{ContextHandle, DeviceHandle};
+use ferral::device::count_error;
+use ferral_engine::{Error, ErrorKind, Result};
 use ferral_io::settings;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// What keeps the errors of a call.
 pub trait Keeper: Copy {
-    /// The error that stands for a fault of the library's own.
-    const FAULT: ALenum;
     fn keep(self, function: &str, error: &Error);
 }
 
 impl Keeper for ContextHandle {
-    const FAULT: ALenum = AL_INVALID_OPERATION;
-
     fn keep(self, function: &str, error: &Error) {
         _ = self.with(|context| {
             context.record(function, error);
@@ -25,8 +23,6 @@ impl Keeper for ContextHandle {
 }
 
 impl Keeper for DeviceHandle {
-    const FAULT: ALenum = ALC_INVALID_DEVICE;
-
     fn keep(self, _: &str, error: &Error) {
         self.record(error);
     }
@@ -37,16 +33,16 @@ pub fn guard<K: Keeper, T: Default>(keeper: K, function: &'static str, body: imp
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(value)) => return value,
         Ok(Err(error)) => report(keeper, function, error),
-        Err(panic) => report(keeper, function, fault(K::FAULT, panic)),
+        Err(panic) => report(keeper, function, fault(panic)),
     }
     T::default()
 }
 
 #[cold]
 #[inline(never)]
-fn fault(code: ALenum, panic: Box<dyn Any + Send>) -> Error {
+fn fault(panic: Box<dyn Any + Send>) -> Error {
     let text = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
-    Error::new(code, format_args!("a fault in Ferral: {}", text.unwrap_or("a panic")))
+    Error::new(ErrorKind::InvalidState, format_args!("a fault in Ferral: {}", text.unwrap_or("a panic")))
 }
 
 #[cold]
@@ -56,7 +52,7 @@ fn report(keeper: impl Keeper, function: &'static str, error: Error) {
         // The first use of the settings starts the log, and this may be the program's first call.
         settings::settings();
         log::warn!("{function}: {error}");
-        count_error(function, &error);
+        count_error(function, || name_of_error(function, &error), &error);
         keeper.keep(function, &error);
         super::trace::note(error);
     }));

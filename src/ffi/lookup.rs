@@ -1,9 +1,9 @@
 //! Extensions, entry points and enums, by name. The last two need no context.
 
 use super::TABLES;
-use super::pointer::{self, AL, ALC};
+use super::pointer;
 use crate::abi::{self, *};
-use crate::model::Api;
+use crate::api::extensions::Api;
 
 fn address_of(name: &[u8]) -> *mut ALvoid {
     let entry = TABLES.iter().copied().flatten().find(|entry| entry.0.as_bytes() == name);
@@ -18,43 +18,43 @@ entry! {
     /// Whether the library has an AL extension. Letter case is ignored.
     fn alIsExtensionPresent(context: ContextHandle, extname: *const ALchar) -> ALboolean {
         // SAFETY: the program passes a string.
-        context.with(|_| Ok(Api::Al.has_extension(unsafe { pointer::text(AL, extname) }?).into()))
+        context.with(|_| Ok(Api::Al.has_extension(unsafe { pointer::text(extname) }?).into()))
     }
 
     /// The address of an entry point, or null.
     fn alGetProcAddress(context: ContextHandle, fname: *const ALchar) -> *mut ALvoid {
         // SAFETY: the program passes a string.
-        Ok(address_of(unsafe { pointer::text(AL, fname) }?))
+        Ok(address_of(unsafe { pointer::text(fname) }?))
     }
 
     /// The value of an enum, or 0.
     fn alGetEnumValue(context: ContextHandle, ename: *const ALchar) -> ALenum {
         // SAFETY: the program passes a string.
-        Ok(value_of(unsafe { pointer::text(AL, ename) }?))
+        Ok(value_of(unsafe { pointer::text(ename) }?))
     }
 
     /// Whether the library has an ALC extension. Letter case is ignored.
     fn alcIsExtensionPresent(device: DeviceHandle, extname: *const ALCchar) -> ALCboolean {
         // SAFETY: the program passes a string.
-        Ok(Api::Alc.has_extension(unsafe { pointer::text(ALC, extname) }?).into())
+        Ok(Api::Alc.has_extension(unsafe { pointer::text(extname) }?).into())
     }
 
     /// The address of an entry point, or null.
     fn alcGetProcAddress(device: DeviceHandle, funcname: *const ALCchar) -> *mut ALCvoid {
         // SAFETY: the program passes a string.
-        Ok(address_of(unsafe { pointer::text(ALC, funcname) }?))
+        Ok(address_of(unsafe { pointer::text(funcname) }?))
     }
 
     /// The same as `alcGetProcAddress`, under a name that no router between program and library takes over.
     fn alcGetProcAddress2(device: DeviceHandle, funcname: *const ALCchar) -> *mut ALCvoid {
         // SAFETY: the program passes a string.
-        Ok(address_of(unsafe { pointer::text(ALC, funcname) }?))
+        Ok(address_of(unsafe { pointer::text(funcname) }?))
     }
 
     /// The value of an enum, or 0.
     fn alcGetEnumValue(device: DeviceHandle, enumname: *const ALCchar) -> ALCenum {
         // SAFETY: the program passes a string.
-        Ok(value_of(unsafe { pointer::text(ALC, enumname) }?))
+        Ok(value_of(unsafe { pointer::text(enumname) }?))
     }
 
     /// Ferral's version, under the name that programs written for OpenAL Soft look for.

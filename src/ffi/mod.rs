@@ -1,4 +1,4 @@
-//! The exported functions: find the context, read pointers, call the model, set the error. They run on the
+//! The exported functions: find the context, read pointers, call `api`, set the error. They run on the
 //! program's threads, and hold no rule of the API.
 //!
 //! Every function's safety contract is that of the OpenAL specs: a pointer is null, or points at as much as the
@@ -23,7 +23,6 @@ mod trace;
 
 pub mod buffer;
 pub mod capture;
-pub mod client;
 pub mod context;
 pub mod debug;
 pub mod device;
@@ -77,4 +76,5 @@ const TABLES: &[&[entry::Entry]] = &[
     state::floats::ENTRIES,
     state::integers::ENTRIES,
     voices::ENTRIES,
+    voices::names::ENTRIES,
 ];

@@ -1,8 +1,8 @@
 //! Devices that play in real time, and the events of the system's devices.
 
-use super::pointer::{self, ALC};
+use super::pointer;
 use crate::abi::*;
-use crate::model::{self, DeviceHandle};
+use crate::api::{DeviceHandle, system_events};
 use std::ffi::CStr;
 use std::ptr::{null_mut, with_exposed_provenance_mut, without_provenance_mut};
 use std::sync::Arc;
@@ -15,7 +15,7 @@ entry! {
     }
 
     /// Moves a device, with all its contexts, to another output. On failure it stays where it was.
-    fn alcReopenDeviceSOFT(device: DeviceHandle, name: *const ALCchar, attribs: *const ALCint) -> ALCboolean {
+    fn alcReopenDeviceSOFT(device: DeviceHandle, name: *const ALCchar, attribs: *const ALCint => ATTRIBUTES) -> ALCboolean {
         // SAFETY: the program passes a string and an attribute list.
         let (name, attributes) = unsafe { (pointer::text_or_empty(name), pointer::attributes(attribs)) };
         device.reopen(name, &attributes).map(|()| true.into())
@@ -23,29 +23,29 @@ entry! {
 
     /// Stops a device's mixer and clock. Its sources keep their state.
     fn alcDevicePauseSOFT(device: DeviceHandle) {
-        device.set_paused(true)
+        device.device().set_paused(true)
     }
 
     /// Goes on from where a device was paused.
     fn alcDeviceResumeSOFT(device: DeviceHandle) {
-        device.set_paused(false)
+        device.device().set_paused(false)
     }
 
     /// Whether a type of system event is reported for a type of device.
     fn alcEventIsSupportedSOFT(event_type: ALCenum, device_type: ALCenum) -> ALCenum {
-        model::system_event_support(event_type, device_type)
+        system_events::system_event_support(event_type, device_type)
     }
 
     /// Turns `count` types of system event on or off.
-    fn alcEventControlSOFT(count: ALCsizei, events: *const ALCenum, enable: ALCboolean) -> ALCboolean {
+    fn alcEventControlSOFT(count: ALCsizei, events: *const ALCenum => items(count), enable: ALCboolean) -> ALCboolean {
         // SAFETY: the program passes `count` types.
-        model::enable_system_events(unsafe { pointer::slice(ALC, events, count) }?, enable).map(|()| true.into())
+        system_events::enable_system_events(unsafe { pointer::slice(events, count) }?, enable).map(|()| true.into())
     }
 
     /// Sets the callback for system events. The old one is not running, and is not called again, once this returns.
     fn alcEventCallbackSOFT(callback: ALCEVENTPROCTYPESOFT, user_param: *mut ALCvoid) {
         let user = user_param.expose_provenance();
-        model::set_system_callback(callback.map(|function| {
+        system_events::set_system_callback(callback.map(|function| {
             Arc::new(move |name, kind, message: &CStr| {
                 let (length, user) = (message.count_bytes() as ALCsizei, with_exposed_provenance_mut(user));
                 // SAFETY: the program's callback is valid until it is replaced, and the message outlives the call.

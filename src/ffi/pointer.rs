@@ -1,48 +1,42 @@
 //! Turns a program's pointers and counts into Rust's, refusing those that are null or negative.
-//!
-//! `AL_INVALID_VALUE` and `ALC_INVALID_VALUE` differ, so each function is told which to give.
 
-use crate::abi::{AL_INVALID_VALUE, ALCint, ALchar, ALenum, ALsizei};
-use crate::model::{Attributes, Result, refuse};
+use crate::abi::{ALCint, ALchar, ALsizei};
+use crate::api::attributes::Attributes;
+use ferral_engine::Result;
 use std::ffi::CStr;
 use std::ptr::NonNull;
 
-/// The error of an AL call.
-pub const AL: ALenum = AL_INVALID_VALUE;
-/// The error of an ALC call.
-pub const ALC: ALenum = crate::abi::ALC_INVALID_VALUE;
-
 #[inline(always)]
-pub fn count(code: ALenum, count: ALsizei) -> Result<usize> {
-    if count < 0 { refuse!(code, "the count or size {count} is below 0") } else { Ok(count as usize) }
+pub fn count(count: ALsizei) -> Result<usize> {
+    if count < 0 { refuse!(InvalidValue, "the count or size {count} is below 0") } else { Ok(count as usize) }
 }
 
 #[inline(always)]
-pub fn non_null<T>(code: ALenum, pointer: *const T) -> Result<NonNull<T>> {
-    NonNull::new(pointer.cast_mut()).map_or_else(|| refuse!(code, "a pointer is null"), Ok)
+pub fn non_null<T>(pointer: *const T) -> Result<NonNull<T>> {
+    NonNull::new(pointer.cast_mut()).map_or_else(|| refuse!(InvalidValue, "a pointer is null"), Ok)
 }
 
 /// Where `length` items start. With none, the pointer may be null.
 #[inline(always)]
-pub fn start<T>(code: ALenum, pointer: *const T, length: usize) -> Result<NonNull<T>> {
-    if length == 0 { Ok(NonNull::dangling()) } else { non_null(code, pointer) }
+pub fn start<T>(pointer: *const T, length: usize) -> Result<NonNull<T>> {
+    if length == 0 { Ok(NonNull::dangling()) } else { non_null(pointer) }
 }
 
 /// # Safety
 /// `pointer` is null, or points at `length` items that last for `'a`.
 #[inline(always)]
-pub unsafe fn slice<'a, T>(code: ALenum, pointer: *const T, length: ALsizei) -> Result<&'a [T]> {
-    let length = count(code, length)?;
+pub unsafe fn slice<'a, T>(pointer: *const T, length: ALsizei) -> Result<&'a [T]> {
+    let length = count(length)?;
     // SAFETY: the caller's promise.
-    Ok(unsafe { std::slice::from_raw_parts(start(code, pointer, length)?.as_ptr(), length) })
+    Ok(unsafe { std::slice::from_raw_parts(start(pointer, length)?.as_ptr(), length) })
 }
 
 /// The place of `rows` rows of `width` items each.
 #[inline(always)]
-pub fn rows<T>(code: ALenum, pointer: *const T, rows: ALsizei, width: usize) -> Result<NonNull<[T]>> {
-    match count(code, rows)?.checked_mul(width).filter(|length| *length <= isize::MAX as usize / size_of::<T>()) {
-        Some(length) => Ok(NonNull::slice_from_raw_parts(start(code, pointer, length)?, length)),
-        None => refuse!(code, "{rows} frames are more than memory holds"),
+pub fn rows<T>(pointer: *const T, rows: ALsizei, width: usize) -> Result<NonNull<[T]>> {
+    match count(rows)?.checked_mul(width).filter(|length| *length <= isize::MAX as usize / size_of::<T>()) {
+        Some(length) => Ok(NonNull::slice_from_raw_parts(start(pointer, length)?, length)),
+        None => refuse!(InvalidValue, "{rows} frames are more than memory holds"),
     }
 }
 
@@ -51,9 +45,9 @@ pub fn rows<T>(code: ALenum, pointer: *const T, rows: ALsizei, width: usize) -> 
 /// # Safety
 /// `pointer` is null, or has room for them.
 #[inline(always)]
-pub unsafe fn write<T: Copy>(code: ALenum, pointer: *mut T, items: &[T]) -> Result {
+pub unsafe fn write<T: Copy>(pointer: *mut T, items: &[T]) -> Result {
     // SAFETY: the caller's promise.
-    unsafe { non_null(code, pointer)?.as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len()) };
+    unsafe { non_null(pointer)?.as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len()) };
     Ok(())
 }
 
@@ -62,9 +56,9 @@ pub unsafe fn write<T: Copy>(code: ALenum, pointer: *mut T, items: &[T]) -> Resu
 /// # Safety
 /// `pointer` is null, or has room for `length` items while the writer lives.
 #[inline(always)]
-pub unsafe fn writer<T>(code: ALenum, pointer: *mut T, length: ALsizei) -> Result<(usize, impl FnMut(T))> {
-    let length = count(code, length)?;
-    let (start, mut places) = (start(code, pointer, length)?, 0..length);
+pub unsafe fn writer<T>(pointer: *mut T, length: ALsizei) -> Result<(usize, impl FnMut(T))> {
+    let length = count(length)?;
+    let (start, mut places) = (start(pointer, length)?, 0..length);
     // SAFETY: the caller's promise, and `places` ends at `length`.
     Ok((length, move |item| places.next().map_or((), |at| unsafe { start.add(at).write(item) })))
 }
@@ -73,9 +67,9 @@ pub unsafe fn writer<T>(code: ALenum, pointer: *mut T, length: ALsizei) -> Resul
 ///
 /// # Safety
 /// `pointer` is null, or points at a terminated string that lasts for `'a`.
-pub unsafe fn text<'a>(code: ALenum, pointer: *const ALchar) -> Result<&'a [u8]> {
+pub unsafe fn text<'a>(pointer: *const ALchar) -> Result<&'a [u8]> {
     // SAFETY: the caller's promise.
-    Ok(unsafe { CStr::from_ptr(non_null(code, pointer)?.as_ptr()) }.to_bytes())
+    Ok(unsafe { CStr::from_ptr(non_null(pointer)?.as_ptr()) }.to_bytes())
 }
 
 /// Like `text`, where null stands for an empty string.

@@ -2,7 +2,6 @@
 //! that were linked to it need them in order to load. There and here, each only sets `AL_INVALID_OPERATION`.
 
 use crate::abi::*;
-use crate::model::refuse;
 
 macro_rules! retired {
     ($($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
@@ -10,7 +9,7 @@ macro_rules! retired {
             /// Withdrawn: sets `AL_INVALID_OPERATION`.
             fn $name(context: ContextHandle $(, $argument: $type)*) $(-> $result)? {
                 $(_ = $argument;)*
-                refuse!(AL_INVALID_OPERATION, "its extension has been withdrawn")
+                refuse!(InvalidState, "its extension has been withdrawn")
             }
         )*}
     };

@@ -1,9 +1,13 @@
 //! A context's own state: its error, listener, global values, capabilities and strings.
 
 use super::object::get_all;
-use super::pointer::{self, AL};
+use super::pointer;
 use crate::abi::*;
-use crate::model::{LockedContext, Number, Properties, Result, al_string, resampler_name};
+use crate::api::LockedContext;
+use crate::api::properties::Properties;
+use crate::api::properties::forms::Number;
+use crate::api::strings::{al_string, resampler_name};
+use ferral_engine::Result;
 
 accessors!(floats: Listener, listener(), ALfloat, f, triples);
 accessors!(integers: Listener, listener(), ALint, i, triples);
@@ -19,7 +23,7 @@ fn get_boolean(context: &mut LockedContext, param: ALenum) -> Result<ALboolean> 
 
 entry! {
     /// Returns and clears the context's first error. With no context it returns `AL_INVALID_OPERATION`.
-    fn alGetError(context: ContextHandle) -> ALenum {
+    fn alGetError(context: QuickHandle) -> ALenum {
         Ok(context.with(|context| Ok(context.take_error())).unwrap_or(AL_INVALID_OPERATION))
     }
 
@@ -61,13 +65,13 @@ entry! {
 
     /// Holds back changes to what is playing until `alProcessUpdatesSOFT`.
     fn alDeferUpdatesSOFT(context: LockedContext) {
-        context.set_deferring(true);
+        context.engine.set_deferring(true);
         Ok(())
     }
 
     /// Applies the changes that were held back, all on one frame.
     fn alProcessUpdatesSOFT(context: LockedContext) {
-        context.set_deferring(false);
+        context.engine.set_deferring(false);
         Ok(())
     }
 
@@ -97,31 +101,31 @@ entry! {
     }
 
     /// Reads whether a global value is not zero.
-    fn alGetBooleanv(context: LockedContext, param: ALenum, values: *mut ALboolean) {
+    fn alGetBooleanv(context: LockedContext, param: ALenum, values: *mut ALboolean => ONE) {
         // SAFETY: the program has room for the value.
-        unsafe { pointer::write(AL, values, &[get_boolean(context, param)?]) }
+        unsafe { pointer::write(values, &[get_boolean(context, param)?]) }
     }
 
     /// Reads a global value.
-    fn alGetIntegerv(context: LockedContext, param: ALenum, values: *mut ALint) {
-        // SAFETY: the program has room for the value.
-        unsafe { get_all(context.state()?, param, values) }
-    }
-
-    /// Reads a global value.
-    fn alGetInteger64vSOFT(context: LockedContext, param: ALenum, values: *mut ALint64SOFT) {
+    fn alGetIntegerv(context: LockedContext, param: ALenum, values: *mut ALint => ONE) {
         // SAFETY: the program has room for the value.
         unsafe { get_all(context.state()?, param, values) }
     }
 
     /// Reads a global value.
-    fn alGetFloatv(context: LockedContext, param: ALenum, values: *mut ALfloat) {
+    fn alGetInteger64vSOFT(context: LockedContext, param: ALenum, values: *mut ALint64SOFT => ONE) {
         // SAFETY: the program has room for the value.
         unsafe { get_all(context.state()?, param, values) }
     }
 
     /// Reads a global value.
-    fn alGetDoublev(context: LockedContext, param: ALenum, values: *mut ALdouble) {
+    fn alGetFloatv(context: LockedContext, param: ALenum, values: *mut ALfloat => ONE) {
+        // SAFETY: the program has room for the value.
+        unsafe { get_all(context.state()?, param, values) }
+    }
+
+    /// Reads a global value.
+    fn alGetDoublev(context: LockedContext, param: ALenum, values: *mut ALdouble => ONE) {
         // SAFETY: the program has room for the value.
         unsafe { get_all(context.state()?, param, values) }
     }

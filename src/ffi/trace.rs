@@ -2,12 +2,14 @@
 //! an entry point pays for `is_wanted` and nothing else here.
 
 mod call;
+pub mod extent;
 mod value;
 
 pub use value::{Traceable, Value};
 
-use crate::model::Error;
 use call::Call;
+use extent::Extent;
+use ferral_engine::Error;
 use ferral_io::settings;
 use std::cell::Cell;
 use std::fs::File;
@@ -56,14 +58,15 @@ fn open() -> Option<Trace> {
 }
 
 /// Writes the line of a call that has just been made. `signature` is its name, its result's type, and `name:type`
-/// for each argument, all parted by `;`.
+/// for each argument, all parted by `;`. `extents` are by the name of their argument.
 ///
 /// # Safety
 /// `arguments` met the call's contract.
 #[cold]
 #[inline(never)]
-pub unsafe fn write(signature: &'static str, arguments: &[Value], result: Value) {
+pub unsafe fn write(signature: &'static str, arguments: &[Value], extents: &[(&str, Extent)], result: Value) {
     static TRACE: OnceLock<Option<Trace>> = OnceLock::new();
+    let _mode = ferral_dsp::NoTraps::enter();
     _ = catch_unwind(AssertUnwindSafe(|| {
         let failure = FAILURE.try_with(Cell::take).ok().flatten();
         // Programs look functions up, and only then set the variables that they want read.
@@ -72,7 +75,7 @@ pub unsafe fn write(signature: &'static str, arguments: &[Value], result: Value)
         }
         let Some(Trace { file, began }) = TRACE.get_or_init(open) else { return WANTED.store(false, Relaxed) };
         // SAFETY: the caller's promise.
-        let call = unsafe { Call::new(signature, arguments, result, failure) };
+        let call = unsafe { Call::new(signature, arguments, extents, result, failure) };
         let (time, process, thread) = (began.elapsed().as_secs_f64(), std::process::id(), THREAD.with(|own| *own));
         // One write a line keeps threads apart, and loses nothing in a crash.
         if let Err(error) = (&*file).write_all(format!("{time:.6} {process}/{thread} {call}\n").as_bytes()) {

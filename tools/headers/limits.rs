@@ -1,18 +1,27 @@
 //! The `MIN`, `MAX` and `DEFAULT` macros of `efx.h`, from the tables of filters, effects and properties.
 
 use ferral_dsp::effects::Shape;
-use openal::abi::{self, *};
-use openal::model::{Attributes, DeviceHandle, EFFECT_TYPES, EfxType, FILTER_TYPES, Properties, Result};
+use ferral_engine::{ContextView, Result, SourceView};
+use ferral_openal::abi::{self, *};
+use ferral_openal::api::DeviceHandle;
+use ferral_openal::api::attributes::Attributes;
+use ferral_openal::api::efx::types::{EFFECT_TYPES, EfxType, FILTER_TYPES};
+use ferral_openal::api::properties::Properties;
 
-/// What EFX adds to sources. Those that end in `_AUTO` are flags.
-const OF_SOURCES: [ALenum; 6] = [
-    AL_AIR_ABSORPTION_FACTOR,
-    AL_ROOM_ROLLOFF_FACTOR,
-    AL_CONE_OUTER_GAINHF,
-    AL_DIRECT_FILTER_GAINHF_AUTO,
-    AL_AUXILIARY_SEND_FILTER_GAIN_AUTO,
-    AL_AUXILIARY_SEND_FILTER_GAINHF_AUTO,
+/// What EFX adds to sources, each with the engine's name for it. Those that end in `_AUTO` are flags.
+const OF_SOURCES: [(ALenum, &str); 6] = [
+    (AL_AIR_ABSORPTION_FACTOR, "air_absorption_factor"),
+    (AL_ROOM_ROLLOFF_FACTOR, "room_rolloff_factor"),
+    (AL_CONE_OUTER_GAINHF, "cone_outer_gain_hf"),
+    (AL_DIRECT_FILTER_GAINHF_AUTO, "direct_gain_hf_auto"),
+    (AL_AUXILIARY_SEND_FILTER_GAIN_AUTO, "send_gain_auto"),
+    (AL_AUXILIARY_SEND_FILTER_GAINHF_AUTO, "send_gain_hf_auto"),
 ];
+
+/// The least and the greatest value of a float or a flag.
+fn range_in(ranges: &[(&str, Option<[f32; 2]>)], name: &str) -> [f32; 2] {
+    ranges.iter().find(|row| row.0 == name).expect("the engine has this property").1.unwrap_or([0.0, 1.0])
+}
 
 /// The rest of the first name that has `prefix` and `value`.
 fn name_after(prefix: &str, value: ALenum) -> Option<&'static str> {
@@ -37,9 +46,9 @@ fn macros_of(family: &str, kind: &EfxType) -> Option<String> {
 }
 
 /// The macros of one property of a new object, in the spelling of the usual header.
-fn macros_of_property(mut object: impl Properties, property: ALenum) -> Result<String> {
+fn macros_of_property(mut object: impl Properties, property: ALenum, [min, max]: [f32; 2]) -> Result<String> {
     let name = name_after("AL_", property).expect("a property has a name");
-    let ([min, max], mut default) = (object.range(property).expect("EFX's properties have ranges"), [0.0]);
+    let mut default = [0.0];
     object.get(property, &mut default)?;
     let spelled = |value: f32| match value {
         f32::MIN_POSITIVE => "FLT_MIN".into(),
@@ -55,12 +64,14 @@ fn macros_of_properties() -> Result<String> {
     let format =
         [(ALC_FREQUENCY, 48_000), (ALC_FORMAT_CHANNELS_SOFT, ALC_MONO_SOFT), (ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT)];
     DeviceHandle::open_loopback(b"")?.create_context(&Attributes::from_iter(format))?.with(|context| {
-        let (mut text, mut source) = (String::from("\n/* Of sources and the listener. */\n"), 0);
-        context.generate_sources(1, |name| source = name)?;
-        for property in OF_SOURCES {
-            text += &macros_of_property(context.source(source)?, property)?;
+        let mut text = String::from("\n/* Of sources and the listener. */\n");
+        context.engine.reserve_sources(1)?;
+        let source = context.engine.create_source().0;
+        for (property, name) in OF_SOURCES {
+            text += &macros_of_property(context.source(source)?, property, range_in(SourceView::RANGES, name))?;
         }
-        Ok(text + &macros_of_property(context.listener()?, AL_METERS_PER_UNIT)?)
+        let range = range_in(ContextView::RANGES, "meters_per_unit");
+        Ok(text + &macros_of_property(context.listener()?, AL_METERS_PER_UNIT, range)?)
     })
 }
 

@@ -6,7 +6,7 @@
 mod declarations;
 mod limits;
 
-use openal::model::Api;
+use ferral_openal::api::extensions::Api;
 use std::error::Error;
 use std::path::Path;
 use std::{env, fs};

@@ -1,23 +1,15 @@
 //! `ferral info`: the facts are gathered once, as JSON, and shown as that or as text.
 
 use super::{Result, printable};
-use openal::abi::*;
-use openal::ffi::client::{self, Device};
+use ferral::{Audio, Channels, OutputInfo, Resampler, system};
+use ferral_io::settings::settings;
+use ferral_openal::abi::{AL_VERSION, ALC_BUFFER_FORMATS_FERRAL};
+use ferral_openal::api::extensions::Api;
+use ferral_openal::api::{info, strings};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
 const WIDTH: usize = 100;
-
-const OUTPUT_MODES: [(ALCenum, &str); 8] = [
-    (ALC_MONO_SOFT, "mono"),
-    (ALC_STEREO_BASIC_SOFT, "stereo"),
-    (ALC_STEREO_UHJ_SOFT, "stereo, UHJ"),
-    (ALC_STEREO_HRTF_SOFT, "stereo, HRTF"),
-    (ALC_QUAD_SOFT, "quad"),
-    (ALC_5POINT1_SOFT, "5.1"),
-    (ALC_6POINT1_SOFT, "6.1"),
-    (ALC_7POINT1_SOFT, "7.1"),
-];
 
 /// The lists, by their keys in the JSON and their headings in the text.
 const LISTS: [(&str, &str); 5] = [
@@ -34,48 +26,61 @@ const WORDS: [(&str, &str); 2] = [("buffer_formats", "Buffer formats"), ("extens
 ///
 /// Each setting in force is shown with the file and line, or the variable, that it came from.
 #[derive(clap::Args)]
-pub struct Options {
+pub struct InfoArguments {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
-fn describe(output: &Device) -> Value {
-    let mode = output.integer(ALC_OUTPUT_MODE_SOFT) as ALCenum;
+fn mode_of(output: &OutputInfo) -> &'static str {
+    match output.channels {
+        _ if output.hrtf.is_some() => "stereo, HRTF",
+        Channels::Mono => "mono",
+        Channels::Stereo => "stereo",
+        Channels::Uhj(_) => "stereo, UHJ",
+        Channels::Quad => "quad",
+        Channels::Surround51 => "5.1",
+        Channels::Surround61 => "6.1",
+        Channels::Surround71 => "7.1",
+        _ => "ambisonic",
+    }
+}
+
+fn describe(output: &OutputInfo) -> Value {
     json!({
-        "name": output.string(ALC_ALL_DEVICES_SPECIFIER),
-        "rate": output.integer(ALC_FREQUENCY),
-        "mode": OUTPUT_MODES.iter().find(|known| known.0 == mode).map_or("ambisonic", |known| known.1),
-        "head": Some(output.string(ALC_HRTF_SPECIFIER_SOFT)).filter(|head| !head.is_empty()),
-        "blocks_per_second": output.integer(ALC_REFRESH),
-        "sources": output.integer(ALC_MONO_SOURCES) + output.integer(ALC_STEREO_SOURCES),
-        "sends": output.integer(ALC_MAX_AUXILIARY_SENDS),
-        "limiter": output.integer(ALC_OUTPUT_LIMITER_SOFT) != 0,
+        "name": output.name,
+        "rate": output.rate,
+        "mode": mode_of(output),
+        "head": output.hrtf,
+        "blocks_per_second": output.blocks_per_second,
+        "sources": output.sources,
+        "sends": output.sends,
+        "limiter": output.limiter,
     })
 }
 
-fn gather() -> Result<Value> {
-    let output = Device::open(None, &[]).ok().map(|output| describe(&output));
+fn gather() -> Value {
     // The rest can be told on a machine that has no sound.
-    let device = Device::offline(48_000, &[])?;
-    let extensions = device.string(ALC_EXTENSIONS) + " " + &device.context_string(AL_EXTENSIONS);
-    let settings = client::list(ALC_SETTINGS_FERRAL);
-    let setting = |[key, value, origin]: &[String; 3]| json!({ "key": key, "value": value, "origin": origin });
-    Ok(json!({
+    let output = Audio::open().ok().map(|audio| describe(&audio.output()));
+    let extensions = Api::Alc.extensions().chain(Api::Al.extensions()).map(|(name, _)| name);
+    let resamplers = (0..Resampler::COUNT).filter_map(Resampler::name_of).map(|name| name.to_string_lossy());
+    let given = settings().given.iter();
+    let given = given.map(|given| json!({ "key": given.key, "value": given.text, "origin": given.origin.to_string() }));
+    json!({
         "version": env!("CARGO_PKG_VERSION"),
-        "al_version": device.context_string(AL_VERSION),
+        "al_version": strings::al_string(AL_VERSION).ok().map(|text| text.to_string_lossy()),
         "library": super::run::find_library().ok().map(|path| path.display().to_string()),
-        "vector_level": client::list(ALC_VECTOR_LEVEL_FERRAL).concat(),
+        "vector_level": system::vector_level(),
         "default_output": output,
-        "outputs": client::list(ALC_ALL_DEVICES_SPECIFIER),
-        "inputs": client::list(ALC_CAPTURE_DEVICE_SPECIFIER),
-        "heads": device.heads(),
-        "resamplers": device.resamplers(),
-        "buffer_formats": client::list(ALC_BUFFER_FORMATS_FERRAL),
-        "extensions": extensions.split(' ').collect::<Vec<_>>(),
-        "settings": settings.as_chunks().0.iter().map(setting).collect::<Vec<_>>(),
-        "ignored_settings": client::list(ALC_IGNORED_SETTINGS_FERRAL),
-    }))
+        "outputs": system::outputs(),
+        "inputs": system::inputs(),
+        "heads": system::hrtfs(),
+        "resamplers": resamplers.collect::<Vec<_>>(),
+        "buffer_formats": info::list(ALC_BUFFER_FORMATS_FERRAL),
+        "extensions": extensions.collect::<Vec<_>>(),
+        "settings": given.collect::<Vec<_>>(),
+        "ignored_settings": settings().complaints,
+    })
 }
 
 /// A value as a person reads it.
@@ -123,8 +128,8 @@ fn write_text(out: &mut impl Write, facts: &Value) -> io::Result<()> {
     Ok(())
 }
 
-pub fn print(options: &Options) -> Result {
-    let (facts, mut out) = (gather()?, io::stdout().lock());
+pub fn print(options: &InfoArguments) -> Result {
+    let (facts, mut out) = (gather(), io::stdout().lock());
     match if options.json { writeln!(out, "{facts:#}") } else { write_text(&mut out, &facts) } {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot print: {error}")),
         _ => Ok(()),

@@ -13,11 +13,13 @@ mod run;
 mod switch;
 
 use clap::{Parser, Subcommand};
-use openal::ffi::client::Result;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+
+/// What went wrong, in words for the user.
+type Result<T = ()> = std::result::Result<T, String>;
 
 /// Run games on Ferral, an OpenAL library; see what it has; play files with it
 #[derive(Parser)]
@@ -32,8 +34,8 @@ enum Task {
     Run(run::RunOptions),
     Use(switch::UseOptions),
     Config(config::ConfigOptions),
-    Info(info::Options),
-    Play(play::Options),
+    Info(info::InfoArguments),
+    Play(play::PlayArguments),
     /// Write the man pages and shell completions under FOLDER, laid out as in /usr/share
     #[command(hide = true)]
     Manual {

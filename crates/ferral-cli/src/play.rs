@@ -7,9 +7,9 @@ use super::{Result, printable, tell};
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use display::Display;
-use openal::abi::*;
-use openal::ffi::client::{Device, PRESETS, Preset, Sound};
-use sink::Sink;
+use ferral::effects::PRESETS;
+use ferral::{Audio, EffectSlot, Meter, Offline, Preset, Source, SourceState, Spatialize};
+use sink::PlaySink;
 use std::collections::VecDeque;
 use std::f64::consts::TAU;
 use std::ffi::OsStr;
@@ -30,7 +30,7 @@ const RATES: std::ops::RangeInclusive<i64> = 8_000..=192_000;
 /// The files follow one another without a gap. One that cannot be played is reported and skipped, and the exit
 /// status is then 1.
 #[derive(clap::Args)]
-pub struct Options {
+pub struct PlayArguments {
     /// The files to play
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
@@ -47,8 +47,8 @@ pub struct Options {
     #[arg(short, long, value_name = "OUT.wav", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
     /// The rate to mix at [default: the output's, or with -o the first file's]
-    #[arg(long, value_name = "HZ", value_parser = clap::value_parser!(i32).range(RATES))]
-    rate: Option<i32>,
+    #[arg(long, value_name = "HZ", value_parser = clap::value_parser!(u32).range(RATES))]
+    rate: Option<u32>,
     /// The output to play on, as `ferral info` names it
     #[arg(long, value_name = "NAME", conflicts_with = "output")]
     device: Option<String>,
@@ -83,64 +83,66 @@ impl TypedValueParser for PresetParser {
     }
 }
 
-struct Track<'a> {
+struct QueuedTrack<'a> {
     path: &'a Path,
-    sound: Sound,
+    source: Source,
     /// On the device's clock.
     start: Duration,
 }
 
-/// The tracks go before the device that they are on.
-struct Player<'a> {
-    options: &'a Options,
-    tracks: VecDeque<Track<'a>>,
+struct FilePlayer<'a> {
+    options: &'a PlayArguments,
+    tracks: VecDeque<QueuedTrack<'a>>,
     /// When the last track ends, on the device's clock.
     end: Duration,
-    reverb: Option<ALuint>,
+    reverb: Option<EffectSlot>,
     display: Display,
-    sink: Sink<'a>,
-    device: Device,
+    sink: PlaySink<'a>,
+    audio: Audio,
 }
 
-impl<'a> Player<'a> {
-    fn now(&self) -> Duration {
-        self.device.time(ALC_DEVICE_CLOCK_SOFT)
-    }
-
+impl<'a> FilePlayer<'a> {
     /// Sets off from straight ahead, to the right.
-    fn steer(&self, sound: &Sound, time: Duration) {
-        if self.options.orbit {
-            let (right, ahead) = (TAU * time.div_duration_f64(ORBIT)).sin_cos();
-            sound.place([right as f32, 0.0, -ahead as f32]);
+    fn steer(&self, source: &Source, time: Duration) -> ferral::Result {
+        if !self.options.orbit {
+            return Ok(());
         }
+        let (right, ahead) = (TAU * time.div_duration_f64(ORBIT)).sin_cos();
+        source.set_position([right as f32, 0.0, -ahead as f32])
     }
 
-    fn add(&mut self, path: &'a Path) -> Result {
-        let sound = self.device.stream(path)?;
+    fn add(&mut self, path: &'a Path) -> ferral::Result {
+        let mut source = self.audio.source(&self.audio.stream(path)?)?;
         if self.options.orbit {
-            sound.set(AL_SOURCE_SPATIALIZE_SOFT, AL_TRUE);
+            source.set_spatialize(Spatialize::On)?;
         }
-        self.reverb.inspect(|slot| sound.send_to(*slot));
-        let start = self.end.max(self.now() + self.sink.lead());
-        self.steer(&sound, start);
-        sound.play_at(start);
+        if let Some(reverb) = &self.reverb {
+            source.send_to(reverb)?;
+        }
+        let start = self.end.max(self.audio.clock() + self.sink.lead());
+        self.steer(&source, start)?;
+        source.play_at(start)?;
         // Left to end by itself, a sound dies away from its last sample, on top of the first of the next.
-        self.tracks.back().filter(|_| start == self.end).inspect(|last| last.sound.stop_at(start));
-        self.end = start + sound.length();
-        self.tracks.push_back(Track { path, sound, start });
+        if let Some(last) = self.tracks.back().filter(|_| start == self.end) {
+            last.source.stop_at(start);
+        }
+        self.end = start + source.sound().duration();
+        self.tracks.push_back(QueuedTrack { path, source, start });
         Ok(())
     }
 
     /// Lets the clock run on to `time`, and returns the greatest magnitude that was played meanwhile.
     fn run_until(&mut self, time: Duration) -> Result<f64> {
         let mut loudest = 0.0;
-        while self.sink.advance(&self.device, time.saturating_sub(self.now()))? {
-            let (now, peak) = (self.now(), self.device.take_peak());
+        while self.sink.advance(&self.audio, time.saturating_sub(self.audio.clock()))? {
+            let (now, peak) = (self.audio.clock(), self.audio.meter(Meter::PeakLevel));
             loudest = peak.max(loudest);
-            self.tracks.retain(|track| !track.sound.has_stopped());
-            self.tracks.iter().for_each(|track| self.steer(&track.sound, now));
-            if let Some(Track { path, sound, start }) = self.tracks.front() {
-                self.display.show(path, now.saturating_sub(*start), sound.length(), peak);
+            self.tracks.retain(|track| track.source.state() == SourceState::Playing);
+            for track in &self.tracks {
+                self.steer(&track.source, now).map_err(|error| error.to_string())?;
+            }
+            if let Some(QueuedTrack { path, source, start }) = self.tracks.front() {
+                self.display.show(path, now.saturating_sub(*start), source.sound().duration(), peak);
             }
         }
         Ok(loudest)
@@ -148,10 +150,10 @@ impl<'a> Player<'a> {
 
     /// Plays on until all has been heard.
     fn finish(mut self) -> Result {
-        self.run_until(self.end + self.device.time(ALC_DEVICE_LATENCY_SOFT) + self.sink.lead())?;
+        self.run_until(self.end + self.audio.latency() + self.sink.lead())?;
         while self.reverb.is_some()
-            && self.now() < self.end + LONGEST_TAIL
-            && self.run_until(self.now() + HUSH)? > SILENCE
+            && self.audio.clock() < self.end + LONGEST_TAIL
+            && self.run_until(self.audio.clock() + HUSH)? > SILENCE
         {}
         drop(self.display);
         self.sink.finish()
@@ -159,37 +161,46 @@ impl<'a> Player<'a> {
 }
 
 /// The rate of the first file that can be played.
-fn first_rate(files: &[PathBuf]) -> Result<i32> {
-    let device = Device::offline(48_000, &[])?;
-    let rate = files.iter().find_map(|path| Some(device.stream(path).ok()?.integer(AL_FREQUENCY)));
-    Ok(rate.unwrap_or(48_000).clamp(*RATES.start() as i32, *RATES.end() as i32))
+fn first_rate(files: &[PathBuf]) -> Option<u32> {
+    let audio = Offline::<i16>::new(48_000).ok()?;
+    let rate = files.iter().find_map(|path| Some(audio.stream(path).ok()?.rate()))?;
+    Some(rate.clamp(*RATES.start() as u32, *RATES.end() as u32))
 }
 
-fn open(options: &Options) -> Result<(Device, Sink<'_>)> {
-    let hrtf = options.hrtf.then_some([ALC_HRTF_SOFT, ALC_TRUE]);
-    let Some(output) = &options.output else {
-        let attributes: Vec<_> = hrtf.into_iter().chain(options.rate.map(|rate| [ALC_FREQUENCY, rate])).collect();
-        return Ok((Device::open(options.device.as_deref(), &attributes)?, Sink::Output));
-    };
+fn open(options: &PlayArguments) -> Result<(Audio, PlaySink<'_>)> {
+    let mut wanted = ferral::Options::new();
+    if options.hrtf {
+        wanted = wanted.hrtf(true);
+    }
+    if let Some(rate) = options.rate.or_else(|| options.output.as_ref().and_then(|_| first_rate(&options.files))) {
+        wanted = wanted.rate(rate);
+    }
+    let Some(output) = &options.output else { return PlaySink::output(options.device.as_deref(), wanted) };
     // Opening a pipe to compare it would wait for its other end.
     let is_output = |path: &PathBuf| path.is_file() && same_file::is_same_file(path, output).unwrap_or(false);
     if output.is_file() && options.files.iter().any(is_output) {
         return Err(format!("{output:?} is also one of the files to play"));
     }
-    let device = Device::offline(options.rate.map_or_else(|| first_rate(&options.files), Ok)?, hrtf.as_slice())?;
-    let sink = Sink::file(output, &device);
-    Ok((device, sink))
+    PlaySink::file(output, &wanted)
 }
 
-pub fn play(options: &Options) -> Result {
-    let (device, sink) = open(options)?;
-    let reverb = options.reverb.map(|preset| device.reverb(preset));
-    let mut player =
-        Player { options, tracks: VecDeque::new(), end: Duration::ZERO, reverb, display: Display::new(), sink, device };
+pub fn play(options: &PlayArguments) -> Result {
+    let (audio, sink) = open(options)?;
+    let reverb = options.reverb.map(|preset| audio.effect(&preset.settings())).transpose();
+    let reverb = reverb.map_err(|error| error.to_string())?;
+    let mut player = FilePlayer {
+        options,
+        tracks: VecDeque::new(),
+        end: Duration::ZERO,
+        reverb,
+        display: Display::new(),
+        sink,
+        audio,
+    };
     let mut skipped = 0;
     for path in &options.files {
         if let Err(cause) = player.add(path) {
-            player.display.aside(|| tell(printable(&cause)));
+            player.display.aside(|| tell(printable(&cause.to_string())));
             skipped += 1;
         }
         player.run_until(player.end.saturating_sub(NOTICE))?;

@@ -1,4 +1,4 @@
-//! The processor's floating-point mode, set for mixing on whichever thread renders.
+//! The processor's floating-point mode, set for Ferral's own work on whichever thread does it.
 
 use std::marker::PhantomData;
 
@@ -27,6 +27,27 @@ impl Drop for FlushToZero {
     }
 }
 
+/// While this lives, its thread rounds to nearest and traps nothing, as Rust code expects.
+///
+/// Delphi and Free Pascal programs, and the debug builds of many engines, call with traps on. Any other program only
+/// pays for reading the mode. A thread that is started meanwhile inherits the mode without traps.
+#[must_use = "the mode lasts only as long as the guard"]
+pub struct NoTraps {
+    _switched: Option<FlushToZero>,
+}
+
+impl NoTraps {
+    #[inline(always)]
+    pub fn enter() -> Self {
+        #[cold]
+        #[inline(never)]
+        fn switch() -> FlushToZero {
+            FlushToZero::enter()
+        }
+        Self { _switched: if mode::is_usual() { None } else { Some(switch()) } }
+    }
+}
+
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod mode {
     use std::arch::asm;
@@ -37,6 +58,14 @@ mod mode {
     /// Flush to zero, denormals are zero, all exceptions masked; and the x87's state at start-up.
     pub const MIXING: Mode = (0x9fc0, 0x037f);
 
+    /// Whether every exception is masked, and rounding is to nearest.
+    #[inline(always)]
+    pub fn is_usual() -> bool {
+        let (sse, x87) = read();
+        sse & 0x7f80 == 0x1f80 && x87 & 0x0f3f == 0x033f
+    }
+
+    #[inline(always)]
     pub fn read() -> Mode {
         let (mut sse, mut x87) = (0, 0);
         // SAFETY: each instruction stores its register in a local of the register's size.
@@ -65,6 +94,13 @@ mod mode {
     /// The flush-to-zero bit alone.
     pub const MIXING: Mode = (1 << 24, 0);
 
+    /// Whether every trap is off, and rounding is to nearest.
+    #[inline(always)]
+    pub fn is_usual() -> bool {
+        read().0 & 0x00c0_9f00 == 0
+    }
+
+    #[inline(always)]
     pub fn read() -> Mode {
         let (control, status);
         // SAFETY: reads two registers that user code may read.
@@ -84,6 +120,10 @@ mod mode {
     pub type Mode = ();
 
     pub const MIXING: Mode = ();
+
+    pub fn is_usual() -> bool {
+        true
+    }
 
     pub fn read() -> Mode {}
 

@@ -20,4 +20,4 @@ pub mod kernels;
 pub mod pcm;
 pub mod spatial;
 
-pub use float_mode::FlushToZero;
+pub use float_mode::{FlushToZero, NoTraps};

@@ -1,8 +1,12 @@
-//! A call as text: arguments by name, enums by name, and what pointers lead to where the API says how much that is.
+//! A call as text: arguments by name, enums by name, and what pointers lead to where the entry point declares how much that is.
 
 use super::Value;
+use super::extent::Extent;
 use crate::abi::{self, *};
-use crate::model::{ContextHandle, Error, LockedContext, Properties, Result};
+use crate::api::codes::name_of_error;
+use crate::api::properties::Properties;
+use crate::api::{ContextHandle, LockedContext};
+use ferral_engine::{Error, ErrorKind, Result};
 use std::fmt::{self, Display, Formatter, Write};
 
 /// Longer arrays and strings end in `...`.
@@ -31,6 +35,7 @@ struct Argument {
     /// Its C type, as Rust spells it.
     kind: &'static str,
     value: Value,
+    extent: Option<Extent>,
 }
 
 pub struct Call {
@@ -43,12 +48,22 @@ pub struct Call {
 impl Call {
     /// # Safety
     /// The call has just been made, and `values` met its contract.
-    pub unsafe fn new(signature: &'static str, values: &[Value], result: Value, failure: Option<Error>) -> Self {
+    pub unsafe fn new(
+        signature: &'static str,
+        values: &[Value],
+        extents: &[(&str, Extent)],
+        result: Value,
+        failure: Option<Error>,
+    ) -> Self {
         let mut parts = signature.split(';');
         let (function, kind) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
         let declared = parts.filter_map(|part| part.split_once(':'));
-        let arguments = declared.zip(values).map(|((name, kind), &value)| Argument { name, kind, value }).collect();
-        Self { function, arguments, result: Argument { name: "", kind, value: result }, failure }
+        let extent_of = |name: &str| extents.iter().find(|declared| declared.0 == name).map(|declared| declared.1);
+        let arguments = declared
+            .zip(values)
+            .map(|((name, kind), &value)| Argument { name, kind, value, extent: extent_of(name) })
+            .collect();
+        Self { function, arguments, result: Argument { name: "", kind, value: result, extent: None }, failure }
     }
 
     fn is_alc(&self) -> bool {
@@ -118,27 +133,18 @@ impl Call {
     }
 
     /// How many numbers the call has read or written through a pointer, if that is known.
-    fn length(&self, argument: &Argument) -> Option<usize> {
-        match (argument.name, self.property()) {
-            ("values", Some(property)) if self.is_alc() => {
-                Some(if property == ALC_DEVICE_CLOCK_LATENCY_SOFT { 2 } else { 1 })
-            }
-            ("values", Some(property)) => self.ask(|context, object| {
-                Ok(match self.arguments.iter().find(|other| other.kind == "ALuint").map(|object| object.name) {
-                    Some("source") => context.source(object)?.count(property),
-                    Some("buffer") => context.buffer(object)?.count(property),
-                    Some("effect") => context.effect(object)?.count(property),
-                    Some("effectslot") => context.effectslot(object)?.count(property),
-                    None if self.function.contains("Listener") => context.listener()?.count(property),
-                    _ => 1,
-                })
-            }),
-            ("value" | "value1" | "value2" | "value3", _) => Some(1),
+    fn length(&self, extent: Extent) -> Option<usize> {
+        match extent {
             // A count that was refused says nothing of the array.
-            _ if self.failure.as_ref().is_some_and(|error| error.code() == AL_OUT_OF_MEMORY) => None,
-            // What a call writes under a `count` may be less than that.
-            _ if argument.kind.starts_with("*mut") => self.integer(&["n", "nb"])?.try_into().ok(),
-            _ => self.integer(&["n", "nb", "count"])?.try_into().ok(),
+            Extent::Items(_) if self.failure.as_ref().is_some_and(|error| error.kind() == ErrorKind::OutOfMemory) => {
+                None
+            }
+            Extent::Items(count) => count.try_into().ok(),
+            Extent::Numbers(None, property) => self.ask(|context, _| Ok(context.listener()?.count(property))),
+            Extent::Numbers(Some((kind, name)), property) => {
+                self.ask(|context, _| (kind.count_numbers)(context, name, property))
+            }
+            Extent::Attributes | Extent::Text(_) => None,
         }
     }
 
@@ -173,8 +179,7 @@ impl Call {
         out.write_str(", ...}")
     }
 
-    fn write_text(&self, out: &mut Formatter, start: *const u8) -> fmt::Result {
-        let length = self.integer(&["length"]).and_then(|length| usize::try_from(length).ok());
+    fn write_text(&self, out: &mut Formatter, start: *const u8, length: Option<usize>) -> fmt::Result {
         // SAFETY: a string has its length, or else a terminator, and no byte after either is read.
         let bytes = (0..length.unwrap_or(usize::MAX)).map(|at| unsafe { start.add(at).read() });
         let bytes: Vec<u8> = bytes.take_while(|byte| *byte != 0).take(MOST_BYTES).collect();
@@ -186,20 +191,19 @@ impl Call {
     }
 
     fn write_argument(&self, out: &mut Formatter, argument: &Argument) -> fmt::Result {
-        let Argument { name, kind, value } = *argument;
+        let Argument { name, kind, value, extent } = *argument;
         let Value::Pointer(pointer) = value else { return self.write_number(out, name, kind, value) };
         let (item, is_input) = (kind.rsplit(' ').next().unwrap_or_default(), kind.starts_with("*const"));
         if pointer.is_null() || kind.matches('*').count() != 1 || !is_input && self.failure.is_some() {
             return value.fmt(out);
         }
-        if item.ends_with("char") && is_input {
-            return self.write_text(out, pointer.cast());
-        }
-        if name.starts_with("attr") || name == "values" && self.is_alc() && self.property() == Some(ALC_ALL_ATTRIBUTES)
-        {
-            return self.write_attributes(out, pointer);
-        }
-        let length = self.length(argument).unwrap_or(0);
+        let length = match extent {
+            Some(Extent::Attributes) => return self.write_attributes(out, pointer),
+            Some(Extent::Text(length)) => return self.write_text(out, pointer.cast(), length.try_into().ok()),
+            Some(extent) => self.length(extent).unwrap_or(0),
+            None if item.ends_with("char") && is_input => return self.write_text(out, pointer.cast(), None),
+            None => 0,
+        };
         // SAFETY: the call's contract gives the array so many items.
         let read = |index| unsafe { Value::read(item, pointer, index) };
         let items: Vec<_> = (0..length.min(MOST_ITEMS)).map_while(read).collect();
@@ -234,6 +238,6 @@ impl Display for Call {
             self.write_argument(out, &self.result)?;
         }
         let Some(error) = &self.failure else { return Ok(()) };
-        write!(out, " ! {}: {}", abi::error_name(self.function, error.code()), error.on_one_line())
+        write!(out, " ! {}: {}", name_of_error(self.function, error), error.on_one_line())
     }
 }

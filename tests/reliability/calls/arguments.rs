@@ -4,7 +4,7 @@ use super::Program;
 use super::api::*;
 use super::objects::{LAST_NAME, Object, properties};
 use bytemuck::Pod;
-use openal::model::Number;
+use ferral_openal::api::properties::forms::Number;
 use std::ffi::{CStr, CString};
 use std::ptr::{null, null_mut, without_provenance_mut};
 use std::sync::LazyLock;
@@ -29,7 +29,8 @@ static SAMPLES: LazyLock<Vec<u64>> = LazyLock::new(|| {
 /// What static buffers play. It outlives every program, and the library may write to it.
 static LENT: [AtomicU64; MOST_BYTES / 8] = [const { AtomicU64::new(0) }; _];
 
-static CONSTANTS: LazyLock<Vec<ALenum>> = LazyLock::new(|| openal::abi::names().map(|(_, value)| value).collect());
+static CONSTANTS: LazyLock<Vec<ALenum>> =
+    LazyLock::new(|| ferral_openal::abi::names().map(|(_, value)| value).collect());
 
 pub fn renew_lent_memory() {
     LENT.iter().zip(&*SAMPLES).for_each(|(word, sample)| word.store(*sample, Relaxed));
@@ -98,7 +99,7 @@ impl Program<'_> {
 
     /// A constant whose name has `part` in it.
     pub fn named(&mut self, part: &str) -> ALenum {
-        self.among(&Vec::from_iter(openal::abi::names().filter(|name| name.0.contains(part)).map(|name| name.1)))
+        self.among(&Vec::from_iter(ferral_openal::abi::names().filter(|name| name.0.contains(part)).map(|name| name.1)))
     }
 
     pub fn property(&mut self, object: Object) -> ALenum {

@@ -31,15 +31,23 @@ use std::sync::LazyLock;
 
 /// Every entry point and constant.
 pub mod api {
-    pub use openal::abi::*;
-    pub use openal::ffi::buffer::{floats::*, integers::*, names::*, *};
-    pub use openal::ffi::efx::effect::{floats::*, integers::*, names::*};
-    pub use openal::ffi::efx::filter::{floats::*, integers::*, names::*};
-    pub use openal::ffi::efx::slot::{floats::*, integers::*, names::*};
-    pub use openal::ffi::source::{doubles::*, floats::*, integers::*, longs::*, names::*, *};
-    pub use openal::ffi::state::{floats::*, integers::*, *};
-    pub use openal::ffi::{capture::*, context::*, debug::*, device::*, events::*, files::*, lookup::*, meters::*};
-    pub use openal::ffi::{playback::*, push::*, retired::*, scheduling::*, voices::*};
+    pub use ferral_openal::abi::*;
+    pub use ferral_openal::ffi::buffer::{floats::*, integers::*, names::*, *};
+    pub use ferral_openal::ffi::efx::effect::{floats::*, integers::*, names::*};
+    pub use ferral_openal::ffi::efx::filter::{floats::*, integers::*, names::*};
+    pub use ferral_openal::ffi::efx::slot::{floats::*, integers::*, names::*};
+    pub use ferral_openal::ffi::source::{doubles::*, floats::*, integers::*, longs::*, names::*, *};
+    pub use ferral_openal::ffi::state::{floats::*, integers::*, *};
+    pub use ferral_openal::ffi::{
+        capture::*, context::*, debug::*, device::*, events::*, files::*, lookup::*, meters::*,
+    };
+    pub use ferral_openal::ffi::{
+        playback::*,
+        push::*,
+        retired::*,
+        scheduling::*,
+        voices::{names::*, *},
+    };
 }
 
 static SHOWS_CALLS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SHOW_CALLS").is_some());

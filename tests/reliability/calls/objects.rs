@@ -58,7 +58,7 @@ pub fn learn_properties() {
         for generate in [alGenSources, alGenBuffers, alGenAuxiliaryEffectSlots, alGenGroupsFERRAL] {
             generate(1, &mut 0);
         }
-        let constants: std::collections::BTreeSet<_> = openal::abi::names().map(|(_, value)| value).collect();
+        let constants: std::collections::BTreeSet<_> = ferral_openal::abi::names().map(|(_, value)| value).collect();
         let mut found = GETTERS.map(|getters| {
             let reads = |property, getter: &Getter| (getter(1, property, [0; 6].as_mut_ptr()), alGetError() == 0).1;
             Vec::from_iter(constants.iter().copied().filter(|&name| getters.iter().any(|getter| reads(name, getter))))

@@ -4,7 +4,7 @@ use super::api::*;
 use super::objects::{LAST_NAME, Object};
 use super::{Mode, Program};
 use ferral_dsp::effects::Shape;
-use openal::model::{EFFECT_TYPES, FILTER_TYPES};
+use ferral_openal::api::efx::types::{EFFECT_TYPES, FILTER_TYPES};
 use std::ptr::{null, null_mut};
 
 /// The commoner ones are listed more than once.

@@ -21,7 +21,7 @@ const PREFIX: &str = "my games: it's $HOME";
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/command");
 
 fn built_library() -> PathBuf {
-    std::env::current_exe().unwrap().with_file_name("libopenal.so")
+    Path::new(env!("CARGO_BIN_EXE_ferral")).with_file_name("libopenal.so")
 }
 
 struct Home(TempDir);

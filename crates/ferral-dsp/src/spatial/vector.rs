@@ -116,3 +116,17 @@ impl Default for Orientation {
         Self { at: Vec3::AHEAD, up: Vec3::UP }
     }
 }
+
+impl From<[[f32; 3]; 2]> for Orientation {
+    #[inline]
+    fn from([at, up]: [[f32; 3]; 2]) -> Self {
+        Self { at: at.into(), up: up.into() }
+    }
+}
+
+impl From<Orientation> for [[f32; 3]; 2] {
+    #[inline]
+    fn from(orientation: Orientation) -> Self {
+        [orientation.at.into(), orientation.up.into()]
+    }
+}

@@ -1,7 +1,7 @@
 //! The standard reverb presets, whose values Creative Labs published with EAX. `efx-presets.h` is made from this table.
 
 use super::parameters;
-use crate::effects::Parameter;
+use crate::effects::{EffectSettings, Parameter};
 
 /// The settings of an EAX reverb for a kind of place.
 pub struct Preset {
@@ -18,6 +18,15 @@ impl Preset {
             name.chars().filter(|letter| !"_- ".contains(*letter)).map(|letter| letter.to_ascii_uppercase())
         }
         PRESETS.iter().find(|preset| letters(preset.name).eq(letters(name)))
+    }
+
+    /// An EAX reverb with these values.
+    pub fn settings(&self) -> EffectSettings {
+        let mut settings = EffectSettings::new(&super::EAX);
+        for (parameter, numbers) in self.parameters() {
+            settings.vector_mut(*parameter).copy_from_slice(numbers);
+        }
+        settings
     }
 
     /// Each parameter of the EAX reverb with its numbers.

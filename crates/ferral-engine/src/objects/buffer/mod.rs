@@ -1,0 +1,13 @@
+//! Buffers: sounds that the contexts of an engine share.
+
+mod callback;
+mod content;
+mod mapping;
+mod push;
+mod record;
+mod upload;
+
+pub use callback::SampleCallback;
+pub use content::{BufferContent, MapAccess};
+pub use record::{BufferRecord, Buffers, MOST_FUMA_ORDER, is_defined};
+pub use upload::{Storage, Upload, UploadPlan};

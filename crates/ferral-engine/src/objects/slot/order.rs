@@ -1,0 +1,58 @@
+//! A change of a slot that needs a new processor. Building one can take many milliseconds, so it is done outside the
+//! lock, and the slot stays as it is until the processor is there.
+
+use crate::Result;
+use crate::objects::ids::{BufferId, ContextId, EffectSlotId};
+use ferral_dsp::effects::{Effect, EffectKind, EffectSettings, Setup};
+use ferral_dsp::pcm::{Clip, Format};
+use std::sync::Arc;
+
+#[derive(Clone, Copy)]
+pub(crate) enum SlotChange {
+    /// Settings of another type of effect, with the client's tag.
+    Effect(EffectSettings, u32),
+    Buffer(Option<BufferId>),
+    /// The output has another rate. This is heard even while changes are deferred.
+    Rate,
+}
+
+/// All that a processor depends on.
+#[derive(Clone)]
+pub(crate) struct Recipe {
+    pub kind: &'static EffectKind,
+    pub rate: u32,
+    pub response: Option<(Arc<Clip>, Format)>,
+}
+
+impl PartialEq for Recipe {
+    fn eq(&self, other: &Self) -> bool {
+        let response = |recipe: &Self| recipe.response.as_ref().map(|(clip, format)| (Arc::as_ptr(clip), *format));
+        self.kind == other.kind && self.rate == other.rate && response(self) == response(other)
+    }
+}
+
+pub struct EffectOrder {
+    pub(crate) context: ContextId,
+    pub(crate) slot: EffectSlotId,
+    pub(crate) change: SlotChange,
+    pub(crate) recipe: Recipe,
+}
+
+pub struct BuiltEffect {
+    pub(crate) order: EffectOrder,
+    pub(crate) processor: Option<Box<dyn Effect>>,
+}
+
+impl EffectOrder {
+    pub(crate) fn build(self) -> Result<BuiltEffect> {
+        let Recipe { kind, rate, response } = &self.recipe;
+        let response = response.as_ref().map(|(clip, format)| (&**clip, *format));
+        let response_samples = response.map_or(0, |(clip, format)| {
+            let frames = clip.frames() as u64;
+            frames.max(frames * u64::from(*rate) / u64::from(format.rate)) * format.channels.count().min(8) as u64
+        });
+        crate::check_memory(u64::from(*rate) * 48 + response_samples * 32)?;
+        let processor = (kind.build)(&Setup { rate: *rate, response });
+        Ok(BuiltEffect { order: self, processor })
+    }
+}

@@ -1,0 +1,94 @@
+//! The stored state of a source.
+
+use super::queue::BufferQueue;
+use crate::mixer::{Position, Props, SceneId};
+use crate::objects::ids::GroupId;
+use std::time::Duration;
+
+/// Where a source stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SourceState {
+    /// It has not been played since it was made or rewound.
+    Initial,
+    /// It is playing, or waits for the time at which it starts.
+    Playing,
+    /// It keeps its place.
+    Paused,
+    /// It has been stopped, or has come to its end.
+    Stopped,
+}
+
+/// What an offset or a length is counted in.
+#[derive(Clone, Copy, Debug)]
+pub enum OffsetUnit {
+    Seconds,
+    Frames,
+    Bytes,
+}
+
+/// A source's properties while its changes are deferred. Only one that is playing needs them, since no other is heard.
+#[derive(Default)]
+pub(crate) struct DeferredProps {
+    /// Kept for reuse, because a game that defers does so every frame.
+    pub props: Option<Box<Props>>,
+    /// Whether `props` stands in for the source's row.
+    pub is_open: bool,
+    /// Whether it differs from the row in more than its `Motion`.
+    pub beyond_motion: bool,
+    /// Whether the source is in its context's list of those with deferred changes.
+    pub is_listed: bool,
+}
+
+/// In this order, so that what every call reads lies together.
+#[repr(C)]
+pub(crate) struct SourceRecord {
+    /// Whose it is.
+    pub scene: SceneId,
+    /// As last seen: a source that is playing may have ended since.
+    pub state: SourceState,
+    /// Its group is paused, so it has no voice even while it is playing.
+    pub is_held: bool,
+    /// It has had a stop or a ramp scheduled. Until then, calls need not look for one.
+    pub is_scheduled: bool,
+    /// Its buffer is a streamed file, whose decoder must be told of its pitch.
+    pub streams_file: bool,
+    /// It was fired and forgotten, and the program does not know of it.
+    pub is_one_shot: bool,
+    /// It has gone round its loop, so even the first frame is in the middle of its sound.
+    pub has_lapped: bool,
+    pub queue: BufferQueue,
+    /// Where a source that is playing or paused was last seen.
+    pub position: Position,
+    /// Those of its voice that have been seen.
+    pub laps: u32,
+    /// The time on the device's clock before which it is not heard.
+    pub start: Duration,
+    /// Where the next play starts.
+    pub seek: Option<(OffsetUnit, f64)>,
+    /// That of its start which waits for a file to be opened, or 0.
+    pub ticket: u64,
+    pub deferred: DeferredProps,
+    pub group: Option<GroupId>,
+}
+
+impl SourceRecord {
+    pub fn new(scene: SceneId) -> Self {
+        Self {
+            scene,
+            state: SourceState::Initial,
+            is_held: false,
+            is_scheduled: false,
+            streams_file: false,
+            is_one_shot: false,
+            has_lapped: false,
+            queue: BufferQueue::default(),
+            position: Position::default(),
+            laps: 0,
+            start: Duration::ZERO,
+            seek: None,
+            ticket: 0,
+            deferred: DeferredProps::default(),
+            group: None,
+        }
+    }
+}

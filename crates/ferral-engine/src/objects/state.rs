@@ -1,0 +1,124 @@
+//! The stored state of a context, and what the contexts of an engine share.
+
+use super::buffer::Buffers;
+use super::events::EventQueue;
+use super::ids::{ContextId, EffectSlotId, GroupId, SourceId};
+use super::slot::record::SlotRecords;
+use super::tasks::PostUnlockTasks;
+use crate::mixer::{Listener, MixerHandle, SceneId};
+use crate::{Host, Pool, Streamer};
+use ferral_dsp::kernels::Resampler;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// What a program may have, and what its sources start with.
+#[derive(Clone, Copy)]
+pub struct EngineConfig {
+    /// For each context.
+    pub sources: usize,
+    /// For each context.
+    pub effect_slots: usize,
+    /// For each source.
+    pub sends: usize,
+    pub resampler: Resampler,
+}
+
+impl Default for EngineConfig {
+    fn default() -> Self {
+        Self { sources: 4096, effect_slots: 64, sends: 2, resampler: Resampler::DEFAULT }
+    }
+}
+
+pub(crate) struct Shared {
+    pub mixer: MixerHandle,
+    pub tasks: PostUnlockTasks,
+    pub buffers: Buffers,
+    pub slots: SlotRecords,
+    pub config: EngineConfig,
+    pub is_connected: bool,
+    pub host: Arc<dyn Host>,
+    pub streamer: Streamer,
+    /// The last ticket that was given to a source whose start waits for a file.
+    pub last_ticket: u64,
+}
+
+impl Shared {
+    /// The time from the mixing of a frame until it is heard.
+    pub fn latency(&self) -> Duration {
+        self.mixer.latency() + self.host.output_latency()
+    }
+
+    /// Frees what the mixer has finished with.
+    #[inline]
+    pub fn collect_garbage(&mut self) {
+        if let Some(garbage) = self.mixer.tidy() {
+            self.tasks.discard(garbage);
+        }
+    }
+}
+
+/// What a group does to each of its members.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct GroupProps {
+    pub gain: f32,
+    pub pitch: f32,
+    pub is_paused: bool,
+}
+
+impl Default for GroupProps {
+    /// Those of a new group, and of a source that is in none.
+    fn default() -> Self {
+        Self { gain: 1.0, pitch: 1.0, is_paused: false }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct GroupRecord {
+    pub props: GroupProps,
+    pub members: BTreeSet<SourceId>,
+}
+
+/// The sounds of one context that were fired and forgotten, and may still be playing.
+#[derive(Default)]
+pub(crate) struct OneShots {
+    pub sources: Vec<SourceId>,
+    /// They are looked through for those that have ended once calls have done as much other work as that takes. So a
+    /// call's share of it does not grow with their number.
+    pub work_until_sweep: usize,
+}
+
+pub(crate) struct ContextRecord {
+    pub id: ContextId,
+    pub scene: SceneId,
+    /// Changes to what is playing are held back, to be heard together.
+    pub is_deferring: bool,
+    pub stops_on_disconnect: bool,
+    pub events: EventQueue,
+    pub deferred_listener: Option<Listener>,
+    /// The sources that have deferred changes, and perhaps some that have been deleted since.
+    pub deferred_sources: Vec<SourceId>,
+    /// One-shots aside.
+    pub source_count: usize,
+    pub groups: Pool<GroupId, GroupRecord>,
+    pub one_shots: OneShots,
+    pub slots: Vec<EffectSlotId>,
+}
+
+impl ContextRecord {
+    pub fn new(id: ContextId, scene: SceneId) -> Self {
+        Self {
+            id,
+            scene,
+            is_deferring: false,
+            stops_on_disconnect: true,
+            events: EventQueue::default(),
+            deferred_listener: None,
+            deferred_sources: Vec::new(),
+            source_count: 0,
+            groups: Pool::default(),
+            one_shots: OneShots::default(),
+            slots: Vec::new(),
+        }
+    }
+}

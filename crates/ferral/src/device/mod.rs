@@ -1,0 +1,31 @@
+//! A device: an engine joined to an output, under one lock, with the threads that serve it.
+//!
+//! The safe API of this crate and the C library are both thin layers on this module. It is public for the latter, and
+//! may change in any version.
+
+#![allow(missing_docs)]
+
+mod buffers;
+mod capture;
+mod contexts;
+mod events;
+mod host;
+mod lock;
+mod loopback;
+mod meters;
+mod monitor;
+mod plan;
+mod playback;
+mod renderer;
+mod request;
+mod state;
+mod worker;
+
+pub use buffers::{FileMode, FileOrigin};
+pub use capture::Capture;
+pub use lock::{DeviceLock, DeviceRef};
+pub use loopback::{LoopbackRender, RenderFormat};
+pub use meters::Meter;
+pub use monitor::count_error;
+pub use request::{HrtfStatus, OutputMode, OutputRequest, SourceQuota};
+pub use state::{Client, Device};

@@ -1,0 +1,58 @@
+//! A thread that exists only while it has work.
+
+use parking_lot::{Condvar, Mutex};
+use std::sync::Arc;
+use std::time::Duration;
+
+#[derive(Default)]
+struct WorkerFlags {
+    is_running: bool,
+    /// It has been woken since it last began its work.
+    has_news: bool,
+}
+
+pub(super) struct Worker {
+    name: &'static str,
+    interval: Duration,
+    work: Box<dyn Fn() -> bool + Send + Sync>,
+    flags: Mutex<WorkerFlags>,
+    woken: Condvar,
+}
+
+impl Worker {
+    /// Once it is woken, it does `work` every `interval`, for as long as that returns true.
+    pub fn new(name: &'static str, interval: Duration, work: impl Fn() -> bool + Send + Sync + 'static) -> Arc<Self> {
+        Arc::new(Self { name, interval, work: Box::new(work), flags: Mutex::default(), woken: Condvar::new() })
+    }
+
+    /// Has the work done soon, and starts the thread if need be.
+    pub fn wake(self: &Arc<Self>) {
+        let mut flags = self.flags.lock();
+        flags.has_news = true;
+        if flags.is_running {
+            self.woken.notify_one();
+            return;
+        }
+        let worker = Arc::clone(self);
+        match ferral_io::audio::spawn(self.name, move || worker.run()) {
+            Ok(()) => flags.is_running = true,
+            Err(cause) => log::error!("{cause}"),
+        }
+    }
+
+    fn run(&self) {
+        loop {
+            self.flags.lock().has_news = false;
+            let has_more = (self.work)();
+            let mut flags = self.flags.lock();
+            if flags.has_news {
+                continue;
+            }
+            if !has_more {
+                flags.is_running = false;
+                return;
+            }
+            self.woken.wait_for(&mut flags, self.interval);
+        }
+    }
+}
