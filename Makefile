@@ -128,19 +128,22 @@ faults: $(CTESTS_OUT)/faults$(EXE) ## Break a private sound server 100 times (or
 	@$(IN_AN_EMPTY_HOME) FERRAL_DRIVERS=pulse FAULTS=$${FAULTS:-100} $(abspath $<) sound_comes_back_after_every_fault
 
 BENCH_CLASSES := $(OUT)/bench-java
+BENCH_SOUNDS := $(OUT)/bench-sounds
 
-bench: library $(OUT)/bench $(OUT)/bench.ogg $(BENCH_CLASSES)/Lwjgl.class ## Time Ferral beside another OpenAL: the system's, or OPENAL
+bench: library $(OUT)/bench $(BENCH_SOUNDS)/noise.mp3 $(BENCH_CLASSES)/Lwjgl.class ## Time Ferral beside another OpenAL: the system's, or OPENAL
 	@$(if $(OPENAL),,scripts/install-missing libopenal1 libmysofa1)
-	@BENCH_VORBIS=$(OUT)/bench.ogg BENCH_CLASSES=$(BENCH_CLASSES) \
+	@BENCH_SOUNDS=$(abspath $(BENCH_SOUNDS)) BENCH_CLASSES=$(BENCH_CLASSES) \
 	    $(OUT)/bench -r $(RUNS) -t $(OUT)/bench.md -c $(OUT)/bench.svg $(FERRAL) $(or $(OPENAL),libopenal.so.1) $(ONLY)
 
 bench-docs: bench ## Run the benchmark, and put its table and chart into docs/
 	sed -i -e '/^<!-- make bench-docs/r $(OUT)/bench.md' -e '/^<!-- make bench-docs/q' docs/performance.md
 	cp $(OUT)/bench.svg docs/performance.svg
 
-$(OUT)/bench.ogg: | $(OUT)/bench
-	@scripts/install-missing sox vorbis-tools
-	@sox -R -n -r 44100 -c 2 -C 5 $@ synth 60 pinknoise brownnoise vol 0.5
+$(BENCH_SOUNDS)/noise.mp3:
+	@scripts/install-missing sox vorbis-tools opus-tools flac lame mpg123
+	@mkdir -p $(@D) && cd $(@D) && sox -R -n -r 44100 -c 2 -b 16 noise.wav synth 60 pinknoise brownnoise vol 0.5 && \
+	    oggenc -Q -q 5 noise.wav && opusenc --quiet --bitrate 128 noise.wav noise.opus && flac -sf noise.wav && \
+	    lame --quiet -V 2 noise.wav noise.mp3
 
 # With the newest LWJGL that the Java tests use. Without Maven, the benchmark skips those rows.
 $(BENCH_CLASSES)/Lwjgl.class: benches/Lwjgl.java bindings/java/pom.xml

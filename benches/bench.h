@@ -32,7 +32,7 @@ typedef enum {
     SOURCE_LIFE,
     UPLOAD,
     REQUEUE,
-    VORBIS_LOAD,
+    FILE_LOAD,
     FIRST_SOUND,
     SOURCE_MEMORY,
     BUFFER_MEMORY,
@@ -77,6 +77,7 @@ typedef struct {
     bool wet_only;        // so that the level that is checked is the effect's
     bool retuned;         // the reverb's parameters are set before every block
 
+    const char *file, *decoder;    // to load, and the command that decodes it for a library that cannot
     const char *variable, *value;  // of the environment
     bool ferral_only;
     bool charted;
@@ -154,7 +155,7 @@ Run call_from_java(const Scene *scene, const char *library);
     F(alSource3f) F(alSource3fDirect) F(alGetSourcei) F(alSourcePlay) F(alSourceStop) F(alSourceQueueBuffers) \
     F(alSourceUnqueueBuffers) F(alGenFilters) F(alFilteri) F(alFilterf) F(alGenEffects) F(alEffecti) F(alEffectf) \
     F(alGenAuxiliaryEffectSlots) F(alAuxiliaryEffectSloti) F(alBufferPushStreamFERRAL) F(alPushFramesFERRAL) \
-    F(alGetPushStreamFERRAL) F(alVoiceBudgetFERRAL) F(alIsExtensionPresent)
+    F(alGetPushStreamFERRAL) F(alVoiceBudgetFERRAL) F(alIsExtensionPresent) F(alBufferFileFERRAL)
 #define POINTER_TO(name) __typeof__(name) *name;
 extern struct Api { EACH_FUNCTION(POINTER_TO) } api;
 

@@ -105,18 +105,15 @@ static double finished_children_time(void) {
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
-// Milliseconds to decode the file that `make bench` writes: by the library if it can, or else by oggdec.
-static double vorbis_load(void) {
-    static char bytes[1 << 22];
+// Milliseconds to decode a file that `make bench` writes: by the library if it can, or else by the codec's own tool.
+static double file_load(void) {
     start();
-    FILE *file = fopen(getenv("BENCH_VORBIS") ?: "", "rb");
-    size_t size = file ? fread(bytes, 1, sizeof bytes, file) : 0;
-    if (size == 0 || size == sizeof bytes) give_up("BENCH_VORBIS does not name a file of under 4 MiB");
+    if (chdir(getenv("BENCH_SOUNDS") ?: "")) give_up("BENCH_SOUNDS does not name a folder");
     ALuint buffer;
     api.alGenBuffers(1, &buffer);
     double began = cpu_time() + finished_children_time();
-    if (api.alIsExtensionPresent("AL_EXT_vorbis")) api.alBufferData(buffer, AL_FORMAT_VORBIS_EXT, bytes, (int)size, 1);
-    else if (system("exec oggdec -Q -R -o /dev/null \"$BENCH_VORBIS\"")) give_up("oggdec failed");
+    if (api.alIsExtensionPresent("AL_FERRAL_files")) api.alBufferFileFERRAL(buffer, scene.file, AL_LOAD_FERRAL);
+    else if (system(scene.decoder)) give_up("the codec's own tool failed");
     return (cpu_time() + finished_children_time() - began) / 1e3;
 }
 
@@ -160,7 +157,7 @@ const Method METHODS[] = {
     [SOURCE_LIFE] = {source_life, "ns", false},
     [UPLOAD] = {uploading, "µs", false},
     [REQUEUE] = {requeueing, "ns", false},
-    [VORBIS_LOAD] = {vorbis_load, "ms", false},
+    [FILE_LOAD] = {file_load, "ms", false},
     [FIRST_SOUND] = {first_sound, "µs", false},
     [SOURCE_MEMORY] = {source_memory, "bytes", true},
     [BUFFER_MEMORY] = {buffer_memory, "bytes", true},

@@ -1,61 +1,19 @@
 // AL_FERRAL_files and AL_EXT_vorbis. The files are written by sox and oggenc.
 #include "harness/harness.h"
-#include <AL/ferral.h>
 
 #ifndef _WIN32
+#include "files.h"
 #include <dirent.h>
 #include <unistd.h>
 
-#define SHELL(command) EXPECT_EQ(system(command), 0)
-
-static const ALenum MODES[] = {AL_LOAD_FERRAL, AL_STREAM_FERRAL};
-#define IN_EACH_MODE(mode) \
-    for (const ALenum *mode = MODES; mode < MODES + COUNT(MODES) && (in_case("mode %#x", *mode), true); mode++)
-
-// A streamed file is not rounded to 16 bits, and oggdec's output is.
-static const double SAME = -70;
-
-typedef struct {
-    void *bytes;
-    int size;
-} Bytes;
-
-static Bytes contents(const char *path) {
-    FILE *file = fopen(path, "rb");
-    EXPECT(file && !fseek(file, 0, SEEK_END));
-    int size = (int)ftell(file);
-    rewind(file);
-    Bytes all = {scratch(size), size};
-    EXPECT_EQ(fread(all.bytes, 1, size, file), size);
-    fclose(file);
-    return all;
-}
-
 // Writes music.wav and music.ogg, and gives what oggdec makes of the latter.
 static Sound encode(Sound sound, const char *tags) {
-    FILE *file = fopen("raw", "wb");
-    fwrite(sound.samples, 4 * sound.channels, sound.frames, file);
-    fclose(file);
+    write_wav(sound);
     char command[400];
     snprintf(command, sizeof command,
-             "sox -D -t f32 -r %d -c %d raw -b 16 music.wav && oggenc -Q -q 6 %s music.wav && "
-             "oggdec -Q -o back.wav music.ogg && sox back.wav -t f32 raw", sound.rate, sound.channels, tags);
+             "oggenc -Q -q 6 %s music.wav && oggdec -Q -o back.wav music.ogg && sox back.wav -t f32 raw", tags);
     SHELL(command);
     return (Sound){contents("raw").bytes, sound.frames, sound.channels, sound.rate};
-}
-
-static ALuint file_buffer(const char *path, ALenum mode) {
-    ALuint buffer;
-    alGenBuffers(1, &buffer);
-    alBufferFileFERRAL(buffer, path, mode);
-    EXPECT_AL_ERROR(AL_NO_ERROR);
-    return buffer;
-}
-
-static ALint buffer_int(ALuint buffer, ALenum property) {
-    ALint value = -1;
-    alGetBufferi(buffer, property, &value);
-    return value;
 }
 
 TEST(a_file_plays_whole_from_a_path_or_from_memory) {
@@ -205,11 +163,11 @@ TEST(surround_vorbis_reaches_the_right_speakers) {
 
 TEST(a_bad_file_is_refused_with_its_cause_and_changes_nothing) {
     encode(noise(0.4, 50000, 1, RATE), "");
-    SHELL("sox music.wav music.flac && mkfifo pipe && cp music.ogg hurt.ogg && "
+    SHELL("sox music.wav music.aiff && mkfifo pipe && cp music.ogg hurt.ogg && "
           "printf xxxx | dd of=hurt.ogg bs=1 seek=9000 conv=notrunc 2>/dev/null");
     const struct { const char *path, *cause;
     } cases[] = {{"absent.ogg", "No such file"},
-                 {"music.flac", "FLAC"},
+                 {"music.aiff", "AIFF"},
                  {"hurt.ogg", "checksum"},
                  {"pipe", "regular"},
                  {".", "regular"}};

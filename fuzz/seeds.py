@@ -1,4 +1,4 @@
-"""Writes the inputs that each fuzz target starts from, into the folder that is named. Needs h5py, sox and oggenc."""
+"""Writes the inputs that each fuzz target starts from, into the folder that is named. Needs h5py and encoders."""
 
 import random
 import re
@@ -42,6 +42,26 @@ def sounds() -> Iterator[bytes]:
     ]
     yield from oggs
     yield oggs[0] + oggs[4]
+    yield made(sox("-c 2 -b 24 -B -t wav", 100))
+    yield made(sox("-c 2 -b 16 -t w64", 100))
+    yield wavs[2][:32] + struct.pack("<2H", 4, 24) + wavs[2][36:]
+    encoders = [
+        (1, 16, "opusenc --quiet --serial 1 --padding 0 --bitrate 10 --speech --comment LOOPSTART=9 in.wav out"),
+        (2, 16, "opusenc --quiet --serial 2 --padding 0 --bitrate 30 --speech --framesize 40 in.wav out"),
+        (2, 16, "opusenc --quiet --serial 3 --padding 0 --bitrate 64 --framesize 5 in.wav out"),
+        (6, 16, "opusenc --quiet --serial 4 --padding 0 --bitrate 96 --framesize 60 in.wav out"),
+        (1, 16, "flac --totally-silent --no-padding --blocksize 256 -T LOOPSTART=9 -o out in.wav"),
+        (2, 8, "flac --totally-silent --no-padding --blocksize 192 -0 -o out in.wav"),
+        (2, 24, "flac --totally-silent --no-padding --blocksize 576 --ogg --serial-number 5 -o out in.wav"),
+        (1, 8, "flac --totally-silent --no-padding --blocksize 64 -8 --ogg --serial-number 6 -o out in.wav"),
+        (2, 16, "lame --quiet -V 7 --resample 44.1 --tv TXXX=LOOPSTART=9 in.wav out"),
+        (1, 16, "lame --quiet -t -p -b 16 in.wav out"),
+        (2, 16, "lame --quiet -b 24 --resample 8 in.wav out"),
+        (2, 16, "ffmpeg -v error -i in.wav -ar 32000 -b:a 64k -f mp2 out"),
+        (1, 16, "ffmpeg -v error -i in.wav -c mp3 -f wav out"),
+    ]
+    for channels, bits, encoder in encoders:
+        yield made(f"{sox(f'-c {channels} -b {bits} -t wavpcm', 1500, 'in.wav')} && {encoder}")
 
 
 def mhr(version: int) -> bytes:

@@ -12,7 +12,7 @@ RIVAL ?= $(firstword $(wildcard /usr/lib/*/libopenal.so.1 /usr/lib*/libopenal.so
 # Tracing comparisons makes the signal path many times slower. The targets limit memory and time themselves, so
 # libFuzzer's limits only catch a hang.
 fuzz: ## Fuzz the API and each parser
-	@scripts/install-missing $(BUILD_PACKAGES) python3-h5py sox vorbis-tools
+	@scripts/install-missing $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@command -v cargo-fuzz >/dev/null || cargo install --debug --locked --root target/tools cargo-fuzz@0.13.2
 	/usr/bin/python3 fuzz/seeds.py fuzz/corpus
 	for target in $(FUZZ); do cargo fuzz run --sanitizer none --no-trace-compares --codegen-units 64 $$target -- \

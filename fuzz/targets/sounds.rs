@@ -1,23 +1,27 @@
-//! WAV and Ogg Vorbis files, loaded and streamed, and the same bytes as ADPCM blocks.
+//! Sound files of every kind, loaded and streamed, and the same bytes as ADPCM blocks.
 
 #![no_main]
 
 mod budget;
 
+use crc::{CRC_32_CKSUM, Crc};
 use ferral_dsp::pcm::{Channels, Clip, Encoding, Format};
 use ferral_io::files::{FileError, SoundFile};
-use symphonia_core::checksum::Crc32;
-use symphonia_core::io::Monitor;
 
-/// Makes the checksums of Ogg pages right, or no change would get as far as the decoder.
+/// A few bytes of FLAC or Opus can honestly hold hours of silence. Loading more than this is work, and not a fault.
+const MOST_LOADED_SAMPLES: u64 = 1 << 22;
+
+/// Makes the checksums of Ogg pages right, or no change would get as far as the decoder. That also lets changes
+/// reach the FLAC decoder, through Ogg FLAC.
 fn seal(mut file: &mut [u8]) -> Option<()> {
+    static CHECKSUM: Crc<u32> = Crc::<u32>::new(&CRC_32_CKSUM);
     while file.starts_with(b"OggS") {
         let lacing = file.get(27..)?.get(..file[26].into())?;
         let size = 27 + lacing.iter().map(|&size| 1 + usize::from(size)).sum::<usize>();
-        let (page, mut sum) = (file.split_off_mut(..size)?, Crc32::new(0));
+        let page = file.split_off_mut(..size)?;
         page[22..26].fill(0);
-        sum.process_buf_bytes(page);
-        page[22..26].copy_from_slice(&sum.crc().to_le_bytes());
+        let sum = !CHECKSUM.checksum(page);
+        page[22..26].copy_from_slice(&sum.to_le_bytes());
     }
     Some(())
 }
@@ -31,7 +35,11 @@ fn assert_finite(clip: &Clip, first_frame: usize) {
 fn play(mut bytes: Vec<u8>) -> Result<(), FileError> {
     seal(&mut bytes);
     let file = SoundFile::open(std::io::Cursor::new(bytes))?;
-    if let Ok(clip) = file.load() {
+    let samples = file.info().frames * file.info().channels.count() as u64;
+    // A length that no buffer holds must be refused at once.
+    if !(MOST_LOADED_SAMPLES..=1 << 31).contains(&samples)
+        && let Ok(clip) = file.load()
+    {
         assert_eq!(clip.frames() as u64, file.info().frames);
         assert_finite(&clip, 0);
     }

@@ -14,6 +14,7 @@
 pub mod audio;
 pub mod files;
 pub mod hrtf;
+mod large_stack;
 #[allow(unsafe_code)]
 pub mod os;
 pub mod settings;

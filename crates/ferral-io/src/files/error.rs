@@ -1,6 +1,8 @@
 //! Why a file cannot be played, in words for its user.
 
 use ferral_dsp::pcm::OutOfMemory;
+use std::error::Error;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{fmt, io};
 
 #[derive(Debug)]
@@ -19,19 +21,15 @@ impl FileError {
         Self::Damaged(fault.into())
     }
 
-    /// Names a file of another kind by its first bytes.
-    pub(super) fn foreign(start: &[u8]) -> Self {
-        let kind = match start {
-            [] => return Self::damaged("it is empty"),
-            [b'f', b'L', b'a', b'C', ..] => "FLAC",
-            [b'F', b'O', b'R', b'M', ..] => "AIFF",
-            [b'R', b'I', b'F', b'X', ..] => "big-endian WAV",
-            [_, _, _, _, b'f', b't', b'y', b'p', ..] => "MP4",
-            [0xFF, 0xE0..=0xFF, ..] => "MP3",
-            _ => "a file that is neither WAV nor Ogg Vorbis",
-        };
-        Self::Unsupported(kind.into())
+    pub(super) fn changed() -> Self {
+        Self::damaged("it has changed since it was opened")
     }
+}
+
+/// Runs a decoder on `part` of a file, and keeps a panic over damaged data from taking the process down.
+pub(super) fn contained<T>(part: &str, work: impl FnOnce() -> Result<T, Box<dyn Error>>) -> Result<T, FileError> {
+    let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("its parts disagree".into()));
+    outcome.map_err(|fault| FileError::Damaged(format!("{part} is wrong ({fault})")))
 }
 
 impl fmt::Display for FileError {
@@ -45,6 +43,8 @@ impl fmt::Display for FileError {
         }
     }
 }
+
+impl Error for FileError {}
 
 impl From<io::Error> for FileError {
     fn from(error: io::Error) -> Self {

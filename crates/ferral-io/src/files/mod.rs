@@ -1,24 +1,38 @@
 //! Sound files as a run of frames in one of OpenAL's layouts. Reads and allocates, so never on the mixer's thread.
+//!
+//! Each kind of file has an `open` function that gives a `Codec`, and a cargo feature. [`SoundFile`] makes exact seeks
+//! and reads of any length out of a codec's rough seeks and whole packets.
 
-mod chain;
-mod comments;
-mod compact;
+// What the codecs share is not all used if some of them are left out.
+#![cfg_attr(
+    not(all(feature = "wav", feature = "vorbis", feature = "opus", feature = "flac", feature = "mp3")),
+    allow(dead_code, unused_variables)
+)]
+
+mod bytes;
 mod error;
-mod input;
+#[cfg(feature = "flac")]
+mod flac;
+mod id3;
+#[cfg(feature = "mp3")]
+mod mp3;
+#[cfg(any(feature = "vorbis", feature = "opus", feature = "flac"))]
 mod ogg;
-mod packets;
+mod seek_index;
 mod speakers;
-mod vorbis;
+mod tags;
+#[cfg(feature = "wav")]
 mod wav;
 mod wav_writer;
 
+pub use bytes::ReadSeek;
 pub use error::FileError;
-pub use input::Input;
 pub use wav_writer::WavWriter;
 
+use bytes::FileBytes;
 use ferral_dsp::pcm::{Channels, Clip, Encoding, Format, Sample};
-use input::{Reader, another, go_to, number, read_at};
 use speakers::Arrangement;
+use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -34,7 +48,7 @@ pub struct FileInfo {
 }
 
 /// What a codec finds when it opens a file.
-struct Contents {
+struct OpenedFile {
     codec: Box<dyn Codec>,
     arrangement: Arrangement,
     rate: u32,
@@ -51,11 +65,11 @@ trait Codec: Send + Sync {
     /// Moves to `frame` or a little before it, and says where.
     fn seek(&mut self, frame: u64) -> Result<u64, FileError>;
 
-    /// Another reader of the same file, which must seek before it decodes. A hurried one spends memory on speed.
-    fn fork(&self, is_hurried: bool) -> Box<dyn Codec>;
+    /// Another reader of the same file, which must seek before it decodes.
+    fn fork(&self) -> Box<dyn Codec>;
 }
 
-/// What a file holds while the place of its codec is unknown: before the first read, and after an error.
+/// The value of `SoundFile::held` while the position of the codec is unknown: before the first read, and after an error.
 const NOWHERE: Range<u64> = u64::MAX..u64::MAX;
 
 pub struct SoundFile {
@@ -75,18 +89,32 @@ impl SoundFile {
     const MAX_CLIP_BYTES: u64 = i32::MAX as u64;
 
     /// Knows the kind of file by its contents.
-    pub fn open(input: impl Input + 'static) -> Result<Self, FileError> {
-        let (mut reader, size) = input::first_reader(input)?;
-        let (start, magic) = find_start(&mut reader)?;
-        let contents = match &magic[..] {
-            [b'R', b'I', b'F', b'F', ..] | [b'R', b'F', b'6', b'4', ..] => wav::open(reader, start..size)?,
-            [b'O', b'g', b'g', b'S', ..] => vorbis::open(reader, start..size)?,
-            other => return Err(FileError::foreign(other)),
-        };
-        let Contents { codec, arrangement, rate, frames, loop_points, is_float } = contents;
+    pub fn open(input: impl ReadSeek + 'static) -> Result<Self, FileError> {
+        Self::from_bytes(FileBytes::new(input)?)
+    }
+
+    /// Opens the file that is `size` bytes of `input` from `offset` on, such as a sound in a pack file.
+    pub fn open_range(input: impl ReadSeek + 'static, offset: u64, size: u64) -> Result<Self, FileError> {
+        let whole = FileBytes::new(input)?;
+        match offset.checked_add(size).filter(|&end| end <= whole.size()) {
+            Some(end) => Self::from_bytes(whole.part(offset..end)),
+            None => {
+                let cause = format!("{size} bytes at {offset} pass its end, at {}", whole.size());
+                Err(io::Error::new(io::ErrorKind::InvalidInput, cause).into())
+            }
+        }
+    }
+
+    fn from_bytes(mut file: FileBytes) -> Result<Self, FileError> {
+        let (id3_tags, start) = id3::read_leading(&mut file)?;
+        if start > 0 {
+            file = file.part(start..file.size());
+        }
+        let OpenedFile { codec, arrangement, rate, frames, loop_points, is_float } = open_by_contents(file)?;
         if !(1..=Self::MAX_RATE).contains(&rate) {
             return Err(FileError::Unsupported(format!("a rate of {rate} Hz")));
         }
+        let loop_points = loop_points.or_else(|| id3_tags.loop_points(rate));
         let loop_points = loop_points.map(|tagged| tagged.start..tagged.end.min(frames));
         if let Some(points) = loop_points.as_ref().filter(|points| points.is_empty()) {
             log::warn!("the file's loop from frame {} to {} is empty, and is ignored", points.start, points.end);
@@ -98,12 +126,14 @@ impl SoundFile {
 
     /// Another reader of the same file, at its start. It reads nothing until it is used.
     pub fn fork(&self) -> Self {
-        self.with_codec(self.codec.fork(false))
-    }
-
-    fn with_codec(&self, codec: Box<dyn Codec>) -> Self {
-        let (info, arrangement) = (self.info.clone(), self.arrangement.clone());
-        Self { info, codec, arrangement, piece: Vec::new(), held: NOWHERE, position: 0 }
+        Self {
+            info: self.info.clone(),
+            codec: self.codec.fork(),
+            arrangement: self.arrangement.clone(),
+            piece: Vec::new(),
+            held: NOWHERE,
+            position: 0,
+        }
     }
 
     pub fn info(&self) -> &FileInfo {
@@ -117,7 +147,8 @@ impl SoundFile {
 
     /// Writes interleaved frames and returns how many, which is fewer than `out` has room for only at the end.
     pub fn read<T: Sample>(&mut self, out: &mut [T]) -> Result<usize, FileError> {
-        let (width, stride) = (self.info.channels.count(), self.arrangement.file_channels());
+        let width = self.info.channels.count();
+        let stride = self.arrangement.file_channels();
         let wanted = ((out.len() / width) as u64).min(self.info.frames - self.position) as usize;
         let mut done = 0;
         while done < wanted {
@@ -141,7 +172,8 @@ impl SoundFile {
         let mut start = end;
         while end <= self.position {
             self.codec.decode(&mut self.piece)?;
-            (start, end) = (end, end + (self.piece.len() / self.arrangement.file_channels()) as u64);
+            start = end;
+            end += (self.piece.len() / self.arrangement.file_channels()) as u64;
         }
         self.held = start..end;
         Ok(())
@@ -149,7 +181,7 @@ impl SoundFile {
 
     /// Decodes all of it.
     pub fn load(&self) -> Result<Arc<Clip>, FileError> {
-        let mut file = self.with_codec(self.codec.fork(true));
+        let mut file = self.fork();
         if self.info.is_float { file.load_as::<f32>() } else { file.load_as::<i16>() }
     }
 
@@ -179,11 +211,53 @@ impl FileInfo {
     }
 }
 
-/// Where the file proper starts, past the ID3 tag that some taggers put before any kind of file, and its first bytes.
-fn find_start(reader: &mut Reader) -> Result<(u64, Vec<u8>), FileError> {
-    let first = read_at(reader, 0, 12)?;
-    let [b'I', b'D', b'3', _, _, flags, a, b, c, d, ..] = first[..] else { return Ok((0, first)) };
-    let size = [a, b, c, d].into_iter().fold(0, |size, byte| size << 7 | u64::from(byte & 0x7F));
-    let start = size + if flags & 0x10 == 0 { 10 } else { 20 };
-    Ok((start, read_at(reader, start, 12)?))
+fn open_by_contents(mut file: FileBytes) -> Result<OpenedFile, FileError> {
+    let start = file.get(0, 8)?.to_vec();
+    match start.first_chunk() {
+        #[cfg(feature = "wav")]
+        Some(b"RIFF" | b"RF64" | b"BW64") => wav::open(file, wav::WavContainer::Riff),
+        #[cfg(feature = "wav")]
+        Some(b"RIFX") => wav::open(file, wav::WavContainer::Rifx),
+        #[cfg(feature = "wav")]
+        Some(b"riff") => wav::open(file, wav::WavContainer::Wave64),
+        #[cfg(any(feature = "vorbis", feature = "opus", feature = "flac"))]
+        Some(b"OggS") => ogg::open(file),
+        #[cfg(feature = "flac")]
+        Some(b"fLaC") => flac::open(file),
+        None::<&[u8; 4]> if start.is_empty() => Err(FileError::damaged("it is empty")),
+        // MPEG audio has no signature, and may start with junk. So it is looked for in whatever is not known.
+        _ => match other_kind(&start) {
+            Some(kind) => Err(FileError::Unsupported(kind.into())),
+            None => open_mpeg(file)?.ok_or(FileError::Unsupported("a file that is not WAV, Ogg, FLAC or MP3".into())),
+        },
+    }
+}
+
+/// Names a kind of file that is not read, by its first bytes.
+fn other_kind(start: &[u8]) -> Option<&'static str> {
+    let signatures: [(&[u8], &str); _] = [
+        (b"FORM", "AIFF"),
+        (b"caff", "CAF"),
+        (b".snd", "Sun audio"),
+        (b"MThd", "MIDI"),
+        (b"\x1A\x45\xDF\xA3", "WebM or Matroska"),
+        (b"\x30\x26\xB2\x75", "Windows Media"),
+        (b"\xFF\xF1", "AAC"),
+        (b"\xFF\xF9", "AAC"),
+        (b"RIFF", "WAV, in this build,"),
+        (b"OggS", "Ogg, in this build,"),
+        (b"fLaC", "FLAC, in this build,"),
+    ];
+    if start.get(4..) == Some(b"ftyp") {
+        return Some("MP4");
+    }
+    signatures.into_iter().find(|(signature, _)| start.starts_with(signature)).map(|(_, kind)| kind)
+}
+
+#[cfg(feature = "mp3")]
+use mp3::open as open_mpeg;
+
+#[cfg(not(feature = "mp3"))]
+fn open_mpeg(_file: FileBytes) -> Result<Option<OpenedFile>, FileError> {
+    Err(FileError::Unsupported("MP3 or an unknown kind of file, in this build,".into()))
 }

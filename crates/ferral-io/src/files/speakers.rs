@@ -5,7 +5,7 @@ use ferral_dsp::dispatch;
 use ferral_dsp::kernels;
 use ferral_dsp::pcm::{Channels, Sample, Speaker};
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) enum Arrangement {
     /// The file's channels are the layout's.
     Same(Channels),
@@ -59,6 +59,32 @@ impl Arrangement {
         for (frame, out) in frames.chunks_exact(places.len()).zip(out.chunks_exact_mut(layout.count())) {
             for (&sample, &place) in frame.iter().zip(places) {
                 out[place] = T::from_f32(sample);
+            }
+        }
+    }
+}
+
+/// Fills `out` with frames of `channels`, the samples of each of which `plane` gives.
+#[inline]
+pub(super) fn interleave<'a, T: Copy + 'a>(
+    channels: usize,
+    plane: impl Fn(usize) -> &'a [T],
+    convert: impl Fn(T) -> f32,
+    out: &mut [f32],
+) {
+    // With their number fixed, the two usual cases vectorise.
+    match channels {
+        1 => out.iter_mut().zip(plane(0)).for_each(|(out, &sample)| *out = convert(sample)),
+        2 => {
+            for (frame, (&left, &right)) in out.as_chunks_mut().0.iter_mut().zip(plane(0).iter().zip(plane(1))) {
+                *frame = [convert(left), convert(right)];
+            }
+        }
+        _ => {
+            for channel in 0..channels {
+                for (frame, &sample) in out.chunks_exact_mut(channels).zip(plane(channel)) {
+                    frame[channel] = convert(sample);
+                }
             }
         }
     }

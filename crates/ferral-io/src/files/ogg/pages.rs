@@ -1,10 +1,14 @@
 //! The pages of an Ogg file, and the packets of one of its streams.
 
-use super::{FileError, Reader, another, go_to, number};
-use std::io::{BufRead, ErrorKind, Read};
-use symphonia_core::checksum::Crc32;
-use symphonia_core::io::Monitor;
+use crate::files::bytes::little_endian;
+use crate::files::{FileBytes, FileError};
+use crc::{Algorithm, CRC_32_CKSUM, Crc, Table};
 
+static PAGE_CRC: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&Algorithm { xorout: 0, ..CRC_32_CKSUM });
+
+/// What a page starts with, up to its version.
+const SIGNATURE: &[u8] = b"OggS\0";
+/// The bytes of a page before its table of segments. The last of them is their number.
 const HEADER: usize = 27;
 /// Above any cover picture, which is the one thing that makes a packet large.
 const MAX_PACKET: usize = 64 << 20;
@@ -13,90 +17,97 @@ const MAX_CUTS: usize = 1000;
 
 /// Where a packet starts.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct PacketPosition {
     pub page: u64,
     pub segment: u8,
 }
 
 /// Reads pages one at a time, and holds the last.
-pub(super) struct Pages {
-    reader: Reader,
+pub(super) struct OggPages {
+    file: FileBytes,
     /// Where in the file `bytes` starts.
     offset: u64,
     bytes: Vec<u8>,
     /// The segment at which the next packet starts.
     segment: usize,
     cuts: usize,
+    /// Whether anything was skipped to reach this page.
+    follows_junk: bool,
 }
 
-impl Pages {
-    pub fn new(mut reader: Reader, offset: u64) -> Result<Self, FileError> {
-        go_to(&mut reader, offset)?;
-        Ok(Self { reader, offset, bytes: Vec::new(), segment: 0, cuts: 0 })
+impl OggPages {
+    pub fn new(file: FileBytes) -> Self {
+        Self { file, offset: 0, bytes: Vec::new(), segment: 0, cuts: 0, follows_junk: false }
     }
 
-    /// Another reader of the same file, which must first go to a place.
+    /// Another reader of the same file, at its start.
     pub fn fork(&self) -> Self {
-        Self { reader: another(&self.reader), offset: 0, bytes: Vec::new(), segment: 0, cuts: 0 }
+        Self::new(self.file.fork())
     }
 
     /// Reads the next page, past anything that is not one, such as a tag. False if the file has no other whole page.
     pub fn advance(&mut self) -> Result<bool, FileError> {
         self.offset += self.bytes.len() as u64;
         self.segment = 0;
-        loop {
-            if let Err(error) = self.read_page() {
-                self.bytes.clear();
-                return if error.kind() == ErrorKind::UnexpectedEof { Ok(false) } else { Err(error.into()) };
-            }
+        let expected = self.offset;
+        while self.read_page()? {
             if self.is_intact() {
+                self.follows_junk = self.offset != expected;
                 return Ok(true);
             }
             self.skip_cut_page()?;
         }
+        Ok(false)
     }
 
     fn is_intact(&self) -> bool {
-        let mut sum = Crc32::new(0);
-        [&self.bytes[..22], &[0; 4], &self.bytes[26..]].into_iter().for_each(|part| sum.process_buf_bytes(part));
-        u64::from(sum.crc()) == number(&self.bytes, 22, 4)
+        let mut checksum = PAGE_CRC.digest();
+        [&self.bytes[..22], &[0; 4], &self.bytes[26..]].into_iter().for_each(|part| checksum.update(part));
+        u64::from(checksum.finalize()) == little_endian(&self.bytes, 22, 4)
     }
 
     /// A damaged page still ends where the next one starts, or the file ends. One that was cut short has run on into
     /// what was added later, such as a tag or another stream.
     fn skip_cut_page(&mut self) -> Result<(), FileError> {
-        let mut next = Vec::new();
-        self.reader.by_ref().take(4).read_to_end(&mut next)?;
+        let next = self.file.get(self.offset + self.bytes.len() as u64, SIGNATURE.len())?;
         self.cuts += 1;
-        if next.is_empty() || next == b"OggS" || self.cuts > MAX_CUTS {
-            return Err(FileError::Damaged(format!("the Ogg page at byte {} fails its checksum", self.offset)));
+        if next.is_empty() || next == SIGNATURE || self.cuts > MAX_CUTS {
+            return Err(self.damage("fails its checksum"));
         }
         self.offset += 1;
-        go_to(&mut self.reader, self.offset)
+        Ok(())
     }
 
-    fn read_page(&mut self) -> std::io::Result<()> {
+    /// An error that says what is wrong with this page.
+    pub fn damage(&self, fault: &str) -> FileError {
+        FileError::Damaged(format!("the Ogg page at byte {} {fault}", self.file.absolute(self.offset)))
+    }
+
+    /// Holds the first page from `offset` on, or none if there is no whole one.
+    fn read_page(&mut self) -> Result<bool, FileError> {
+        const SEARCH_BYTES: usize = 4096;
         self.bytes.clear();
-        self.read_more(HEADER)?;
-        while !self.bytes.starts_with(b"OggS\0") {
-            self.reader.seek_relative(1 - HEADER as i64)?;
-            self.offset += self.reader.skip_until(b'O')? as u64;
-            self.bytes = vec![b'O'];
-            self.read_more(HEADER - 1)?;
+        loop {
+            let ahead = self.file.get(self.offset, SEARCH_BYTES)?;
+            match ahead.windows(SIGNATURE.len()).position(|bytes| bytes == SIGNATURE) {
+                Some(at) => break self.offset += at as u64,
+                None if ahead.len() < SEARCH_BYTES => return Ok(false),
+                None => self.offset += (SEARCH_BYTES - SIGNATURE.len()) as u64,
+            }
         }
-        self.read_more(self.bytes[HEADER - 1].into())?;
-        self.read_more(size_of_segments(self.lacing()))
-    }
-
-    fn read_more(&mut self, count: usize) -> std::io::Result<()> {
-        let start = self.bytes.len();
-        self.bytes.resize(start + count, 0);
-        self.reader.read_exact(&mut self.bytes[start..])
+        let start = self.file.get(self.offset, HEADER + usize::from(u8::MAX))?;
+        let Some(lacing) = lacing_of(start) else { return Ok(false) };
+        let size = HEADER + lacing.len() + size_of_segments(lacing);
+        let page = self.file.get(self.offset, size)?;
+        if page.len() == size {
+            self.bytes.extend_from_slice(page);
+        }
+        Ok(!self.bytes.is_empty())
     }
 
     /// The size of each segment. One of less than 255 ends a packet.
     fn lacing(&self) -> &[u8] {
-        self.bytes.get(HEADER - 1).map_or(&[], |&count| &self.bytes[HEADER..][..count.into()])
+        lacing_of(&self.bytes).unwrap_or_default()
     }
 
     pub fn body(&self) -> &[u8] {
@@ -105,41 +116,51 @@ impl Pages {
 
     /// Whether it starts in the middle of a packet.
     fn is_continued(&self) -> bool {
-        number(&self.bytes, 5, 1) & 1 != 0
+        little_endian(&self.bytes, 5, 1) & 1 != 0
+    }
+
+    pub fn follows_junk(&self) -> bool {
+        self.follows_junk
     }
 
     pub fn starts_stream(&self) -> bool {
-        number(&self.bytes, 5, 1) & 2 != 0
+        little_endian(&self.bytes, 5, 1) & 2 != 0
     }
 
     pub fn ends_stream(&self) -> bool {
-        number(&self.bytes, 5, 1) & 4 != 0
+        little_endian(&self.bytes, 5, 1) & 4 != 0
     }
 
     /// The stream's position after the last packet that ends on this page, if one does.
     pub fn granule(&self) -> Option<i64> {
-        Some(number(&self.bytes, 6, 8) as i64).filter(|&granule| granule >= 0)
+        Some(little_endian(&self.bytes, 6, 8) as i64).filter(|&granule| granule >= 0)
     }
 
     pub fn serial(&self) -> u32 {
-        number(&self.bytes, 14, 4) as u32
+        little_endian(&self.bytes, 14, 4) as u32
     }
 
     pub fn sequence(&self) -> u32 {
-        number(&self.bytes, 18, 4) as u32
+        little_endian(&self.bytes, 18, 4) as u32
     }
 
     /// Where the next packet starts.
-    pub fn place(&self) -> Place {
-        Place { page: self.offset, segment: self.segment as u8 }
+    pub fn position(&self) -> PacketPosition {
+        PacketPosition { page: self.offset, segment: self.segment as u8 }
     }
 
     /// Where the last packet that ends on this page starts, unless that is on an earlier page or it is empty.
-    pub fn last_packet(&self) -> Option<Place> {
+    pub fn last_packet(&self) -> Option<PacketPosition> {
         let end = self.lacing().iter().rposition(|&size| size < 255)?;
         let start = self.lacing()[..end].iter().rposition(|&size| size < 255).map(|previous| previous + 1);
         let start = start.or((!self.is_continued()).then_some(0)).filter(|&start| self.lacing()[start] > 0)?;
-        Some(Place { page: self.offset, segment: start as u8 })
+        Some(PacketPosition { page: self.offset, segment: start as u8 })
+    }
+
+    /// Just after the last packet that ends on this page, if one does.
+    pub fn after_last_packet(&self) -> Option<PacketPosition> {
+        let end = self.lacing().iter().rposition(|&size| size < 255)?;
+        Some(PacketPosition { page: self.offset, segment: end as u8 + 1 })
     }
 
     /// Whether no other packet ends on this page.
@@ -147,14 +168,14 @@ impl Pages {
         self.lacing()[self.segment..].iter().all(|&size| size == 255)
     }
 
-    pub fn go_to(&mut self, place: Place) -> Result<(), FileError> {
-        go_to(&mut self.reader, place.page)?;
-        (self.offset, self.cuts) = (place.page, 0);
+    pub fn go_to(&mut self, position: PacketPosition) -> Result<(), FileError> {
+        self.offset = position.page;
+        self.cuts = 0;
         self.bytes.clear();
-        if !self.advance()? || self.lacing().len() < place.segment.into() {
-            return Err(FileError::damaged("it has changed since it was opened"));
+        if !self.advance()? || self.lacing().len() < position.segment.into() {
+            return Err(FileError::changed());
         }
-        self.segment = place.segment.into();
+        self.segment = position.segment.into();
         Ok(())
     }
 
@@ -191,6 +212,15 @@ impl Pages {
         }
     }
 
+    /// The next packet, which a stream of `codec` cannot do without.
+    pub fn read_header(&mut self, codec: &str) -> Result<Vec<u8>, FileError> {
+        let mut packet = Vec::new();
+        if !self.read_packet(&mut packet)? {
+            return Err(FileError::Damaged(format!("it ends within its {codec} headers")));
+        }
+        Ok(packet)
+    }
+
     fn advance_within(&mut self, serial: u32) -> Result<bool, FileError> {
         while !self.bytes.is_empty() && self.advance()? {
             if self.serial() == serial {
@@ -199,6 +229,10 @@ impl Pages {
         }
         Ok(false)
     }
+}
+
+fn lacing_of(page: &[u8]) -> Option<&[u8]> {
+    page.get(HEADER..HEADER + usize::from(*page.get(HEADER - 1)?))
 }
 
 fn size_of_segments(lacing: &[u8]) -> usize {

@@ -1,0 +1,212 @@
+//! Opus in Ogg (RFC 7845). A packet holds one part for each of the mono and stereo streams that carry the channels.
+
+use super::pages::OggPages;
+use super::{OggMapping, PacketDecoder, StreamHeaders, WAV_ORDERS};
+use crate::files::FileError;
+use crate::files::bytes::little_endian;
+use crate::files::error::contained;
+use crate::files::speakers::Arrangement;
+use crate::files::tags::SoundTags;
+use crate::large_stack::on_large_stack;
+use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, tamed};
+use opus_pure::OpusDecoder;
+
+/// The RFC asks for a pre-roll of 80 ms. But each 20 ms only halves the error in a band's level, so it takes 400 ms
+/// for a seek, or the seam of a loop, to give the samples that playing from the start does.
+pub(super) const MAPPING: OggMapping =
+    OggMapping { signature: b"OpusHead", read_headers, packets_overlap: false, pre_roll: 19_200 };
+
+/// Opus always decodes at this rate, whatever the encoder was given.
+const RATE: u32 = 48_000;
+/// In a header's table, a channel that no stream feeds.
+const SILENT: u8 = 255;
+
+#[derive(Clone)]
+struct OpusLayout {
+    streams: usize,
+    /// The first so many streams are stereo.
+    stereo_streams: usize,
+    /// For each channel of a WAV frame, which of the streams' channels it is, counting through them in order.
+    sources: Vec<u8>,
+    /// In 256ths of a decibel.
+    gain: i16,
+}
+
+fn read_headers(pages: &mut OggPages) -> Result<StreamHeaders, FileError> {
+    let header = pages.read_header("Opus")?;
+    let comments = pages.read_header("Opus")?;
+    let wrong = || FileError::damaged("its Opus header is wrong");
+    let Some((&[.., version, count, _, _, _, _, _, _, _, _, family], table)) = header.split_first_chunk::<19>() else {
+        return Err(wrong());
+    };
+    if version > 15 {
+        return Err(FileError::Unsupported(format!("Ogg Opus of version {version}")));
+    }
+    let channels = usize::from(count);
+    let arrangement = match family {
+        0 | 1 | 255 => Arrangement::of(channels, 0)?,
+        2 => Arrangement::Same(ambisonic(channels)?),
+        _ => return Err(FileError::Unsupported(format!("Opus of channel mapping family {family}"))),
+    };
+    let (streams, stereo_streams, sources) = match (family, table) {
+        (0, _) if channels <= 2 => (1, count - 1, &[0, 1][..channels]),
+        (1.., [streams, stereo, sources @ ..]) if sources.len() >= channels => {
+            (*streams, *stereo, &sources[..channels])
+        }
+        _ => return Err(wrong()),
+    };
+    let (streams, stereo_streams) = (usize::from(streams), usize::from(stereo_streams));
+    let is_fed = |&source: &u8| source == SILENT || usize::from(source) < streams + stereo_streams;
+    if !(1..=channels).contains(&streams) || stereo_streams > streams || !sources.iter().all(is_fed) {
+        return Err(wrong());
+    }
+    let sources = match family {
+        1 => WAV_ORDERS[channels - 1].iter().map(|&channel| sources[channel]).collect(),
+        _ => sources.to_vec(),
+    };
+    let layout = OpusLayout { streams, stereo_streams, sources, gain: little_endian(&header, 16, 2) as i16 };
+    Ok(StreamHeaders {
+        arrangement,
+        rate: RATE,
+        is_float: false,
+        pre_skip: little_endian(&header, 10, 2) as i64,
+        tags: SoundTags::from_vorbis_comments(comments.strip_prefix(b"OpusTags").ok_or_else(wrong)?),
+        new_decoder: Box::new(move || Ok(Box::new(OpusPacketDecoder::new(layout.clone())?))),
+    })
+}
+
+/// The AmbiX field that has so many channels (RFC 8486).
+fn ambisonic(channels: usize) -> Result<Channels, FileError> {
+    let field = |order| Ambisonics {
+        order,
+        periphonic: true,
+        ordering: AmbisonicOrdering::Acn,
+        scaling: AmbisonicScaling::Sn3d,
+    };
+    let found = (1..=3).map(field).map(Channels::Ambisonic).find(|layout| layout.count() == channels);
+    found.ok_or_else(|| FileError::Unsupported(format!("ambisonic Opus of {channels} channels")))
+}
+
+/// The library's own multistream decoder knows only the tables that `opusenc` writes, and ffmpeg writes others.
+struct OpusPacketDecoder {
+    layout: OpusLayout,
+    decoders: Vec<OpusDecoder>,
+    /// One stream's part of a packet, and its samples.
+    part: Vec<u8>,
+    samples: Vec<f32>,
+}
+
+impl OpusPacketDecoder {
+    fn new(layout: OpusLayout) -> Result<Self, FileError> {
+        let new = |stream| OpusDecoder::new(RATE as i32, if stream < layout.stereo_streams { 2 } else { 1 });
+        // Making a decoder takes 60 KB of stack. Using one takes far less.
+        let decoders: Result<Vec<_>, _> = on_large_stack(|| (0..layout.streams).map(new).collect())?;
+        let decoders = contained("an Opus header", || Ok(decoders?))?;
+        Ok(Self { layout, decoders, part: Vec::new(), samples: Vec::new() })
+    }
+
+    fn decode_streams(&mut self, mut packet: &[u8], out: &mut Vec<f32>) -> Result<(), Box<dyn std::error::Error>> {
+        let frames = opus_pure::packet::samples_48k(packet)?;
+        let OpusLayout { streams, sources, gain, .. } = &self.layout;
+        let gain = 10f32.powf(f32::from(*gain) / (20.0 * 256.0));
+        out.resize(frames * sources.len(), 0.0);
+        let mut first_source = 0;
+        for (stream, decoder) in self.decoders.iter_mut().enumerate() {
+            let mut part = packet;
+            if stream + 1 < *streams {
+                packet = split_part(packet, &mut self.part).ok_or("it ends within one of its streams")?;
+                part = &self.part;
+            }
+            let width = decoder.channels();
+            self.samples.resize(frames * width, 0.0);
+            if part.is_empty() || decoder.decode(part, frames, &mut self.samples)? != frames {
+                return Err("its streams differ in length".into());
+            }
+            self.samples.iter_mut().for_each(|sample| *sample = tamed(*sample * gain));
+            if *streams == 1 && sources[..] == [0, 1][..width] {
+                std::mem::swap(out, &mut self.samples);
+                break;
+            }
+            for (place, &source) in sources.iter().enumerate() {
+                let Some(channel) = usize::from(source).checked_sub(first_source).filter(|&at| at < width) else {
+                    continue;
+                };
+                for (frame, from) in out.chunks_exact_mut(sources.len()).zip(self.samples.chunks_exact(width)) {
+                    frame[place] = from[channel];
+                }
+            }
+            first_source += width;
+        }
+        Ok(())
+    }
+}
+
+impl PacketDecoder for OpusPacketDecoder {
+    fn decode(&mut self, packet: &[u8], out: &mut Vec<f32>) -> Result<(), FileError> {
+        out.clear();
+        if packet.is_empty() {
+            return Ok(());
+        }
+        contained("an Opus packet", || self.decode_streams(packet, out))
+    }
+
+    fn reset(&mut self) {
+        // It fails only for a rate or a number of channels that `new` would have refused.
+        self.decoders.iter_mut().for_each(|decoder| _ = decoder.reset_state());
+    }
+
+    fn frames_in(&self, packet: &[u8]) -> Option<usize> {
+        opus_pure::packet::samples_48k(packet).ok()
+    }
+}
+
+/// Takes one stream's part off the front of `packet`, and returns the rest.
+///
+/// Each part but the last is self-delimiting (RFC 6716, appendix B): its header ends with one length more than usual,
+/// of the last frame or of each. Without that length it is an ordinary packet, which is what `part` is set to.
+fn split_part<'a>(packet: &'a [u8], part: &mut Vec<u8>) -> Option<&'a [u8]> {
+    const VARIABLE_SIZES: u8 = 0x80;
+    const PADDED: u8 = 0x40;
+    fn take_byte(rest: &mut &[u8]) -> Option<u8> {
+        rest.split_off_first().copied()
+    }
+    fn take_length(rest: &mut &[u8]) -> Option<usize> {
+        match usize::from(take_byte(rest)?) {
+            short @ ..252 => Some(short),
+            long => Some(long + 4 * usize::from(take_byte(rest)?)),
+        }
+    }
+    let mut rest = packet;
+    // The bytes that the usual header accounts for, and the number of frames that have the extra length.
+    let mut known_bytes = 0usize;
+    let mut other_frames = 1;
+    match take_byte(&mut rest)? & 3 {
+        0 => {}
+        1 => other_frames = 2,
+        2 => known_bytes = take_length(&mut rest)?,
+        _ => {
+            let flags = take_byte(&mut rest)?;
+            let frames = usize::from(flags & 0x3F);
+            let mut has_more_padding = flags & PADDED != 0;
+            while has_more_padding {
+                let padding = take_byte(&mut rest)?;
+                known_bytes = known_bytes.checked_add(padding.min(254).into())?;
+                has_more_padding = padding == 255;
+            }
+            if flags & VARIABLE_SIZES == 0 {
+                other_frames = frames;
+            } else {
+                for _ in 1..frames {
+                    known_bytes = known_bytes.checked_add(take_length(&mut rest)?)?;
+                }
+            }
+        }
+    }
+    let header = &packet[..packet.len() - rest.len()];
+    let body_bytes = known_bytes.checked_add(other_frames * take_length(&mut rest)?)?;
+    let (body, after) = rest.split_at_checked(body_bytes)?;
+    part.clear();
+    part.extend_from_slice(header);
+    part.extend_from_slice(body);
+    Some(after)
+}
