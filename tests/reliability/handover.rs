@@ -31,6 +31,8 @@ fn steady(frames: usize) -> Sound {
 fn play(handle: &mut MixerHandle, row: u32, head: &Arc<QueueNode>, slot: Option<u16>) {
     let mut props = Props::default();
     props.sends[0].slot = slot.map(SlotId);
+    // Some rows need a band-limiting filter, which the mixer makes itself.
+    props.motion.pitch = 1.0 + (row / 2 % 8) as f32;
     handle.add_source(Row(row), &props);
     let (head, link, position) = (Arc::clone(head), Arc::clone(head), Position::default());
     let cue = Cue { scene: SceneId(0), format: FORMAT, head, link, position, fade_in: false, start: Duration::ZERO };
@@ -135,6 +137,26 @@ fn nor_does_it_when_mailbox_and_handle_both_hold_changes() {
         (0..3).for_each(|_| _ = render(mixer));
         handle.relay();
     });
+}
+
+#[test]
+fn a_filter_may_raise_each_band_by_10_db() {
+    // A steady level lies far below the corner of the low shelf, where the gain is squared, and the alternating one
+    // far above that of the high shelf.
+    let level = |filter: Filter, alternates: bool| {
+        let (mut handle, mut mixer) = open();
+        let samples: Vec<f32> = (0..9 * BLOCK).map(|at| if alternates && at % 2 == 0 { -0.01 } else { 0.01 }).collect();
+        let clip = Clip::new(FORMAT, samples.len(), Some(bytemuck::cast_slice(&samples))).unwrap();
+        play(&mut handle, 0, &QueueNode::first(Sound::Clip(clip.into()), 0, None), None);
+        handle.props_mut(Row(0)).direct = filter;
+        sync(&mut mixer, &mut handle);
+        [(); 8].map(|()| render(&mut mixer))[7]
+    };
+    for (gain, expected) in [(2.0, 4.0), (Filter::MAX_BAND_GAIN, 10.0), (100.0, 10.0)] {
+        let bass = level(Filter { gain_lf: gain, ..Filter::NONE }, false) / level(Filter::NONE, false);
+        let treble = level(Filter { gain_hf: gain, ..Filter::NONE }, true) / level(Filter::NONE, true);
+        assert!((bass / expected - 1.0).abs() < 0.01 && (treble / expected - 1.0).abs() < 0.01, "{bass} {treble}");
+    }
 }
 
 /// Passes its input on, and does what it should not after four blocks.

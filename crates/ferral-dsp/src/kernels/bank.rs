@@ -1,8 +1,9 @@
 //! Eight second-order filters side by side, one a lane: a recursive filter vectorises across signals, not along them.
 
 use super::shuffle::transpose_halves;
-use super::{BLOCK, Biquad, Block, LANES};
+use super::{BLOCK, Biquad, Block, LANES, NEGLIGIBLE};
 use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
+use std::ops::Range;
 
 /// The last two inputs and outputs of a filter. This form takes a change of coefficients without a jump.
 pub type FilterMemory = [f32; 4];
@@ -42,27 +43,28 @@ impl FilterBank {
         [self.memory[0][lane], self.memory[1][lane], self.memory[2][lane], self.memory[3][lane]]
     }
 
-    /// Filters `frames` of each signal in place.
+    /// Filters `frames` of each signal in place. They start at a multiple of four.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, signals: &mut [Block; LANES], frames: usize) {
-        let frames = frames.min(BLOCK);
+    pub fn run<S: Simd>(&mut self, simd: S, signals: &mut [Block; LANES], frames: Range<usize>) {
+        let end = frames.end.min(BLOCK);
         let zero = f32x8::splat(simd, 0.0);
         let (mut terms, mut strides, mut memory) = ([zero; 5], [zero; 5], [zero; 4]);
         for k in 0..5 {
             terms[k] = f32x8::load_array_ref(simd, &self.from[k]);
-            strides[k] = (f32x8::load_array_ref(simd, &self.to[k]) - terms[k]) * (frames.div_ceil(4) as f32).recip();
+            strides[k] =
+                (f32x8::load_array_ref(simd, &self.to[k]) - terms[k]) * (frames.len().div_ceil(4) as f32).recip();
         }
         for (memory, row) in memory.iter_mut().zip(&self.memory) {
             *memory = f32x8::load_array_ref(simd, row);
         }
-        for quad in 0..frames / 4 {
+        for quad in frames.start / 4..end / 4 {
             four_frames(simd, signals, quad, 4, &mut terms, &strides, &mut memory);
         }
-        if !frames.is_multiple_of(4) {
-            four_frames(simd, signals, frames / 4, frames % 4, &mut terms, &strides, &mut memory);
+        if !end.is_multiple_of(4) {
+            four_frames(simd, signals, end / 4, end % 4, &mut terms, &strides, &mut memory);
         }
         for (memory, row) in memory.iter().zip(&mut self.memory) {
-            memory.store_array(row);
+            memory.abs().simd_lt(NEGLIGIBLE).select(zero, *memory).store_array(row);
         }
     }
 }
@@ -109,6 +111,22 @@ mod tests {
     use crate::kernels::Section;
 
     #[test]
+    fn a_filter_comes_to_exact_rest_with_no_flushing_to_zero() {
+        let mut bank = FilterBank::PASSING;
+        for (lane, gain) in [0.001, 0.1, 0.9, 3.16].into_iter().enumerate() {
+            let high = Section::high_shelf(gain, 0.1.into(), 1.0).into();
+            let low = Section::low_shelf(gain, 0.005.into(), 1.0).into();
+            bank.load(lane, &high, &high, &[1.0, -1.0, 0.5, 0.3]);
+            bank.load(lane + 4, &low, &low, &[1.0, -1.0, 0.5, 0.3]);
+        }
+        for _ in 0..10 {
+            let mut signals = [Block::SILENT; _];
+            dispatch!(crate::kernels::level(), simd => bank.run(simd, &mut signals, 0..BLOCK));
+        }
+        assert_eq!(bank.memory, [[0.0; _]; 4]);
+    }
+
+    #[test]
     fn each_lane_follows_its_own_recurrence_across_blocks() {
         let filter = |lane: usize| Biquad::from(Section::high_shelf(0.1 + 0.1 * lane as f32, 0.1.into(), 1.0));
         let input = |lane: usize, frame: usize| ((frame * frame + 7 * lane) % 23) as f32 / 23.0 - 0.5;
@@ -118,7 +136,7 @@ mod tests {
             for frames in [1, 7, BLOCK, 30] {
                 let mut signals =
                     std::array::from_fn(|lane| Block(std::array::from_fn(|frame| input(lane, done + frame))));
-                dispatch!(level, simd => bank.run(simd, &mut signals, frames));
+                dispatch!(level, simd => bank.run(simd, &mut signals, 0..frames));
                 for (lane, frame) in (0..LANES).flat_map(|lane| (0..frames).map(move |frame| (lane, frame))) {
                     let (Biquad { b0, b1, b2, a1, a2 }, [x1, x2, y1, y2]) = (filter(lane), expected[lane]);
                     let x = input(lane, done + frame);

@@ -3,12 +3,16 @@
 use fearless_simd::{f32x8, prelude::*};
 use std::ops::{Deref, DerefMut};
 
-/// The samples in a vector.
+/// The floats in a vector, and nothing else: a count that merely equals this has a name of its own.
 pub const LANES: usize = 8;
 /// The most frames that are processed at a time. A call may ask for any number from 1 to this.
 pub const BLOCK: usize = 512;
 /// The most buses in a set: one for each bit of a mask.
 pub const MAX_BUSES: usize = 64;
+
+/// -300 dB. What dies away is set to zero below this, since subnormal numbers are slow wherever the processor cannot be
+/// told to flush them, as in WebAssembly.
+pub const NEGLIGIBLE: f32 = 1e-15;
 
 /// The samples that a `Block` has room for.
 pub const PADDED_BLOCK: usize = BLOCK + 2 * LANES;

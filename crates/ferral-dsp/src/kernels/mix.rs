@@ -1,11 +1,30 @@
 //! Adding a signal into buses, with gains that move in a straight line. Runs on the mixer's thread.
 
-use super::{BLOCK, Block, LANES};
+use super::{BLOCK, Block, LANES, NEGLIGIBLE};
 use fearless_simd::{Simd, f32x8, prelude::*};
+use std::ops::Range;
 
 /// Where a kernel writes a block. It puts the vectors in order, so a reader can mix without a pass through memory.
-pub trait VectorSink<S: Simd> {
+pub trait VectorSink<S: Simd>: Sized {
     fn put(&mut self, vector: usize, samples: f32x8<S>);
+
+    /// The same sink, for samples that are to be multiplied by `factor`.
+    #[inline(always)]
+    fn scaled(self, factor: f32) -> impl VectorSink<S> {
+        ScaledSink { sink: self, factor }
+    }
+}
+
+struct ScaledSink<K> {
+    sink: K,
+    factor: f32,
+}
+
+impl<S: Simd, K: VectorSink<S>> VectorSink<S> for ScaledSink<K> {
+    #[inline(always)]
+    fn put(&mut self, vector: usize, samples: f32x8<S>) {
+        self.sink.put(vector, samples * self.factor);
+    }
 }
 
 impl<S: Simd> VectorSink<S> for &mut Block {
@@ -32,7 +51,7 @@ impl Glide {
         let span = (*left).max(frames as u32);
         *left = span - frames as u32;
         let slope = (span as f32).recip();
-        Self { frames, share: if *left == 0 { 1.0 } else { frames as f32 * slope }, slope }
+        Self { frames, share: if *left == 0 { 1.0 } else { frames as u32 as f32 * slope }, slope }
     }
 
     #[inline(always)]
@@ -40,10 +59,20 @@ impl Glide {
         self.share == 1.0
     }
 
+    /// The same ramp over some `frames` of this block, for a value that has been moved over the frames before them.
+    #[inline(always)]
+    pub fn part(self, frames: Range<usize>) -> Self {
+        let slope = self.slope / (1.0 - frames.start as f32 * self.slope);
+        let arrives = self.arrives() && frames.end == self.frames;
+        Self { frames: frames.len(), share: if arrives { 1.0 } else { frames.len() as f32 * slope }, slope }
+    }
+
     /// Moves `value` over this block.
     #[inline(always)]
     pub fn advance(self, value: &mut f32, target: f32) {
-        *value = if self.arrives() { target } else { *value + (target - *value) * self.share };
+        // A ramp that starts again in each block would near a target of 0 for ever, through the subnormal numbers.
+        let way = target - *value;
+        *value = if self.arrives() || way.abs() < NEGLIGIBLE { target } else { *value + way * self.share };
     }
 
     /// The vectors that hold the block.
@@ -125,6 +154,16 @@ impl<S: Simd, const N: usize> VectorSink<S> for Fan<'_, S, N> {
             let sum = &mut bus.as_chunks_mut().0[vector];
             samples.mul_add(slope.step(), f32x8::load_array_ref(samples.simd, sum)).store_array(sum);
         }
+    }
+
+    /// The factor goes into the gains, and so costs nothing for each vector.
+    #[inline(always)]
+    fn scaled(mut self, factor: f32) -> impl VectorSink<S> {
+        for slope in &mut self.slopes {
+            slope.gains *= factor;
+            slope.stride *= factor;
+        }
+        self
     }
 }
 

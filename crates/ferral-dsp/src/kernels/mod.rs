@@ -27,7 +27,7 @@ mod shuffle;
 
 pub use bank::{FilterBank, FilterMemory};
 pub use biquad::Biquad;
-pub use block::{BLOCK, Block, Buses, LANES, MAX_BUSES, PADDED_BLOCK, vectors};
+pub use block::{BLOCK, Block, Buses, LANES, MAX_BUSES, NEGLIGIBLE, PADDED_BLOCK, vectors};
 pub use delay::{Delay, Delays};
 pub use envelope::EnvelopeFollower;
 pub use fft::{Fft, FftWorkspace};
@@ -42,6 +42,6 @@ pub use mix::{Fan, Glide, RampedGains, Slope, VectorSink, mix, peak};
 pub use oscillator::{Oscillator, Wave, sine};
 pub use prefetch::Hint;
 pub use recursion::Recursion;
-pub use resample::{MAX_TAPS, ResampleFilter, Resampler, ResamplerInput, Step, convert_rate, resample};
+pub use resample::{BandLimiter, MAX_TAPS, ResampleFilter, Resampler, ResamplerInput, Step, convert_rate, resample};
 pub use section::{Corner, Section};
 pub use shuffle::transpose_halves;

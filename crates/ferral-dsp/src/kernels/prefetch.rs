@@ -18,6 +18,20 @@ impl Hint {
         Self { address: std::ptr::from_ref(value).addr(), bytes: size_of_val(value).min(Self::MOST_BYTES) }
     }
 
+    /// So many `values` from `first` on, whether or not they all exist.
+    #[inline(always)]
+    pub fn of_part<T>(values: &[T], first: usize, count: usize) -> Self {
+        let address = values.as_ptr().wrapping_add(first).addr();
+        Self { address, bytes: (count * size_of::<T>()).min(Self::MOST_BYTES) }
+    }
+
+    /// For a small value, which may still straddle two cache lines.
+    #[inline(always)]
+    pub fn fetch_ends(self) {
+        fetch_line(self.address);
+        fetch_line(self.address.wrapping_add(self.bytes).wrapping_sub(1));
+    }
+
     #[inline(always)]
     pub fn fetch(self) {
         for offset in (0..self.bytes).step_by(CACHE_LINE) {

@@ -7,8 +7,6 @@ use std::f64::consts::{LN_2, PI};
 
 /// The highest frequency that a design is made for.
 const HIGHEST: f32 = 0.49;
-/// The least gain of a shelf at its corner. A gain of 0 would put poles on the unit circle.
-const LEAST_GAIN: f32 = 0.001;
 /// Past this a band is flat over all that can be heard, and its slow pole would outlast any sound.
 const MOST_DAMPING: f64 = 256.0;
 
@@ -41,10 +39,13 @@ pub struct Section {
 }
 
 impl Section {
+    /// The least gain of a shelf at its corner. A gain of 0 would put poles on the unit circle.
+    pub const LEAST_GAIN: f32 = 0.001;
+
     /// 1 at 0 Hz, `gain` at the corner, `gain²` at half the rate. A `slope` of 1 is the steepest without overshoot.
     #[inline]
     pub fn high_shelf(gain: f32, corner: Corner, slope: f64) -> Self {
-        let gain = f64::from(gain.max(LEAST_GAIN));
+        let gain = f64::from(gain.max(Self::LEAST_GAIN));
         let damping = if slope < 1.0 { (gain + gain.recip()) * (slope.recip() - 1.0) + 2.0 } else { 2.0 }.sqrt();
         Self { centre: Corner(corner.0 * gain.sqrt()), damping, mix: [gain * gain, gain * damping, 1.0] }
     }

@@ -30,6 +30,15 @@ fn zip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
     (low.0.combine(high.0), low.1.combine(high.1))
 }
 
+/// Whether one instruction can pick bytes by indices in a vector. SSE2 has none.
+#[inline(always)]
+pub fn has_byte_shuffle<S: Simd>(#[allow(unused_variables, reason = "only x86 asks")] simd: S) -> bool {
+    cfg_select! {
+        any(target_arch = "x86", target_arch = "x86_64") => simd.level().as_avx2().is_some(),
+        _ => true,
+    }
+}
+
 /// A vector of eight integers or floats.
 pub trait Summable<S: Simd>: Copy + Add<Output = Self> + Bytes<Bytes = <f32x8<S> as Bytes>::Bytes> {}
 

@@ -1,10 +1,21 @@
-//! Changing the rate of a sound: the resamplers on offer, and the one kernel that runs them all.
+//! Changing the rate of a sound: the resamplers on offer, and the kernels that run them.
 
+/// `[f(0), f(1), …]`, spelt out: a closure that `array::from_fn` failed to inline would lose the vector level.
+macro_rules! each {
+    ($lane:ident in $($index:literal)* => $body:expr) => { [$({ let $lane: usize = $index; $body }),*] };
+    ($lane:ident => $body:expr) => { each!($lane in 0 1 2 3 4 5 6 7 => $body) };
+}
+
+mod band_limiter;
+mod input;
 mod kernel;
+mod positions;
 mod row;
 mod tables;
 
-pub use kernel::{ResamplerInput, resample};
+pub use band_limiter::BandLimiter;
+pub use input::ResamplerInput;
+pub use kernel::resample;
 pub use tables::{ResampleFilter, Resampler};
 
 use super::{BLOCK, Block, LANES, level};
@@ -25,7 +36,10 @@ impl Step {
     /// The nearest step to a ratio that is not negative.
     #[inline(always)]
     pub fn of(ratio: f64) -> Self {
-        Self((ratio * Self::ONE.0 as f64 + 0.5).min(Self::MAX.0 as f64) as i64 as u64)
+        // From 2²⁰ to 2²¹, the last bit of a double is worth 2⁻³², so adding 2²⁰ rounds to a step.
+        const OFFSET: f64 = (1 << 20) as f64;
+        const MOST: f64 = (Step::MAX.0 >> 32) as f64;
+        Self(((if ratio < MOST { ratio } else { MOST }) + OFFSET).to_bits().saturating_sub(OFFSET.to_bits()))
     }
 
     /// The whole frames and the fraction that are reached from `fraction` after `frames` of output.
@@ -39,7 +53,7 @@ impl Step {
 /// A whole sound at another rate, by the best resampler. It allocates, so it is not for the mixer's thread.
 pub fn convert_rate(samples: &[f32], from: u32, to: u32) -> Vec<f32> {
     let step = Step::of(f64::from(from) / f64::from(to));
-    let filter = Resampler::best().filter(step, 0, from);
+    let filter = Resampler::best().fixed_filter(step, 0, from);
     let frames = (samples.len() as u64 * u64::from(to)).div_ceil(from.into()) as usize;
     let mut padded = vec![0.0; filter.behind() + step.reach(0, frames + BLOCK).0.max(samples.len()) + MAX_TAPS];
     padded[filter.behind()..][..samples.len()].copy_from_slice(samples);

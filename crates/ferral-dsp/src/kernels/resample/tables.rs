@@ -1,5 +1,6 @@
 //! The resamplers and their filters. Tables are made on the thread that first asks for a resampler, never the mixer's.
 
+use super::band_limiter::{BandLimiter, LowPass};
 use super::row::{PHASE_BITS, quantised};
 use super::{MAX_TAPS, Step};
 use std::f64::consts::PI;
@@ -29,7 +30,7 @@ include!(concat!(env!("OUT_DIR"), "/default_filters.rs"));
 
 /// How output frames are made from data.
 #[derive(Clone, Copy)]
-pub enum ResampleFilter {
+pub enum ResampleFilter<'a> {
     /// They are the data.
     Copy,
     /// Each is the frame at or before its position.
@@ -42,9 +43,11 @@ pub enum ResampleFilter {
     Long(&'static TapTable),
     /// A multiple of sixteen taps, interpolated between two phases.
     Sinc(&'static TapTable),
+    /// A multiple of sixteen taps at the nearest phase.
+    LowPass(LowPass<'a>),
 }
 
-impl ResampleFilter {
+impl ResampleFilter<'_> {
     /// The frames after the one at an output's position that it is made from.
     #[inline(always)]
     pub fn ahead(self) -> usize {
@@ -53,6 +56,7 @@ impl ResampleFilter {
             Self::Short(_) => 4,
             Self::Long(_) => 8,
             Self::Sinc(table) => table.taps / 2,
+            Self::LowPass(low_pass) => low_pass.taps / 2,
         }
     }
 
@@ -65,7 +69,7 @@ impl ResampleFilter {
 
 enum Design {
     /// A filter that needs no table to be made.
-    Ready(ResampleFilter),
+    Ready(ResampleFilter<'static>),
     /// The weight of a frame that lies this far after the output's position.
     Curve(fn(f64) -> f64),
     /// At least `taps`, with the stop band `attenuation` decibels down from `edge` times the lower of the two rates.
@@ -98,7 +102,8 @@ const DESIGNS: [(&CStr, Design); Resampler::COUNT] = [
 ];
 
 /// Each resampler's one filter, or one for each band. The default's are not here.
-static FILTERS: [OnceLock<Vec<ResampleFilter>>; Resampler::COUNT] = [const { OnceLock::new() }; Resampler::COUNT];
+static FILTERS: [OnceLock<Vec<ResampleFilter<'static>>>; Resampler::COUNT] =
+    [const { OnceLock::new() }; Resampler::COUNT];
 
 /// A resampler whose tables exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,7 +133,16 @@ impl Resampler {
 
     /// The filter for data of `rate` that is read by `step` from a position with this `fraction`.
     #[inline(always)]
-    pub fn filter(self, step: Step, fraction: u32, rate: u32) -> ResampleFilter {
+    pub fn filter(self, step: Step, fraction: u32, rate: u32, band_limiter: &mut BandLimiter) -> ResampleFilter<'_> {
+        if step > BandLimiter::HARMLESS && self == Self::DEFAULT {
+            return ResampleFilter::LowPass(band_limiter.low_pass(step));
+        }
+        self.fixed_filter(step, fraction, rate)
+    }
+
+    /// The same among the filters that all mixers share.
+    #[inline(always)]
+    pub(super) fn fixed_filter(self, step: Step, fraction: u32, rate: u32) -> ResampleFilter<'static> {
         if step == Step::ONE && fraction == 0 {
             return ResampleFilter::Copy;
         }
@@ -156,7 +170,7 @@ fn band_of(step: Step) -> usize {
 }
 
 impl Design {
-    fn filters(&self) -> Vec<ResampleFilter> {
+    fn filters(&self) -> Vec<ResampleFilter<'static>> {
         match *self {
             Self::Ready(filter) => vec![filter],
             Self::Fitted => Vec::new(),

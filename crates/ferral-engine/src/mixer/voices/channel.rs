@@ -25,7 +25,7 @@ pub(crate) struct PathSet {
 }
 
 #[derive(Clone)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct VoiceChannel {
     pub direct: DryPath,
     pub sends: [Fader<FIELD_CHANNELS>; MAX_SENDS],

@@ -23,6 +23,12 @@ const WINDOW: usize = (Step::MAX.0 >> 32) as usize * LANES + 2 * MAX_TAPS;
 /// The last sample of a sound dies away in one part in this many of a second.
 const TAILS_A_SECOND: u32 = 200;
 
+/// The frames of data from a position on that `frames` of output, rounded up to whole vectors, are made from.
+#[inline(always)]
+pub(crate) fn frames_ahead(filter: ResampleFilter, step: Step, fraction: u32, frames: usize) -> usize {
+    step.reach(fraction, frames.next_multiple_of(LANES)).0 + filter.ahead() + 1
+}
+
 /// A window for each kind of sample.
 pub(crate) struct Windows {
     integers: Box<[i16; WINDOW]>,
@@ -45,7 +51,7 @@ pub(crate) struct ReadPlan<'a> {
     sample_kind: SampleKind,
     /// The frames over which the last sample of a sound dies away, so that an end in mid-wave does not click.
     tail_frames: i64,
-    filter: ResampleFilter,
+    filter: ResampleFilter<'a>,
     step: Step,
     /// The data, if it comes from a stream.
     pub staging: Option<&'a Staging>,
@@ -58,7 +64,7 @@ impl<'a> ReadPlan<'a> {
         playhead: &Playhead,
         phase: VoicePhase,
         looping: bool,
-        filter: ResampleFilter,
+        filter: ResampleFilter<'a>,
         step: Step,
     ) -> Self {
         Self {
@@ -156,10 +162,27 @@ impl<'a> Cursor<'a> {
         false
     }
 
-    /// The frames from the position on that `frames` of output, rounded up to whole vectors, are made from.
     #[inline(always)]
     fn frames_ahead(&self, plan: &ReadPlan, frames: usize) -> usize {
-        plan.step.reach(self.position.fraction, frames.next_multiple_of(LANES)).0 + plan.filter.ahead() + 1
+        frames_ahead(plan.filter, plan.step, self.position.fraction, frames)
+    }
+
+    /// The most frames of output that can be read at once: those that fit a window, or more if none is needed.
+    #[inline(always)]
+    fn longest_read(&self, plan: &ReadPlan) -> usize {
+        let windowed = plan.longest_read();
+        if windowed < BLOCK
+            && let Some((clip, _)) = self.clear_of_joins(plan, 0)
+            && (match plan.sample_kind {
+                SampleKind::I16 => clip.mono::<i16>().is_some(),
+                SampleKind::F32 => clip.mono::<f32>().is_some(),
+            })
+        {
+            let room = self.node.exit(self.position.frame, plan.looping) - self.position.frame - MAX_TAPS as i64;
+            let frames = ((room.clamp(0, i32::MAX.into()) as u64) << 32) / plan.step.0;
+            return windowed.max((frames as usize).min(BLOCK) / LANES * LANES);
+        }
+        windowed
     }
 
     /// The data of the next `frames`, as far as that is simple to tell.
@@ -267,7 +290,7 @@ pub(crate) struct ChannelReader<'a, 'b> {
 }
 
 impl ChannelReader<'_, '_> {
-    /// Puts these `frames` of the block, at most `ReadPlan::longest_read`, into `sink`.
+    /// Puts these `frames` of the block, at most `Cursor::longest_read`, into `sink`.
     #[inline(always)]
     pub fn read<S: Simd>(&mut self, simd: S, frames: Range<usize>, sink: impl VectorSink<S>) {
         let Self { cursor, plan, channel, history, windows } = self;
@@ -286,9 +309,9 @@ impl ChannelReader<'_, '_> {
     /// Fills the first `frames` of `block`, in as many reads as that takes.
     #[inline(always)]
     pub fn fill<S: Simd>(mut self, simd: S, frames: usize, block: &mut Block) {
-        let longest = self.plan.longest_read();
         let mut done = 0;
         loop {
+            let longest = self.cursor.longest_read(self.plan);
             self.read(simd, done..frames.min(done + longest), &mut *block);
             done += longest;
             if done >= frames {

@@ -5,11 +5,16 @@
 
 use super::channel::{PathSet, VoiceChannel};
 use super::pipeline::Destination;
+use super::route::PathUse;
 use super::voice::Voice;
 use crate::mixer::fader::bits;
 use crate::mixer::{MAX_SENDS, SlotId};
 use fearless_simd::Simd;
 use ferral_dsp::kernels::{Block, FilterBank, Glide, boxed_array};
+use std::ops::Range;
+
+/// A shelf that is far from its target is designed this many times in the length of a ramp.
+const DESIGNS_A_RAMP: usize = 8;
 
 /// The channels that a waiting signal can belong to. Those of the voice that is being rendered are held apart, since
 /// the rest of that voice is borrowed.
@@ -48,7 +53,8 @@ impl WaitingSignal {
 pub(crate) struct FilterBatch {
     count: usize,
     waiting: [WaitingSignal; FilterBank::FILTERS],
-    signals: Box<[Block; FilterBank::FILTERS]>,
+    /// Those that wait, and the next. So there is one more than a bank takes.
+    signals: Box<[Block; FilterBank::FILTERS + 1]>,
 }
 
 impl FilterBatch {
@@ -65,41 +71,82 @@ impl FilterBatch {
         self.count == 0
     }
 
-    /// Takes a copy of `signal`, a channel of the current voice, for each different filter among `paths`. Returns the
-    /// mask of those paths that need no filter.
+    /// Where a channel is to be resampled to, before `distribute`. If it needs a filter, it can then wait where it is.
     #[inline(always)]
-    pub fn submit<S: Simd>(
+    pub fn signal_mut(&mut self) -> &mut Block {
+        &mut self.signals[self.count]
+    }
+
+    /// Sends that signal, a `channel` of the current voice, down its `paths`: at once where they have no filter, and
+    /// else by one waiting signal for each different filter.
+    #[inline(always)]
+    pub fn distribute<S: Simd>(
         &mut self,
         simd: S,
-        signal: &Block,
+        channel: usize,
+        paths: PathSet,
+        path_use: PathUse,
+        channels: &mut ChannelsSoFar,
+        to: &mut Destination,
+    ) {
+        let current = &mut channels.current_voice[channel];
+        let mut filtered = 0;
+        if path_use == PathUse::FiltersOrSends {
+            for path in bits(paths.mask.into()) {
+                filtered |= u8::from(!current.filters[path].is_flat()) << path;
+            }
+        }
+        if filtered != paths.mask {
+            current.add(
+                simd,
+                &self.signals[self.count],
+                &PathSet { mask: paths.mask & !filtered, ..paths },
+                to.dry,
+                to.slots,
+            );
+        }
+        if filtered != 0 {
+            self.enqueue(simd, channel, PathSet { mask: filtered, ..paths }, channels, to);
+        }
+    }
+
+    #[inline(never)]
+    fn enqueue<S: Simd>(
+        &mut self,
+        simd: S,
         channel: usize,
         paths: PathSet,
         channels: &mut ChannelsSoFar,
         to: &mut Destination,
-    ) -> u8 {
+    ) {
+        let voice = channels.earlier_voices.len();
         let mut left = paths.mask;
-        let mut unfiltered = 0;
         while left != 0 {
             let filters = &channels.current_voice[channel].filters;
-            let filter = &filters[left.trailing_zeros() as usize];
-            let mut alike = 0;
-            for path in bits(left.into()) {
-                alike |= u8::from(filters[path].matches(filter)) << path;
+            let first = left.trailing_zeros() as usize;
+            let mut alike = 1 << first;
+            for path in bits(left.into()).skip(1) {
+                alike |= u8::from(filters[path].matches(&filters[first])) << path;
             }
             left &= !alike;
-            if filter.is_flat() {
-                unfiltered |= alike;
-                continue;
-            }
-            let voice = channels.earlier_voices.len();
-            self.signals[self.count].copy_from(signal, to.frames);
             self.waiting[self.count] = WaitingSignal { voice, channel, paths: PathSet { mask: alike, ..paths } };
             self.count += 1;
+            // Filters work in place, so the next one needs a copy of the signal as it is now.
+            if left != 0 {
+                self.copy_signal(self.count - 1, self.count, to.frames);
+            }
             if self.count == FilterBank::FILTERS {
                 self.flush(simd, channels, to);
+                if left != 0 {
+                    self.copy_signal(FilterBank::FILTERS, 0, to.frames);
+                }
             }
         }
-        unfiltered
+    }
+
+    fn copy_signal(&mut self, from: usize, to: usize, frames: usize) {
+        let [from, to] = self.signals.get_disjoint_mut([from, to]).expect("they are two of the signals");
+        to.copy_from(from, frames);
     }
 
     /// Filters the signals that wait, and adds them to their buses.
@@ -108,7 +155,16 @@ impl FilterBatch {
         simd.vectorize(
             #[inline(always)]
             || {
-                self.filter(simd, channels, to);
+                let mut stride = to.frames;
+                if self.waiting[..self.count]
+                    .iter()
+                    .any(|waiting| channels.of(waiting).filters[waiting.first_path()].is_far_from_target())
+                {
+                    stride = (to.ramp_frames as usize / DESIGNS_A_RAMP + 1).next_multiple_of(4);
+                }
+                for start in (0..to.frames).step_by(stride) {
+                    self.filter(simd, start..to.frames.min(start + stride), channels, to);
+                }
                 for (waiting, signal) in self.waiting[..self.count].iter().zip(&*self.signals) {
                     let channel = channels.of(waiting);
                     for path in bits(waiting.paths.mask.into()).skip(1) {
@@ -121,20 +177,24 @@ impl FilterBatch {
         );
     }
 
+    /// Filters some `frames` of each signal, with coefficients that move in a straight line over them.
     #[inline(always)]
-    fn filter<S: Simd>(&mut self, simd: S, channels: &mut ChannelsSoFar, to: &Destination) {
+    fn filter<S: Simd>(&mut self, simd: S, frames: Range<usize>, channels: &mut ChannelsSoFar, to: &Destination) {
         // One bank of high shelves and one of low shelves. A bank that no signal needs is not run.
         let mut banks = [FilterBank::PASSING; 2];
-        let mut needed = [false; 2];
+        let mut needed = 0;
         for (lane, waiting) in self.waiting[..self.count].iter().enumerate() {
             let filter = &mut channels.of(waiting).filters[waiting.first_path()];
-            let [high, low] = filter.load(&mut banks, lane, to.corners, waiting.paths.glide, 2 * to.ramp_frames);
-            needed[0] |= high;
-            needed[1] |= low;
+            let glide = waiting.paths.glide.part(frames.clone());
+            needed |= filter.load(&mut banks, lane, to.corners, glide, to.ramp_frames);
         }
-        for (bank, is_needed) in banks.iter_mut().zip(needed) {
-            if is_needed {
-                bank.run(simd, &mut self.signals, to.frames);
+        for (index, bank) in banks.iter_mut().enumerate() {
+            if needed >> index & 1 != 0 {
+                bank.run(
+                    simd,
+                    self.signals.first_chunk_mut().expect("there is a signal for each filter"),
+                    frames.clone(),
+                );
             }
         }
         for (lane, waiting) in self.waiting[..self.count].iter().enumerate() {

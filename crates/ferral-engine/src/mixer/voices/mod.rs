@@ -13,5 +13,6 @@ pub mod route;
 pub mod scene;
 pub mod schedule;
 pub mod shelf_pair;
+pub mod shortcut;
 pub mod stream_source;
 pub mod voice;

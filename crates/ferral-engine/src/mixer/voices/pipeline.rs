@@ -1,6 +1,5 @@
 //! The one way from a voice's data to the buses: resample, filter, add. Runs on the mixer's thread.
 
-use super::channel::PathSet;
 use super::cursor::{ChannelReader, Cursor, ReadPlan, Windows};
 use super::filter_batch::{ChannelsSoFar, FilterBatch};
 use super::route::{PathUse, Routing};
@@ -10,7 +9,7 @@ use crate::mixer::clock::Clock;
 use crate::mixer::dry_path::DryBuses;
 use crate::mixer::slots::slot::MixerSlot;
 use fearless_simd::Simd;
-use ferral_dsp::kernels::{Block, Corner, Glide};
+use ferral_dsp::kernels::{BandLimiter, Corner, Glide, apart};
 use std::sync::Arc;
 
 /// Where the signals of one block go, and what all voices need to know of that block.
@@ -29,23 +28,28 @@ pub(crate) struct Destination<'a> {
 struct VoiceBlock<'a> {
     cursor: Cursor<'a>,
     plan: &'a ReadPlan<'a>,
-    span: BlockSpan,
+    span: &'a BlockSpan,
     glide: Glide,
     routing: &'a Routing,
     timing: &'a Timing,
 }
 
-/// The working memory that all voices share.
+/// What all voices share.
 pub(crate) struct Pipeline {
+    pub(super) band_limiter: BandLimiter,
+    pub(super) channel_mixer: ChannelMixer,
+}
+
+/// The working memory in which one channel after another is mixed.
+pub(super) struct ChannelMixer {
     windows: Windows,
-    /// The channel that has just been resampled.
-    signal: Block,
-    filters: FilterBatch,
+    pub filters: FilterBatch,
 }
 
 impl Pipeline {
     pub fn new() -> Box<Self> {
-        Box::new(Self { windows: Windows::silent(), signal: Block::SILENT, filters: FilterBatch::new() })
+        let channel_mixer = ChannelMixer { windows: Windows::silent(), filters: FilterBatch::new() };
+        Box::new(Self { band_limiter: BandLimiter::default(), channel_mixer })
     }
 
     /// Renders one block of every voice. Returns whether the voices need routing before the next.
@@ -59,7 +63,13 @@ impl Pipeline {
             if voice.phase == VoicePhase::Done {
                 continue;
             }
-            self.render(simd, voice, earlier, to);
+            if !self.try_shortcut(simd, voice, earlier, to) {
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || self.render(simd, voice, earlier, to),
+                );
+            }
             if voice.routing.is_stale() {
                 needs_routing = true;
                 // Only playing voices are routed, so any other would ask for ever.
@@ -68,8 +78,9 @@ impl Pipeline {
                 }
             }
         }
-        if !self.filters.is_empty() {
-            self.filters.flush(simd, &mut ChannelsSoFar { earlier_voices: voices, current_voice: &mut [] }, to);
+        let filters = &mut self.channel_mixer.filters;
+        if !filters.is_empty() {
+            filters.flush(simd, &mut ChannelsSoFar { earlier_voices: voices, current_voice: &mut [] }, to);
         }
         needs_routing
     }
@@ -107,7 +118,7 @@ impl Pipeline {
             Some(staging) => cursor.follow_stream(staging, playhead.step),
             None => playhead.step,
         };
-        let filter = props.resampler.filter(step, cursor.position.fraction, playhead.rate);
+        let filter = props.resampler.filter(step, cursor.position.fraction, playhead.rate, &mut self.band_limiter);
         let mut plan = ReadPlan::new(&queue.front, playhead, *phase, props.looping, filter, step);
         if let Some(staging) = &mut staging {
             staging.stage(cursor.frames_needed(&plan, span.frames), *phase == VoicePhase::Playing);
@@ -116,11 +127,11 @@ impl Pipeline {
 
         let glide = Glide::take(&mut routing.ramp_left, to.frames);
         if !routing.is_silent {
-            let block = VoiceBlock { cursor, plan: &plan, span, glide, routing, timing };
+            let block = VoiceBlock { cursor, plan: &plan, span: &span, glide, routing, timing };
             let mut channels = ChannelsSoFar { earlier_voices: earlier, current_voice: channels };
             let mut is_heard = false;
             for channel in 0..channels.current_voice.len() {
-                is_heard |= self.mix_channel(simd, &block, channel, &mut channels, to);
+                is_heard |= self.channel_mixer.mix(simd, &block, channel, &mut channels, to);
             }
             routing.is_silent = !is_heard;
         }
@@ -143,10 +154,12 @@ impl Pipeline {
         }
         data
     }
+}
 
+impl ChannelMixer {
     /// Sends one channel of the current voice down its paths. Returns whether any of them is audible.
     #[inline(always)]
-    fn mix_channel<S: Simd>(
+    fn mix<S: Simd>(
         &mut self,
         simd: S,
         block: &VoiceBlock,
@@ -163,7 +176,7 @@ impl Pipeline {
         let mut reader =
             ChannelReader { cursor, plan, channel: index, history: &mut channel.history, windows: &mut self.windows };
 
-        // The usual voice goes unfiltered to one or two speakers. It is added as it is resampled, and never stored.
+        // A channel that goes unfiltered to one or two speakers is added as it is resampled, and never stored.
         let is_plain = routing.path_use == PathUse::DirectOnly && !routing.is_scheduled && !to.dry.has_hrtf();
         if is_plain && span.frames <= plan.longest_read() {
             let fader = &mut channel.direct.fader;
@@ -178,32 +191,30 @@ impl Pipeline {
             }
         }
 
-        reader.fill(simd, span.frames, &mut self.signal);
+        reader.fill(simd, span.frames, self.filters.signal_mut());
         if routing.is_scheduled {
-            timing.shape(&mut self.signal, span, !routing.starts_abruptly(), to);
+            timing.shape(self.filters.signal_mut(), *span, !routing.starts_abruptly(), to);
         }
-        let mut paths = PathSet { mask, slots: routing.send_slots, glide };
-        if routing.path_use == PathUse::FiltersOrSends {
-            paths.mask = self.filters.submit(simd, &self.signal, index, paths, channels, to);
-        }
-        if paths.mask != 0 {
-            channels.current_voice[index].add(simd, &self.signal, &paths, to.dry, to.slots);
-        }
+        self.filters.distribute(simd, index, routing.paths(mask, glide), routing.path_use, channels, to);
         true
     }
 }
 
-/// Asks the processor for what the next voices will read: the fields of the second, and what those of the first point to.
+/// Asks the processor for what the next voices will read. A voice leads to its node, and that to its clip, so each of
+/// those is asked for one voice later than the one before.
 #[inline(always)]
 fn prefetch(later: &[Box<Voice>]) {
+    if let Some(third) = later.get(2) {
+        third.prefetch();
+    }
     if let Some(second) = later.get(1) {
-        second.prefetch();
+        second.playhead.prefetch_node();
     }
     if let Some(first) = later.first()
         && !first.routing.is_silent
     {
-        first.playhead.upcoming.fetch();
-        for channel in &first.channels {
+        first.playhead.prefetch_data();
+        if let Some(channel) = first.channels.first() {
             channel.prefetch();
         }
     }

@@ -69,6 +69,23 @@ impl Playhead {
         }
     }
 
+    #[inline(always)]
+    pub fn prefetch_node(&self) {
+        if let Some(queue) = &self.queue {
+            Hint::of(&*queue.node).fetch_ends();
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_data(&self) {
+        if let Some(queue) = &self.queue
+            && let Sound::Clip(clip) = &queue.node.sound
+        {
+            Hint::of(&**clip).fetch_ends();
+        }
+        self.upcoming.fetch();
+    }
+
     pub fn is_stream(&self) -> bool {
         self.queue.as_ref().is_some_and(|queue| matches!(queue.node.sound, Sound::StreamSource(_)))
     }

@@ -1,11 +1,12 @@
 //! *Routing* works out a voice's step, gains and filters from its properties and its listener. Runs on the mixer's
 //! thread before a block, and only for voices that need it.
 
+use super::channel::PathSet;
 use super::scene::{Propagation, Scene};
 use super::voice::Voice;
 use crate::mixer::slots::slot::MixerSlot;
 use crate::mixer::{Filter, MAX_SENDS, Props, SlotId, Spatialize};
-use ferral_dsp::kernels::{BLOCK, Step};
+use ferral_dsp::kernels::{BLOCK, Glide, Step};
 use ferral_dsp::pcm::Channels;
 use ferral_dsp::spatial::{Aim, FIELD_CHANNELS, Gains, Panner};
 use std::time::Duration;
@@ -112,6 +113,12 @@ impl Routing {
         self.invalidate();
     }
 
+    /// The paths of `mask`, for a block in which their gains move by `glide`.
+    #[inline(always)]
+    pub fn paths(&self, mask: u8, glide: Glide) -> PathSet {
+        PathSet { mask, slots: self.send_slots, glide }
+    }
+
     #[inline(always)]
     pub fn is_stale(&self) -> bool {
         self.state != RouteState::Current
@@ -180,8 +187,9 @@ impl Voice {
 
     #[inline(always)]
     fn route_step(&mut self, context: &RoutingContext, propagation: &Propagation) {
-        let factor = f64::from(propagation.doppler) * f64::from(self.props.group_pitch);
-        self.routing.speed = factor * f64::from(self.playhead.rate) / context.rate;
+        // The Doppler shift is the last to be known, so the slow division is kept from having to wait for it.
+        let rate_ratio = f64::from(self.playhead.rate) / context.rate;
+        self.routing.speed = rate_ratio * f64::from(self.props.group_pitch) * f64::from(propagation.doppler);
         self.playhead.step = Step::of(self.routing.speed * f64::from(self.props.motion.pitch));
     }
 

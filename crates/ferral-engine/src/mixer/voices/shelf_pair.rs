@@ -1,4 +1,8 @@
 //! The two shelves that make an EFX filter, on one path of one channel. Runs on the mixer's thread.
+//!
+//! The deeper a shelf is, the further its poles are from its corner: at -60 dB those of the high shelf are at 160 Hz. If
+//! they moved there faster than the filter can follow, it would turn what it remembers of the treble into a thump. So a
+//! shelf's gain has a speed limit, and the whole way from flat to -60 dB takes 20 ms.
 
 use crate::mixer::Filter;
 use ferral_dsp::kernels::{Biquad, Corner, FilterBank, FilterMemory, Glide, Section};
@@ -6,6 +10,10 @@ use ferral_dsp::kernels::{Biquad, Corner, FilterBank, FilterMemory, Glide, Secti
 /// `AL_LOWPASS_GAINHF` and `AL_HIGHPASS_GAINLF` are the gains at these frequencies.
 const CORNERS: [f32; 2] = [5000.0, 250.0];
 const FLAT: [f32; 2] = [1.0; 2];
+/// In the time of one ramp, a gain moves by at most 1, and by at most this many times its own size.
+const STEEPEST: f32 = 7.0;
+/// Coefficients can move in a straight line between two shelves whose gains are within this ratio.
+const WIDEST_STRIDE: f32 = 2.0;
 
 /// The corners of the high and the low shelf at a device's rate.
 pub(crate) fn corners(rate: u32) -> [Corner; 2] {
@@ -14,7 +22,7 @@ pub(crate) fn corners(rate: u32) -> [Corner; 2] {
 
 #[derive(Clone, Copy)]
 struct Shelf {
-    /// The gain that `filter` was designed for; none before the first block.
+    /// The gain that `filter` was designed for; NaN before the first block.
     designed: f32,
     filter: Biquad,
     memory: FilterMemory,
@@ -24,6 +32,33 @@ struct Shelf {
 
 impl Shelf {
     const AT_REST: Self = Self { designed: f32::NAN, filter: Biquad::IDENTITY, memory: [0.0; 4], ringing: 0 };
+
+    /// The coefficients of the high shelf (`index` 0) or the low one.
+    #[inline(always)]
+    fn design(&mut self, index: usize, gain: f32, corner: Corner) -> Biquad {
+        if self.designed != gain {
+            let section =
+                if index == 0 { Section::high_shelf(gain, corner, 1.0) } else { Section::low_shelf(gain, corner, 1.0) };
+            self.filter = section.into();
+            self.designed = gain;
+        }
+        self.filter
+    }
+}
+
+/// Where `gain` is after `glide`, on its way to `target` within the speed limit.
+#[inline(always)]
+fn next_gain(gain: f32, target: f32, glide: Glide, ramp_frames: u32) -> f32 {
+    // A source that keeps moving starts a new ramp in each block, and so would never quite arrive.
+    if (target - gain).abs() <= 1e-5 * target {
+        return target;
+    }
+    let mut wanted = gain;
+    glide.advance(&mut wanted, target);
+    let ramps = glide.frames as f32 / ramp_frames as f32;
+    let most_change = ramps * gain.max(1.0);
+    let most_ratio = 1.0 + ramps * STEEPEST;
+    wanted.min(gain + most_change).min(gain * most_ratio).max(gain - most_change).max(gain / most_ratio)
 }
 
 /// Everything comes in pairs: the high shelf, then the low.
@@ -41,7 +76,7 @@ impl ShelfPair {
     /// Sets out for the shelves of `filter`, or starts `afresh` with them.
     #[inline(always)]
     pub fn set_target(&mut self, filter: Filter, afresh: bool) {
-        self.targets = [filter.gain_hf, filter.gain_lf];
+        self.targets = [filter.gain_hf.max(Section::LEAST_GAIN), filter.gain_lf.max(Section::LEAST_GAIN)];
         if afresh {
             self.gains = self.targets;
             self.shelves = [Shelf::AT_REST; 2];
@@ -51,6 +86,13 @@ impl ShelfPair {
     #[inline(always)]
     pub fn is_flat(&self) -> bool {
         self.gains == FLAT && self.targets == FLAT && self.ringing() == [0; 2]
+    }
+
+    /// Whether a shelf has so far to go that it must be designed several times in a block.
+    #[inline(always)]
+    pub fn is_far_from_target(&self) -> bool {
+        let is_far = |gain: f32, target: f32| gain > WIDEST_STRIDE * target || target > WIDEST_STRIDE * gain;
+        is_far(self.gains[0], self.targets[0]) || is_far(self.gains[1], self.targets[1])
     }
 
     #[inline(always)]
@@ -68,8 +110,8 @@ impl ShelfPair {
         self.gains == other.gains && self.targets == other.targets && self.ringing() == other.ringing()
     }
 
-    /// Puts the shelves that are in use into a lane of `banks`, and moves them on by one block. Returns which those are.
-    /// One that becomes flat stays in use for `ring` frames.
+    /// Puts the shelves that are in use into a lane of `banks`, and moves them on by `glide`. Returns a bit for each
+    /// of those. One that becomes flat stays in use for two more ramps.
     #[inline(always)]
     pub fn load(
         &mut self,
@@ -77,32 +119,27 @@ impl ShelfPair {
         lane: usize,
         corners: &[Corner; 2],
         glide: Glide,
-        ring: u32,
-    ) -> [bool; 2] {
-        let mut used = [false; 2];
+        ramp_frames: u32,
+    ) -> u8 {
+        let mut used = 0;
         for (index, shelf) in self.shelves.iter_mut().enumerate() {
-            let (gain, target) = (&mut self.gains[index], self.targets[index]);
-            let is_flat = *gain == 1.0 && target == 1.0;
-            used[index] = !is_flat || shelf.ringing > 0;
-            shelf.ringing = if is_flat { shelf.ringing.saturating_sub(glide.frames as u32) } else { ring };
-            if used[index] {
-                let mut design = |gain: f32| {
-                    if shelf.designed != gain {
-                        let design = if index == 0 { Section::high_shelf } else { Section::low_shelf };
-                        (shelf.designed, shelf.filter) = (gain, design(gain, corners[index], 1.0).into());
-                    }
-                    shelf.filter
-                };
-                let from = design(*gain);
-                glide.advance(gain, target);
-                let to = design(*gain);
-                banks[index].load(lane, &from, &to, &shelf.memory);
+            let gain = self.gains[index];
+            let target = self.targets[index];
+            let is_flat = gain == 1.0 && target == 1.0;
+            if is_flat && shelf.ringing == 0 {
+                continue;
             }
+            used |= 1 << index;
+            shelf.ringing = if is_flat { shelf.ringing.saturating_sub(glide.frames as u32) } else { 2 * ramp_frames };
+            self.gains[index] = next_gain(gain, target, glide, ramp_frames);
+            let from = shelf.design(index, gain, corners[index]);
+            let to = shelf.design(index, self.gains[index], corners[index]);
+            banks[index].load(lane, &from, &to, &shelf.memory);
         }
         used
     }
 
-    /// Takes back what the shelves remember after the block. One that is no longer in use forgets.
+    /// Takes back what the shelves remember after they have run. One that is no longer in use forgets.
     #[inline(always)]
     pub fn unload(&mut self, banks: &[FilterBank; 2], lane: usize) {
         for (index, shelf) in self.shelves.iter_mut().enumerate() {
