@@ -119,6 +119,32 @@ TEST(a_damaged_file_is_refused_with_its_cause) {
     }
 }
 
+TEST(a_sound_plays_from_inside_a_pack_of_over_4_gib) {
+    const ALint64SOFT offset = (5LL << 30) + 3;
+    FOR_EACH_CODEC(codec) {
+        Sound wanted = repeat(encode(codec, noise(0.3, 20011, 2, RATE)), 2);
+        // Another copy follows, which must not be heard. What comes before is a hole, and takes no disk.
+        SHELL("rm -f pack && truncate -s $((5 * 1024 * 1024 * 1024 + 3)) pack && cat coded coded >>pack");
+        ALint64SOFT size = contents("coded").size;
+        IN_EACH_MODE(mode) {
+            OPEN_LOOPBACK();
+            ALuint buffer = buffer_of(silence(1, 1, RATE));
+            alBufferFileRangeFERRAL(buffer, "pack", offset, size, *mode);
+            EXPECT_AL_ERROR(AL_NO_ERROR);
+            const struct { ALint64SOFT offset, size; const char *cause; } wrong[] = {
+                {offset, 2 * size + 1, "pass its end"}, {INT64_MAX, INT64_MAX, "pass its end"}, {-1, size, "negative"},
+                {offset, -1, "negative"}, {offset, 0, "empty"}, {0, 1LL << 32, "not WAV"}};
+            for (int i = 0; i < COUNT(wrong); i++) {
+                alBufferFileRangeFERRAL(buffer, "pack", wrong[i].offset, wrong[i].size, *mode);
+                EXPECT_AL_ERROR(AL_INVALID_VALUE);
+                EXPECT(strstr(alGetFileErrorFERRAL(), wrong[i].cause) && strstr(alGetFileErrorFERRAL(), "pack"));
+            }
+            looping(buffer);
+            EXPECT_BELOW(difference_db(render(wanted.frames), wanted), SAME);
+        }
+    }
+}
+
 static void *load_and_seek(void *unused) {
     IN_EACH_MODE(mode) {
         ALuint source = playing(file_buffer("coded", *mode));

@@ -161,6 +161,21 @@ TEST(surround_vorbis_reaches_the_right_speakers) {
     }
 }
 
+TEST(rifx_wave64_and_padded_24_bit_files_play_as_a_plain_one) {
+    Sound sound = noise(0.4, 5000, 2, RATE);
+    write_wav(sound);
+    SHELL("sox music.wav -B -t wav rifx && sox music.wav -t w64 wave64 && sox music.wav -b 32 -t wavpcm padded && "
+          "printf '\\030' | dd of=padded bs=1 seek=34 conv=notrunc 2>/dev/null");
+    const char *paths[] = {"rifx", "wave64", "padded"};
+    for (int i = 0; i < COUNT(paths); i++) {
+        IN_EACH_MODE(mode) {
+            OPEN_LOOPBACK();
+            playing(file_buffer(paths[i], *mode));
+            EXPECT_BELOW(difference_db(render(5000), sound), SAME);
+        }
+    }
+}
+
 TEST(a_bad_file_is_refused_with_its_cause_and_changes_nothing) {
     encode(noise(0.4, 50000, 1, RATE), "");
     SHELL("sox music.wav music.aiff && mkfifo pipe && cp music.ogg hurt.ogg && "

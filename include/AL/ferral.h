@@ -61,6 +61,8 @@ extern "C" {
 
 typedef void (AL_APIENTRY *LPALBUFFERFILEFERRAL)(ALuint buffer, const ALchar *path, ALenum mode);
 typedef void (AL_APIENTRY *LPALBUFFERFILEDIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALchar *path, ALenum mode);
+typedef void (AL_APIENTRY *LPALBUFFERFILERANGEFERRAL)(ALuint buffer, const ALchar *path, ALint64SOFT offset, ALint64SOFT size, ALenum mode);
+typedef void (AL_APIENTRY *LPALBUFFERFILERANGEDIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALchar *path, ALint64SOFT offset, ALint64SOFT size, ALenum mode);
 typedef void (AL_APIENTRY *LPALBUFFERFILEDATAFERRAL)(ALuint buffer, const ALvoid *data, ALsizei size, ALenum mode);
 typedef void (AL_APIENTRY *LPALBUFFERFILEDATADIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALvoid *data, ALsizei size, ALenum mode);
 typedef const ALchar *(AL_APIENTRY *LPALGETFILEERRORFERRAL)(void);
@@ -111,8 +113,11 @@ AL_API void AL_APIENTRY alBufferFileDataDirectFERRAL(ALCcontext *context, ALuint
 /* Like `alBufferFileFERRAL`, with a copy of a file's `size` bytes. */
 AL_API void AL_APIENTRY alBufferFileDataFERRAL(ALuint buffer, const ALvoid *data, ALsizei size, ALenum mode) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alBufferFileDirectFERRAL(ALCcontext *context, ALuint buffer, const ALchar *path, ALenum mode) AL_API_NOEXCEPT;
-/* Gives a buffer the WAV or Ogg Vorbis file at `path`. `mode` is `AL_LOAD_FERRAL` or `AL_STREAM_FERRAL`. */
+/* Gives a buffer the WAV, Ogg, FLAC or MP3 file at `path`. `mode` is `AL_LOAD_FERRAL` or `AL_STREAM_FERRAL`. */
 AL_API void AL_APIENTRY alBufferFileFERRAL(ALuint buffer, const ALchar *path, ALenum mode) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alBufferFileRangeDirectFERRAL(ALCcontext *context, ALuint buffer, const ALchar *path, ALint64SOFT offset, ALint64SOFT size, ALenum mode) AL_API_NOEXCEPT;
+/* Like `alBufferFileFERRAL`, for the sound that is `size` bytes of a pack file from `offset` on. */
+AL_API void AL_APIENTRY alBufferFileRangeFERRAL(ALuint buffer, const ALchar *path, ALint64SOFT offset, ALint64SOFT size, ALenum mode) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alBufferPushStreamDirectFERRAL(ALCcontext *context, ALuint buffer, ALenum format, ALsizei rate, ALsizei frames) AL_API_NOEXCEPT;
 /* Makes a buffer an empty push stream with room for `frames`. */
 AL_API void AL_APIENTRY alBufferPushStreamFERRAL(ALuint buffer, ALenum format, ALsizei rate, ALsizei frames) AL_API_NOEXCEPT;
@@ -129,7 +134,7 @@ AL_API void AL_APIENTRY alFireAndForgetFERRAL(ALuint buffer, ALuint like, const 
 AL_API void AL_APIENTRY alGenGroupsDirectFERRAL(ALCcontext *context, ALsizei n, ALuint *groups) AL_API_NOEXCEPT;
 /* Makes `n` groups, or none, and writes their names. */
 AL_API void AL_APIENTRY alGenGroupsFERRAL(ALsizei n, ALuint *groups) AL_API_NOEXCEPT;
-/* Why this thread's last call of either function above failed, or an empty string. Valid until its next one. */
+/* Why this thread's last call that gave a buffer a file failed, or an empty string. Valid until its next one. */
 AL_API const ALchar *AL_APIENTRY alGetFileErrorFERRAL(void) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alGetGroupfDirectFERRAL(ALCcontext *context, ALuint group, ALenum param, ALfloat *value) AL_API_NOEXCEPT;
 /* Reads a property of a group as a float. */

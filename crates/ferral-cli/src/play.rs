@@ -25,7 +25,7 @@ const HUSH: Duration = Duration::from_millis(400);
 const LONGEST_TAIL: Duration = Duration::from_secs(40);
 const RATES: std::ops::RangeInclusive<i64> = 8_000..=192_000;
 
-/// Play WAV and Ogg Vorbis files, or render them to a WAV file
+/// Play WAV, Ogg, FLAC and MP3 files, or render them to a WAV file
 ///
 /// The files follow one another without a gap. One that cannot be played is reported and skipped, and the exit
 /// status is then 1.

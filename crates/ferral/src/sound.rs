@@ -77,7 +77,9 @@ impl Audio {
         self.upload::<T>(channels, rate, Storage::Copy { bytes: data.len(), data: Some(data) })
     }
 
-    /// Decodes all of a sound file now. Its kind is known by its contents, and its loop tags are followed.
+    /// Decodes all of a WAV, Ogg Vorbis, Ogg Opus, FLAC or MP3 file now.
+    ///
+    /// Its kind is known by its contents, and its loop tags are followed.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Sound> {
         self.file(FileOrigin::Path(path.as_ref()), FileMode::Load)
     }
@@ -87,9 +89,32 @@ impl Audio {
         self.file(FileOrigin::Bytes(bytes), FileMode::Load)
     }
 
+    /// Like [`load`](Self::load), for the sound that is `size` bytes of a pack file from `offset` on.
+    ///
+    /// ```
+    /// # let path = std::env::temp_dir().join(format!("ferral-{}.pak", std::process::id()));
+    /// let wav = b"RIFF\x28\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1F\0\0\x40\x1F\0\0\x01\0\x08\0data\x04\0\0\0abcd";
+    /// std::fs::write(&path, [&b"a map"[..], wav, b"a texture"].concat())?;
+    ///
+    /// let audio = ferral::Offline::<f32>::new(48_000)?;
+    /// assert_eq!(audio.load_range(&path, 5, 48)?.duration().as_micros(), 500);
+    /// assert_eq!(audio.stream_range(&path, 5, 48)?.duration().as_micros(), 500);
+    /// assert!(audio.load_range(&path, 5, 480).is_err());
+    /// # std::fs::remove_file(path)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn load_range(&self, path: impl AsRef<Path>, offset: u64, size: u64) -> Result<Sound> {
+        self.file(FileOrigin::Range { path: path.as_ref(), offset, size }, FileMode::Load)
+    }
+
     /// Opens a sound file that is decoded while it plays, as suits music. It seeks and loops as a loaded one does.
     pub fn stream(&self, path: impl AsRef<Path>) -> Result<Sound> {
         self.file(FileOrigin::Path(path.as_ref()), FileMode::Stream)
+    }
+
+    /// Like [`stream`](Self::stream), for the sound that is `size` bytes of a pack file from `offset` on.
+    pub fn stream_range(&self, path: impl AsRef<Path>, offset: u64, size: u64) -> Result<Sound> {
+        self.file(FileOrigin::Range { path: path.as_ref(), offset, size }, FileMode::Stream)
     }
 
     /// Like [`stream`](Self::stream), from a copy of a file's bytes.

@@ -164,6 +164,7 @@ calls! { p;
     alGetBufferPtrvSOFT(p.name(), p.named("BUFFER_CALLBACK"), p.out());
     alGetBuffer3PtrSOFT(p.name(), p.named("BUFFER_CALLBACK"), p.out(), p.out(), p.out());
     alBufferFileFERRAL(p.name(), p.path(), p.among(MODES));
+    alBufferFileRangeFERRAL(p.name(), p.path(), p.pick(&[0, 0, 1, -1, i64::MAX]), p.size().into(), p.among(MODES));
     alBufferFileDataFERRAL(p.name(), p.file(), p.count as ALsizei, p.among(MODES));
     alGetFileErrorFERRAL();
 

@@ -12,6 +12,12 @@ use std::path::Path;
 #[derive(Clone, Copy)]
 pub enum FileOrigin<'a> {
     Path(&'a Path),
+    /// `size` bytes of a file from `offset` on, such as one sound of a pack.
+    Range {
+        path: &'a Path,
+        offset: u64,
+        size: u64,
+    },
     /// They are copied.
     Bytes(&'a [u8]),
 }
@@ -42,12 +48,16 @@ impl FileReader for FileDecoder {
     }
 }
 
+fn open_regular_file(path: &Path) -> io::Result<File> {
+    // Merely opening a pipe can block for ever.
+    if fs::metadata(path)?.is_file() { File::open(path) } else { Err(io::Error::other("it is not a regular file")) }
+}
+
 impl FileOrigin<'_> {
     fn open(self) -> std::result::Result<SoundFile, FileError> {
         match self {
-            // Merely opening a pipe can block for ever.
-            Self::Path(path) if fs::metadata(path)?.is_file() => SoundFile::open(File::open(path)?),
-            Self::Path(_) => Err(io::Error::other("it is not a regular file").into()),
+            Self::Path(path) => SoundFile::open(open_regular_file(path)?),
+            Self::Range { path, offset, size } => SoundFile::open_range(open_regular_file(path)?, offset, size),
             Self::Bytes(bytes) => {
                 let mut copy = Vec::new();
                 copy.try_reserve_exact(bytes.len()).map_err(|_| FileError::OutOfMemory)?;
@@ -94,6 +104,7 @@ impl DeviceLock {
         self.with_context(context, |context| context.buffer(id)?.check_fillable())?;
         let content = origin.content(mode).map_err(|error| match origin {
             FileOrigin::Path(path) => error.about(format_args!("{path:?}:")),
+            FileOrigin::Range { path, offset, .. } => error.about(format_args!("{path:?}, from byte {offset}:")),
             FileOrigin::Bytes(_) => error,
         })?;
         self.install(context, id, content)

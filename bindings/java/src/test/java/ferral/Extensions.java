@@ -140,6 +140,20 @@ public final class Extensions {
         expect(alGetFileErrorFERRAL().contains("missing.ogg"), alGetFileErrorFERRAL());
     }
 
+    private static void streamsFromAPack() throws Exception {
+        byte[] wave = Files.readAllBytes(Paths.get("tone.wav"));
+        byte[] pack = new byte[wave.length + 200];
+        System.arraycopy(wave, 0, pack, 77, wave.length);
+        Files.write(Paths.get("sounds.pak"), pack);
+        int buffer = alGenBuffers();
+        alBufferFileRangeFERRAL(buffer, "sounds.pak", 77 + (1L << 32), wave.length, AL_STREAM_FERRAL);
+        expectEqual(alGetError(), AL_INVALID_VALUE);
+        alBufferFileRangeFERRAL(buffer, "sounds.pak", 77, wave.length, AL_STREAM_FERRAL);
+        expectEqual(alGetFileErrorFERRAL(), "");
+        playing(buffer);
+        expectGains(new int[] {500, 700}, 1, 0);
+    }
+
     private static void stopsAndRampsOnTheClock() {
         int[] hertz = {500, 700, 1400};
         int low = playing(toneBuffer(500)), high = playing(toneBuffer(700));
@@ -226,6 +240,7 @@ public final class Extensions {
         scene("push streams, interleaved", Extensions::pushesInterleavedFrames);
         scene("push streams, planar", Extensions::pushesPlanes);
         scene("files", Extensions::loadsAndStreamsFiles);
+        scene("a pack file", Extensions::streamsFromAPack);
         scene("scheduling", Extensions::stopsAndRampsOnTheClock);
         scene("a voice budget", Extensions::keepsToABudget);
         scene("groups, and fire and forget", Extensions::playsGroupsAndForgets);
