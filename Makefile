@@ -26,7 +26,7 @@ link_to = $(abspath $(subst $(OUT)/OpenAL32.dll,$(OUT)/libopenal.dll.a,$1)) -Wl,
     -lm -pthread $(if $(EXE),-static,-ldl) $(LDFLAGS)
 HEADERS := $(wildcard $(INCLUDE)/AL/*.h)
 
-BUILD_PACKAGES := build-essential pkg-config libasound2-dev
+BUILD_PACKAGES := build-essential pkg-config
 TEST_PACKAGES := pulseaudio pulseaudio-utils libasound2-plugins libmysofa1 sox vorbis-tools \
     opus-tools flac lame mpg123 ffmpeg python3-h5py \
     default-jdk-headless maven liblwjgl-java
@@ -59,7 +59,7 @@ $(OUT)/examples/%$(EXE): examples/%.c examples/example.h $(HEADERS) | library
 
 test: ## Install what is missing, then run every check below
 	@scripts/install-missing --lints $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@scripts/tally $(MAKE) --keep-going lint drift rust-tests ctests java-tests
+	@scripts/tally $(MAKE) --keep-going lint drift rust-tests ctests server-tests java-tests
 
 lint: ## Check formatting, and run clippy
 	cargo fmt --all --check
@@ -122,10 +122,11 @@ java-tests: all ## Run the Java tests, on LWJGL 3.3, the newest LWJGL 3 and LWJG
 manual: all ## Write the command's man pages and shell completions, into share/ beside it
 	$(OUT)/ferral manual $(OUT)/share
 
-IN_AN_EMPTY_HOME = home=$$(mktemp -d) && trap 'rm -rf $$home' EXIT && cd $$home && HOME=$$home XDG_CONFIG_HOME=$$home
+IN_AN_EMPTY_HOME = home=$$(mktemp -d) && trap 'rm -rf $$home' EXIT && cd $$home && HOME=$$home XDG_CONFIG_HOME=$$home \
+    DBUS_SYSTEM_BUS_ADDRESS=disabled: FERRAL_DRIVERS= env -u ALSOFT_DRIVERS
 
 faults: $(CTESTS_OUT)/faults$(EXE) ## Break a private sound server 100 times (or FAULTS) under a playing program
-	@$(IN_AN_EMPTY_HOME) FERRAL_DRIVERS=pulse FAULTS=$${FAULTS:-100} $(abspath $<) sound_comes_back_after_every_fault
+	@$(IN_AN_EMPTY_HOME) FAULTS=$${FAULTS:-100} $(abspath $<) sound_comes_back_after_every_fault
 
 BENCH_CLASSES := $(OUT)/bench-java
 BENCH_SOUNDS := $(OUT)/bench-sounds
@@ -156,6 +157,6 @@ $(OUT)/bench: $(wildcard benches/*.[ch]) $(HEADERS)
 clean: ## Remove all that was built
 	cargo clean
 
-include packaging/tasks.mk
+include ctests/tasks.mk packaging/tasks.mk
 # A packaged crate has no fuzz/, which is a crate of its own.
 -include fuzz/tasks.mk

@@ -21,6 +21,9 @@ typedef enum { I16, U8, I32, F32, F64, MULAW, ALAW, IMA4, MSADPCM } Encoding;
 // How sounds reach the sources. On a library that has no push streams, PUSHES is STREAMS.
 typedef enum { LOOPS, ONE_SHOTS, QUEUES, STREAMS, PUSHES, CALLBACKS, STATIC_MEMORY } Supply;
 
+// What a live scene plays on. A library that has no driver for PipeWire uses its socket either way.
+typedef enum { PULSEAUDIO, PIPEWIRE, PIPEWIRE_SOCKET } Server;
+
 // What is measured.
 typedef enum {
     MIXING,
@@ -40,6 +43,7 @@ typedef enum {
     // The jobs on one line are read from the same runs, and their scenes follow each other in that order.
     LIVE_CPU, LIVE_WAKE_UPS, LIVE_SERVER_CPU,
     LIVE_FIRST_SOUND,
+    LIVE_LATENCY,
     GAME_CPU, GAME_WAKE_UPS,
     JAVA_MIXING, JAVA_SETTER, JAVA_GETTER,
 } Job;
@@ -66,6 +70,7 @@ typedef struct {
     int sounds;           // distinct buffers [24]
 
     bool live;            // on a sound server, or else on a loopback device
+    Server server;
     int rate, block;      // [48000], [512]
     ALCenum layout;       // [stereo]
     ALCenum output_mode;
@@ -131,8 +136,9 @@ Run measure(Scene scene, const char *library);
 
 // Runs a shell command until this process ends, with its standard output on `*output` unless that is null.
 pid_t launch(const char *command, FILE **output);
-// Starts a PulseAudio in $BENCH_FOLDER with one silent output, and leads libraries to it.
-pid_t start_server(void);
+// Starts a sound server in $BENCH_FOLDER with one silent output, and leads libraries to it. Returns its processes,
+// and then 0.
+const pid_t *start_server(Server server);
 // What that output plays from now on.
 FILE *listen_to_server(int latency_ms);
 void wait_for_sound(FILE *heard);
@@ -142,6 +148,7 @@ double level_of_next(FILE *heard, double seconds);
 
 Run play_live(const Scene *scene, const char *library);
 Run reach_the_server(const Scene *scene, const char *library);
+Run answer_plays(const Scene *scene, const char *library);
 Run play_game(const Scene *scene, const char *library);
 Run call_from_java(const Scene *scene, const char *library);
 

@@ -56,6 +56,7 @@ static Row compare(const Scene *scene, const char *ferral, const char *other, in
 static bool can_play(const Scene *scene) {
     char command[256];
     const char *needs = METHODS[played_for(scene)->job].needs;
+    if (played_for(scene)->server != PULSEAUDIO) needs = "command -v pipewire-pulse && command -v wireplumber && command -v parec";
     snprintf(command, sizeof command, "{ %s; } >/dev/null", needs ?: "");
     if (!needs || !system(command)) return true;
     fprintf(stderr, "%s, %s: skipped, as this fails: %s\n", scene->group, scene->name, needs);

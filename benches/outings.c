@@ -34,6 +34,12 @@ static Usage usage_of(pid_t process, bool with_first) {
     return usage;
 }
 
+static Usage usage_of_server(const pid_t *processes) {
+    Usage all = usage_of(*processes, true);
+    while (*++processes) all.microseconds += usage_of(*processes, true).microseconds;
+    return all;
+}
+
 // For each second since `before`.
 static Usage usage_since(Usage before, Usage now) {
     double seconds = (now.taken_at - before.taken_at) / 1e6;
@@ -43,22 +49,22 @@ static Usage usage_since(Usage before, Usage now) {
 
 // The level is taken afterwards, since a listener would add to the server's work.
 Run play_live(const Scene *scene, const char *library) {
-    pid_t server = start_server();
+    const pid_t *server = start_server(scene->server);
     open_library(library);
     populate();
     usleep(200000);
-    Usage served = usage_of(server, true), used = usage_of(getpid(), true);
+    Usage served = usage_of_server(server), used = usage_of(getpid(), true);
     for (int frame = 0; frame < scene->rate / scene->block; frame++) {
         play_block(frame);
         usleep((useconds_t)(1e6 * scene->block / scene->rate));
     }
     used = usage_since(used, usage_of(getpid(), true));
-    served = usage_since(served, usage_of(server, true));
+    served = usage_since(served, usage_of_server(server));
     return (Run){{used.microseconds, used.wake_ups, served.microseconds}, level_of_next(listen_to_server(20), 0.2)};
 }
 
-Run reach_the_server(__attribute__((unused)) const Scene *scene, const char *library) {
-    start_server();
+Run reach_the_server(const Scene *scene, const char *library) {
+    start_server(scene->server);
     FILE *heard = listen_to_server(2);
     double began = microseconds(CLOCK_MONOTONIC);
     open_library(library);
@@ -66,6 +72,27 @@ Run reach_the_server(__attribute__((unused)) const Scene *scene, const char *lib
     wait_for_sound(heard);
     double waited = microseconds(CLOCK_MONOTONIC) - began;
     return (Run){{waited / 1e3}, level_of_next(heard, 0.2)};
+}
+
+// The mean time from a play until the listener has its sound. The listener asks for the period that the libraries do,
+// so as not to shorten the server's.
+Run answer_plays(const Scene *scene, const char *library) {
+    enum { PLAYS = 12 };
+    start_server(scene->server);
+    open_library(library);
+    populate();
+    FILE *heard = listen_to_server(11);
+    double waited = 0;
+    for (int play = 0; play < PLAYS; play++) {
+        set_playing(false);
+        level_of_next(heard, 0.15);
+        usleep((useconds_t)(play * 900));
+        double began = microseconds(CLOCK_MONOTONIC);
+        set_playing(true);
+        wait_for_sound(heard);
+        waited += microseconds(CLOCK_MONOTONIC) - began;
+    }
+    return (Run){{waited / PLAYS / 1e3}, level_of_next(heard, 0.2)};
 }
 
 // For commands. A bare name is left to the loader's search.
@@ -80,7 +107,7 @@ static void export_library(const char *library) {
 Run play_game(__attribute__((unused)) const Scene *scene, const char *library) {
     FILE *said;
     char display[16] = ":";
-    start_server();
+    start_server(PULSEAUDIO);
     launch("exec Xvfb -displayfd 1 -screen 0 512x384x24 -nolisten tcp", &said);
     if (fscanf(said, "%14s", display + 1) != 1) give_up("Xvfb did not start");
     setenv("DISPLAY", display, true);

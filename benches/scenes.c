@@ -162,6 +162,18 @@ const Scene SCENES[] = {
     {"PulseAudio", "idle: the server", .job = LIVE_SERVER_CPU, .voices = NONE},
     {"PulseAudio", "dlopen to first sound", .job = LIVE_FIRST_SOUND, .live = true, .voices = 1, .sounds = 1},
 
+    {"PipeWire", "64 voices: the program", .job = LIVE_CPU, .live = true, .server = PIPEWIRE, .voices = 64, .block = 800},
+    {"PipeWire", "64 voices: its wake-ups", .job = LIVE_WAKE_UPS},
+    {"PipeWire", "64 voices: the server", .job = LIVE_SERVER_CPU},
+    {"PipeWire", "a play until it is heard", .job = LIVE_LATENCY, .live = true, .server = PIPEWIRE, .voices = 1, .sounds = 1},
+    {"PipeWire", "dlopen to first sound", .job = LIVE_FIRST_SOUND, .live = true, .server = PIPEWIRE, .voices = 1, .sounds = 1},
+
+    {"PipeWire's socket", "64 voices: the program", .job = LIVE_CPU, .live = true, .server = PIPEWIRE_SOCKET, .voices = 64, .block = 800},
+    {"PipeWire's socket", "64 voices: its wake-ups", .job = LIVE_WAKE_UPS},
+    {"PipeWire's socket", "64 voices: the server", .job = LIVE_SERVER_CPU},
+    {"PipeWire's socket", "a play until it is heard", .job = LIVE_LATENCY, .live = true, .server = PIPEWIRE_SOCKET, .voices = 1, .sounds = 1},
+    {"PipeWire's socket", "dlopen to first sound", .job = LIVE_FIRST_SOUND, .live = true, .server = PIPEWIRE_SOCKET, .voices = 1, .sounds = 1},
+
     {"game", "Chromium B.S.U.: audio threads", .job = GAME_CPU},
     {"game", "Chromium B.S.U.: their wake-ups", .job = GAME_WAKE_UPS},
 

@@ -1,4 +1,4 @@
-// A private PulseAudio, and an ear on what it plays.
+// A private sound server, and an ear on what it plays.
 #include "bench.h"
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -27,22 +27,58 @@ pid_t launch(const char *command, FILE **output) {
     return child;
 }
 
-pid_t start_server(void) {
+static void retry(const char *command) {
+    while (system(command)) usleep(10000);
+}
+
+// Keeps it from the hardware, and from the long periods that it chooses in a virtual machine. WirePlumber 0.4 reads the
+// Lua files, and 0.5 the other.
+static const char CONFIGURE_PIPEWIRE[] =
+    "cd \"$BENCH_FOLDER\" && rm -f socket pipewire-0 && mkdir -p pipewire/pipewire.conf.d pipewire/pipewire-pulse.conf.d"
+    " wireplumber/wireplumber.conf.d wireplumber/main.lua.d wireplumber/bluetooth.lua.d"
+    " && echo 'context.properties = { vm.overrides = { } }' >pipewire/pipewire.conf.d/bench.conf"
+    " && echo \"pulse.properties = { server.address = [ \\\"$PULSE_SERVER\\\" ] vm.overrides = { } }\""
+    " >pipewire/pipewire-pulse.conf.d/bench.conf"
+    " && echo 'load_module(\"metadata\") device_defaults.enable()' >wireplumber/main.lua.d/90-enable-all.lua"
+    " && echo >wireplumber/bluetooth.lua.d/90-enable-all.lua"
+    " && echo 'wireplumber.profiles = { main = { hardware.audio = disabled hardware.bluetooth = disabled"
+    " hardware.video-capture = disabled support.dbus = disabled support.logind = disabled } }'"
+    " >wireplumber/wireplumber.conf.d/bench.conf";
+
+static void start_pipewire(pid_t *processes) {
+    if (system(CONFIGURE_PIPEWIRE)) give_up("PipeWire cannot be configured");
+    processes[0] = launch("exec pipewire", NULL);
+    retry("pw-cli info 0 >/dev/null 2>&1");
+    processes[1] = launch("exec pipewire-pulse", NULL);
+    processes[2] = launch("XDG_STATE_HOME=$BENCH_FOLDER XDG_DATA_DIRS= exec wireplumber", NULL);
+    retry("pactl load-module module-null-sink sink_name=out rate=48000 >/dev/null 2>&1");
+    retry("pactl info 2>/dev/null | grep -q ': out$'");
+}
+
+const pid_t *start_server(Server server) {
+    static pid_t processes[4];
     char address[128];
     snprintf(address, sizeof address, "unix:%s/socket", getenv("BENCH_FOLDER"));
     unsetenv("PULSE_SINK");
     setenv("PULSE_SERVER", address, true);
-    setenv("ALSOFT_DRIVERS", "pulse", true);
+    snprintf(address, sizeof address, "%s/pipewire-0", getenv("BENCH_FOLDER"));
+    setenv("PIPEWIRE_REMOTE", address, true);
+    setenv("PIPEWIRE_RUNTIME_DIR", getenv("BENCH_FOLDER"), true);
+    setenv("ALSOFT_DRIVERS", server == PIPEWIRE ? "pipewire,pulse" : "pulse", true);
     setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", true);
     setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", true);
     // So that a library which needs a client gets the server's own, and not one that it came with.
     dlopen("libpulse.so.0", RTLD_NOW);
+    if (server != PULSEAUDIO) {
+        start_pipewire(processes);
+        return processes;
+    }
     // With shared memory, and with real-time priority if that is allowed, as on a desktop.
-    pid_t server = launch("exec pulseaudio -n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --realtime=yes"
+    processes[0] = launch("exec pulseaudio -n --daemonize=no --exit-idle-time=-1 --use-pid-file=no --realtime=yes"
                           " -L 'module-null-sink sink_name=out norewinds=1 rate=48000'"
                           " -L \"module-native-protocol-unix auth-anonymous=1 socket=$BENCH_FOLDER/socket\"", NULL);
-    while (system("pactl info >/dev/null 2>&1")) usleep(10000);
-    return server;
+    retry("pactl info >/dev/null 2>&1");
+    return processes;
 }
 
 static float next_sample(FILE *heard) {
