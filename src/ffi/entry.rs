@@ -103,9 +103,7 @@ macro_rules! entry {
     (@export [$(#[$attribute:meta])*] $name:ident = $work:ident [$($first:expr)?]
         ($($argument:ident: $type:ty $(=> $extent:expr)?),*) [$($result:ty)?]) => {
         pastey::paste! {
-            $(#[$attribute])*
-            #[unsafe(no_mangle)]
-            pub unsafe extern "C" fn $name($($argument: $type),*) $(-> $result)? {
+            exported! { [$(#[$attribute])*] $name ($($argument: $type),*) [$($result)?] {
                 #[allow(unused_imports)]
                 use $crate::ffi::trace::{self, Traceable, extent::*};
 
@@ -127,7 +125,7 @@ macro_rules! entry {
 
                 // SAFETY: both have this function's contract.
                 unsafe { if trace::is_wanted() { traced($($argument),*) } else { [<$work _work>]($($first,)? $($argument),*) } }
-            }
+            } }
 
             pub type [<LP $name:upper>] = Option<unsafe extern "C" fn($($argument: $type),*) $(-> $result)?>;
         }

@@ -15,6 +15,8 @@
 #[macro_use]
 mod entry;
 #[macro_use]
+mod export;
+#[macro_use]
 mod object;
 
 mod guard;
