@@ -34,11 +34,11 @@ function(ferral_describe target includes libraries shared_folder)
   endif()
 
   if(WIN32)
-    set(needed ntdll userenv ws2_32 dbghelp)
+    set(needed avrt ole32 ntdll userenv ws2_32 dbghelp)
   elseif(APPLE)
     set(needed "-framework AudioToolbox" "-framework CoreAudio" "-framework Foundation")
   else()
-    set(needed asound m dl pthread)
+    set(needed m dl pthread)
   endif()
   set_target_properties(${target} PROPERTIES
     IMPORTED_LOCATION "${libraries}/${ferral_static}"

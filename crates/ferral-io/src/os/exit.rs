@@ -12,6 +12,7 @@ pub fn at_exit(handler: extern "C" fn()) {
 
 /// Whether the system has killed every other thread, wherever it was and whatever lock it held. Windows does that
 /// before it runs the destructors of DLLs, from which programs close their devices.
+#[inline(always)]
 pub fn other_threads_are_killed() -> bool {
     #[cfg(windows)]
     {

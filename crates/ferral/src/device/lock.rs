@@ -4,7 +4,7 @@ use super::monitor;
 use super::state::{Client, Device, DeviceIo};
 use ferral_dsp::NoTraps;
 use ferral_engine::{ContextId, ContextView, Error, ErrorKind, Result, Task, lock, refuse, try_lock};
-use ferral_io::os::Mixing;
+use ferral_io::os::{Mixing, other_threads_are_killed};
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -21,7 +21,9 @@ impl DeviceLock {
     /// Runs `work` on the device that is here, if one is, and then the tasks that it leaves.
     #[inline(always)]
     pub fn hold<T>(&self, work: impl FnOnce(Option<&mut Device>) -> Result<T>) -> Result<T> {
-        let mut guard = lock(&self.0);
+        // A program that calls from a DLL's destructor must not wait for a thread that died with the lock.
+        let guard = if other_threads_are_killed() { try_lock(&self.0) } else { Some(lock(&self.0)) };
+        let Some(mut guard) = guard else { return work(None) };
         let outcome = work(guard.as_deref_mut());
         if let Some(engine) = guard.as_mut().and_then(|device| device.engine.as_mut()) {
             engine.mixer_mut().relay();
@@ -47,6 +49,11 @@ impl DeviceLock {
         let Some(Device { engine: Some(engine), serial, .. }) = guard.as_deref_mut() else { return Ok(()) };
         let (tasks, serial) = (engine.tasks().take(), *serial);
         drop(guard);
+        if other_threads_are_killed() {
+            // They may wait for the mixer or the decoder, and the process is about to lose all its memory anyway.
+            std::mem::forget(tasks);
+            return Ok(());
+        }
         let _mode = NoTraps::enter();
         let mut outcome = Ok(());
         for task in tasks {
@@ -133,6 +140,9 @@ impl DeviceRef {
 
     /// Closes the device with all that it still has, and returns the contexts that were among that.
     pub fn close(&self) -> Result<Vec<ContextId>> {
+        if other_threads_are_killed() {
+            return Ok(Vec::new());
+        }
         let mut device = lock(&self.lock.0).take_if(|device| device.serial == self.serial).ok_or_else(not_open)?;
         monitor::device_closing(self, &device);
         if let DeviceIo::Playback(playback) = &device.io {

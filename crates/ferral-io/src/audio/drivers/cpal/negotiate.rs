@@ -13,7 +13,6 @@ const SAMPLES: [SampleType; 7] = {
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(test), expect(dead_code, reason = "each system has one"))]
 pub enum CpalSystem {
     Wasapi,
     CoreAudio,
