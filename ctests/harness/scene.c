@@ -31,7 +31,7 @@ void close_loopback(void) {
 
 void ferral_only(void) {
     EXPECT(alcGetCurrentContext());
-    if (strcmp(alGetString(AL_RENDERER), "Ferral")) skip("only Ferral promises this");
+    if (strncmp(alGetString(AL_RENDERER), "Ferral", 6)) skip("only Ferral promises this");
 }
 
 static ALCint device_int(ALCenum property) {

@@ -9,12 +9,23 @@ use ferral_engine::Result;
 use ferral_io::settings::OUTPUT_RATES;
 
 /// The names that programs pass for the default device, the old Windows ones among them.
-const DEFAULT_NAMES: [&str; 8] =
-    ["", "Ferral", "OpenAL Soft", "DirectSound3D", "DirectSound", "MMSYSTEM", "Generic Software", "Generic Hardware"];
+const DEFAULT_NAMES: [&str; 9] = [
+    "",
+    "Ferral",
+    "OpenAL Soft",
+    "openal-soft",
+    "DirectSound3D",
+    "DirectSound",
+    "MMSYSTEM",
+    "Generic Software",
+    "Generic Hardware",
+];
 
 /// The system's name of the device that a program means by `name`, or `None` for the default.
 pub(super) fn system_name(name: &[u8]) -> Option<String> {
-    if DEFAULT_NAMES.iter().any(|default| default.as_bytes().eq_ignore_ascii_case(name)) {
+    // The first OpenAL for Linux took a Lisp list of wishes, such as `'((sampling-rate 22050))`.
+    let is_wish_list = name.starts_with(b"'(");
+    if is_wish_list || DEFAULT_NAMES.iter().any(|default| default.as_bytes().eq_ignore_ascii_case(name)) {
         return None;
     }
     // Games save the names that OpenAL Soft gave them.

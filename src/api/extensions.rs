@@ -1,5 +1,6 @@
 //! The one list of extensions, which feeds the extension strings and `docs/extensions.md`.
 
+use ferral_io::settings::settings;
 use std::ffi::{CStr, CString};
 use std::sync::OnceLock;
 
@@ -76,6 +77,12 @@ const EXTENSIONS: &[(&str, &str)] = &[
     ("AL_SOFTX_source_panning", "A left-right balance for a source."),
 ];
 
+/// Whether the user has asked for `AL_SOFT_buffer_sub_data`. It then takes the place of `AL_EXT_SOURCE_RADIUS`, since
+/// the two give one number to different properties.
+pub(super) fn offers_sub_data() -> bool {
+    settings().sub_data_extension == Some(true)
+}
+
 /// The two halves of OpenAL, each with its own extension string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Api {
@@ -88,14 +95,22 @@ impl Api {
         EXTENSIONS.iter().copied().filter(move |(name, _)| name.starts_with("ALC_") == (self == Self::Alc))
     }
 
+    /// The names that a program is told.
+    pub fn offered_extensions(self) -> impl Iterator<Item = &'static str> {
+        self.extensions().map(|(name, _)| match name {
+            "AL_EXT_SOURCE_RADIUS" if offers_sub_data() => "AL_SOFT_buffer_sub_data",
+            _ => name,
+        })
+    }
+
     pub fn has_extension(self, wanted: &[u8]) -> bool {
-        self.extensions().any(|(name, _)| name.as_bytes().eq_ignore_ascii_case(wanted))
+        self.offered_extensions().any(|name| name.as_bytes().eq_ignore_ascii_case(wanted))
     }
 
     pub(super) fn extension_string(self) -> &'static CStr {
         static STRINGS: [OnceLock<CString>; 2] = [const { OnceLock::new() }; 2];
         STRINGS[self as usize].get_or_init(|| {
-            let names: Vec<_> = self.extensions().map(|(name, _)| name).collect();
+            let names: Vec<_> = self.offered_extensions().collect();
             CString::new(names.join(" ")).unwrap_or_default()
         })
     }

@@ -15,7 +15,9 @@ fn own_or(own: &str, setting: &Option<String>) -> CString {
 }
 
 static VENDOR: LazyLock<CString> = LazyLock::new(|| own_or("Ferral", &settings::settings().vendor_override));
-static RENDERER: LazyLock<CString> = LazyLock::new(|| own_or("Ferral", &settings::settings().renderer_override));
+/// Some games turn EFX on only if they find "OpenAL Soft" in it.
+static RENDERER: LazyLock<CString> =
+    LazyLock::new(|| own_or("Ferral (OpenAL Soft compatible)", &settings::settings().renderer_override));
 /// Programs parse it: some for the leading version of the spec, some for the word `ALSOFT`.
 static VERSION: LazyLock<CString> = LazyLock::new(|| {
     let own = concat!("1.1 Ferral ", env!("CARGO_PKG_VERSION"), " (ALSOFT compatible)");

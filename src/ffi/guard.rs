@@ -50,10 +50,14 @@ fn fault(panic: Box<dyn Any + Send>) -> Error {
 fn report(keeper: impl Keeper, function: &'static str, error: Error) {
     _ = catch_unwind(AssertUnwindSafe(|| {
         // The first use of the settings starts the log, and this may be the program's first call.
-        settings::settings();
+        let settings = settings::settings();
         log::warn!("{function}: {error}");
         count_error(function, || name_of_error(function, &error), &error);
         keeper.keep(function, &error);
         super::trace::note(error);
+        let traps = if function.starts_with("alc") { settings.trap_alc_error } else { settings.trap_al_error };
+        if traps == Some(true) {
+            ferral_io::os::break_into_debugger();
+        }
     }));
 }

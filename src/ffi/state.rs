@@ -21,10 +21,15 @@ fn get_boolean(context: &mut LockedContext, param: ALenum) -> Result<ALboolean> 
     Ok((get::<f64>(context.state()?, param)? != 0.0).into())
 }
 
+#[cold]
+fn error_without_context() -> ALenum {
+    ferral_io::settings::settings().default_error.unwrap_or(AL_INVALID_OPERATION)
+}
+
 entry! {
     /// Returns and clears the context's first error. With no context it returns `AL_INVALID_OPERATION`.
     fn alGetError(context: QuickHandle) -> ALenum {
-        Ok(context.with(|context| Ok(context.take_error())).unwrap_or(AL_INVALID_OPERATION))
+        Ok(context.with(|context| Ok(context.take_error())).unwrap_or_else(|_| error_without_context()))
     }
 
     /// Turns a capability on.

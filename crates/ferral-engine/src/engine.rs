@@ -123,7 +123,7 @@ impl Engine {
         ObjectCounts {
             contexts: self.contexts.len(),
             sources: self.contexts.iter().map(|context| context.source_count).sum(),
-            effect_slots: self.shared.slots.count(),
+            effect_slots: self.contexts.iter().map(|context| context.slots.len()).sum(),
             buffers: self.shared.buffers.count(),
         }
     }
@@ -168,6 +168,7 @@ impl Engine {
         let taken: BTreeSet<u32> = self.contexts.iter().map(|context| context.scene.0).collect();
         let scene = SceneId((0..).find(|scene| !taken.contains(scene)).expect("there are fewer contexts than numbers"));
         self.shared.mixer.add_scene(scene);
+        self.shared.mixer.listener_mut(scene).reversed_axes = self.shared.config.reversed_axes;
         self.contexts.push(ContextRecord::new(id, scene));
         Ok(())
     }

@@ -23,7 +23,7 @@ pub fn inputs() -> Vec<String> {
 
 /// The names of the HRTFs, the one that is used unless another is asked for first.
 pub fn hrtfs() -> Vec<String> {
-    let list = HrtfList::find();
+    let list = HrtfList::find(ferral_io::settings::settings());
     (0..list.count()).filter_map(|index| list.name(index)).map(String::from).collect()
 }
 

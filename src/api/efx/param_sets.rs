@@ -86,6 +86,9 @@ impl<I: Family> ParamSetView<'_, I> {
         let Some(kind) = I::types().iter().find(|kind| kind.name == wanted) else {
             return refuse!(InvalidValue, "{wanted:#06x} is not a type of {}", I::NOUN);
         };
+        if ferral_io::settings::settings().excludes(kind.kind) {
+            return refuse!(InvalidValue, "the setting `excludefx` rules out {}", kind.kind.name);
+        }
         *self.set = ParamSet::new(kind);
         Ok(())
     }

@@ -4,10 +4,11 @@ use super::Properties;
 use super::forms::*;
 use crate::abi::*;
 use crate::api::enums::*;
+use crate::api::extensions::offers_sub_data;
 use crate::api::state::{AlDevice, LockedContext};
 use ferral_engine::OffsetUnit::{Bytes, Frames, Seconds};
 use ferral_engine::mixer::Position;
-use ferral_engine::{BufferId, GroupId, Result, SourceId, SourceView};
+use ferral_engine::{BufferId, GroupId, OffsetUnit, Result, SourceId, SourceView};
 use std::fmt;
 use std::time::Duration;
 
@@ -51,6 +52,8 @@ properties! {
     AL_SEC_OFFSET => Double, [get: |source| source.view.offset(Seconds), set: |source, to| source.view.seek(Seconds, to)];
     AL_SAMPLE_OFFSET => Double, [get: |source| source.view.offset(Frames), set: |source, to| source.view.seek(Frames, to)];
     AL_BYTE_OFFSET => Double, [get: |source| source.view.offset(Bytes), set: |source, to| source.view.seek(Bytes, to)];
+    AL_BYTE_RW_OFFSETS_SOFT if offers_sub_data() => pair(Double), [get: |source| source.read_and_write_offsets(Bytes)];
+    AL_SAMPLE_RW_OFFSETS_SOFT if offers_sub_data() => pair(Double), [get: |source| source.read_and_write_offsets(Frames)];
     AL_SEC_LENGTH_SOFT => Double, [get: |source| source.view.length(Seconds)];
     AL_SAMPLE_LENGTH_SOFT => Double, [get: |source| source.view.length(Frames)];
     AL_BYTE_LENGTH_SOFT => Double, [get: |source| source.view.length(Bytes)];
@@ -93,6 +96,11 @@ impl<'a> AlSource<'a> {
     fn in_seconds(&mut self, read: fn(&mut SourceView<'a>) -> (Position, Duration)) -> [f64; 2] {
         let (place, time) = read(&mut self.view);
         [self.view.measure(Seconds, place), time.as_secs_f64()]
+    }
+
+    /// They are the same: the mixer takes samples from the buffer as it plays them, so all that follows can be written.
+    fn read_and_write_offsets(&mut self, unit: OffsetUnit) -> [f64; 2] {
+        [self.view.offset(unit); 2]
     }
 
     fn set_direct_filter(&mut self, filter: ALuint) -> Result {

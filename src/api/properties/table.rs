@@ -23,19 +23,21 @@ pub trait Properties {
 /// - `name`: the engine's property of that name;
 /// - `get: f`, `set: g`, or `get: f, set: g`: with `f(&mut Self) -> Value` and `g(&mut Self, Value) -> Result`.
 ///
+/// `ENUM if condition => …` is a row that holds only then.
+///
 /// The rows within `often { }` are those that games use every frame. Only they are inlined into each entry point, and
 /// they must do no arithmetic that could trap, since they are spared the check of the floating-point mode.
 macro_rules! properties {
     (impl $subject:ty, read_only = $read_only:ident;
         often { $($hot:ident => $hot_form:expr, [$($hot_place:tt)+];)* }
-        $($name:ident => $form:expr, [$($place:tt)+];)*
+        $($name:ident $(if $guard:expr)? => $form:expr, [$($place:tt)+];)*
     ) => {
         impl Properties for $subject {
             #[inline]
             fn count(&self, property: ALenum) -> usize {
                 match property {
                     $($hot => $crate::api::properties::forms::ValueForm::count($hot_form),)*
-                    $($name => $crate::api::properties::forms::ValueForm::count($form),)*
+                    $($name $(if $guard)? => $crate::api::properties::forms::ValueForm::count($form),)*
                     _ => 0,
                 }
             }
@@ -66,7 +68,7 @@ macro_rules! properties {
             fn set_other<T: Number>(&mut self, property: ALenum, numbers: &[T]) -> Result {
                 let _mode = ferral_dsp::NoTraps::enter();
                 match property {
-                    $($name => properties!(@set self, numbers, $read_only, $form, $($place)+),)*
+                    $($name $(if $guard)? => properties!(@set self, numbers, $read_only, $form, $($place)+),)*
                     _ => $crate::api::properties::table::unknown(),
                 }
             }
@@ -75,7 +77,7 @@ macro_rules! properties {
             fn get_other<T: Number>(&mut self, property: ALenum, numbers: &mut [T]) -> Result {
                 let _mode = ferral_dsp::NoTraps::enter();
                 match property {
-                    $($name => properties!(@get self, numbers, $form, $($place)+),)*
+                    $($name $(if $guard)? => properties!(@get self, numbers, $form, $($place)+),)*
                     _ => $crate::api::properties::table::unknown(),
                 }
             }
@@ -85,7 +87,7 @@ macro_rules! properties {
             fn blame(&self, property: ALenum, error: ferral_engine::Error) -> ferral_engine::Error {
                 match property {
                     $($hot => error.about(format_args!("{self}: {}", stringify!($hot))),)*
-                    $($name => error.about(format_args!("{self}: {}", stringify!($name))),)*
+                    $($name $(if $guard)? => error.about(format_args!("{self}: {}", stringify!($name))),)*
                     _ => error.about(format_args!("{self}: {property:#06x}")),
                 }
             }

@@ -159,6 +159,8 @@ pub struct Listener {
     pub source_distance_model: bool,
     /// The most voices of this context that are really mixed.
     pub voice_budget: Option<u32>,
+    /// Which of its own x, y and z are mirrored in the direction that a source is heard from.
+    pub reversed_axes: [bool; 3],
 }
 
 impl Default for Listener {
@@ -175,6 +177,7 @@ impl Default for Listener {
             distance_model: DistanceModel::InverseClamped,
             source_distance_model: false,
             voice_budget: None,
+            reversed_axes: [false; 3],
         }
     }
 }

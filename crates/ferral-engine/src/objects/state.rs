@@ -22,11 +22,13 @@ pub struct EngineConfig {
     /// For each source.
     pub sends: usize,
     pub resampler: Resampler,
+    /// Which of the listener's x, y and z are mirrored, for a program that has one the wrong way round.
+    pub reversed_axes: [bool; 3],
 }
 
 impl Default for EngineConfig {
     fn default() -> Self {
-        Self { sources: 4096, effect_slots: 64, sends: 2, resampler: Resampler::DEFAULT }
+        Self { sources: 4096, effect_slots: 64, sends: 2, resampler: Resampler::DEFAULT, reversed_axes: [false; 3] }
     }
 }
 
@@ -103,6 +105,8 @@ pub(crate) struct ContextRecord {
     pub groups: Pool<GroupId, GroupRecord>,
     pub one_shots: OneShots,
     pub slots: Vec<EffectSlotId>,
+    /// Where a first send plays when the program has pointed it at nothing. It is not among `slots`.
+    pub default_slot: Option<EffectSlotId>,
 }
 
 impl ContextRecord {
@@ -119,6 +123,7 @@ impl ContextRecord {
             groups: Pool::default(),
             one_shots: OneShots::default(),
             slots: Vec::new(),
+            default_slot: None,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Finds, lists and loads the HRTFs that a device can use. Runs on calling threads.
 
-use crate::settings;
+use crate::settings::{self, Settings};
 use ferral_dsp::spatial::{Hrtf, HrtfError};
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
@@ -32,8 +32,8 @@ pub struct HrtfList(Option<Arc<[ListedHrtf]>>);
 
 impl HrtfList {
     /// Looks through the folders, and leaves out files that are plainly damaged.
-    pub fn find() -> Self {
-        Self(Some(candidates().into_iter().filter(ListedHrtf::seems_usable).collect()))
+    pub fn find(settings: &Settings) -> Self {
+        Self(Some(candidates(settings).into_iter().filter(ListedHrtf::seems_usable).collect()))
     }
 
     pub fn name(&self, index: usize) -> Option<&str> {
@@ -45,12 +45,12 @@ impl HrtfList {
     }
 
     /// The HRTF at `index` and its name. If there is none there, or it will not load, the first that does.
-    pub fn load(&self, index: usize) -> (String, Arc<Hrtf>) {
+    pub fn load(&self, index: usize, settings: &Settings) -> (String, Arc<Hrtf>) {
         let entries = match &self.0 {
             Some(entries) => entries.clone(),
             // The first that loads is the first that would be listed, so the others need not be opened.
-            None if index == 0 => candidates().into(),
-            None => return Self::find().load(index),
+            None if index == 0 => candidates(settings).into(),
+            None => return Self::find(settings).load(index, settings),
         };
         let others = entries.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, entry)| entry);
         for entry in entries.get(index).into_iter().chain(others) {
@@ -124,8 +124,7 @@ fn is_hrtf_file(path: &Path) -> bool {
 }
 
 /// Every file that is named like an HRTF, and the built-in one. First comes `default-hrtf`, then the user's own.
-fn candidates() -> Vec<ListedHrtf> {
-    let settings = settings::settings();
+fn candidates(settings: &Settings) -> Vec<ListedHrtf> {
     let mut paths: Vec<PathBuf> = Vec::new();
     for folder in settings.hrtf_folders() {
         let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());

@@ -2,6 +2,7 @@
 
 #[cfg(windows)]
 mod com;
+mod debugger;
 #[cfg(target_os = "linux")]
 mod dynamic;
 mod exit;
@@ -22,6 +23,7 @@ mod write_signals;
 
 #[cfg(windows)]
 pub use com::ComApartment;
+pub use debugger::break_into_debugger;
 #[cfg(target_os = "linux")]
 pub(crate) use dynamic::dynamic_library;
 pub use exit::{at_exit, other_threads_are_killed};

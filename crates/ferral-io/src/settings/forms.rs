@@ -59,9 +59,19 @@ impl<T: FromStr + PartialOrd + Display> Form for Between<T> {
     }
 }
 
+/// A word or a number in lower-case ASCII, also if it was typed in the wide letters of an East Asian keyboard, or
+/// copied with the full stop of its sentence.
+fn plain_word(text: &str) -> String {
+    let narrow = |letter: char| match letter {
+        '！'..='～' => char::from((letter as u32 - '！' as u32) as u8 + b'!'),
+        _ => letter,
+    };
+    text.chars().map(narrow).collect::<String>().trim_end_matches('.').to_ascii_lowercase()
+}
+
 /// As players write numbers: `0xA004`, `+6`, `-6 dB`, `44100Hz`, or `48000.0` for a whole number.
 fn number<T: FromStr>(text: &str) -> Option<T> {
-    let text = text.to_ascii_lowercase();
+    let text = plain_word(text);
     if let Some(digits) = text.strip_prefix("0x") {
         return u32::from_str_radix(digits, 16).ok()?.to_string().parse().ok();
     }
@@ -78,6 +88,7 @@ impl<T: Copy> Form for OneOf<T> {
     type Value = T;
 
     fn parse(&self, text: &str) -> Option<T> {
+        let text = &plain_word(text);
         let row = self.0.iter().find(|(names, _)| names.split('|').any(|name| name.eq_ignore_ascii_case(text)));
         row.map(|&(_, value)| value)
     }

@@ -3,6 +3,7 @@
 //! To add one, add a row to `table.rs`.
 
 mod drivers;
+mod effects;
 mod file;
 mod forms;
 mod keys;

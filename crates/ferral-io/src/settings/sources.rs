@@ -12,6 +12,16 @@ pub(super) const ALSOFT_VARIABLES: &[(&str, &str)] = &[
     ("ALSOFT_DRIVERS", "drivers"),
     ("ALSOFT_LOGLEVEL", "loglevel"),
     ("ALSOFT_LOGFILE", "logfile"),
+    ("ALSOFT_DEFAULT_REVERB", "default-reverb"),
+    ("ALSOFT_TRAP_ERROR", "trap-al-error"),
+    ("ALSOFT_TRAP_ERROR", "trap-alc-error"),
+    ("ALSOFT_TRAP_AL_ERROR", "trap-al-error"),
+    ("ALSOFT_TRAP_ALC_ERROR", "trap-alc-error"),
+    ("__ALSOFT_REVERSE_X", "game_compat/reverse-x"),
+    ("__ALSOFT_REVERSE_Y", "game_compat/reverse-y"),
+    ("__ALSOFT_REVERSE_Z", "game_compat/reverse-z"),
+    ("__ALSOFT_DEFAULT_ERROR", "game_compat/default-error"),
+    ("__ALSOFT_ENABLE_SUB_DATA_EXT", "game_compat/enable-sub-data-ext"),
     ("__ALSOFT_VENDOR_OVERRIDE", "game_compat/vendor-override"),
     ("__ALSOFT_VERSION_OVERRIDE", "game_compat/version-override"),
     ("__ALSOFT_RENDERER_OVERRIDE", "game_compat/renderer-override"),
@@ -172,7 +182,8 @@ mod tests {
 
     #[test]
     fn numbers_are_read_as_players_write_them() {
-        for text in ["0x5622", "22050Hz", "+22050", "22050.0", "'22050' # old", "22050 ; old"] {
+        for text in ["0x5622", "22050Hz", "+22050", "22050.0", "'22050' # old", "22050 ; old", "\u{a0}２２０５０\u{a0}"]
+        {
             let settings = read(format!("frequency = {text}").as_bytes());
             assert_eq!((settings.frequency, settings.complaints), (Some(22050), vec![]), "{text}");
         }

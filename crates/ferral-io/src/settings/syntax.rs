@@ -32,7 +32,7 @@ pub struct Heading {
 
 impl<'a> SettingsLine<'a> {
     pub fn parse(line: &'a [u8]) -> Self {
-        match line.trim_ascii_start() {
+        match trim_start(line) {
             [] | [b'#' | b';', ..] => Self::Blank,
             [b'[', rest @ ..] => {
                 // An output's name may hold a bracket.
@@ -51,13 +51,26 @@ impl<'a> SettingsLine<'a> {
     }
 }
 
+/// Text that was pasted from a web page has spaces that are not ASCII's.
+fn trim_start(bytes: &[u8]) -> &[u8] {
+    let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    &bytes[text.len() - text.trim_start().len()..]
+}
+
+fn trim_end(bytes: &[u8]) -> &[u8] {
+    let last = bytes.utf8_chunks().last().filter(|chunk| chunk.invalid().is_empty());
+    let text = last.map_or("", |chunk| chunk.valid());
+    &bytes[..bytes.len() - (text.len() - text.trim_end().len())]
+}
+
 fn is_blank(rest: &[u8]) -> bool {
-    matches!(rest.trim_ascii_start(), [] | [b'#' | b';', ..])
+    matches!(trim_start(rest), [] | [b'#' | b';', ..])
 }
 
 /// The value that follows `start`, up to a comment.
 fn find_value(line: &[u8], start: usize, key: &[u8]) -> Range<usize> {
-    let start = start + line[start..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    let line = trim_end(line);
+    let start = line.len() - trim_start(&line[start..]).len();
     let rest = &line[start..];
     if let Some(quote @ (b'"' | b'\'')) = rest.first()
         && let Some(end) = (1..rest.len()).find(|&end| rest[end] == *quote && is_blank(&rest[end + 1..]))
@@ -69,7 +82,7 @@ fn find_value(line: &[u8], start: usize, key: &[u8]) -> Range<usize> {
     let starts_comment =
         |&at: &usize| line[at] == b'#' || line[at] == b';' && line[at - 1].is_ascii_whitespace() && !has_semicolons;
     let end = (start..line.len()).find(starts_comment).unwrap_or(line.len());
-    start..start + line[start..end].trim_ascii_end().len()
+    start..start + trim_end(&line[start..end]).len()
 }
 
 /// What a written value stands for: its quotes are taken off, and `$NAME`, `${NAME}` and `$$` are filled in.

@@ -9,6 +9,7 @@ use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels,
 use log::LevelFilter;
 
 use super::drivers::DriverList;
+use super::effects::{EffectList, PresetName};
 use super::forms::*;
 use super::keys::settings;
 use super::sources;
@@ -68,6 +69,10 @@ settings! {
     "default-hrtf" => default_hrtf: String = Text, "your own, else the built-in one";
     /// The folders that hold `.sofa` and `.mhr` heads. A comma at the end adds the usual ones.
     "hrtf-paths" => hrtf_paths: Vec<PathBuf> = FolderList(sources::usual_hrtf_folders), "`openal/hrtf` in the data folders";
+    /// The effects that OpenAL programs are refused.
+    "excludefx" => excluded_effects: Vec<&'static str> = EffectList, "none";
+    /// A reverb for every source whose first send the program does not point at a slot. Loopback devices have none.
+    "default-reverb" => default_reverb_name: &'static str = PresetName, "`none`";
     /// `baseline` keeps to the vector instructions that every processor of its kind has.
     "simd" => baseline_simd: bool = OneOf(&[("best", false), ("baseline|sse2|off", true)]), "`best`";
     /// How much is logged.
@@ -80,6 +85,10 @@ settings! {
     "record" => record_file: PathBuf = FilePath, "none";
     /// A file that holds the load, underruns, voices, leaks and errors so far. If the name is taken, a number is added to it.
     "stats" => stats_file: PathBuf = FilePath, "none";
+    /// Whether an AL error stops the program in its debugger. With no debugger, `SIGTRAP` ends it, except on Windows.
+    "trap-al-error" => trap_al_error: bool = Switch, "off";
+    /// The same for an ALC error.
+    "trap-alc-error" => trap_alc_error: bool = Switch, "off";
     /// The file that the `wave` driver writes, replacing what is there.
     "wave/file" => wave_file: PathBuf = FilePath, "none";
     /// The ALSA device that stands for the default output: any name that ALSA can open, such as `plughw:1,0`.
@@ -90,12 +99,22 @@ settings! {
     "pulse/allow-moves" => pulse_allow_moves: bool = Switch, "on";
     /// Whether the `jack` driver connects its ports to the hardware's.
     "jack/connect-ports" => jack_connect_ports: bool = Switch, "on";
+    /// Swaps left and right, for sources that have a position.
+    "game_compat/reverse-x" => reverse_x: bool = Switch, "off";
+    /// Swaps up and down.
+    "game_compat/reverse-y" => reverse_y: bool = Switch, "off";
+    /// Swaps front and back.
+    "game_compat/reverse-z" => reverse_z: bool = Switch, "off";
+    /// What `alGetError` returns when there is no context.
+    "game_compat/default-error" => default_error: i32 = Between(0..=0xffff), "`0xA004`, which is `AL_INVALID_OPERATION`";
+    /// Offers `AL_SOFT_buffer_sub_data` in place of `AL_EXT_SOURCE_RADIUS`, which has one of its numbers.
+    "game_compat/enable-sub-data-ext" => sub_data_extension: bool = Switch, "off";
     /// What a program reads as `AL_VENDOR`.
     "game_compat/vendor-override" => vendor_override: String = Text, "Ferral's own";
     /// What a program reads as `AL_VERSION`.
     "game_compat/version-override" => version_override: String = Text, "Ferral's own";
     /// What a program reads as `AL_RENDERER`.
-    "game_compat/renderer-override" => renderer_override: String = Text, "Ferral's own";
+    "game_compat/renderer-override" => renderer_override: String = Text, "`Ferral (OpenAL Soft compatible)`";
 }
 
 /// The keys, and whole sections, that can be set for one output. Read them through `Settings::for_output`.
@@ -163,6 +182,11 @@ const LOG_LEVELS: OneOf<LevelFilter> = OneOf(&[
     ("info|3|on", LevelFilter::Info),
     ("debug|4|5|trace", LevelFilter::Debug),
 ]);
+
+/// The layout that the `channels` key takes this name for.
+pub fn channels_named(name: &str) -> Result<Channels, String> {
+    CHANNELS.parse(name).ok_or_else(|| format!("it takes {}", CHANNELS.describe().replace('`', "")))
+}
 
 impl Settings {
     /// The drivers to try, in order.

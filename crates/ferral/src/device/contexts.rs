@@ -13,8 +13,22 @@ impl DeviceRef {
     /// A reset must have given the device an output.
     pub fn create_context(&self, id: ContextId) -> Result {
         self.with(|device| device.engine()?.create_context(id))?;
+        if let Err(error) = self.add_default_reverb(id) {
+            log::warn!("there is no default reverb: {error}");
+        }
         self.follow_contexts();
         Ok(())
+    }
+
+    /// As in OpenAL Soft, a loopback device has none: its program wants the samples that it asked for.
+    fn add_default_reverb(&self, id: ContextId) -> Result {
+        self.with(|device| {
+            let reverb = device.settings.default_reverb().filter(|_| device.playback_format().is_some());
+            match (reverb, device.context(id)) {
+                (Some(reverb), Some((mut context, _))) => context.set_default_effect(&reverb),
+                _ => Ok(()),
+            }
+        })
     }
 
     /// Its event handler is not running, and is not called again, once this returns.

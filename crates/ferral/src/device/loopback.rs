@@ -9,7 +9,7 @@ use ferral_dsp::pcm::{Channels, SampleType};
 use ferral_engine::mixer::Mixer;
 use ferral_engine::{Result, Streamer, refuse};
 use ferral_io::os::Mixing;
-use ferral_io::settings::OUTPUT_RATES;
+use ferral_io::settings::{OUTPUT_RATES, settings};
 use std::time::Instant;
 
 #[derive(Clone, Copy)]
@@ -101,7 +101,8 @@ impl DeviceRef {
         if !OUTPUT_RATES.contains(&rate) {
             return refuse!(InvalidValue, "the rate {rate} is not in {OUTPUT_RATES:?}");
         }
-        let target = MixTarget { rate, channels, clips: sample != SampleType::F32, headphones: false };
+        let target =
+            MixTarget { rate, channels, clips: sample != SampleType::F32, headphones: false, settings: settings() };
         let plan = self.plan_output(&target, request)?;
         self.with(|device| {
             let mixer = device.configure(plan);

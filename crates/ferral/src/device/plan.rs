@@ -7,7 +7,7 @@ use ferral_dsp::pcm::Channels;
 use ferral_engine::mixer::{Mixer, OutputConfig};
 use ferral_engine::{Engine, EngineConfig, Result};
 use ferral_io::hrtf::HrtfList;
-use ferral_io::settings::settings;
+use ferral_io::settings::Settings;
 
 /// Where the mix goes.
 pub(super) struct MixTarget {
@@ -17,6 +17,8 @@ pub(super) struct MixTarget {
     pub clips: bool,
     /// Whether the system says that it is a pair of headphones.
     pub headphones: bool,
+    /// The user's settings for it.
+    pub settings: &'static Settings,
 }
 
 /// What a device is to become.
@@ -25,6 +27,7 @@ pub(super) struct OutputPlan {
     output: OutputConfig,
     hrtf: HrtfStatus,
     config: EngineConfig,
+    settings: &'static Settings,
 }
 
 impl DeviceRef {
@@ -32,19 +35,19 @@ impl DeviceRef {
     pub(super) fn plan_output(&self, target: &MixTarget, request: &OutputRequest) -> Result<OutputPlan> {
         let (hrtfs, is_loopback) =
             self.with(|device| Ok((device.hrtfs.clone(), matches!(device.io, DeviceIo::Loopback(_)))))?;
-        let settings = settings();
+        let settings = target.settings;
         let limiter = settings.output_limiter.or(request.limiter).unwrap_or(target.clips);
         let headphones = !is_loopback && settings.headphones.unwrap_or(target.headphones);
         ferral_engine::check_memory(3 << 20)?;
-        let (layout, hrtf) = request.layout(target.channels, headphones, &hrtfs);
+        let (layout, hrtf) = request.layout(settings, target.channels, headphones, &hrtfs);
         let output = OutputConfig { rate: target.rate, layout, limiter, gain: settings.volume_gain() };
-        Ok(OutputPlan { request: *request, output, hrtf, config: request.engine_config() })
+        Ok(OutputPlan { request: *request, output, hrtf, config: request.engine_config(settings), settings })
     }
 
     /// Lists the HRTFs afresh. The files are read outside the lock, which the mixer wants.
     pub fn list_hrtfs(&self) {
-        if self.visit(|_| ()).is_some() {
-            let hrtfs = HrtfList::find();
+        if let Some(settings) = self.visit(|device| device.settings) {
+            let hrtfs = HrtfList::find(settings);
             self.visit(|device| device.hrtfs = hrtfs);
         }
     }
@@ -55,6 +58,7 @@ impl Device {
     pub(super) fn configure(&mut self, plan: OutputPlan) -> Option<Mixer> {
         self.request = plan.request;
         self.hrtf = plan.hrtf;
+        self.settings = plan.settings;
         let Some(engine) = &mut self.engine else {
             let (engine, mixer) = Engine::new(plan.output, plan.config, self.host.clone());
             self.host.serve_files_of(engine.streamer().clone());

@@ -13,7 +13,7 @@ use ferral_dsp::pcm::SampleType;
 use ferral_engine::mixer::Mixer;
 use ferral_engine::{Host, Result, refuse};
 use ferral_io::audio::{self, DeviceChoice, Direction, Native, Output, OutputFormat};
-use ferral_io::settings::{OUTPUT_RATES, settings};
+use ferral_io::settings::{OUTPUT_RATES, Settings, settings};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -57,8 +57,7 @@ pub(super) fn choose(direction: Direction, name: Option<&str>, held: Option<&Dev
 }
 
 /// The program's wishes come first, then the user's settings, then what suits the device.
-fn format_for(native: &Native, request: &OutputRequest) -> OutputFormat {
-    let settings = settings();
+fn format_for(native: &Native, request: &OutputRequest, settings: &Settings) -> OutputFormat {
     let rate = request.rate.or(settings.frequency).unwrap_or(native.rate);
     let rate = rate.clamp(*OUTPUT_RATES.start(), *OUTPUT_RATES.end());
     let refresh = request.refresh.unwrap_or(0).min(MOST_REFRESH);
@@ -66,7 +65,7 @@ fn format_for(native: &Native, request: &OutputRequest) -> OutputFormat {
     let period = if is_hurried { rate / refresh } else { (rate * USUAL_PERIOD).div_ceil(48_000) };
     OutputFormat {
         rate,
-        channels: request.channels().or(settings.output_channels()).unwrap_or(native.channels),
+        channels: request.channels(settings).or(settings.output_channels()).unwrap_or(native.channels),
         sample: settings.sample_type.unwrap_or(SampleType::F32),
         period: settings.period_size.unwrap_or(period),
         periods: settings.periods.unwrap_or(if is_hurried { 2 } else { USUAL_PERIODS }),
@@ -103,9 +102,10 @@ impl PlaybackControls {
     fn apply(&mut self, device: &DeviceRef, new: Option<DeviceChoice>, request: &OutputRequest) -> Result {
         let is_connected = device.with(|device| Ok(device.is_connected()))?;
         let choice = new.clone().unwrap_or_else(|| self.choice());
-        let format = format_for(&choice.native, request);
+        let settings = settings().for_output(choice.name());
+        let format = format_for(&choice.native, request, settings);
         let headphones = choice.native.headphones;
-        let target = MixTarget { rate: format.rate, channels: format.channels, clips: true, headphones };
+        let target = MixTarget { rate: format.rate, channels: format.channels, clips: true, headphones, settings };
         let plan = device.plan_output(&target, request)?;
         let fits = |output: &Output| *output.format() == format && new.as_ref().is_none_or(|new| output.adopt(new));
         if !(is_connected && self.output.as_ref().is_some_and(fits)) {
@@ -179,9 +179,11 @@ impl DeviceRef {
     /// Opens the output of this name, or the default. It starts with the first context.
     pub fn open_playback(&self, name: Option<&str>, client: Box<dyn Client>) -> Result {
         let choice = choose(Direction::Output, name, None)?;
-        let format = format_for(&choice.native, &OutputRequest::default());
+        let settings = settings().for_output(choice.name());
+        let format = format_for(&choice.native, &OutputRequest::default(), settings);
         let controls = Arc::new(Mutex::new(PlaybackControls { choice, output: None, mixer: None, is_paused: false }));
         self.open(DeviceIo::Playback(Playback { format, controls }), client);
+        self.visit(|device| device.settings = settings);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use ferral_dsp::spatial::Layout;
 use ferral_engine::EngineConfig;
 use ferral_engine::mixer::MAX_SENDS;
 use ferral_io::hrtf::HrtfList;
-use ferral_io::settings::{MOST_SOURCES, StereoEncoding, settings};
+use ferral_io::settings::{MOST_SOURCES, Settings, StereoEncoding};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutputMode {
@@ -48,46 +48,48 @@ pub struct SourceQuota {
 }
 
 impl OutputRequest {
-    pub fn source_quota(&self) -> SourceQuota {
+    pub fn source_quota(&self, settings: &Settings) -> SourceQuota {
         let stereo = self.stereo_sources.unwrap_or(1).min(MOST_SOURCES);
         let wanted = self.mono_sources.unwrap_or(0).saturating_add(stereo);
         let usual = wanted.clamp(EngineConfig::default().sources, MOST_SOURCES);
-        let all = settings().sources.map_or(usual, |most| most as usize);
+        let all = settings.sources.map_or(usual, |most| most as usize);
         let stereo = stereo.min(all - 1);
         SourceQuota { mono: all - stereo, stereo }
     }
 
     /// The sends that the program gets for each source.
-    pub fn send_count(&self) -> usize {
-        let least = [self.sends, settings().sends.map(|most| most as usize)].into_iter().flatten().min();
+    pub fn send_count(&self, settings: &Settings) -> usize {
+        let least = [self.sends, settings.sends.map(|most| most as usize)].into_iter().flatten().min();
         least.unwrap_or(EngineConfig::default().sends).min(MAX_SENDS)
     }
 
-    pub(super) fn engine_config(&self) -> EngineConfig {
-        let (settings, usual, quota) = (settings(), EngineConfig::default(), self.source_quota());
+    pub(super) fn engine_config(&self, settings: &Settings) -> EngineConfig {
+        let usual = EngineConfig::default();
+        let quota = self.source_quota(settings);
         EngineConfig {
             sources: quota.mono + quota.stereo,
             effect_slots: settings.slots.map_or(usual.effect_slots, |most| most as usize),
-            sends: self.send_count(),
+            sends: self.send_count(settings),
             resampler: settings
                 .resampler
                 .and_then(|index| Resampler::from_index(index.into()))
                 .unwrap_or(usual.resampler),
+            reversed_axes: [settings.reverse_x, settings.reverse_y, settings.reverse_z].map(|axis| axis == Some(true)),
         }
     }
 
     /// The mode that the program asks for, unless the user has forced HRTF.
-    fn mode_in_force(&self) -> Option<OutputMode> {
-        if settings().force_hrtf == Some(true) { Some(OutputMode::Stereo(StereoEncoding::Hrtf)) } else { self.mode }
+    fn mode_in_force(&self, settings: &Settings) -> Option<OutputMode> {
+        if settings.force_hrtf == Some(true) { Some(OutputMode::Stereo(StereoEncoding::Hrtf)) } else { self.mode }
     }
 
     /// The program's own choice comes first, and then the user's settings.
-    fn encoding(&self) -> Option<StereoEncoding> {
-        if let Some(OutputMode::Stereo(encoding)) = self.mode_in_force() {
+    fn encoding(&self, settings: &Settings) -> Option<StereoEncoding> {
+        if let Some(OutputMode::Stereo(encoding)) = self.mode_in_force(settings) {
             return Some(encoding);
         }
         let switched = |is_on| if is_on { StereoEncoding::Hrtf } else { StereoEncoding::Basic };
-        let usual = settings().stereo_encoding.or(settings().hrtf.map(switched));
+        let usual = settings.stereo_encoding.or(settings.hrtf.map(switched));
         match self.hrtf {
             Some(false) if usual == Some(StereoEncoding::Uhj) => usual,
             Some(is_on) => Some(switched(is_on)),
@@ -96,21 +98,29 @@ impl OutputRequest {
     }
 
     /// The channels to ask a real device for, if it matters.
-    pub(super) fn channels(&self) -> Option<Channels> {
-        match self.mode_in_force() {
+    pub(super) fn channels(&self, settings: &Settings) -> Option<Channels> {
+        match self.mode_in_force(settings) {
             Some(OutputMode::Speakers(channels)) => Some(channels),
             Some(OutputMode::Stereo(_)) => Some(Channels::Stereo),
-            None => self.encoding().filter(|encoding| *encoding != StereoEncoding::Basic).map(|_| Channels::Stereo),
+            None => {
+                self.encoding(settings).filter(|encoding| *encoding != StereoEncoding::Basic).map(|_| Channels::Stereo)
+            }
         }
     }
 
     /// What comes of it on an output that has `channels`, and is or is not known to be `headphones`. This may load an
     /// HRTF.
-    pub(super) fn layout(&self, channels: Channels, headphones: bool, hrtfs: &HrtfList) -> (Layout, HrtfStatus) {
+    pub(super) fn layout(
+        &self,
+        settings: &Settings,
+        channels: Channels,
+        headphones: bool,
+        hrtfs: &HrtfList,
+    ) -> (Layout, HrtfStatus) {
         let detected = (headphones && channels == Channels::Stereo).then_some(StereoEncoding::Hrtf);
-        match (self.encoding().or(detected), channels) {
+        match (self.encoding(settings).or(detected), channels) {
             (Some(StereoEncoding::Hrtf), Channels::Stereo) => {
-                let (name, hrtf) = hrtfs.load(self.hrtf_index.unwrap_or(0));
+                let (name, hrtf) = hrtfs.load(self.hrtf_index.unwrap_or(0), settings);
                 log::info!("HRTF is on, with {name:?}");
                 (Layout::Headphones(hrtf), HrtfStatus::On(name))
             }

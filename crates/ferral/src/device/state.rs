@@ -8,6 +8,7 @@ use super::playback::Playback;
 use super::request::{HrtfStatus, OutputRequest};
 use ferral_engine::{ContextId, ContextView, Engine, Result, refuse};
 use ferral_io::hrtf::HrtfList;
+use ferral_io::settings::{Settings, settings};
 use std::sync::Arc;
 
 /// What the layer above keeps under a device's lock, so that a call needs no second one.
@@ -38,6 +39,8 @@ pub struct Device {
     pub(super) meters: Meters,
     /// What the program asked for at the last reset.
     pub request: OutputRequest,
+    /// The user's settings, with those for the output that it is on.
+    pub settings: &'static Settings,
     /// As they were last listed, which is what a program's indices refer to.
     pub hrtfs: HrtfList,
     pub hrtf: HrtfStatus,
@@ -53,6 +56,7 @@ impl Device {
             host: Arc::default(),
             meters: Meters::new(),
             request: OutputRequest::default(),
+            settings: settings(),
             hrtfs: HrtfList::default(),
             hrtf: HrtfStatus::Off,
         }

@@ -16,6 +16,9 @@ pub(crate) struct Scene {
     axes: [Vec3; 3],
     /// The listener's velocity along those.
     own_velocity: Vec3,
+    /// The axes along which a source's direction is measured, with the reversed ones turned round: first for a source
+    /// in the world, then for one that is relative to the listener.
+    direction_axes: [[Vec3; 3]; 2],
     change: SceneChange,
 }
 
@@ -62,7 +65,15 @@ fn at_most(value: f32, limit: f32) -> f32 {
 impl Scene {
     pub fn new(listener: Listener) -> Self {
         let axes = axes_of(listener.orientation);
-        Self { listener, axes, own_velocity: listener.velocity.along(&axes), change: SceneChange::Any }
+        let mut direction_axes = [axes, Vec3::AXES];
+        for axes in &mut direction_axes {
+            for (axis, is_reversed) in axes.iter_mut().zip(listener.reversed_axes) {
+                if is_reversed {
+                    *axis = -*axis;
+                }
+            }
+        }
+        Self { listener, axes, own_velocity: listener.velocity.along(&axes), direction_axes, change: SceneChange::Any }
     }
 
     pub fn update(&mut self, listener: Listener) {
@@ -128,7 +139,7 @@ impl Scene {
                 speed_of_sound: listener.speed_of_sound * listener.doppler_velocity,
                 doppler_factor: listener.doppler_factor * props.doppler_factor,
             };
-            propagation.direction = to_source.along(propagation.axes);
+            propagation.direction = to_source.along(&self.direction_axes[usize::from(props.relative)]);
             propagation.distance = distance;
             propagation.doppler = doppler_shift(-to_source, velocity, listener_velocity, air);
             propagation.attenuation = props.distance.gain(propagation.model, distance);

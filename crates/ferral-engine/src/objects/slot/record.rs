@@ -21,12 +21,23 @@ pub(crate) struct SlotRecord {
     pub unpublished: Option<Option<Box<dyn Effect>>>,
     /// The sends and the other slots that play into it.
     pub users: usize,
+    /// A context's default slot is hidden from the program, and its users are not counted.
+    pub is_default: bool,
 }
 
 impl SlotRecord {
     pub fn new(scene: SceneId) -> Self {
         let settings = EffectSettings::new(&effects::NULL);
-        Self { scene, props: SlotProps::default(), settings, tag: 0, buffer: None, unpublished: None, users: 0 }
+        Self {
+            scene,
+            props: SlotProps::default(),
+            settings,
+            tag: 0,
+            buffer: None,
+            unpublished: None,
+            users: 0,
+            is_default: false,
+        }
     }
 }
 
@@ -45,7 +56,7 @@ impl SlotRecords {
     /// One of a context's own slots.
     #[inline]
     pub(crate) fn own(&self, scene: SceneId, id: EffectSlotId) -> Result<&SlotRecord> {
-        self.get(id).and_then(|slot| if slot.scene == scene { Ok(slot) } else { Err(id.unknown()) })
+        self.get(id).and_then(|slot| if slot.scene == scene && !slot.is_default { Ok(slot) } else { Err(id.unknown()) })
     }
 
     /// The place in the mixer of one of a context's own slots, or of none.
@@ -60,10 +71,10 @@ impl SlotRecords {
         if from == to {
             return;
         }
-        if let Some(slot) = to.and_then(|place| self.find(EffectSlotId::at(place))) {
+        if let Some(slot) = to.and_then(|place| self.find(EffectSlotId::at(place))).filter(|slot| !slot.is_default) {
             slot.users += 1;
         }
-        if let Some(slot) = from.and_then(|place| self.find(EffectSlotId::at(place))) {
+        if let Some(slot) = from.and_then(|place| self.find(EffectSlotId::at(place))).filter(|slot| !slot.is_default) {
             slot.users -= 1;
         }
     }

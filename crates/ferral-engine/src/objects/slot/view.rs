@@ -220,15 +220,27 @@ impl ContextView<'_> {
     }
 
     pub(crate) fn each_slot(&mut self, mut work: impl FnMut(&mut SlotView)) {
-        for &id in &self.context.slots {
+        for &id in self.context.slots.iter().chain(&self.context.default_slot) {
             work(&mut SlotView { id, context: self.context, shared: self.shared });
         }
     }
 
     /// Another thread may have deleted the slot meanwhile, which is no fault of this call's.
     pub(crate) fn install_effect(&mut self, built: &mut BuiltEffect) -> Result {
-        let Ok(mut slot) = self.effect_slot(built.order.slot) else { return Ok(()) };
-        slot.change(built.order.change, Some(built))
+        let id = built.order.slot;
+        if self.context.default_slot != Some(id) && self.effect_slot(id).is_err() {
+            return Ok(());
+        }
+        SlotView { id, context: self.context, shared: self.shared }.change(built.order.change, Some(built))
+    }
+
+    /// Gives a new context an effect that the first send of every source plays into, until it is pointed at a slot.
+    pub fn set_default_effect(&mut self, settings: &EffectSettings) -> Result {
+        self.shared.slots.reserve(1, self.shared.slots.count(), MOST_SLOTS)?;
+        let id = self.shared.slots.insert(SlotRecord { is_default: true, ..SlotRecord::new(self.context.scene) });
+        self.shared.mixer.reset_slot(id.place());
+        self.context.default_slot = Some(id);
+        SlotView { id, context: self.context, shared: self.shared }.set_effect(settings, 0)
     }
 
     /// Sets to 0 each tag that `keep` refuses, in the slots of all contexts.
@@ -269,6 +281,7 @@ impl ContextView<'_> {
     }
 
     pub(crate) fn delete_all_slots(&mut self) {
+        self.context.slots.extend(self.context.default_slot.take());
         while let Some(&id) = self.context.slots.last() {
             self.delete_slot(id);
         }

@@ -44,7 +44,8 @@ impl SourceView<'_> {
     /// Points the send `index` at a slot, through a filter, or at nothing.
     #[inline]
     pub fn set_send(&mut self, index: usize, slot: Option<EffectSlotId>, filter: Filter) -> Result {
-        let send = AuxSend { slot: self.shared.slots.destination(self.context.scene, slot)?, filter };
+        let default = self.context.default_slot.filter(|_| index == 0).map(EffectSlotId::place);
+        let send = AuxSend { slot: self.shared.slots.destination(self.context.scene, slot)?.or(default), filter };
         check_filter(filter)?;
         let sends = self.shared.config.sends;
         if index >= sends {
@@ -56,7 +57,7 @@ impl SourceView<'_> {
             self.props_mut().sends[index] = send;
         }
         // The old slot may now be deleted, so the source's deferred changes cannot wait. OpenAL Soft does the same.
-        if old.slot.is_some() && old.slot != send.slot {
+        if old.slot.is_some() && old.slot != default && old.slot != send.slot {
             self.apply_deferred_props();
         }
         Ok(())

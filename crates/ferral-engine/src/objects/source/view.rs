@@ -75,7 +75,11 @@ impl ContextView<'_> {
     }
 
     pub(crate) fn default_props(&self) -> Props {
-        Props { resampler: self.shared.config.resampler, ..Props::default() }
+        let mut props = Props { resampler: self.shared.config.resampler, ..Props::default() };
+        if self.shared.config.sends > 0 {
+            props.sends[0].slot = self.context.default_slot.map(|slot| slot.place());
+        }
+        props
     }
 
     pub fn reserve_sources(&mut self, count: usize) -> Result {
