@@ -50,7 +50,8 @@ pub fn find_build(platform: Platform) -> Option<Binary> {
 pub fn how_to_get(platform: Platform) -> String {
     let name = platform.folder_name();
     let source = if IN_PLAYERS_ARCHIVE.contains(&name.as_str()) {
-        format!("the players' archive has it, and `make cross CROSS={} TASK=all` builds it", platform.rust_target())
+        let target = platform.rust_target();
+        format!("the players' archive has it, or run `make cross CROSS={target} TASK=all` before `make install`")
     } else {
         "`make install` builds it, on that platform".into()
     };

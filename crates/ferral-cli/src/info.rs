@@ -62,14 +62,18 @@ fn describe(output: &OutputInfo) -> Value {
 fn gather() -> Value {
     // The rest can be told on a machine that has no sound.
     let output = Audio::open().ok().map(|audio| describe(&audio.output()));
-    let extensions = Api::Alc.extensions().chain(Api::Al.extensions()).map(|(name, _)| name);
+    let extensions = Api::Alc.offered_extensions().chain(Api::Al.offered_extensions());
     let resamplers = (0..Resampler::COUNT).filter_map(Resampler::name_of).map(|name| name.to_string_lossy());
-    let given = settings().given.iter();
-    let given = given.map(|given| json!({ "key": given.key, "value": given.text, "origin": given.origin.to_string() }));
+    let general = settings().given.iter().cloned();
+    let for_outputs = settings().given_for_outputs().into_iter();
+    let for_outputs = for_outputs.map(|(output, given)| (format!("[{output}] {}", given.key), given));
+    let given = general.map(|given| (given.key.to_owned(), given)).chain(for_outputs);
+    let given =
+        given.map(|(key, given)| json!({ "key": key, "value": given.text, "origin": given.origin.to_string() }));
     json!({
         "version": env!("CARGO_PKG_VERSION"),
         "al_version": strings::al_string(AL_VERSION).ok().map(|text| text.to_string_lossy()),
-        "library": super::run::find_library().ok().map(|path| path.display().to_string()),
+        "library": crate::builds::find_library().ok().map(|path| path.display().to_string()),
         "vector_level": system::vector_level(),
         "default_output": output,
         "outputs": system::outputs(),

@@ -1,16 +1,20 @@
-//! The `ferral` command: runs games on Ferral, describes it, and plays files. It is a client of the public API.
+//! The `ferral` command: puts games on Ferral, sets it up, and plays files. Its sound goes through the crate `ferral`.
 
 #![forbid(unsafe_code)]
 
 mod binary;
 mod builds;
 mod config;
+mod heads;
 mod info;
 mod manual;
 mod platform;
 mod play;
 mod run;
+mod sink;
+mod speakers;
 mod switch;
+mod test_sound;
 
 use clap::{Parser, Subcommand};
 use std::fmt::Display;
@@ -21,7 +25,7 @@ use std::process::ExitCode;
 /// What went wrong, in words for the user.
 type Result<T = ()> = std::result::Result<T, String>;
 
-/// Run games on Ferral, an OpenAL library; see what it has; play files with it
+/// Put games on Ferral, an OpenAL library; set it up; play files with it
 #[derive(Parser)]
 #[command(name = "ferral", version, max_term_width = 100)]
 struct Arguments {
@@ -34,6 +38,8 @@ enum Task {
     Run(run::RunOptions),
     Use(switch::UseOptions),
     Config(config::ConfigOptions),
+    Heads(heads::HeadsOptions),
+    Speakers(speakers::SpeakersOptions),
     Info(info::InfoArguments),
     Play(play::PlayArguments),
     /// Write the man pages and shell completions under FOLDER, laid out as in /usr/share
@@ -73,6 +79,8 @@ fn main() -> ExitCode {
         Task::Run(options) => return run::run(&options),
         Task::Use(options) => switch::run(&options),
         Task::Config(options) => config::run(&options),
+        Task::Heads(options) => heads::run(&options),
+        Task::Speakers(options) => speakers::run(&options),
         Task::Info(options) => info::print(&options),
         Task::Play(options) => play::play(&options),
         Task::Manual { folder } => manual::write(&folder).map_err(cannot_write(&folder)),

@@ -1,15 +1,14 @@
 //! `ferral play`: files follow one another on the device's clock, so an output and a WAV file get the same sound.
 
 mod display;
-mod sink;
 
+use super::sink::{PlaySink, SinkOptions};
 use super::{Result, printable, tell};
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use display::Display;
 use ferral::effects::PRESETS;
 use ferral::{Audio, EffectSlot, Meter, Offline, Preset, Source, SourceState, Spatialize};
-use sink::PlaySink;
 use std::collections::VecDeque;
 use std::f64::consts::TAU;
 use std::ffi::OsStr;
@@ -43,15 +42,11 @@ pub struct PlayArguments {
     /// Add the reverb of a standard preset, such as cave or concert-hall. An unknown name lists them all
     #[arg(long, value_name = "PRESET", value_parser = PresetParser, hide_possible_values = true)]
     reverb: Option<&'static Preset>,
-    /// Write 16-bit stereo to a WAV file, as fast as possible, instead of playing
-    #[arg(short, long, value_name = "OUT.wav", value_hint = ValueHint::FilePath)]
-    output: Option<PathBuf>,
     /// The rate to mix at [default: the output's, or with -o the first file's]
     #[arg(long, value_name = "HZ", value_parser = clap::value_parser!(u32).range(RATES))]
     rate: Option<u32>,
-    /// The output to play on, as `ferral info` names it
-    #[arg(long, value_name = "NAME", conflicts_with = "output")]
-    device: Option<String>,
+    #[command(flatten)]
+    sink: SinkOptions,
 }
 
 /// Takes a preset in any spelling, and offers the usual one to errors and completions.
@@ -172,16 +167,11 @@ fn open(options: &PlayArguments) -> Result<(Audio, PlaySink<'_>)> {
     if options.hrtf {
         wanted = wanted.hrtf(true);
     }
-    if let Some(rate) = options.rate.or_else(|| options.output.as_ref().and_then(|_| first_rate(&options.files))) {
+    if let Some(rate) = options.rate.or_else(|| options.sink.output.as_ref().and_then(|_| first_rate(&options.files))) {
         wanted = wanted.rate(rate);
     }
-    let Some(output) = &options.output else { return PlaySink::output(options.device.as_deref(), wanted) };
-    // Opening a pipe to compare it would wait for its other end.
-    let is_output = |path: &PathBuf| path.is_file() && same_file::is_same_file(path, output).unwrap_or(false);
-    if output.is_file() && options.files.iter().any(is_output) {
-        return Err(format!("{output:?} is also one of the files to play"));
-    }
-    PlaySink::file(output, &wanted)
+    options.sink.check_apart_from(&options.files)?;
+    PlaySink::open(&options.sink, wanted)
 }
 
 pub fn play(options: &PlayArguments) -> Result {

@@ -8,8 +8,6 @@ mod watch;
 #[cfg(unix)]
 mod witness;
 
-pub use crate::builds::find_library;
-
 use super::{Result, cannot_write, tell};
 use clap::ValueHint;
 use loader::Preload;

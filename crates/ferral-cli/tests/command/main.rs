@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod binaries;
+mod by_ear;
 mod config;
 mod info;
 mod play;

@@ -1,16 +1,41 @@
 //! What makes the clock run: an output by itself, or rendering into a WAV file.
 
 use crate::{Result, cannot_write, tell};
+use clap::ValueHint;
 use ferral::{Audio, DeviceState, Offline, Options};
 use ferral_dsp::pcm::SampleType;
 use ferral_io::files::WavWriter;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// How far the clock runs between two moves of an orbit.
 const STEP: Duration = Duration::from_millis(20);
+
+// Where the sound goes. A doc comment here would replace the help of the subcommands that have these.
+#[derive(clap::Args)]
+pub struct SinkOptions {
+    /// Write a 16-bit WAV file, as fast as possible, instead of playing
+    #[arg(short, long, value_name = "OUT.wav", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+    /// The output to play on, as `ferral info` names it
+    #[arg(long, value_name = "NAME", conflicts_with = "output")]
+    device: Option<String>,
+}
+
+impl SinkOptions {
+    /// Refuses to write over a file that is to be played.
+    pub fn check_apart_from(&self, inputs: &[PathBuf]) -> Result {
+        let Some(output) = &self.output else { return Ok(()) };
+        // Opening a pipe to compare it would wait for its other end.
+        let is_output = |path: &PathBuf| path.is_file() && same_file::is_same_file(path, output).unwrap_or(false);
+        if output.is_file() && inputs.iter().any(is_output) {
+            return Err(format!("{output:?} is also one of the files to play"));
+        }
+        Ok(())
+    }
+}
 
 pub enum PlaySink<'a> {
     Output,
@@ -54,8 +79,24 @@ impl Rendering<'_> {
 }
 
 impl<'a> PlaySink<'a> {
+    pub fn open(place: &'a SinkOptions, options: Options) -> Result<(Audio, Self)> {
+        match &place.output {
+            Some(path) => Self::file(path, &options),
+            None => Self::output(place.device.as_deref(), options),
+        }
+    }
+
+    /// Changes the options that it was opened with.
+    pub fn reconfigure(&self, audio: &Audio, place: &SinkOptions, options: Options) -> ferral::Result {
+        match (self, &place.device) {
+            (Self::File(rendering), _) => rendering.audio.reconfigure(&options),
+            (Self::Output, Some(name)) => audio.reopen(&options.device(name)),
+            (Self::Output, None) => audio.reopen(&options),
+        }
+    }
+
     /// Opens the output of this name, or the default.
-    pub fn output(name: Option<&str>, options: Options) -> Result<(Audio, Self)> {
+    fn output(name: Option<&str>, options: Options) -> Result<(Audio, Self)> {
         let audio = match name {
             Some(name) => Audio::open_with(&options.device(name))
                 .map_err(|_| format!("cannot open the output {name:?}; `ferral info` lists those that there are")),
@@ -65,7 +106,7 @@ impl<'a> PlaySink<'a> {
         Ok((audio?, Self::Output))
     }
 
-    pub fn file(path: &'a Path, options: &Options) -> Result<(Audio, Self)> {
+    fn file(path: &'a Path, options: &Options) -> Result<(Audio, Self)> {
         let offline = Offline::with(options).map_err(|error| format!("cannot render: {error}"))?;
         let audio = Audio::clone(&offline);
         let output = audio.output();
