@@ -19,8 +19,8 @@ install uninstall archives players: export LIBDIR := $(LIBDIR)
 install archives players: export OUT := $(OUT)
 install archives players archive-test switch-test: export CC := $(CC)
 
-# A Mac's library can be linked only on a Mac.
-LINKABLE = $(filter-out %-darwin,$(CROSS))
+# Linking for the others takes their makers' kits.
+LINKABLE = $(filter-out %-darwin %-android,$(CROSS))
 CROSS_OUT = $(LINKABLE:%=$(BUILDS)/%/$(PROFILE))
 # An installation takes the builds for other platforms that `make cross` has made, and the players' archive all of them.
 install: export OTHERS = $(if $(TARGET),,$(dir $(wildcard $(foreach folder,$(CROSS_OUT),$(folder)/libopenal.so $(folder)/OpenAL32.dll))))
