@@ -1,6 +1,6 @@
 //! Where Ferral's library is: the one that came with this command, and those for other platforms.
 
-use crate::Result;
+use crate::CliResult;
 use crate::binary::Binary;
 use crate::platform::Platform;
 use std::env;
@@ -11,7 +11,7 @@ const PLACES: [&str; 4] = [".", "../lib/ferral", "../lib64/ferral", "lib/ferral"
 
 const IN_PLAYERS_ARCHIVE: [&str; 5] = ["x86_64-linux", "i686-linux", "aarch64-linux", "x86_64-windows", "i686-windows"];
 
-fn command_folder() -> Result<PathBuf> {
+fn command_folder() -> CliResult<PathBuf> {
     let command = env::current_exe().and_then(|path| path.canonicalize());
     let command = command.map_err(|error| format!("cannot tell where this command is: {error}"))?;
     Ok(command.parent().unwrap_or(&command).into())
@@ -23,7 +23,7 @@ fn libraries_in(folders: &[PathBuf], platform: Platform) -> impl Iterator<Item =
 }
 
 /// The library that came with this command.
-pub fn find_library() -> Result<PathBuf> {
+pub fn find_library() -> CliResult<PathBuf> {
     let folder = command_folder()?;
     let places = PLACES.map(|place| folder.join(place));
     libraries_in(&places, Platform::HOST).next().ok_or_else(|| {

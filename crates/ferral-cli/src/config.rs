@@ -1,6 +1,6 @@
 //! `ferral config`: reads and changes the user's own settings file.
 
-use crate::{Result, cannot_write, printable, say, tell};
+use crate::{CliResult, cannot_write, printable, say, tell};
 use clap::ValueHint;
 use ferral_io::settings::{self, KEYS, Key, Origin, Settings, SettingsFile, UnneededKeys};
 use std::ffi::{OsStr, OsString};
@@ -55,7 +55,7 @@ pub struct ConfigEditor {
     file: SettingsFile,
 }
 
-pub fn run(options: &ConfigOptions) -> Result {
+pub fn run(options: &ConfigOptions) -> CliResult {
     let mut editor = ConfigEditor::open(options.file.clone(), options.device.clone())?;
     match &options.action {
         None | Some(ConfigAction::List { all: false }) => editor.list(),
@@ -69,7 +69,7 @@ pub fn run(options: &ConfigOptions) -> Result {
 }
 
 /// Takes `reverb/boost`, `reverb.boost`, and `boost` where only one section has such a key.
-fn key_named(given: &str) -> Result<&'static Key> {
+fn key_named(given: &str) -> CliResult<&'static Key> {
     let name = given.replace('.', "/").to_lowercase();
     let name = name.strip_prefix("general/").unwrap_or(&name);
     let in_section = |key: &Key| Key::named(&format!("{}/{name}", key.name.split_once('/')?.0));
@@ -96,7 +96,7 @@ fn key_named(given: &str) -> Result<&'static Key> {
 
 impl ConfigEditor {
     /// The user's own file, unless another is named. It need not exist.
-    pub fn open(named: Option<PathBuf>, device: Option<String>) -> Result<Self> {
+    pub fn open(named: Option<PathBuf>, device: Option<String>) -> CliResult<Self> {
         let is_own = named.is_none();
         let path = named.or_else(settings::own_file).ok_or("there is no home folder; name a file with --file")?;
         let file = match SettingsFile::read(&path) {
@@ -139,7 +139,7 @@ impl ConfigEditor {
         }
     }
 
-    fn get(&self, key: &Key) -> Result {
+    fn get(&self, key: &Key) -> CliResult {
         self.tell_what_is_in_force(key);
         let default = key.default.replace('`', "");
         let value = self.value(key);
@@ -149,7 +149,7 @@ impl ConfigEditor {
         Ok(())
     }
 
-    pub fn set(&mut self, name: &str, value: &OsStr) -> Result {
+    pub fn set(&mut self, name: &str, value: &OsStr) -> CliResult {
         let key = key_named(name)?;
         key.check(value, self.device.is_some())?;
         self.file.set(key, self.device.as_deref(), value)?;
@@ -159,7 +159,7 @@ impl ConfigEditor {
         Ok(())
     }
 
-    fn unset(&mut self, key: &Key) -> Result {
+    fn unset(&mut self, key: &Key) -> CliResult {
         if self.file.unset(key, self.device.as_deref()) {
             self.save()?;
             say(printable(&format!("Removed {} from {}", key.name, self.path.display())));
@@ -184,7 +184,7 @@ impl ConfigEditor {
         }
     }
 
-    fn save(&self) -> Result {
+    fn save(&self) -> CliResult {
         replace_file(&self.path, &self.file.to_bytes()).map_err(cannot_write(&self.path))
     }
 }

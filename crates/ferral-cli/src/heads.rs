@@ -4,7 +4,7 @@ use crate::config::ConfigEditor;
 use crate::sink::{PlaySink, SinkOptions};
 use crate::speakers::keep_dry;
 use crate::test_sound::{self, RATE};
-use crate::{Result, printable, say, tell};
+use crate::{CliResult, printable, say, tell};
 use clap::ValueHint;
 use ferral::{Audio, Channels, Sound, Source, Spatialize};
 use ferral_io::settings::{StereoEncoding, settings};
@@ -82,7 +82,7 @@ impl Audition<'_> {
     }
 
     /// Plays one circle and a pause. Returns the line that cut it short, if one did.
-    fn circle(&mut self, index: usize) -> Result<Option<String>> {
+    fn circle(&mut self, index: usize) -> CliResult<Option<String>> {
         let head = &self.heads[index];
         let source = self.start(head).map_err(|error| error.to_string())?;
         if self.audio.output().hrtf.as_ref() != Some(head) {
@@ -105,7 +105,7 @@ impl Audition<'_> {
     }
 
     /// Plays the heads, and then does as the player says until one is chosen or the player gives up.
-    fn run(&mut self) -> Result<Option<usize>> {
+    fn run(&mut self) -> CliResult<Option<usize>> {
         let all = 0..self.heads.len();
         let mut to_play = all.clone();
         loop {
@@ -132,14 +132,14 @@ impl Audition<'_> {
 }
 
 /// By its name, or else by its number.
-fn find(heads: &[String], wanted: &str) -> Result<usize> {
+fn find(heads: &[String], wanted: &str) -> CliResult<usize> {
     let wanted = wanted.trim();
     let numbered = wanted.parse().ok().filter(|number| (1..=heads.len()).contains(number)).map(|number| number - 1);
     let found = heads.iter().position(|head| head.eq_ignore_ascii_case(wanted)).or(numbered);
     found.ok_or_else(|| format!("there is no head {wanted:?}; they are numbered from 1 to {}", heads.len()))
 }
 
-fn listen(options: &HeadsOptions, heads: &[String]) -> Result<Option<usize>> {
+fn listen(options: &HeadsOptions, heads: &[String]) -> CliResult<Option<usize>> {
     options.sink.check_apart_from(options.sound.as_slice())?;
     let (audio, sink) = PlaySink::open(&options.sink, ferral::Options::new().hrtf(true))?;
     let sound = match &options.sound {
@@ -157,7 +157,7 @@ fn listen(options: &HeadsOptions, heads: &[String]) -> Result<Option<usize>> {
     Ok(chosen)
 }
 
-pub fn run(options: &HeadsOptions) -> Result {
+pub fn run(options: &HeadsOptions) -> CliResult {
     let heads = ferral::system::hrtfs();
     let mut chosen = options.choose.as_deref().map(|wanted| find(&heads, wanted)).transpose()?;
     if chosen.is_none() || options.sink.output.is_some() {

@@ -1,6 +1,6 @@
 //! `ferral info`: the facts are gathered once, as JSON, and shown as that or as text.
 
-use super::{Result, printable};
+use super::{CliResult, printable};
 use ferral::{Audio, Channels, OutputInfo, Resampler, system};
 use ferral_io::settings::settings;
 use ferral_openal::abi::{AL_VERSION, ALC_BUFFER_FORMATS_FERRAL};
@@ -132,7 +132,7 @@ fn write_text(out: &mut impl Write, facts: &Value) -> io::Result<()> {
     Ok(())
 }
 
-pub fn print(options: &InfoArguments) -> Result {
+pub fn print(options: &InfoArguments) -> CliResult {
     let (facts, mut out) = (gather(), io::stdout().lock());
     match if options.json { writeln!(out, "{facts:#}") } else { write_text(&mut out, &facts) } {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot print: {error}")),

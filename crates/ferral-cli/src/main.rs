@@ -23,18 +23,18 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// What went wrong, in words for the user.
-type Result<T = ()> = std::result::Result<T, String>;
+type CliResult<T = ()> = Result<T, String>;
 
 /// Put games on Ferral, an OpenAL library; set it up; play files with it
 #[derive(Parser)]
 #[command(name = "ferral", version, max_term_width = 100)]
 struct Arguments {
     #[command(subcommand)]
-    task: Task,
+    task: CliTask,
 }
 
 #[derive(Subcommand)]
-enum Task {
+enum CliTask {
     Run(run::RunOptions),
     Use(switch::UseOptions),
     Config(config::ConfigOptions),
@@ -76,14 +76,14 @@ fn cannot_write<E: Display>(path: &Path) -> impl Fn(E) -> String {
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().task {
-        Task::Run(options) => return run::run(&options),
-        Task::Use(options) => switch::run(&options),
-        Task::Config(options) => config::run(&options),
-        Task::Heads(options) => heads::run(&options),
-        Task::Speakers(options) => speakers::run(&options),
-        Task::Info(options) => info::print(&options),
-        Task::Play(options) => play::play(&options),
-        Task::Manual { folder } => manual::write(&folder).map_err(cannot_write(&folder)),
+        CliTask::Run(options) => return run::run(&options),
+        CliTask::Use(options) => switch::run(&options),
+        CliTask::Config(options) => config::run(&options),
+        CliTask::Heads(options) => heads::run(&options),
+        CliTask::Speakers(options) => speakers::run(&options),
+        CliTask::Info(options) => info::print(&options),
+        CliTask::Play(options) => play::play(&options),
+        CliTask::Manual { folder } => manual::write(&folder).map_err(cannot_write(&folder)),
     };
     outcome.map_err(tell).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

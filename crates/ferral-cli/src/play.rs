@@ -3,7 +3,7 @@
 mod display;
 
 use super::sink::{PlaySink, SinkOptions};
-use super::{Result, printable, tell};
+use super::{CliResult, printable, tell};
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use display::Display;
@@ -127,7 +127,7 @@ impl<'a> FilePlayer<'a> {
     }
 
     /// Lets the clock run on to `time`, and returns the greatest magnitude that was played meanwhile.
-    fn run_until(&mut self, time: Duration) -> Result<f64> {
+    fn run_until(&mut self, time: Duration) -> CliResult<f64> {
         let mut loudest = 0.0;
         while self.sink.advance(&self.audio, time.saturating_sub(self.audio.clock()))? {
             let (now, peak) = (self.audio.clock(), self.audio.meter(Meter::PeakLevel));
@@ -144,7 +144,7 @@ impl<'a> FilePlayer<'a> {
     }
 
     /// Plays on until all has been heard.
-    fn finish(mut self) -> Result {
+    fn finish(mut self) -> CliResult {
         self.run_until(self.end + self.audio.latency() + self.sink.lead())?;
         while self.reverb.is_some()
             && self.audio.clock() < self.end + LONGEST_TAIL
@@ -162,7 +162,7 @@ fn first_rate(files: &[PathBuf]) -> Option<u32> {
     Some(rate.clamp(*RATES.start() as u32, *RATES.end() as u32))
 }
 
-fn open(options: &PlayArguments) -> Result<(Audio, PlaySink<'_>)> {
+fn open(options: &PlayArguments) -> CliResult<(Audio, PlaySink<'_>)> {
     let mut wanted = ferral::Options::new();
     if options.hrtf {
         wanted = wanted.hrtf(true);
@@ -174,7 +174,7 @@ fn open(options: &PlayArguments) -> Result<(Audio, PlaySink<'_>)> {
     PlaySink::open(&options.sink, wanted)
 }
 
-pub fn play(options: &PlayArguments) -> Result {
+pub fn play(options: &PlayArguments) -> CliResult {
     let (audio, sink) = open(options)?;
     let reverb = options.reverb.map(|preset| audio.effect(&preset.settings())).transpose();
     let reverb = reverb.map_err(|error| error.to_string())?;

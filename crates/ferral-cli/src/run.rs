@@ -8,7 +8,7 @@ mod watch;
 #[cfg(unix)]
 mod witness;
 
-use super::{Result, cannot_write, tell};
+use super::{CliResult, cannot_write, tell};
 use clap::ValueHint;
 use loader::Preload;
 use std::ffi::OsString;
@@ -48,7 +48,7 @@ pub struct RunOptions {
 }
 
 /// A file that the library will write, still as it was, with its full path: the game may change its folder.
-fn prepare(path: &Path) -> Result<(PathBuf, Option<File>)> {
+fn prepare(path: &Path) -> CliResult<(PathBuf, Option<File>)> {
     let full = std::path::absolute(path).map_err(cannot_write(path))?;
     if full.as_os_str().as_encoded_bytes().last().is_some_and(u8::is_ascii_whitespace) {
         return Err(cannot_write(path)("a setting cannot end in a space"));
@@ -62,7 +62,7 @@ fn prepare(path: &Path) -> Result<(PathBuf, Option<File>)> {
 }
 
 /// The game, ready to start. Each of its processes that uses the library leaves a summary in `summaries`.
-fn command(options: &RunOptions, preload: &Preload, summaries: &Path) -> Result<Command> {
+fn command(options: &RunOptions, preload: &Preload, summaries: &Path) -> CliResult<Command> {
     let mut game = Command::new(&options.game[0]);
     game.args(&options.game[1..]).envs(preload.variables());
     fs::create_dir(summaries).map_err(cannot_write(summaries))?;
@@ -132,7 +132,7 @@ fn report(options: &RunOptions, folder: &Path, sightings: &Sightings, preload: &
     }
 }
 
-fn supervise(options: &RunOptions) -> std::result::Result<ExitStatus, (u8, String)> {
+fn supervise(options: &RunOptions) -> Result<ExitStatus, (u8, String)> {
     let own = |cause| (OWN_FAILURE, cause);
     let scratch = loader::scratch_folder().map_err(own)?;
     let summaries = scratch.path().join("summaries");

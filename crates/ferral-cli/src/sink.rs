@@ -1,6 +1,6 @@
 //! What makes the clock run: an output by itself, or rendering into a WAV file.
 
-use crate::{Result, cannot_write, tell};
+use crate::{CliResult, cannot_write, tell};
 use clap::ValueHint;
 use ferral::{Audio, DeviceState, Offline, Options};
 use ferral_dsp::pcm::SampleType;
@@ -26,7 +26,7 @@ pub struct SinkOptions {
 
 impl SinkOptions {
     /// Refuses to write over a file that is to be played.
-    pub fn check_apart_from(&self, inputs: &[PathBuf]) -> Result {
+    pub fn check_apart_from(&self, inputs: &[PathBuf]) -> CliResult {
         let Some(output) = &self.output else { return Ok(()) };
         // Opening a pipe to compare it would wait for its other end.
         let is_output = |path: &PathBuf| path.is_file() && same_file::is_same_file(path, output).unwrap_or(false);
@@ -79,7 +79,7 @@ impl Rendering<'_> {
 }
 
 impl<'a> PlaySink<'a> {
-    pub fn open(place: &'a SinkOptions, options: Options) -> Result<(Audio, Self)> {
+    pub fn open(place: &'a SinkOptions, options: Options) -> CliResult<(Audio, Self)> {
         match &place.output {
             Some(path) => Self::file(path, &options),
             None => Self::output(place.device.as_deref(), options),
@@ -96,7 +96,7 @@ impl<'a> PlaySink<'a> {
     }
 
     /// Opens the output of this name, or the default.
-    fn output(name: Option<&str>, options: Options) -> Result<(Audio, Self)> {
+    fn output(name: Option<&str>, options: Options) -> CliResult<(Audio, Self)> {
         let audio = match name {
             Some(name) => Audio::open_with(&options.device(name))
                 .map_err(|_| format!("cannot open the output {name:?}; `ferral info` lists those that there are")),
@@ -106,7 +106,7 @@ impl<'a> PlaySink<'a> {
         Ok((audio?, Self::Output))
     }
 
-    fn file(path: &'a Path, options: &Options) -> Result<(Audio, Self)> {
+    fn file(path: &'a Path, options: &Options) -> CliResult<(Audio, Self)> {
         let offline = Offline::with(options).map_err(|error| format!("cannot render: {error}"))?;
         let audio = Audio::clone(&offline);
         let output = audio.output();
@@ -128,7 +128,7 @@ impl<'a> PlaySink<'a> {
     }
 
     /// Has the clock run a step toward a time that is `left` away. False if it is there.
-    pub fn advance(&mut self, audio: &Audio, left: Duration) -> Result<bool> {
+    pub fn advance(&mut self, audio: &Audio, left: Duration) -> CliResult<bool> {
         match self {
             Self::Output if left.is_zero() => return Ok(false),
             Self::Output if audio.state() == DeviceState::Disconnected => return Err("the output has gone away".into()),
@@ -141,7 +141,7 @@ impl<'a> PlaySink<'a> {
         Ok(true)
     }
 
-    pub fn finish(self) -> Result {
+    pub fn finish(self) -> CliResult {
         let Self::File(mut rendering) = self else { return Ok(()) };
         let Rendering { path, began, .. } = *rendering;
         let seconds = rendering.writer().map_err(cannot_write(path))?.seconds();

@@ -2,7 +2,7 @@
 
 use crate::sink::{PlaySink, SinkOptions};
 use crate::test_sound::{self, RATE};
-use crate::{Result, printable, say};
+use crate::{CliResult, printable, say};
 use ferral::{Audio, Channels, DirectChannels, Filter, Source};
 use ferral_dsp::pcm::Speaker;
 use ferral_io::settings::{self, settings};
@@ -59,7 +59,7 @@ pub fn keep_dry(audio: &Audio, source: &mut Source) -> ferral::Result {
     if audio.output().sends == 0 { Ok(()) } else { source.set_send(0, None, Filter { gain: 0.0, ..Filter::NONE }) }
 }
 
-pub fn run(options: &SpeakersOptions) -> Result {
+pub fn run(options: &SpeakersOptions) -> CliResult {
     let mut wanted = ferral::Options::new().hrtf(false);
     // An output goes by the setting of its own accord.
     if let Some(channels) = options.channels.or(options.sink.output.as_ref().and(settings().output_channels())) {

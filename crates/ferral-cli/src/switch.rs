@@ -6,12 +6,12 @@ mod store;
 use crate::binary::Binary;
 use crate::builds;
 use crate::platform::{OperatingSystem, Platform};
-use crate::{Result, say, shell_word, tell};
+use crate::{CliResult, say, shell_word, tell};
 use clap::ValueHint;
-use search::{Destination, GameFolder};
+use search::{GameFolder, SwitchTarget};
 use std::fs::{self, File};
 use std::path::PathBuf;
-use store::{Standing, Undoing};
+use store::{FileStanding, Undoing};
 
 /// Put Ferral in place of the OpenAL that a game carries
 ///
@@ -38,14 +38,14 @@ pub struct UseOptions {
 
 /// A copy of Ferral that is to be put in place.
 struct Placement<'a> {
-    destination: &'a Destination,
-    standing: Standing,
+    destination: &'a SwitchTarget,
+    standing: FileStanding,
     /// Whether an earlier run has left anything for this file.
     was_known: bool,
     library: Vec<u8>,
 }
 
-pub fn run(options: &UseOptions) -> Result {
+pub fn run(options: &UseOptions) -> CliResult {
     let folder = &options.folder;
     fs::read_dir(folder).map_err(|error| format!("cannot read the folder {folder:?}: {error}"))?;
     // A second run waits for the first, where the system can lock a folder.
@@ -54,7 +54,7 @@ pub fn run(options: &UseOptions) -> Result {
     if options.undo { undo(&game, options.dry_run) } else { switch(&game, options) }
 }
 
-fn switch(game: &GameFolder, options: &UseOptions) -> Result {
+fn switch(game: &GameFolder, options: &UseOptions) -> CliResult {
     let destinations = game.destinations()?;
     let (placements, switched) = plan(game, &destinations, options)?;
     if !options.dry_run {
@@ -62,8 +62,8 @@ fn switch(game: &GameFolder, options: &UseOptions) -> Result {
     }
     for Placement { destination, standing, .. } in &placements {
         let (done, to_do, rest) = match standing {
-            Standing::Missing => ("Added", "add", "as"),
-            Standing::OurCopy => ("Updated", "update", "to this"),
+            FileStanding::Missing => ("Added", "add", "as"),
+            FileStanding::OurCopy => ("Updated", "update", "to this"),
             _ => ("Replaced", "replace", "with"),
         };
         let verb = if options.dry_run { format!("Would {to_do}") } else { done.into() };
@@ -84,14 +84,14 @@ fn switch(game: &GameFolder, options: &UseOptions) -> Result {
 /// What is to be put in place, and the platforms for which the game will then have Ferral.
 fn plan<'a>(
     game: &GameFolder,
-    destinations: &'a [Destination],
+    destinations: &'a [SwitchTarget],
     options: &UseOptions,
-) -> Result<(Vec<Placement<'a>>, Vec<Platform>)> {
+) -> CliResult<(Vec<Placement<'a>>, Vec<Platform>)> {
     let mut placements = Vec::new();
     let mut switched = Vec::new();
     let mut missing = Vec::new();
     for destination in destinations {
-        let Destination { file, platform, .. } = destination;
+        let SwitchTarget { file, platform, .. } = destination;
         let name = game.show(&file.path());
         let Some(build) = choose_build(*platform, &options.with)? else {
             let cause = builds::how_to_get(*platform);
@@ -111,7 +111,7 @@ fn plan<'a>(
         let standing = file.standing()?;
         if fs::read(file.path()).is_ok_and(|present| present == library) {
             say(format!("{name} is Ferral already"));
-        } else if standing == Standing::Altered {
+        } else if standing == FileStanding::Altered {
             say(format!("Left {name} alone: it is a Ferral that this command did not put there"));
         } else {
             placements.push(Placement { destination, standing, was_known: file.is_known(), library });
@@ -130,7 +130,7 @@ fn plan<'a>(
     Ok((placements, switched))
 }
 
-fn choose_build(platform: Platform, given: &[PathBuf]) -> Result<Option<Binary>> {
+fn choose_build(platform: Platform, given: &[PathBuf]) -> CliResult<Option<Binary>> {
     for path in given {
         let build = Binary::read(path).filter(Binary::is_ferral);
         let build = build.ok_or_else(|| format!("{path:?} is not a build of Ferral's library"))?;
@@ -142,9 +142,9 @@ fn choose_build(platform: Platform, given: &[PathBuf]) -> Result<Option<Binary>>
 }
 
 /// Switches all of the files or none. Everything that takes space is written before the first of them is touched.
-fn place_all(placements: &[Placement]) -> Result {
+fn place_all(placements: &[Placement]) -> CliResult {
     let mut placed = 0;
-    let mut try_all = || -> Result {
+    let mut try_all = || -> CliResult {
         for placement in placements {
             placement.destination.file.stage(&placement.library)?;
         }
@@ -160,7 +160,7 @@ fn place_all(placements: &[Placement]) -> Result {
     let mut is_restored = true;
     for (index, Placement { destination, standing, was_known, .. }) in placements.iter().enumerate() {
         let file = &destination.file;
-        if !was_known || index < placed && *standing != Standing::OurCopy {
+        if !was_known || index < placed && *standing != FileStanding::OurCopy {
             is_restored &= file.undoing().and_then(|undoing| file.undo(&undoing)).is_ok();
         }
     }
@@ -171,7 +171,7 @@ fn place_all(placements: &[Placement]) -> Result {
     Err(format!("{cause}; {state}"))
 }
 
-fn undo(game: &GameFolder, dry_run: bool) -> Result {
+fn undo(game: &GameFolder, dry_run: bool) -> CliResult {
     if game.stores.is_empty() {
         say(format!("Nothing to undo: `ferral use` has changed nothing in {:?}", game.path));
     }

@@ -2,7 +2,7 @@
 
 use crate::binary::Binary;
 use crate::platform::Platform;
-use crate::{Result, builds};
+use crate::{CliResult, builds};
 use object::Architecture;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ fn is_plain(path: &Path) -> bool {
 
 /// A private folder, which is removed when this is dropped. Many sandboxes have a `/tmp` of their own, and share the
 /// player's home, so it is in the cache folder if it can be.
-pub fn scratch_folder() -> Result<TempDir> {
+pub fn scratch_folder() -> CliResult<TempDir> {
     let home_cache = env::var_os("HOME").map(|home| Path::new(&home).join(".cache"));
     let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or(home_cache);
     let make_in = |parent: &Path| tempfile::Builder::new().prefix("ferral-").tempdir_in(parent);
@@ -40,7 +40,7 @@ pub fn scratch_folder() -> Result<TempDir> {
 
 /// A folder with a plain path that has the library under each of its names. The library's own is best, since a
 /// launcher may leave its game running when `scratch` is gone.
-fn folder_for(library: &Path, scratch: &Path) -> Result<PathBuf> {
+fn folder_for(library: &Path, scratch: &Path) -> CliResult<PathBuf> {
     let names = Platform::HOST.library_names();
     let own = library.parent().unwrap_or(library);
     if is_plain(own) && names.iter().all(|name| own.join(name).exists()) {
@@ -68,7 +68,7 @@ fn extended(variable: &'static str, ours: &OsStr, separator: &str, is_first: boo
 impl Preload {
     /// Takes the build that `program` can load. A script does not show which that is, so the loader is also shown the
     /// build of the other word size, and passes over the one that does not fit.
-    pub fn new(program: &OsStr, scratch: &Path) -> Result<Self> {
+    pub fn new(program: &OsStr, scratch: &Path) -> CliResult<Self> {
         let mut libraries = vec![builds::find_library()?];
         let processor = if cfg!(target_arch = "x86") { Architecture::X86_64 } else { Architecture::I386 };
         if let Some(other) = builds::find_build(Platform { processor, ..Platform::HOST }) {

@@ -3,7 +3,7 @@
 use super::store::{self, GameFile, UndoStore};
 use crate::binary::Binary;
 use crate::platform::{OperatingSystem, Platform};
-use crate::{Result, printable, say, tell};
+use crate::{CliResult, printable, say, tell};
 use object::Architecture;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -18,7 +18,7 @@ const DSOAL_NAME: &str = "dsoal-aldrv.dll";
 const INSTALLER_WORDS: [&str; 6] = ["redist", "unins", "setup", "oalinst", "directx", "crash"];
 
 /// A file that is to be Ferral.
-pub struct Destination {
+pub struct SwitchTarget {
     pub file: GameFile,
     pub platform: Platform,
     /// The functions that the game's other files import from the library that is there.
@@ -34,7 +34,7 @@ pub struct GameFolder {
 
 impl GameFolder {
     /// Links to folders are not followed, so nothing outside is ever changed.
-    pub fn read(folder: &Path) -> Result<Self> {
+    pub fn read(folder: &Path) -> CliResult<Self> {
         let unreadable = |error| format!("cannot read the folder {folder:?}: {error}");
         let path = std::path::absolute(folder).map_err(unreadable)?;
         let real = folder.canonicalize().map_err(unreadable)?;
@@ -69,7 +69,7 @@ impl GameFolder {
     }
 
     /// Never empty: a game with no place for Ferral is an error that says why.
-    pub fn destinations(&self) -> Result<Vec<Destination>> {
+    pub fn destinations(&self) -> CliResult<Vec<SwitchTarget>> {
         let mut destinations = Vec::new();
         for binary in &self.binaries {
             if binary.is_openal() {
@@ -89,16 +89,16 @@ impl GameFolder {
         let has_its_own = destinations.iter().any(|destination| !destination.file.was_added());
         for (path, platform) in self.additions(has_its_own) {
             if !destinations.iter().any(|destination| destination.file.path() == path) {
-                destinations.push(Destination { file: GameFile::at(&path)?, platform, needed: BTreeSet::new() });
+                destinations.push(SwitchTarget { file: GameFile::at(&path)?, platform, needed: BTreeSet::new() });
             }
         }
         if destinations.is_empty() { Err(self.why_nothing()) } else { Ok(destinations) }
     }
 
-    fn replacing(&self, file: GameFile, library: &Binary) -> Destination {
+    fn replacing(&self, file: GameFile, library: &Binary) -> SwitchTarget {
         let users = self.binaries.iter().filter(|binary| binary.platform == library.platform);
         let needed = users.flat_map(|binary| binary.openal_imports.intersection(&library.exports)).cloned().collect();
-        Destination { file, platform: library.platform, needed }
+        SwitchTarget { file, platform: library.platform, needed }
     }
 
     /// The DLLs to add for Windows programs that would otherwise load the system's OpenAL.

@@ -15,7 +15,7 @@
 //! data, so it works on a full disk.
 
 use crate::binary::Binary;
-use crate::{Result, cannot_write};
+use crate::{CliResult, cannot_write};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -43,7 +43,7 @@ pub struct GameFile {
 
 /// What is under a name now.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum FileStanding {
     Missing,
     /// Ferral, as `ferral use` put it there.
     OurCopy,
@@ -66,7 +66,7 @@ pub enum Undoing {
 }
 
 impl UndoStore {
-    pub fn open(game_folder: &Path) -> Result<Self> {
+    pub fn open(game_folder: &Path) -> CliResult<Self> {
         let path = game_folder.join(FOLDER_NAME);
         if path.symlink_metadata().is_ok_and(|file| !file.is_dir()) {
             return Err(format!("{path:?} is in the way: it is not a folder"));
@@ -101,7 +101,7 @@ impl UndoStore {
     }
 
     /// The files that it holds something for.
-    pub fn files(&self) -> Result<Vec<GameFile>> {
+    pub fn files(&self) -> CliResult<Vec<GameFile>> {
         let entries = self.entries().map_err(|error| format!("cannot read {:?}: {error}", self.path))?;
         let known = entries.iter().filter(|path| matches!(extension(path), "original" | "copies"));
         let mut names: BTreeSet<_> = known.filter_map(|path| path.file_stem()).collect();
@@ -111,7 +111,7 @@ impl UndoStore {
     }
 
     /// Removes half-written files, and then the store itself if nothing is left in it.
-    pub fn tidy(&self) -> Result {
+    pub fn tidy(&self) -> CliResult {
         if !exists(&self.path) {
             return Ok(());
         }
@@ -138,7 +138,7 @@ impl UndoStore {
 }
 
 impl GameFile {
-    pub fn at(path: &Path) -> Result<Self> {
+    pub fn at(path: &Path) -> CliResult<Self> {
         let store = UndoStore::open(path.parent().unwrap_or(path))?;
         Ok(Self { store, name: path.file_name().unwrap_or_default().into() })
     }
@@ -175,7 +175,7 @@ impl GameFile {
         !exists(&self.original()) && self.is_our_copy() == Ok(true)
     }
 
-    fn is_our_copy(&self) -> Result<bool> {
+    fn is_our_copy(&self) -> CliResult<bool> {
         let Some(copies) = read_if_present(&self.part("copies"))? else { return Ok(false) };
         if !self.path().symlink_metadata().is_ok_and(|file| file.is_file()) {
             return Ok(false);
@@ -184,30 +184,30 @@ impl GameFile {
         Ok(String::from_utf8_lossy(&copies).lines().any(|line| line == present))
     }
 
-    pub fn standing(&self) -> Result<Standing> {
+    pub fn standing(&self) -> CliResult<FileStanding> {
         let path = self.path();
         let original = self.original();
         if self.is_missing() {
-            return Ok(Standing::Missing);
+            return Ok(FileStanding::Missing);
         }
         if self.is_our_copy()? {
-            return Ok(Standing::OurCopy);
+            return Ok(FileStanding::OurCopy);
         }
         if !exists(&original) || is_same(&path, &original) {
-            return Ok(Standing::GamesOwn);
+            return Ok(FileStanding::GamesOwn);
         }
         // An update may have turned the file into a link to a new one, which has been switched in its turn.
         if path.canonicalize().is_ok_and(|target| Self::at(&target).and_then(|file| file.is_our_copy()) == Ok(true)) {
-            return Ok(Standing::GamesOwn);
+            return Ok(FileStanding::GamesOwn);
         }
         let ships_ferral = self.original_library().is_some_and(|binary| binary.is_ferral());
         let is_update =
             Binary::read(&path).is_some_and(|new| new.exports_openal() && (ships_ferral || !new.is_ferral()));
-        Ok(if is_update { Standing::GamesOwn } else { Standing::Altered })
+        Ok(if is_update { FileStanding::GamesOwn } else { FileStanding::Altered })
     }
 
     /// Writes all that `place` needs, and leaves the game's file alone.
-    pub fn stage(&self, library: &[u8]) -> Result {
+    pub fn stage(&self, library: &[u8]) -> CliResult {
         let mut copies = read_if_present(&self.part("copies"))?.unwrap_or_default();
         let line = checksum(library);
         if !String::from_utf8_lossy(&copies).lines().any(|listed| listed == line) {
@@ -227,9 +227,9 @@ impl GameFile {
     }
 
     /// Puts the staged copy in place, and keeps what was there if that is the game's.
-    pub fn place(&self, standing: Standing) -> Result {
+    pub fn place(&self, standing: FileStanding) -> CliResult {
         let path = self.path();
-        if standing == Standing::GamesOwn {
+        if standing == FileStanding::GamesOwn {
             self.keep_original().map_err(cannot_write(&path))?;
         }
         // The original must be on the disk before its name is taken. Windows cannot open a folder to ask for that.
@@ -249,20 +249,20 @@ impl GameFile {
         fs::hard_link(&path, &original).or_else(|_| fs::rename(&path, &original))
     }
 
-    pub fn undoing(&self) -> Result<Undoing> {
+    pub fn undoing(&self) -> CliResult<Undoing> {
         let has_original = exists(&self.original());
         Ok(match self.standing()? {
-            Standing::Missing | Standing::OurCopy if has_original => Undoing::Restore,
-            Standing::Missing => Undoing::Forget,
-            Standing::OurCopy => Undoing::Remove,
-            Standing::GamesOwn => Undoing::Keep,
-            Standing::Altered => {
+            FileStanding::Missing | FileStanding::OurCopy if has_original => Undoing::Restore,
+            FileStanding::Missing => Undoing::Forget,
+            FileStanding::OurCopy => Undoing::Remove,
+            FileStanding::GamesOwn => Undoing::Keep,
+            FileStanding::Altered => {
                 Undoing::SetAside(first_free(|number| self.path().with_added_extension(format!("changed-{number}"))))
             }
         })
     }
 
-    pub fn undo(&self, undoing: &Undoing) -> Result {
+    pub fn undo(&self, undoing: &Undoing) -> CliResult {
         let path = self.path();
         let undo = || -> io::Result<()> {
             match undoing {
@@ -318,7 +318,7 @@ fn is_same(one: &Path, other: &Path) -> bool {
     matches!((fs::read(one), fs::read(other)), (Ok(one), Ok(other)) if one == other)
 }
 
-fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
+fn read_if_present(path: &Path) -> CliResult<Option<Vec<u8>>> {
     match fs::read(path) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),

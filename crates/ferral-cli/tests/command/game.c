@@ -51,13 +51,14 @@ static ALCdevice *play(ALCint rate) {
     return device;
 }
 
-// Prints each interrupt and termination as it comes.
+// Prints each of two signals as it comes. If one is lost, the alarm ends the wait.
 static int print_signals(void) {
     sigset_t wanted;
     sigemptyset(&wanted);
-    sigaddset(&wanted, SIGINT);
+    sigaddset(&wanted, SIGUSR1);
     sigaddset(&wanted, SIGTERM);
     sigprocmask(SIG_BLOCK, &wanted, NULL);
+    alarm(60);
     dprintf(1, "ready\n");
     for (int number; !sigwait(&wanted, &number);) dprintf(1, "%d\n", number);
     return 1;

@@ -87,7 +87,7 @@ fn each_signal_reaches_the_game_once_whoever_it_was_sent_to() {
         assert_eq!(lines.next().unwrap(), "ready");
         // The second signal is relayed after any repeat of the first, which would then be read in its place.
         for target in ["-", "", "-", "-", ""] {
-            for (signal, target) in [(libc::SIGINT, target), (libc::SIGTERM, "")] {
+            for (signal, target) in [(libc::SIGUSR1, target), (libc::SIGTERM, "")] {
                 home.command("sh", &["-c", &format!("kill -{signal} {target}{}", child.id())]).status().unwrap();
                 assert_eq!(lines.next().unwrap(), signal.to_string(), "{launcher}");
             }
