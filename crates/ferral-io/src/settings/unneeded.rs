@@ -22,6 +22,7 @@ pub const UNNEEDED_KEYS: &[UnneededKeys] = &[
     unneeded("hrtf-mode hrtf-size", "They trade quality for speed, and Ferral's HRTF has one mode."),
     unneeded("rt-time-limit", "Ferral leaves the process's limits alone."),
     unneeded("uhj/decode-filter uhj/encode-filter uhj/filter", "UHJ has one kind of filter."),
+    unneeded("eax/trace-commits", "`trace` shows every EAX call."),
     unneeded("tsme/encode-filter", "There is no TSME output."),
     unneeded("oss/* solaris/* qsa/* port/* dsound/* winmm/* mmdevapi/*", "Ferral does not have these drivers."),
     UnneededKeys {
