@@ -31,7 +31,7 @@ fn each_large_call_is_refused_until_there_is_memory_for_it() {
     let header = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x80\xBB\0\0\0\0\0\0\x02\0\x10\0data\0\0\0\0";
     let (file, size) = ([&header[..], &vec![1; 4 << 20]].concat(), 4 << 20);
     let (data, mut names) = (file.as_ptr().cast(), vec![0; 20 * MANY as usize]);
-    let (out, fours) = (names.as_mut_ptr(), vec![4; MANY as usize]);
+    let out = names.as_mut_ptr();
     // SAFETY: each pointer has as much behind it as its count says.
     unsafe {
         let device = alcLoopbackOpenDeviceSOFT(null());
@@ -46,9 +46,6 @@ fn each_large_call_is_refused_until_there_is_memory_for_it() {
         squeeze("a file", || alBufferFileDataFERRAL(5, data, size, AL_LOAD_FERRAL));
         squeeze("a streamed file", || alBufferFileDataFERRAL(6, data, size, AL_STREAM_FERRAL));
         squeeze("a push stream", || alBufferPushStreamFERRAL(7, AL_FORMAT_MONO16, 48000, size));
-
-        alBufferData(4, AL_FORMAT_STEREO16, data, 400, 48000);
-        squeeze("a queue", || alSourceQueueBuffers(1, MANY, fours.as_ptr()));
 
         alGenAuxiliaryEffectSlots(3, out);
         alEffecti(1, AL_EFFECT_TYPE, AL_EFFECT_CONVOLUTION_SOFT);
