@@ -43,7 +43,6 @@
 extern "C" {
 #endif
 
-typedef struct Extent Extent;
 typedef unsigned int ALuint;
 typedef int ALsizei;
 typedef int ALenum;
@@ -143,10 +142,6 @@ typedef void (AL_APIENTRY *LPALGETBUFFERIV)(ALuint buffer, ALenum param, ALint *
 typedef void (AL_APIENTRY *LPALBUFFER3I)(ALuint buffer, ALenum param, ALint value1, ALint value2, ALint value3);
 typedef void (AL_APIENTRY *LPALGETBUFFER3I)(ALuint buffer, ALenum param, ALint *value1, ALint *value2, ALint *value3);
 typedef void (AL_APIENTRY *LPALBUFFERDATA)(ALuint buffer, ALenum format, const ALvoid *data, ALsizei size, ALsizei samplerate);
-typedef ALenum (AL_APIENTRY *LPEAXSET)(const ALvoid *set, ALuint property, ALuint source, ALvoid *value, ALuint size);
-typedef ALenum (AL_APIENTRY *LPEAXGET)(const ALvoid *set, ALuint property, ALuint source, ALvoid *value, ALuint size);
-typedef ALboolean (AL_APIENTRY *LPEAXSETBUFFERMODE)(ALsizei n, const ALuint *buffers, ALenum mode);
-typedef ALenum (AL_APIENTRY *LPEAXGETBUFFERMODE)(ALuint buffer, ALint *reserved);
 typedef ALboolean (AL_APIENTRY *LPALISEXTENSIONPRESENT)(const ALchar *extname);
 typedef ALvoid *(AL_APIENTRY *LPALGETPROCADDRESS)(const ALchar *fname);
 typedef ALenum (AL_APIENTRY *LPALGETENUMVALUE)(const ALchar *ename);

@@ -18,8 +18,8 @@ pub enum Extent {
     Eax(EaxArguments),
 }
 
-pub const ONE: Extent = Extent::Items(1);
-pub const ATTRIBUTES: Extent = Extent::Attributes;
+pub(in crate::ffi) const ONE: Extent = Extent::Items(1);
+pub(in crate::ffi) const ATTRIBUTES: Extent = Extent::Attributes;
 
 pub const fn items(count: ALsizei) -> Extent {
     Extent::Items(count)
