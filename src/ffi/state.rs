@@ -70,12 +70,14 @@ entry! {
 
     /// Holds back changes to what is playing until `alProcessUpdatesSOFT`.
     fn alDeferUpdatesSOFT(context: LockedContext) {
-        context.set_deferring(true)
+        context.engine.set_deferring(true);
+        Ok(())
     }
 
     /// Applies the changes that were held back, all on one frame.
     fn alProcessUpdatesSOFT(context: LockedContext) {
-        context.set_deferring(false)
+        context.engine.set_deferring(false);
+        Ok(())
     }
 
     /// Whether a global value is not zero.

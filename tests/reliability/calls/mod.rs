@@ -19,7 +19,6 @@ macro_rules! call {
 }
 
 mod arguments;
-mod eax;
 mod objects;
 mod scenes;
 mod table;
@@ -34,7 +33,6 @@ use std::sync::LazyLock;
 pub mod api {
     pub use ferral_openal::abi::*;
     pub use ferral_openal::ffi::buffer::{floats::*, integers::*, names::*, *};
-    pub use ferral_openal::ffi::eax::*;
     pub use ferral_openal::ffi::efx::effect::{floats::*, integers::*, names::*};
     pub use ferral_openal::ffi::efx::filter::{floats::*, integers::*, names::*};
     pub use ferral_openal::ffi::efx::slot::{floats::*, integers::*, names::*};

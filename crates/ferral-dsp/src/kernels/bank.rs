@@ -1,29 +1,31 @@
 //! Eight second-order filters side by side, one a lane: a recursive filter vectorises across signals, not along them.
 
 use super::shuffle::transpose_halves;
-use super::{BLOCK, Biquad, Block, LANES, NEGLIGIBLE};
+use super::{BLOCK, Biquad, Block, NEGLIGIBLE};
 use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
 use std::ops::Range;
+
+/// The filters that run side by side.
+const FILTERS: usize = 8;
 
 /// The last two inputs and outputs of a filter. This form takes a change of coefficients without a jump.
 pub type FilterMemory = [f32; 4];
 
 /// The filters of one block. Coefficients move from those at its start to those at its end.
 pub struct FilterBank {
-    from: [[f32; LANES]; 5],
-    to: [[f32; LANES]; 5],
-    memory: [[f32; LANES]; 4],
+    from: [[f32; FILTERS]; 5],
+    to: [[f32; FILTERS]; 5],
+    memory: [[f32; FILTERS]; 4],
 }
 
 impl FilterBank {
-    /// The filters that run side by side.
-    pub const FILTERS: usize = LANES;
+    pub const FILTERS: usize = FILTERS;
 
     /// Every lane passes its signal unchanged.
     pub const PASSING: Self = {
-        let mut terms = [[0.0; LANES]; 5];
-        terms[0] = [1.0; LANES];
-        Self { from: terms, to: terms, memory: [[0.0; LANES]; 4] }
+        let mut terms = [[0.0; FILTERS]; 5];
+        terms[0] = [1.0; FILTERS];
+        Self { from: terms, to: terms, memory: [[0.0; FILTERS]; 4] }
     };
 
     #[inline(always)]
@@ -45,7 +47,7 @@ impl FilterBank {
 
     /// Filters `frames` of each signal in place. They start at a multiple of four.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, signals: &mut [Block; LANES], frames: Range<usize>) {
+    pub fn run<S: Simd>(&mut self, simd: S, signals: &mut [Block; FILTERS], frames: Range<usize>) {
         let end = frames.end.min(BLOCK);
         let zero = f32x8::splat(simd, 0.0);
         let (mut terms, mut strides, mut memory) = ([zero; 5], [zero; 5], [zero; 4]);
@@ -73,7 +75,7 @@ impl FilterBank {
 #[inline(always)]
 fn four_frames<S: Simd>(
     simd: S,
-    signals: &mut [Block; LANES],
+    signals: &mut [Block; FILTERS],
     quad: usize,
     count: usize,
     terms: &mut [f32x8<S>; 5],
@@ -131,13 +133,13 @@ mod tests {
         let filter = |lane: usize| Biquad::from(Section::high_shelf(0.1 + 0.1 * lane as f32, 0.1.into(), 1.0));
         let input = |lane: usize, frame: usize| ((frame * frame + 7 * lane) % 23) as f32 / 23.0 - 0.5;
         for level in [crate::kernels::VectorLevel::best(), crate::kernels::VectorLevel::BASELINE] {
-            let (mut bank, mut expected, mut done) = (FilterBank::PASSING, [[0.0; 4]; LANES], 0);
-            (0..LANES).for_each(|lane| bank.load(lane, &filter(lane), &filter(lane), &[0.0; 4]));
+            let (mut bank, mut expected, mut done) = (FilterBank::PASSING, [[0.0; 4]; FILTERS], 0);
+            (0..FILTERS).for_each(|lane| bank.load(lane, &filter(lane), &filter(lane), &[0.0; 4]));
             for frames in [1, 7, BLOCK, 30] {
                 let mut signals =
                     std::array::from_fn(|lane| Block(std::array::from_fn(|frame| input(lane, done + frame))));
                 dispatch!(level, simd => bank.run(simd, &mut signals, 0..frames));
-                for (lane, frame) in (0..LANES).flat_map(|lane| (0..frames).map(move |frame| (lane, frame))) {
+                for (lane, frame) in (0..FILTERS).flat_map(|lane| (0..frames).map(move |frame| (lane, frame))) {
                     let (Biquad { b0, b1, b2, a1, a2 }, [x1, x2, y1, y2]) = (filter(lane), expected[lane]);
                     let x = input(lane, done + frame);
                     let y = b0 * x + b1 * x1 + b2 * x2 - a1 * y1 - a2 * y2;

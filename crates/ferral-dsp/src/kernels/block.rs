@@ -3,7 +3,8 @@
 use fearless_simd::{f32x8, prelude::*};
 use std::ops::{Deref, DerefMut};
 
-/// The floats in a vector, and nothing else: a count that merely equals this has a name of its own.
+/// The frames that a kernel works on at a time, in an `f32x8`: one register with AVX2, and two elsewhere. A count of
+/// anything else has a name of its own, and a kernel that suits any width uses the processor's own, `S::f32s`.
 pub const LANES: usize = 8;
 /// The most frames that are processed at a time. A call may ask for any number from 1 to this.
 pub const BLOCK: usize = 512;

@@ -1,63 +1,71 @@
 //! Direct convolution with filters of some tens of taps, which has no latency. Run by the mixer.
 
-use super::LANES;
-use fearless_simd::{f32x8, prelude::*};
+use super::{BLOCK, LANES};
+use fearless_simd::prelude::*;
 
 /// The vectors of output that are summed at a time, in registers.
 const SUMS: usize = 8;
 /// Taps that are a vector apart can share each load. This many do.
 const SHARED: usize = 3;
-const GROUP: usize = SHARED * LANES;
 
-/// The taps of a filter, last first, padded to whole groups.
-pub struct Fir(Box<[[f32; GROUP]]>);
+pub struct Fir {
+    /// Last first, and padded to whole groups of `SHARED` vectors.
+    taps: Box<[f32]>,
+    /// 1, or 2 or 4 if only every second or fourth tap is not zero. The others are skipped.
+    spacing: usize,
+}
 
 impl Fir {
-    /// The frames that are worked out at a time.
+    /// Output comes in runs of this many frames.
     pub const STRIDE: usize = SUMS * LANES;
 
     pub fn new(taps: &[f32]) -> Self {
-        let mut groups = vec![[0.0; GROUP]; taps.len().div_ceil(GROUP)];
-        groups.as_flattened_mut().iter_mut().rev().zip(taps).for_each(|(slot, tap)| *slot = *tap);
-        Self(groups.into())
+        let mut reversed = vec![0.0; taps.len().next_multiple_of(SHARED * LANES)];
+        reversed.iter_mut().rev().zip(taps).for_each(|(place, tap)| *place = *tap);
+        let is_spaced = |spacing: &usize| taps.iter().enumerate().all(|(age, tap)| age % spacing == 0 || *tap == 0.0);
+        Self { taps: reversed.into(), spacing: [4, 2].into_iter().find(is_spaced).unwrap_or(1) }
     }
 
     /// The frames of earlier input that it needs.
     pub fn memory(&self) -> usize {
-        self.0.len() * GROUP
+        self.taps.len()
     }
 
     /// Adds the filtered input to `output`. `line` is `memory` frames of earlier input, then as many as `output`.
     #[inline(always)]
     pub fn add<S: Simd>(&self, simd: S, line: &[f32], output: &mut [[f32; Self::STRIDE]]) {
-        for (stride, output) in output.iter_mut().enumerate() {
-            let output = output.as_chunks_mut::<LANES>().0;
-            let mut sums = [f32x8::splat(simd, 0.0); SUMS];
+        let width = S::f32s::LEN;
+        const { assert!(S::f32s::LEN <= LANES) };
+        for (run, output) in output.as_flattened_mut().chunks_exact_mut(SUMS * width).enumerate() {
+            let mut sums = [S::f32s::splat(simd, 0.0); SUMS];
             for index in 0..SUMS {
-                sums[index] = f32x8::load_array(simd, output[index]);
+                sums[index] = S::f32s::from_slice(simd, &output[index * width..][..width]);
             }
-            for (group, taps) in self.0.iter().enumerate() {
-                let window = &line[stride * Self::STRIDE + group * GROUP..][..Self::STRIDE + GROUP];
-                for phase in 0..LANES {
-                    add_phase(simd, &window[phase + 1..][..Self::STRIDE + GROUP - LANES], taps, phase, &mut sums);
+            for (group, taps) in self.taps.chunks_exact(SHARED * width).enumerate() {
+                let window = &line[(run * SUMS + group * SHARED) * width..][..(SUMS + SHARED) * width];
+                for phase in 0..width {
+                    if (phase + 1) & (self.spacing - 1) == 0 {
+                        add_phase(simd, &window[phase + 1..], &taps[phase..], &mut sums);
+                    }
                 }
             }
             for index in 0..SUMS {
-                sums[index].store_array(&mut output[index]);
+                sums[index].store_slice(&mut output[index * width..][..width]);
             }
         }
     }
 }
 
-/// Applies every eighth tap of a group.
+/// Applies the first of `taps`, and those that are whole vectors after it.
 #[inline(always)]
-fn add_phase<S: Simd>(simd: S, window: &[f32], taps: &[f32; GROUP], phase: usize, sums: &mut [f32x8<S>; SUMS]) {
-    let mut shared = [f32x8::splat(simd, 0.0); SHARED];
+fn add_phase<S: Simd>(simd: S, window: &[f32], taps: &[f32], sums: &mut [S::f32s; SUMS]) {
+    let width = S::f32s::LEN;
+    let mut shared = [S::f32s::splat(simd, 0.0); SHARED];
     for row in 0..SHARED {
-        shared[row] = f32x8::splat(simd, taps[row * LANES + phase]);
+        shared[row] = S::f32s::splat(simd, taps[row * width]);
     }
     for vector in 0..SUMS + SHARED - 1 {
-        let input = f32x8::from_slice(simd, &window[vector * LANES..][..LANES]);
+        let input = S::f32s::from_slice(simd, &window[vector * width..][..width]);
         for (row, tap) in shared.into_iter().enumerate() {
             if let Some(sum) = sums.get_mut(vector.wrapping_sub(row)) {
                 *sum = input.mul_add(tap, *sum);
@@ -66,21 +74,56 @@ fn add_phase<S: Simd>(simd: S, window: &[f32], taps: &[f32; GROUP], phase: usize
     }
 }
 
+/// A filter for one signal, with the earlier input that it needs.
+pub struct RunningFir {
+    filter: Fir,
+    line: Box<[f32]>,
+}
+
+impl RunningFir {
+    pub fn new(taps: &[f32]) -> Self {
+        let filter = Fir::new(taps);
+        Self { line: vec![0.0; filter.memory() + BLOCK].into(), filter }
+    }
+
+    pub fn memory(&self) -> usize {
+        self.filter.memory()
+    }
+
+    /// Filters the next `frames`, at most a block, in place.
+    #[inline(always)]
+    pub fn run<S: Simd>(&mut self, simd: S, signal: &mut [[f32; Fir::STRIDE]], frames: usize) {
+        let memory = self.memory();
+        self.line[memory..][..frames].copy_from_slice(&signal.as_flattened()[..frames]);
+        signal.fill([0.0; _]);
+        self.filter.add(simd, &self.line, signal);
+        self.line.copy_within(frames..frames + memory, 0);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::dispatch;
+    use crate::kernels::VectorLevel;
 
     #[test]
     fn it_is_the_sum_of_delayed_inputs() {
-        let taps: Vec<f32> = (0..53).map(|tap| (tap as f32).powi(2).cos()).collect();
-        let filter = Fir::new(&taps);
-        let line: Vec<f32> = (0..filter.memory() + 2 * Fir::STRIDE).map(|n| (n as f32).powf(1.5).sin()).collect();
-        let mut output = [[1.0; Fir::STRIDE]; 2];
-        dispatch!(crate::kernels::level(), simd => filter.add(simd, &line, &mut output));
-        for (frame, heard) in output.as_flattened().iter().enumerate() {
-            let sum: f32 = taps.iter().enumerate().map(|(age, tap)| tap * line[filter.memory() + frame - age]).sum();
-            assert!((heard - 1.0 - sum).abs() < 1e-4, "frame {frame}");
+        let input: Vec<f32> = (0..300).map(|frame| (frame as f32).powf(1.5).sin()).collect();
+        for level in [VectorLevel::best(), VectorLevel::BASELINE] {
+            for spacing in [1, 2, 3, 4] {
+                let tap = |age: usize| if age.is_multiple_of(spacing) { (age as f32).powi(2).cos() } else { 0.0 };
+                let mut filter = RunningFir::new(&(0..53).map(tap).collect::<Vec<_>>());
+                for first in [0, 100, 200] {
+                    let mut signal = [[0.0; Fir::STRIDE]; 2];
+                    signal.as_flattened_mut()[..100].copy_from_slice(&input[first..][..100]);
+                    dispatch!(level, simd => filter.run(simd, &mut signal, 100));
+                    for (heard, frame) in signal.as_flattened().iter().zip(first..first + 100) {
+                        let sum: f32 = (0..53.min(frame + 1)).map(|age| tap(age) * input[frame - age]).sum();
+                        assert!((heard - sum).abs() < 1e-4, "frame {frame}, spacing {spacing}");
+                    }
+                }
+            }
         }
     }
 }

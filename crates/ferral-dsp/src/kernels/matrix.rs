@@ -44,7 +44,7 @@ pub struct Matrix {
 unsafe impl bytemuck::Zeroable for Matrix {}
 
 impl Matrix {
-    pub const BUSES: usize = 2 * LANES;
+    pub const BUSES: usize = 16;
 
     /// It is too large to be built on a caller's stack.
     pub fn new() -> Box<Self> {
@@ -62,7 +62,8 @@ impl Matrix {
     pub fn add<S: Simd>(&mut self, simd: S, gains: &mut BusValues, targets: &BusValues, glide: Glide) {
         let BusRamp { from, per_frame } = &mut self.ramps[self.waiting];
         for bus in 0..Self::BUSES {
-            (from[bus], per_frame[bus]) = (gains[bus], (targets[bus] - gains[bus]) * glide.slope);
+            from[bus] = gains[bus];
+            per_frame[bus] = (targets[bus] - gains[bus]) * glide.slope;
             glide.advance(&mut gains[bus], targets[bus]);
         }
         self.waiting += 1;
@@ -75,8 +76,10 @@ impl Matrix {
     fn flush<S: Simd>(&mut self, simd: S, frames: usize) {
         let passes = self.waiting.div_ceil(PASS);
         self.ramps[self.waiting..passes * PASS].fill(BusRamp::SILENT);
-        (self.waiting, self.used) = (0, self.used || passes > 0);
-        let (sums, vectors) = (self.sums.as_chunks_mut().0, frames.div_ceil(LANES));
+        self.waiting = 0;
+        self.used |= passes > 0;
+        let sums = self.sums.as_chunks_mut().0;
+        let vectors = frames.div_ceil(LANES);
         for first in (0..vectors).step_by(TILE) {
             for (signals, ramps) in self.signals.as_chunks().0.iter().zip(self.ramps.as_chunks().0).take(passes) {
                 simd.vectorize(
@@ -113,32 +116,30 @@ impl Matrix {
     }
 }
 
+/// Two vectors of buses, from `first` on: as many as leave registers for the gains of a pass.
 #[inline(always)]
-fn halves<S: Simd>(simd: S, row: &BusValues) -> [f32x8<S>; 2] {
-    [f32x8::from_slice(simd, &row[..LANES]), f32x8::from_slice(simd, &row[LANES..])]
-}
-
-#[inline(always)]
-fn store<S: Simd>([low, high]: [f32x8<S>; 2], row: &mut BusValues) {
-    low.store_slice(&mut row[..LANES]);
-    high.store_slice(&mut row[LANES..]);
+fn pair<S: Simd>(simd: S, values: &BusValues, first: usize) -> [S::f32s; 2] {
+    let (low, high) = values[first..][..2 * S::f32s::LEN].split_at(S::f32s::LEN);
+    [S::f32s::from_slice(simd, low), S::f32s::from_slice(simd, high)]
 }
 
 #[inline(always)]
 fn are_gentle<S: Simd>(simd: S, ramps: &[BusRamp; PASS]) -> bool {
-    let mut most = f32x8::splat(simd, 0.0);
+    let mut most = S::f32s::splat(simd, 0.0);
     for ramp in ramps {
-        let [low, high] = halves(simd, &ramp.per_frame);
-        most = most.max(low.abs().max(high.abs()));
+        for changes in ramp.per_frame.chunks_exact(S::f32s::LEN) {
+            most = most.max(S::f32s::from_slice(simd, changes).abs());
+        }
     }
     most.reduce_max() <= GENTLE
 }
 
 #[inline(always)]
-fn advance<S: Simd>(gains: &mut [[f32x8<S>; 2]; PASS], ramps: &[BusRamp; PASS], frames: f32) {
+fn advance<S: Simd>(simd: S, gains: &mut [[S::f32s; 2]; PASS], ramps: &[BusRamp; PASS], first: usize, frames: f32) {
     for ([low, high], ramp) in gains.iter_mut().zip(ramps) {
-        let per_frame = halves(low.simd, &ramp.per_frame);
-        (*low, *high) = (per_frame[0].mul_add(frames, *low), per_frame[1].mul_add(frames, *high));
+        let per_frame = pair(simd, &ramp.per_frame, first);
+        *low = per_frame[0].mul_add(frames, *low);
+        *high = per_frame[1].mul_add(frames, *high);
     }
 }
 
@@ -151,21 +152,26 @@ fn pass<S: Simd, const HELD: usize>(
     sums: &mut [[BusValues; LANES]],
     vectors: Range<usize>,
 ) {
-    let mut gains = [[f32x8::splat(simd, 0.0); 2]; PASS];
-    for signal in 0..PASS {
-        gains[signal] = halves(simd, &ramps[signal].from);
-    }
-    advance(&mut gains, ramps, (vectors.start * LANES) as f32 + (HELD + 1) as f32 / 2.0);
-    for vector in vectors.start..vectors.end.min(sums.len()).min(BLOCK / LANES) {
-        for frame in 0..LANES {
-            let [mut low, mut high] = halves(simd, &sums[vector][frame]);
-            for signal in 0..PASS {
-                let sample = f32x8::splat(simd, signals[signal][vector * LANES + frame]);
-                (low, high) = (sample.mul_add(gains[signal][0], low), sample.mul_add(gains[signal][1], high));
-            }
-            store([low, high], &mut sums[vector][frame]);
-            if (frame + 1) % HELD == 0 {
-                advance(&mut gains, ramps, HELD as f32);
+    let width = S::f32s::LEN;
+    for first in (0..Matrix::BUSES / (2 * width)).map(|part| part * 2 * width) {
+        let mut gains = [[S::f32s::splat(simd, 0.0); 2]; PASS];
+        for signal in 0..PASS {
+            gains[signal] = pair(simd, &ramps[signal].from, first);
+        }
+        advance(simd, &mut gains, ramps, first, (vectors.start * LANES) as f32 + (HELD + 1) as f32 / 2.0);
+        for vector in vectors.start..vectors.end.min(sums.len()).min(BLOCK / LANES) {
+            for frame in 0..LANES {
+                let [mut low, mut high] = pair(simd, &sums[vector][frame], first);
+                for signal in 0..PASS {
+                    let sample = S::f32s::splat(simd, signals[signal][vector * LANES + frame]);
+                    low = sample.mul_add(gains[signal][0], low);
+                    high = sample.mul_add(gains[signal][1], high);
+                }
+                low.store_slice(&mut sums[vector][frame][first..][..width]);
+                high.store_slice(&mut sums[vector][frame][first + width..][..width]);
+                if (frame + 1) % HELD == 0 {
+                    advance(simd, &mut gains, ramps, first, HELD as f32);
+                }
             }
         }
     }

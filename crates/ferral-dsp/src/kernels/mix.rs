@@ -8,6 +8,26 @@ use std::ops::Range;
 pub trait VectorSink<S: Simd>: Sized {
     fn put(&mut self, vector: usize, samples: f32x8<S>);
 
+    /// Puts this vector and the next.
+    #[inline(always)]
+    fn put_two(&mut self, vector: usize, [first, second]: [f32x8<S>; 2]) {
+        self.put(vector, first);
+        self.put(vector + 1, second);
+    }
+
+    /// Puts what `load` makes of each of `runs`, from the vector `first` on.
+    #[inline(always)]
+    fn put_all<T>(mut self, first: usize, runs: &[[T; LANES]], load: impl Fn(&[T; LANES]) -> f32x8<S>) {
+        assert!(first <= BLOCK / LANES && runs.len() <= BLOCK / LANES - first);
+        let (pairs, last) = runs.as_chunks();
+        for (index, [one, other]) in pairs.iter().enumerate() {
+            self.put_two(first + 2 * index, [load(one), load(other)]);
+        }
+        if let [last] = last {
+            self.put(first + 2 * pairs.len(), load(last));
+        }
+    }
+
     /// The same sink, for samples that are to be multiplied by `factor`.
     #[inline(always)]
     fn scaled(self, factor: f32) -> impl VectorSink<S> {
@@ -140,10 +160,13 @@ impl<'a, S: Simd, const N: usize> Fan<'a, S, N> {
     }
 
     #[inline(always)]
-    fn add(mut self, simd: S, signal: &Block, vectors: usize) {
-        for (vector, samples) in signal.as_chunks().0[..vectors].iter().enumerate() {
-            self.put(vector, f32x8::load_array_ref(simd, samples));
-        }
+    fn add(self, simd: S, signal: &Block, vectors: usize) {
+        self.put_all(
+            0,
+            &signal.as_chunks().0[..vectors],
+            #[inline(always)]
+            |samples| f32x8::load_array_ref(simd, samples),
+        );
     }
 }
 
@@ -153,6 +176,19 @@ impl<S: Simd, const N: usize> VectorSink<S> for Fan<'_, S, N> {
         for (bus, slope) in self.buses.iter_mut().zip(&mut self.slopes) {
             let sum = &mut bus.as_chunks_mut().0[vector];
             samples.mul_add(slope.step(), f32x8::load_array_ref(samples.simd, sum)).store_array(sum);
+        }
+    }
+
+    /// One by one, a kernel with little else to do would wait for each step of the gains.
+    #[inline(always)]
+    fn put_two(&mut self, vector: usize, samples: [f32x8<S>; 2]) {
+        for (bus, slope) in self.buses.iter_mut().zip(&mut self.slopes) {
+            let gains = [slope.gains, slope.gains + slope.stride];
+            slope.gains += slope.stride + slope.stride;
+            for later in 0..2 {
+                let sum = &mut bus.as_chunks_mut().0[vector + later];
+                samples[later].mul_add(gains[later], f32x8::load_array_ref(slope.gains.simd, sum)).store_array(sum);
+            }
         }
     }
 
@@ -190,12 +226,18 @@ pub fn mix<S: Simd>(
 /// The greatest magnitude among finite samples.
 #[inline(always)]
 pub fn peak<S: Simd>(simd: S, samples: &[f32]) -> f32 {
-    let (pairs, rest) = samples.as_chunks::<{ 2 * LANES }>();
-    let mut most = [f32x8::splat(simd, 0.0); 2];
-    for pair in pairs {
-        for (most, samples) in most.iter_mut().zip(pair.as_chunks().0) {
-            *most = most.max(f32x8::load_array_ref(simd, samples).abs());
+    // Four running maxima, so that none waits for its last comparison.
+    let mut most = [S::f32s::splat(simd, 0.0); 4];
+    let runs = samples.chunks_exact(most.len() * S::f32s::LEN);
+    let vectors = runs.remainder().chunks_exact(S::f32s::LEN);
+    let rest = vectors.remainder().iter().fold(0.0f32, |most, sample| most.max(sample.abs()));
+    for samples in vectors {
+        most[0] = most[0].max(S::f32s::from_slice(simd, samples).abs());
+    }
+    for run in runs {
+        for (most, samples) in most.iter_mut().zip(run.chunks_exact(S::f32s::LEN)) {
+            *most = most.max(S::f32s::from_slice(simd, samples).abs());
         }
     }
-    rest.iter().fold(most[0].max(most[1]).reduce_max(), |most, sample| most.max(sample.abs()))
+    most[0].max(most[1]).max(most[2].max(most[3])).reduce_max().max(rest)
 }

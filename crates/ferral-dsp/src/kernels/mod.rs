@@ -31,7 +31,7 @@ pub use block::{BLOCK, Block, Buses, LANES, MAX_BUSES, NEGLIGIBLE, PADDED_BLOCK,
 pub use delay::{Delay, Delays};
 pub use envelope::EnvelopeFollower;
 pub use fft::{Fft, FftWorkspace};
-pub use fir::Fir;
+pub use fir::{Fir, RunningFir};
 pub use heap::boxed_array;
 pub use hilbert::Hilbert;
 pub use itd::{Itd, MAX_ITD};

@@ -18,6 +18,12 @@ impl Hint {
         Self { address: std::ptr::from_ref(value).addr(), bytes: size_of_val(value).min(Self::MOST_BYTES) }
     }
 
+    /// For memory that is not read in order, of which the processor would never take over.
+    #[inline(always)]
+    pub fn of_all(bytes: &[u8]) -> Self {
+        Self { address: bytes.as_ptr().addr(), bytes: bytes.len() }
+    }
+
     /// So many `values` from `first` on, whether or not they all exist.
     #[inline(always)]
     pub fn of_part<T>(values: &[T], first: usize, count: usize) -> Self {

@@ -3,20 +3,22 @@
 //! Six samples and two states make one vector, and so do the six outputs and the next states: a step is one 8 × 8
 //! matrix. The states are those of a state-variable filter, which keep their meaning when the design changes.
 
-use super::{BLOCK, Block, Corner, LANES, Section, denormals, level};
+use super::{BLOCK, Block, Corner, Section, denormals, level};
 use crate::dispatch;
 use fearless_simd::{f32x8, prelude::*};
 use std::ops::Range;
 
+/// The rows and the columns of the matrix.
+const ORDER: usize = 8;
 /// The samples in a step.
-const STEP: usize = LANES - 2;
+const STEP: usize = ORDER - 2;
 
 /// One design, run on `CHANNELS` channels.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub struct Recursion<const CHANNELS: usize> {
     /// What each of a step's samples and states adds to its outputs and next states.
-    columns: [[f32; LANES]; LANES],
+    columns: [[f32; ORDER]; ORDER],
     /// The same for a single sample, by row.
     rows: [[f32; 3]; 3],
     states: [[f32; 2]; CHANNELS],
@@ -25,7 +27,7 @@ pub struct Recursion<const CHANNELS: usize> {
 impl<const CHANNELS: usize> Default for Recursion<CHANNELS> {
     /// Silent until it is tuned.
     fn default() -> Self {
-        Self { columns: [[0.0; LANES]; LANES], rows: [[0.0; 3]; 3], states: [[0.0; 2]; CHANNELS] }
+        Self { columns: [[0.0; ORDER]; ORDER], rows: [[0.0; 3]; 3], states: [[0.0; 2]; CHANNELS] }
     }
 }
 
@@ -72,7 +74,7 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
 
     /// What a step's even samples add to its outputs and next states, or with `half` 1 its odd ones.
     #[inline(always)]
-    fn forced<S: Simd>(simd: S, columns: &[[f32; LANES]; LANES], input: &Block, at: usize, half: usize) -> f32x8<S> {
+    fn forced<S: Simd>(simd: S, columns: &[[f32; ORDER]; ORDER], input: &Block, at: usize, half: usize) -> f32x8<S> {
         let mut sum = f32x8::load_array(simd, columns[half]) * input[at + half];
         for lane in [half + 2, half + 4] {
             sum = f32x8::load_array(simd, columns[lane]).mul_add(input[at + lane], sum);
@@ -164,8 +166,8 @@ fn rows(Section { centre: Corner(gain), damping, mix }: Section) -> [[f32; 3]; 3
 
 /// The responses over a step to an impulse at each sample, and to each state.
 #[inline]
-fn columns(rows: &[[f32; 3]; 3]) -> [[f32; LANES]; LANES] {
-    let mut columns = [[0.0; LANES]; LANES];
+fn columns(rows: &[[f32; 3]; 3]) -> [[f32; ORDER]; ORDER] {
+    let mut columns = [[0.0; ORDER]; ORDER];
     let mut states = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
     for age in 0..STEP {
         let response;

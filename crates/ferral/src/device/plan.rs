@@ -38,6 +38,7 @@ impl DeviceRef {
         let settings = target.settings;
         let limiter = settings.output_limiter.or(request.limiter).unwrap_or(target.clips);
         let headphones = !is_loopback && settings.headphones.unwrap_or(target.headphones);
+        ferral_engine::check_memory(3 << 20)?;
         let (layout, hrtf) = request.layout(settings, target.channels, headphones, &hrtfs);
         let output = OutputConfig { rate: target.rate, layout, limiter, gain: settings.volume_gain() };
         Ok(OutputPlan { request: *request, output, hrtf, config: request.engine_config(settings), settings })

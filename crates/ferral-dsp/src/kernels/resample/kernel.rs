@@ -91,10 +91,13 @@ impl<S: Simd, T: ResamplerInput> CheckedRead<'_, S, T> {
 
     #[inline(always)]
     fn copy(self, sink: impl VectorSink<S>) {
-        let mut sink = sink.scaled(T::SCALE);
-        for (samples, vector) in self.samples.as_chunks().0[..self.vectors.len()].iter().zip(self.vectors()) {
-            sink.put(vector, T::floats(self.simd, samples));
-        }
+        let runs = &self.samples.as_chunks().0[..self.vectors.len()];
+        sink.scaled(T::SCALE).put_all(
+            self.vectors.start,
+            runs,
+            #[inline(always)]
+            |run| T::floats(self.simd, run),
+        );
     }
 
     #[inline(always)]

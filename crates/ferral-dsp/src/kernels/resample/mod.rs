@@ -42,6 +42,11 @@ impl Step {
         Self(((if ratio < MOST { ratio } else { MOST }) + OFFSET).to_bits().saturating_sub(OFFSET.to_bits()))
     }
 
+    /// Whether it lands on no more than 32 places between two frames.
+    pub fn has_few_phases(self) -> bool {
+        self.0.is_multiple_of(Self::ONE.0 / 32)
+    }
+
     /// The whole frames and the fraction that are reached from `fraction` after `frames` of output.
     #[inline(always)]
     pub fn reach(self, fraction: u32, frames: usize) -> (usize, u32) {

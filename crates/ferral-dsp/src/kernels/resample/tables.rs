@@ -47,7 +47,19 @@ pub enum ResampleFilter<'a> {
     LowPass(LowPass<'a>),
 }
 
-impl ResampleFilter<'_> {
+impl<'a> ResampleFilter<'a> {
+    /// The taps that it reads for floats or for 16-bit data.
+    pub fn table_bytes(self, is_float: bool) -> &'a [u8] {
+        match self {
+            Self::Copy | Self::Nearest | Self::Linear => &[],
+            Self::Short(table) | Self::Long(table) | Self::Sinc(table) if is_float => {
+                bytemuck::cast_slice(table.floats)
+            }
+            Self::Short(table) | Self::Long(table) | Self::Sinc(table) => bytemuck::cast_slice(table.integers),
+            Self::LowPass(low_pass) => bytemuck::cast_slice(low_pass.rows),
+        }
+    }
+
     /// The frames after the one at an output's position that it is made from.
     #[inline(always)]
     pub fn ahead(self) -> usize {

@@ -81,12 +81,14 @@ impl Headphones {
     /// What is to be done with each bus, at this output's rate.
     pub fn convolutions(&self) -> Vec<Convolution> {
         let [left, right] = &self.hrtf.ears;
-        let kernel = self.resampling(right.fields[0].len());
+        let kernel = if self.rate_multiple().is_some() { None } else { self.resampling(right.fields[0].len()) };
         let at_rate = |taps: &[f32]| {
             let taps = &taps[..taps.iter().rposition(|tap| *tap != 0.0).map_or(0, |last| last + 1)];
-            let Some(kernel) = &kernel else { return taps.to_vec() };
-            let rows = kernel.iter().take_while(|(first, _)| *first < taps.len());
-            rows.map(|(first, row)| row.iter().zip(&taps[*first..]).map(|(a, b)| a * b).sum()).collect()
+            match (&kernel, self.rate_multiple()) {
+                (_, Some(multiple)) => spaced(taps, multiple),
+                (Some(kernel), None) => resampled(taps, kernel),
+                (None, None) => taps.to_vec(),
+            }
         };
         let mut taps: Vec<[Vec<f32>; 2]> = Vec::with_capacity(BUSES);
         taps.extend(left.filters.iter().map(|filter| [at_rate(filter), Vec::new()]));
@@ -98,6 +100,17 @@ impl Headphones {
             taps.push([at_rate(&left.fields[index].map(|tap| tap * sign)), at_rate(&right.fields[index])]);
         }
         (self.first_bus..).zip(taps).map(|(bus, taps)| Convolution { bus, taps }).collect()
+    }
+
+    /// The filter that each ear's sum of `convolutions` has to go through, if any. At a multiple of the HRTF's rate the
+    /// filters are only spaced out with zeros, which cost nothing, and the gaps are filled once for all of them.
+    pub fn interpolator(&self) -> Option<Vec<f32>> {
+        self.rate_multiple()?;
+        Some(resampled(&[1.0], &self.resampling(1)?))
+    }
+
+    fn rate_multiple(&self) -> Option<usize> {
+        [2, 4, 8].into_iter().find(|&multiple| self.rate == multiple as f32 * RATE)
     }
 
     /// For each tap at this rate, the first of `length` taps at the HRTF's rate that it draws on, and by how much.
@@ -116,4 +129,15 @@ impl Headphones {
         };
         (lead > 0).then(|| (0..).map(row).take_while(|(first, _)| *first < length).collect())
     }
+}
+
+/// `taps` at another rate, by a kernel from `Headphones::resampling`.
+fn resampled(taps: &[f32], kernel: &[(usize, Vec<f32>)]) -> Vec<f32> {
+    let rows = kernel.iter().take_while(|(first, _)| *first < taps.len());
+    rows.map(|(first, row)| row.iter().zip(&taps[*first..]).map(|(a, b)| a * b).sum()).collect()
+}
+
+/// `taps` at every `spacing`th place, with zeros between.
+fn spaced(taps: &[f32], spacing: usize) -> Vec<f32> {
+    (0..taps.len() * spacing).map(|at| if at.is_multiple_of(spacing) { taps[at / spacing] } else { 0.0 }).collect()
 }

@@ -4,7 +4,7 @@
 
 use fearless_simd::prelude::*;
 use ferral_dsp::dispatch;
-use ferral_dsp::kernels::{self, BLOCK, Block, Buses, Fir, Hilbert, boxed_array};
+use ferral_dsp::kernels::{self, BLOCK, Block, Buses, Fir, Hilbert, RunningFir, boxed_array};
 use ferral_dsp::spatial::{Convolution, FIELD_CHANNELS, Gains, Headphones, Panner};
 
 pub struct BusDecoder {
@@ -129,18 +129,22 @@ struct EarFilters {
     line: Box<[f32]>,
     /// For each ear. Silent between blocks.
     sums: Box<[[[f32; Fir::STRIDE]; BLOCK / Fir::STRIDE]; 2]>,
+    /// See `Headphones::interpolator`.
+    interpolators: Option<[RunningFir; 2]>,
 }
 
 impl EarFilters {
     fn new(headphones: &Headphones) -> Self {
+        let interpolators = headphones.interpolator().map(|taps| [RunningFir::new(&taps), RunningFir::new(&taps)]);
+        let later_memory = interpolators.as_ref().map_or(0, |[left, _]| left.memory());
         let path = |Convolution { bus, taps }| {
             let filters = taps.map(|taps: Vec<f32>| Fir::new(&taps));
             let memory = filters[0].memory().max(filters[1].memory());
-            EarPath { bus, filters, ring_out: RingOut::new(memory), past: vec![0.0; memory].into() }
+            EarPath { bus, filters, ring_out: RingOut::new(memory + later_memory), past: vec![0.0; memory].into() }
         };
         let paths: Vec<EarPath> = headphones.convolutions().into_iter().map(path).collect();
         let longest = paths.iter().map(|path| path.past.len()).max().unwrap_or(0);
-        Self { paths, line: vec![0.0; longest + BLOCK].into(), sums: boxed_array([[0.0; _]; _]) }
+        Self { paths, line: vec![0.0; longest + BLOCK].into(), sums: boxed_array([[0.0; _]; _]), interpolators }
     }
 
     #[inline(always)]
@@ -160,6 +164,9 @@ impl EarFilters {
             past.copy_from_slice(&self.line[frames..][..memory]);
         }
         for (ear, sum) in self.sums.iter_mut().enumerate().filter(|_| heard) {
+            if let Some(interpolators) = &mut self.interpolators {
+                interpolators[ear].run(simd, &mut sum[..strides], frames);
+            }
             add_to(buses, ear, &sum.as_flattened()[..frames], 1.0);
             sum[..strides].fill([0.0; Fir::STRIDE]);
         }

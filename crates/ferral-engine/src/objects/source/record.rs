@@ -69,9 +69,6 @@ pub(crate) struct SourceRecord {
     pub ticket: u64,
     pub deferred: DeferredProps,
     pub group: Option<GroupId>,
-    /// The mixer is given the sum of these two.
-    pub own_rolloff: f32,
-    pub added_rolloff: f32,
 }
 
 impl SourceRecord {
@@ -92,8 +89,6 @@ impl SourceRecord {
             ticket: 0,
             deferred: DeferredProps::default(),
             group: None,
-            own_rolloff: 1.0,
-            added_rolloff: 0.0,
         }
     }
 }
