@@ -5,7 +5,7 @@
 
 use super::extensions::Api;
 use super::state::{AlDevice, LockedContext};
-use crate::abi::ALenum;
+use crate::abi::{AL_NO_ERROR, ALenum};
 use ferral::device::{Client, Device, DeviceLock, DeviceRef};
 use ferral_engine::{ContextId, Error, Result};
 use std::cell::Cell;
@@ -20,11 +20,14 @@ const ALIGNMENT: usize = 16;
 #[repr(align(64))]
 struct DevicePlace {
     is_taken: AtomicBool,
+    /// Whether a context of the device may have an unread error. It changes only under the lock.
+    has_errors: AtomicBool,
     lock: DeviceLock,
 }
 
-static TABLE: [DevicePlace; PLACES] =
-    [const { DevicePlace { is_taken: AtomicBool::new(false), lock: DeviceLock::empty() } }; PLACES];
+static TABLE: [DevicePlace; PLACES] = [const {
+    DevicePlace { is_taken: AtomicBool::new(false), has_errors: AtomicBool::new(false), lock: DeviceLock::empty() }
+}; PLACES];
 
 /// The process's current context.
 static CURRENT: AtomicUsize = AtomicUsize::new(0);
@@ -197,6 +200,29 @@ impl ContextHandle {
     /// Like `with`, for an ALC call that names the context.
     pub fn with_named<T>(self, work: impl FnOnce(&mut LockedContext) -> T) -> Result<T> {
         self.hold(|handle| refuse!(UnknownObject, "{:#x} is not a context", handle.0), |context| Ok(work(context)))
+    }
+
+    /// Keeps the error of `function`, if there is such a context.
+    pub fn record(self, function: &str, error: &Error) {
+        _ = self.with(|context| {
+            TABLE[place_of(self.0)].has_errors.store(true, Relaxed);
+            context.record(function, error);
+            Ok(())
+        });
+    }
+
+    /// Many games ask after every call, and so the usual answer takes no lock. The process's context is always alive.
+    #[inline(always)]
+    pub fn take_error(self) -> Result<ALenum> {
+        let has_errors = &TABLE[place_of(self.0)].has_errors;
+        if self != Self::NULL && self.0 == CURRENT.load(Relaxed) && !has_errors.load(Relaxed) {
+            return Ok(AL_NO_ERROR);
+        }
+        self.with(|context| {
+            let error = std::mem::take(&mut context.own().error);
+            has_errors.store(context.device.contexts.iter().any(|own| own.error != AL_NO_ERROR), Relaxed);
+            Ok(error)
+        })
     }
 
     pub fn device(self) -> Result<DeviceHandle> {

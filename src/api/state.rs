@@ -94,9 +94,4 @@ impl LockedContext<'_> {
         let text = format_args!("{function}: {error}");
         self.tell(AL_DEBUG_TYPE_ERROR_EXT, code as ALuint, AL_DEBUG_SEVERITY_HIGH_EXT, text);
     }
-
-    #[inline]
-    pub fn take_error(&mut self) -> ALenum {
-        std::mem::take(&mut self.own().error)
-    }
 }

@@ -15,10 +15,7 @@ pub trait Keeper: Copy {
 
 impl Keeper for ContextHandle {
     fn keep(self, function: &str, error: &Error) {
-        _ = self.with(|context| {
-            context.record(function, error);
-            Ok(())
-        });
+        self.record(function, error);
     }
 }
 

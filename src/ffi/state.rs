@@ -29,7 +29,7 @@ fn error_without_context() -> ALenum {
 entry! {
     /// Returns and clears the context's first error. With no context it returns `AL_INVALID_OPERATION`.
     fn alGetError(context: QuickHandle) -> ALenum {
-        Ok(context.with(|context| Ok(context.take_error())).unwrap_or_else(|_| error_without_context()))
+        Ok(context.take_error().unwrap_or_else(|_| error_without_context()))
     }
 
     /// Turns a capability on.

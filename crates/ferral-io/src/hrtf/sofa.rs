@@ -1,9 +1,10 @@
 //! SOFA files (AES69) of impulse responses with two receivers. Runs on the thread that loads one.
 
 use super::distances;
+use bytemuck::Pod;
 use ferral_dsp::spatial::{HrirSet, HrtfError, Vec3};
 use hdf5_reader::error::Error;
-use hdf5_reader::{Attribute, Dataset, Datatype, H5Type, Hdf5File};
+use hdf5_reader::{Attribute, Dataset, Datatype, Hdf5File};
 
 /// The names of impulse responses. The last two have an axis for emitters too.
 const DATA_TYPES: [&str; 3] = ["FIR", "FIR-E", "FIRE"];
@@ -110,11 +111,11 @@ impl SofaVariable {
         Ok(if repeats == 1 { numbers } else { numbers.repeat(repeats) })
     }
 
-    fn read<T: H5Type + Default + Copy>(&self, count: usize, convert: fn(T) -> f32) -> Result<Vec<f32>, SofaError> {
+    fn read<T: Pod + Default>(&self, count: usize, convert: fn(T) -> f32) -> Result<Vec<f32>, SofaError> {
         let mut numbers = Vec::new();
         numbers.try_reserve_exact(count).map_err(|_| SofaError("there is not the memory for it".into()))?;
         numbers.resize(count, T::default());
-        self.0.read_into(&mut numbers)?;
+        self.0.read_native_bytes_into(bytemuck::cast_slice_mut(&mut numbers))?;
         Ok(numbers.into_iter().map(convert).collect())
     }
 

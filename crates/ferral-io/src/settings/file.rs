@@ -5,8 +5,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16LE};
-
 use super::Key;
 use super::syntax::{self, Heading, SettingsLine};
 use crate::os::path_of;
@@ -19,7 +17,14 @@ pub struct SettingsFile {
     /// Each with its own ending.
     lines: Vec<Vec<u8>>,
     /// What its byte order mark says, if it has one.
-    marked: Option<&'static Encoding>,
+    marked: Option<ByteOrderMark>,
+}
+
+#[derive(Clone, Copy)]
+enum ByteOrderMark {
+    Utf8,
+    /// With what turns a unit from the file's order into this machine's, or back.
+    Utf16(fn(u16) -> u16),
 }
 
 /// A `key = value` of a file.
@@ -50,15 +55,19 @@ impl SettingsFile {
     }
 
     pub fn parse(bytes: &[u8]) -> Self {
-        let mark = Encoding::for_bom(bytes);
-        let text = match mark {
-            None => bytes.to_vec(),
-            Some((encoding, length)) if encoding == UTF_8 => bytes[length..].to_vec(),
-            Some((encoding, _)) => encoding.decode(bytes).0.into_owned().into_bytes(),
+        let from_utf16 = |rest: &[u8], reorder: fn(u16) -> u16| {
+            let units: Vec<u16> = rest.as_chunks().0.iter().map(|unit| reorder(u16::from_ne_bytes(*unit))).collect();
+            (Some(ByteOrderMark::Utf16(reorder)), String::from_utf16_lossy(&units).into_bytes())
+        };
+        let (marked, text) = match bytes {
+            [0xEF, 0xBB, 0xBF, rest @ ..] => (Some(ByteOrderMark::Utf8), rest.to_vec()),
+            [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le),
+            [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be),
+            _ => (None, bytes.to_vec()),
         };
         let ending = if text.contains(&b'\n') { b'\n' } else { b'\r' };
         let lines = text.split_inclusive(|byte| *byte == ending).map(Vec::from).collect();
-        Self { lines, marked: mark.map(|(encoding, _)| encoding) }
+        Self { lines, marked }
     }
 
     /// In the encoding that it was read in.
@@ -66,9 +75,9 @@ impl SettingsFile {
         let text = self.lines.concat();
         match self.marked {
             None => text,
-            Some(encoding) if encoding == UTF_8 => ["\u{feff}".as_bytes(), &text].concat(),
-            Some(encoding) => {
-                let bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+            Some(ByteOrderMark::Utf8) => ["\u{feff}".as_bytes(), &text].concat(),
+            Some(ByteOrderMark::Utf16(reorder)) => {
+                let bytes = |unit| reorder(unit).to_ne_bytes();
                 format!("\u{feff}{}", String::from_utf8_lossy(&text)).encode_utf16().flat_map(bytes).collect()
             }
         }
