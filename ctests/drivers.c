@@ -1,31 +1,13 @@
 // The drivers that need no hardware, the settings that choose them, and the mixer's thread beside a busy caller.
 #include "harness/harness.h"
 #ifdef __linux__
-#include "real_time.h"
+#include "wave.h"
 #include <sched.h>
 #include <sys/resource.h>
 
 static void write_to_a_file(void) {
     write_file("alsoft.conf", "drivers = wave\noutput-limiter = false\n[wave]\nfile = $HOME/out.wav\n");
     setenv("FERRAL_LOGFILE", "log", 1);
-}
-
-static uint32_t field(const char *bytes) {
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return value;
-}
-
-// The floats of out.wav, whose header must agree with its length.
-static Sound written(void) {
-    long size;
-    char *bytes = read_file("out.wav", &size), *data = bytes + 20 + field(bytes + 16);
-    EXPECT(!memcmp(bytes, "RIFF", 4) && !memcmp(data, "data", 4) && bytes[34] == 32);
-    EXPECT_EQ(field(bytes + 4), size - 8);
-    EXPECT_EQ(field(data + 4), bytes + size - data - 8);
-    Sound sound = silence((int)field(data + 4) / (4 * bytes[22]), bytes[22], (int)field(bytes + 24));
-    memcpy(sound.samples, data + 8, field(data + 4));
-    return sound;
 }
 
 TEST(the_null_driver_plays_no_faster_than_real_time) {

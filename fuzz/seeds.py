@@ -100,12 +100,18 @@ def heads() -> Iterator[bytes]:
 
 
 def settings() -> Iterator[bytes]:
-    """Each key of the manual with each value that it names."""
+    """Each key of the manual with each value that it names, and speaker layouts of one band and of two."""
     page = Path(__file__).parent.parent.joinpath("docs", "settings.md").read_text()
     for section, key, values in re.findall(r"^\| `(\[\w+\] )?([\w-]+)` \| `\w+` \| (.*?) \|", page, re.MULTILINE):
         lines = [f"{key} = {value} # note" for value in re.findall(r"[-\w+.]+", values) + ['"$HOME/a", ${X},']]
         yield "\r\n".join([section, *lines]).encode()
     yield "hrtf = true".encode("utf-16")
+    for matrices in (["matrix"], ["lfmatrix", "hfmatrix"]):
+        lines = ["/version 3", "/dec/chan_mask b", f"/dec/freq_bands {len(matrices)}", "/dec/speakers 2"]
+        lines += ["/dec/coeff_scale fuma", "/opt/xover_freq 400", "/speakers/{", "add_spkr LF 1", "add_spkr RBT 2", "/}"]
+        for name in matrices:
+            lines += [f"/{name}/{{", "order_gain 1 1 0 0", "add_row 0.5 0.5 0.5", "add_row 0.5 -0.5 -0.5", "/}"]
+        yield "\n".join([*lines, "/end"]).encode()
 
 
 for target in (api, sounds, heads, settings):

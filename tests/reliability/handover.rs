@@ -15,7 +15,7 @@ const RATE: u32 = 48000;
 const FORMAT: Format = Format { channels: Channels::Mono, encoding: Encoding::F32, block_frames: 1, rate: RATE };
 
 fn output(layout: Layout) -> OutputConfig {
-    OutputConfig { rate: RATE, layout, limiter: false, gain: 1.0 }
+    OutputConfig::new(RATE, layout)
 }
 
 fn open() -> (MixerHandle, Mixer) {
@@ -93,7 +93,7 @@ fn change_everything(hand_over: impl Fn(usize, &mut MixerHandle, &mut Mixer)) {
             handle.load(
                 slot,
                 &EffectSettings::new(kind),
-                (kind.build)(&Setup { rate: RATE, response: Some((&impulse, FORMAT)) }),
+                (kind.build)(&Setup { rate: RATE, reverb_gain: 1.0, response: Some((&impulse, FORMAT)) }),
             );
             handle.slot_mut(slot).target = slot.0.checked_sub(5).map(SlotId);
         }

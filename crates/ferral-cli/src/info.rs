@@ -42,6 +42,8 @@ fn mode_of(output: &OutputInfo) -> &'static str {
         Channels::Surround51 => "5.1",
         Channels::Surround61 => "6.1",
         Channels::Surround71 => "7.1",
+        Channels::Surround714 => "7.1.4",
+        Channels::Surround3d71 => "3D7.1",
         _ => "ambisonic",
     }
 }

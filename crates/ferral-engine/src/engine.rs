@@ -14,9 +14,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 impl OutputConfig {
-    /// An output that does nothing to the mix but lay it out.
+    /// An output that does nothing to the mix but lay it out, and dither it if its samples are narrow.
     pub fn new(rate: u32, layout: Layout) -> Self {
-        Self { rate, layout, limiter: false, gain: 1.0 }
+        Self { rate, layout, limiter: false, gain: 1.0, dither: Default::default(), speakers: Default::default() }
     }
 }
 

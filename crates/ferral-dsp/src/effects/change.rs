@@ -8,7 +8,7 @@ use fearless_simd::{f32x8, prelude::*};
 
 /// The part of an effect that depends on its settings.
 pub trait Tunable: Copy {
-    /// Takes settings at once, and keeps whatever it remembers of the sound.
+    /// Applies settings at once, and keeps its filters' states.
     fn tune(&mut self, settings: &EffectSettings, rate: f32);
 }
 

@@ -157,7 +157,7 @@ impl Effect for Chorus {
     }
 
     fn longest_gap(&self) -> usize {
-        // This also outlasts two glides.
+        // Long enough for the lines to empty, and for a glide that waits for another to end.
         3 * self.longest
     }
 }

@@ -108,7 +108,7 @@ impl Effect for Echo {
         let fade = self.taps.advance(frames);
         let (Change { now, before, .. }, line) = (&mut self.taps, &mut self.line);
 
-        // No more can be written at a time than has already come round.
+        // A run can be no longer than the loop, or it would read what it has yet to write.
         let most = now.round_trip().min(fade.map_or(frames, |_| before.round_trip()));
         let [fed, old_fed, spare, _] = output.each_mut().map(std::array::from_mut);
         let mut start = 0;

@@ -79,6 +79,8 @@ impl PartialEq for EffectKind {
 pub struct Setup<'a> {
     /// The device's frames a second.
     pub rate: u32,
+    /// The user's gain on the output of every reverb.
+    pub reverb_gain: f32,
     /// The slot's buffer, and the format that it has now: B-format can be laid out anew after it is loaded.
     pub response: Option<(&'a Clip, Format)>,
 }

@@ -26,7 +26,7 @@ fn settings(kind: &'static EffectKind, places: &[f32]) -> EffectSettings {
 }
 
 fn start(settings: &EffectSettings, rate: u32) -> Option<Box<dyn Effect>> {
-    let mut effect = (settings.kind.build)(&Setup { rate, response: None })?;
+    let mut effect = (settings.kind.build)(&Setup { rate, reverb_gain: 1.0, response: None })?;
     effect.update(settings);
     Some(effect)
 }

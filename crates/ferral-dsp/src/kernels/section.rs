@@ -77,6 +77,11 @@ impl Section {
         Self { centre, damping, mix: [1.0, 0.0, 0.0] }
     }
 
+    /// A first-order filter with a pole at `corner`, and these gains at 0 Hz and at half the rate.
+    pub fn first_order(corner: Corner, bass: f32, treble: f32) -> Self {
+        Self { centre: corner, damping: 2.0, mix: [treble, treble + bass, bass].map(f64::from) }
+    }
+
     /// Two first-order all-passes, each of which lags by a quarter turn at its corner.
     pub fn all_pass(first: Corner, second: Corner) -> Self {
         let centre = (first.0 * second.0).sqrt();

@@ -11,11 +11,15 @@ pub enum Speaker {
     BackCenter,
     SideLeft,
     SideRight,
+    TopFrontLeft,
+    TopFrontRight,
+    TopBackLeft,
+    TopBackRight,
 }
 
 impl Speaker {
     /// The bit of each in the channel mask of a WAV file, which stores its channels in this order.
-    pub const WAV_BITS: [(u32, Self); 9] = [
+    pub const WAV_BITS: [(u32, Self); 13] = [
         (0x1, Self::FrontLeft),
         (0x2, Self::FrontRight),
         (0x4, Self::FrontCenter),
@@ -25,7 +29,15 @@ impl Speaker {
         (0x100, Self::BackCenter),
         (0x200, Self::SideLeft),
         (0x400, Self::SideRight),
+        (0x1000, Self::TopFrontLeft),
+        (0x4000, Self::TopFrontRight),
+        (0x8000, Self::TopBackLeft),
+        (0x20000, Self::TopBackRight),
     ];
+
+    pub const fn is_top(self) -> bool {
+        matches!(self, Self::TopFrontLeft | Self::TopFrontRight | Self::TopBackLeft | Self::TopBackRight)
+    }
 
     /// Tools disagree on whether a lone surround pair is at the back or at the sides. Others have only one name.
     pub const fn other_name(self) -> Self {
@@ -71,6 +83,11 @@ pub enum Channels {
     Surround51,
     Surround61,
     Surround71,
+    /// 7.1 with four speakers above. OpenAL has no buffers of it.
+    Surround714,
+    /// 3D7.1, an octahedron of speakers and a centre one, which is wired as 7.1. The "back left" channel feeds a speaker
+    /// high behind, and the "back right" one a speaker low in front. OpenAL has no buffers of it.
+    Surround3d71,
     Ambisonic(Ambisonics),
     /// UHJ of two, three or four channels.
     Uhj(u8),
@@ -87,7 +104,23 @@ impl Channels {
             Self::Quad => &[FrontLeft, FrontRight, BackLeft, BackRight],
             Self::Surround51 => &[FrontLeft, FrontRight, FrontCenter, Lfe, SideLeft, SideRight],
             Self::Surround61 => &[FrontLeft, FrontRight, FrontCenter, Lfe, BackCenter, SideLeft, SideRight],
-            Self::Surround71 => &[FrontLeft, FrontRight, FrontCenter, Lfe, BackLeft, BackRight, SideLeft, SideRight],
+            Self::Surround71 | Self::Surround3d71 => {
+                &[FrontLeft, FrontRight, FrontCenter, Lfe, BackLeft, BackRight, SideLeft, SideRight]
+            }
+            Self::Surround714 => &[
+                FrontLeft,
+                FrontRight,
+                FrontCenter,
+                Lfe,
+                BackLeft,
+                BackRight,
+                SideLeft,
+                SideRight,
+                TopFrontLeft,
+                TopFrontRight,
+                TopBackLeft,
+                TopBackRight,
+            ],
             Self::Ambisonic(_) | Self::Uhj(_) => &[],
         }
     }

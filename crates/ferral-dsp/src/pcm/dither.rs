@@ -4,8 +4,34 @@
 //! The noise is white and triangular, one step high each way. A sample that needs no rounding gets none. So silence stays
 //! exact zero, on each channel, and 16-bit music at unit gain reaches a 16-bit output unchanged.
 
+use super::SampleType;
 use crate::kernels::LANES;
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+
+/// The precision that an output is dithered to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DitherDepth {
+    /// Samples are only rounded.
+    Off,
+    /// That of the samples if they have 8 or 16 bits. Others are not dithered.
+    #[default]
+    OfSamples,
+    /// From 2 to 24, for a device that keeps fewer bits than it is sent.
+    Bits(u8),
+}
+
+impl DitherDepth {
+    /// The bits to dither samples of this type to, if any.
+    #[inline]
+    pub fn bits(self, sample: SampleType) -> Option<u8> {
+        let own = 8 * sample.bytes() as u8;
+        match self {
+            Self::Off => None,
+            Self::OfSamples => (own <= 16).then_some(own),
+            Self::Bits(bits) => Some(bits.clamp(2, 24).min(own)),
+        }
+    }
+}
 
 /// The noise is a hash of each sample's number, so it does not depend on how the output is cut into blocks.
 #[derive(Default)]
@@ -21,9 +47,17 @@ impl Dither {
         self.count = self.count.wrapping_add(samples as u32);
     }
 
+    /// Prepares `samples` to be encoded as this type. Those that have been prepared already stay as they are.
+    #[inline]
+    pub fn prepare(&mut self, depth: DitherDepth, sample: SampleType, samples: &mut [f32]) {
+        if let Some(bits) = depth.bits(sample) {
+            crate::dispatch!(crate::kernels::level(), simd => self.apply(simd, bits, samples));
+        }
+    }
+
     /// Rounds `samples`, whose full scale is 1, to the steps of an integer of `bits`.
     #[inline(always)]
-    pub fn apply<S: Simd>(&mut self, simd: S, bits: u8, samples: &mut [f32]) {
+    fn apply<S: Simd>(&mut self, simd: S, bits: u8, samples: &mut [f32]) {
         let steps = (1u32 << (bits - 1)) as f32;
         let mut numbers = u32x8::from_fn(simd, |lane| self.count.wrapping_add(lane as u32));
         self.skip(samples.len());

@@ -16,7 +16,7 @@ mod storage;
 pub use channels::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Speaker};
 pub use clip::Clip;
 pub use decode::{decode, decode_channel};
-pub use dither::Dither;
+pub use dither::{Dither, DitherDepth};
 pub use encode::{encode, encode_silence};
 pub use format::{Encoding, Format, SampleType, duration_of};
 pub use sample::{Sample, from_i32, tamed};

@@ -48,7 +48,7 @@ impl Default for Spread {
     }
 }
 
-/// A source as the listener finds it.
+/// A source relative to the listener, from which the gains of each of its channels follow.
 pub struct Aim<'a> {
     pub channels: Channels,
     pub spread: &'a Spread,
@@ -100,6 +100,14 @@ impl Aim<'_> {
             panner.place(&self.point(self.focus_on(panner)), gain, gains);
         } else {
             self.dry_channel(channel, panner, gain, gains);
+        }
+        if let Some(near_field) = panner.near_field() {
+            if self.direction != Vec3::ZERO {
+                near_field.add(self.distance, gains);
+            } else if matches!(self.channels, Channels::Ambisonic(_)) {
+                // A recorded field is made of plane waves.
+                near_field.add(f32::INFINITY, gains);
+            }
         }
     }
 
@@ -233,7 +241,13 @@ impl Aim<'_> {
     fn dry_feed(&self, speaker: Speaker, panner: &Panner, gain: f32, gains: &mut Gains) {
         let (gain, focus) = (gain * self.balance(speaker), self.focus_on(panner));
         if Self::is_direct(self.channels, self.spread) && panner.takes_direct_channels() {
-            return panner.direct(speaker, self.spread.direct_channels == DirectChannels::RemixUnmatched, gain, gains);
+            return panner.direct(
+                self.channels,
+                speaker,
+                self.spread.direct_channels == DirectChannels::RemixUnmatched,
+                gain,
+                gains,
+            );
         }
         let usual = self.moved_angle(speaker).is_none();
         if speaker == Speaker::Lfe || (self.is_pair() && usual && focus == 0.0) {

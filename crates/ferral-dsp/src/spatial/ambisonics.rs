@@ -176,7 +176,7 @@ impl Rotation {
                 }
             }
         }
-        // What is only rounding error would cost a bus.
+        // Rounding errors are dropped, since any gain but 0 makes the mixer add to that bus.
         for index in range.filter(|&index| turned[index].abs() > 1e-5) {
             field[index] += weight * turned[index];
         }

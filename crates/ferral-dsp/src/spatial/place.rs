@@ -48,7 +48,7 @@ impl Place {
     }
 }
 
-/// What is left of each ambisonic order of a sound that covers an angle of `spread`.
+/// The gain of each ambisonic order, for a sound that covers an angle of `spread`.
 #[inline(always)]
 pub(super) fn blur(spread: f32) -> [f32; MAX_ORDER + 1] {
     if spread > 0.0 { blur_of_cap(spread) } else { [1.0; MAX_ORDER + 1] }

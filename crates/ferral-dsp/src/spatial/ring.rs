@@ -2,17 +2,13 @@
 //!
 //! A sound is shared between the two speakers beside it so that its energy vector points at it, at even power.
 
-use super::ambisonics::{self, Harmonics, MAX_BUFFER_ORDER};
+use super::field_matrix::FieldMatrix;
 use super::{Gains, Vec3, place, speakers};
 use crate::pcm::{Channels, Speaker};
-use std::f32::consts::{PI, TAU};
 
 const MOST_SPEAKERS: usize = 8;
 /// A sound stays between two speakers up to the elevation with this cosine, 37°. Above it, it spreads to all.
 const PAIRED_WITHIN: f32 = 0.8;
-
-/// For each component of a field on the horizon, its gain on each bus.
-type FieldDecoder = Vec<(usize, [f32; MOST_SPEAKERS])>;
 
 pub struct Ring {
     /// The speakers, clockwise, with the first repeated after the last.
@@ -24,15 +20,14 @@ pub struct Ring {
     level: f32,
     /// The gains of a side of a stereo buffer on its own front speaker and on the other.
     stereo: [f32; 2],
-    /// For fields of the first order and up.
-    decoders: Vec<FieldDecoder>,
+    pub fields: FieldMatrix,
 }
 
 impl Ring {
     pub fn new(layout: Channels) -> Self {
         let mut ring: Vec<(u8, Vec3)> = (0..)
             .zip(layout.speakers())
-            .filter(|(_, speaker)| **speaker != Speaker::Lfe)
+            .filter(|(_, speaker)| **speaker != Speaker::Lfe && !speaker.is_top())
             .map(|(bus, speaker)| (bus, speakers::direction_in(layout, *speaker)))
             .collect();
         ring.sort_by(|(_, a), (_, b)| a.x.atan2(-a.z).total_cmp(&b.x.atan2(-b.z)));
@@ -42,14 +37,19 @@ impl Ring {
             ahead: round.map(|(_, direction)| -direction.z),
             buses: round.map(|(bus, _)| bus),
             count: ring.len(),
-            // Games were tuned on OpenAL Soft, where 6.1 is 2.3 dB quieter than the other layouts.
-            level: if layout == Channels::Surround61 { 0.767 } else { 1.0 },
+            // Games were tuned on OpenAL Soft, where 6.1 is 2.3 dB quieter than the other layouts, and 7.1.4 is 3.2 dB.
+            level: match layout {
+                Channels::Surround61 => 0.767,
+                Channels::Surround714 => 0.692,
+                _ => 1.0,
+            },
             // In OpenAL Soft, what is alike on both sides is 1.4 dB stronger than two separate speakers make it, and
             // 2.2 dB on quad. This much crosstalk gives the same loudness, and one side alone keeps its power.
             stereo: if layout == Channels::Quad { [0.933, 0.36] } else { [0.98, 0.2] },
-            decoders: Vec::new(),
+            fields: FieldMatrix::default(),
         };
-        ring.decoders = (1..=MAX_BUFFER_ORDER).map(|order| ring.field_decoder(order)).collect();
+        let pan = |direction, gains: &mut Gains| ring.pan(direction, 0.0, 1.0, gains);
+        ring.fields = FieldMatrix::flat(layout.count().min(MOST_SPEAKERS), ring.level, &pan);
         ring
     }
 
@@ -82,7 +82,7 @@ impl Ring {
             gains.values[buses[1]] = gain * (second * share).sqrt();
             return;
         }
-        // What has no direction on the horizon comes from all round, at half the power.
+        // The part of a sound that is overhead, below or spread out plays from all the speakers, at half the power.
         let [omni, sharp, ..] = place::blur(spread);
         let paired = (flatness.sqrt() / PAIRED_WITHIN).min(1.0) * (sharp / omni).powi(2);
         let even = (1.0 - paired).max(0.0) / (2 * self.count) as f32;
@@ -95,48 +95,11 @@ impl Ring {
             gains.values[bus] = gain * omni * (even + paired * part * share).sqrt();
         }
     }
-
-    /// Adds a field of `order`, 1 to `MAX_BUFFER_ORDER`.
-    pub fn decode(&self, field: &Harmonics, order: usize, gain: f32, gains: &mut Gains) {
-        for (component, row) in self.decoders[order - 1].iter().filter(|(component, _)| field[*component] != 0.0) {
-            gains.add_from(0, row, gain * field[*component]);
-        }
-    }
-
-    /// Decodes to an even circle of virtual speakers, with the sharpest energy vector, and pans each of those.
-    fn field_decoder(&self, order: usize) -> FieldDecoder {
-        const VIRTUAL: usize = 48;
-        let peaks = ambisonics::harmonics(Vec3::AHEAD);
-        let components = (1..=order).flat_map(|order| [order * order, order * (order + 2)]);
-        let mut rows: FieldDecoder = [0].into_iter().chain(components).map(|c| (c, [0.0; MOST_SPEAKERS])).collect();
-        for step in 0..VIRTUAL {
-            let (sine, cosine) = (TAU * step as f32 / VIRTUAL as f32).sin_cos();
-            let (direction, mut gains) = (speakers::on_horizon(sine, cosine), Gains::SILENT);
-            self.pan(direction, 0.0, 1.0, &mut gains);
-            let field = ambisonics::harmonics(direction);
-            for (component, row) in &mut rows {
-                (0..MOST_SPEAKERS).for_each(|bus| row[bus] += gains.of(bus) * field[*component]);
-            }
-        }
-        // A speaker that serves a wide arc gets power, and not amplitude, in proportion: this keeps loudness even.
-        let arcs = rows[0].1;
-        let mut power = 0.0;
-        for (component, row) in &mut rows {
-            let own = ambisonics::order_of(*component);
-            let mean_square = if own == 0 { 1.0 } else { peaks[own * (own + 2)].powi(2) / 2.0 };
-            let weight = (own as f32 * PI / (2 * order + 2) as f32).cos() / mean_square;
-            for (gain, arc) in row.iter_mut().zip(arcs).filter(|(_, arc)| *arc > 0.0) {
-                *gain *= weight / arc.sqrt();
-                power += *gain * *gain * mean_square;
-            }
-        }
-        rows.iter_mut().flat_map(|(_, row)| row).for_each(|gain| *gain *= self.level / power.sqrt());
-        rows
-    }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::ambisonics::{self, MAX_BUFFER_ORDER};
     use super::*;
 
     /// The power in dB, and how many degrees the energy vector is off `direction`.
@@ -159,7 +122,7 @@ mod tests {
                 assert!(power.abs() < 0.01 && off < 0.01, "{layout:?} at {degrees}°: {power} dB, {off}° off");
                 for order in 1..=MAX_BUFFER_ORDER {
                     gains.clear();
-                    ring.decode(&ambisonics::harmonics(direction), order, 1.0 / ring.level, &mut gains);
+                    ring.fields.decode(&ambisonics::harmonics(direction), order, 1.0 / ring.level, &mut gains);
                     let (power, off) = heard(layout, &gains, direction);
                     assert!(power.abs() < 2.0 && off < 25.0, "{layout:?} {order} at {degrees}°: {power} dB, {off}°");
                 }

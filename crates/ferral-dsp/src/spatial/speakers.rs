@@ -2,13 +2,30 @@
 
 use super::Vec3;
 use crate::pcm::{Channels, Speaker, Speaker::*};
-use std::f32::consts::FRAC_1_SQRT_2;
+use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
 const COS_30: f32 = 0.866_025_4;
+/// The sine of the elevation of the top speakers, 35°. They stand over those of quad.
+pub const TOP_HEIGHT: f32 = 0.573_576_4;
+/// How far they then are to the side, and ahead or behind.
+const TOP_OFFSET: f32 = 0.579_228;
 
 /// A direction on the horizon, by the sine and cosine of its angle clockwise from ahead.
 pub const fn on_horizon(sine: f32, cosine: f32) -> Vec3 {
     Vec3::new(sine, 0.0, -cosine)
+}
+
+/// Directions at even steps, enough of them to stand for the whole horizon.
+pub fn round_the_horizon() -> impl ExactSizeIterator<Item = Vec3> {
+    const STEPS: u8 = 48;
+    (0..STEPS).map(|step| {
+        let (sine, cosine) = (TAU * f32::from(step) / f32::from(STEPS)).sin_cos();
+        on_horizon(sine, cosine)
+    })
+}
+
+pub fn mean_over_horizon(value: impl Fn(Vec3) -> f32) -> f32 {
+    round_the_horizon().map(value).sum::<f32>() / round_the_horizon().len() as f32
 }
 
 /// Where a speaker usually stands. The LFE is nowhere.
@@ -18,7 +35,7 @@ pub const fn direction(speaker: Speaker) -> Vec3 {
 
 /// Where a speaker of a given layout stands.
 pub const fn direction_in(layout: Channels, speaker: Speaker) -> Vec3 {
-    let side = if matches!(speaker, FrontLeft | BackLeft | SideLeft) { -1.0 } else { 1.0 };
+    let side = if matches!(speaker, FrontLeft | BackLeft | SideLeft | TopFrontLeft | TopBackLeft) { -1.0 } else { 1.0 };
     match (speaker, layout) {
         (FrontLeft | FrontRight, Channels::Quad) => on_horizon(side * FRAC_1_SQRT_2, FRAC_1_SQRT_2),
         (BackLeft | BackRight, Channels::Quad) => on_horizon(side * FRAC_1_SQRT_2, -FRAC_1_SQRT_2),
@@ -28,6 +45,8 @@ pub const fn direction_in(layout: Channels, speaker: Speaker) -> Vec3 {
         (SideLeft | SideRight, _) => on_horizon(side, 0.0),
         (FrontCenter, _) => on_horizon(0.0, 1.0),
         (BackCenter, _) => on_horizon(0.0, -1.0),
+        (TopFrontLeft | TopFrontRight, _) => Vec3::new(side * TOP_OFFSET, TOP_HEIGHT, -TOP_OFFSET),
+        (TopBackLeft | TopBackRight, _) => Vec3::new(side * TOP_OFFSET, TOP_HEIGHT, TOP_OFFSET),
         (Lfe, _) => Vec3::ZERO,
     }
 }
@@ -46,7 +65,7 @@ pub const fn stand_ins(missing: Speaker) -> &'static [(&'static [Speaker], f32)]
             (&[SideLeft, SideRight], HALF_POWER),
             (&[FrontLeft, FrontRight], 0.5),
         ],
-        FrontLeft | FrontRight | Lfe => &[],
+        FrontLeft | FrontRight | Lfe | TopFrontLeft | TopFrontRight | TopBackLeft | TopBackRight => &[],
     }
 }
 

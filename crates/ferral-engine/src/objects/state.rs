@@ -22,13 +22,22 @@ pub struct EngineConfig {
     /// For each source.
     pub sends: usize,
     pub resampler: Resampler,
+    /// A gain on the output of every reverb that is made from now on.
+    pub reverb_gain: f32,
     /// Which of the listener's x, y and z are mirrored, for a program that has one the wrong way round.
     pub reversed_axes: [bool; 3],
 }
 
 impl Default for EngineConfig {
     fn default() -> Self {
-        Self { sources: 4096, effect_slots: 64, sends: 2, resampler: Resampler::DEFAULT, reversed_axes: [false; 3] }
+        Self {
+            sources: 4096,
+            effect_slots: 64,
+            sends: 2,
+            resampler: Resampler::DEFAULT,
+            reverb_gain: 1.0,
+            reversed_axes: [false; 3],
+        }
     }
 }
 

@@ -134,6 +134,10 @@ fn substitutes(speaker: Speaker) -> &'static [&'static [Speaker]] {
         BackRight => &[&[SideRight], &[FrontRight], &[FrontCenter]],
         SideLeft => &[&[BackLeft], &[FrontLeft], &[FrontCenter]],
         SideRight => &[&[BackRight], &[FrontRight], &[FrontCenter]],
+        TopFrontLeft => &[&[FrontLeft], &[FrontCenter]],
+        TopFrontRight => &[&[FrontRight], &[FrontCenter]],
+        TopBackLeft => &[&[BackLeft], &[SideLeft], &[FrontLeft], &[FrontCenter]],
+        TopBackRight => &[&[BackRight], &[SideRight], &[FrontRight], &[FrontCenter]],
         BackCenter => &[&[BackLeft, BackRight], &[SideLeft, SideRight], &[FrontLeft, FrontRight], &[FrontCenter]],
     }
 }

@@ -52,7 +52,8 @@ impl Endpoint {
         let fits = |layout: &Channels| {
             self.labels_for(*layout).all(|speaker| speaker == Speaker::Lfe || self.speakers.contains(&speaker))
         };
-        let largest_first = [Channels::Surround71, Channels::Surround61, Channels::Surround51, Channels::Quad];
+        let largest_first =
+            [Channels::Surround714, Channels::Surround71, Channels::Surround61, Channels::Surround51, Channels::Quad];
         let plain = if labels.len() == 1 { Channels::Mono } else { Channels::Stereo };
         let channels = largest_first.into_iter().find(fits).unwrap_or(plain);
         Self { native: Some(NativeFormat { rate, channels, headphones }), ..self }

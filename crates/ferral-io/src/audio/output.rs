@@ -13,7 +13,7 @@ use super::output_callback::OutputCallback;
 use super::stream::{StreamCallback, StreamConfig};
 use super::supervisor::{DeviceNews, OutputHooks, Supervisor, SupervisorConfig};
 use ferral_dsp::FlushToZero;
-use ferral_dsp::pcm::{Channels, SampleType, duration_of};
+use ferral_dsp::pcm::{Channels, DitherDepth, SampleType, duration_of};
 
 /// A paused device keeps its stream for this long, then lets the hardware sleep.
 const LINGER: Duration = Duration::from_secs(1);
@@ -27,6 +27,7 @@ pub struct OutputFormat {
     pub channels: Channels,
     /// What the device is sent, if it takes that.
     pub sample: SampleType,
+    pub dither: DitherDepth,
     /// The frames that are rendered at a time. A driver's own pace can make it fewer, or up to half as many more.
     pub period: u32,
     /// The periods in the device's buffer.

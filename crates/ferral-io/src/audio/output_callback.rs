@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::convert::{FormatConverter, FrameFormat};
 use super::output::OutputShared;
 use ferral_dsp::FlushToZero;
-use ferral_dsp::pcm::{self, SampleType, duration_of};
+use ferral_dsp::pcm::{self, Dither, SampleType, duration_of};
 
 /// The time constant, in seconds, with which the step at a pause or a resume dies away.
 const STEP_DECAY: f32 = 0.002;
@@ -15,6 +15,7 @@ const STEP_DECAY: f32 = 0.002;
 pub struct OutputCallback {
     source: Box<DeviceFrames>,
     sample: SampleType,
+    dither: Dither,
     /// A block in the device's rate and channels, on its way to being encoded or split into planes.
     floats: Vec<f32>,
 }
@@ -32,7 +33,7 @@ impl OutputCallback {
         });
         let declicker = PauseDeclicker::new(mixed, !shared.has_rendered());
         let source = Box::new(DeviceFrames { shared, device, period, declicker, conversion });
-        Ok(Self { source, sample, floats: vec![0.0; longest_block * device.channels] })
+        Ok(Self { source, sample, dither: Dither::default(), floats: vec![0.0; longest_block * device.channels] })
     }
 
     /// Fills a buffer of whole interleaved frames, the first of which will be `heard` at that time.
@@ -49,6 +50,7 @@ impl OutputCallback {
             } else {
                 let floats = &mut self.floats[..block.len() * channels];
                 self.source.fill(floats, heard, block.end);
+                self.dither.prepare(self.source.shared.format.dither, self.sample, floats);
                 pcm::encode(self.sample, floats, bytes);
             }
         }

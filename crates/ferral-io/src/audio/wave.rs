@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::output::OutputFormat;
 use crate::files::WavWriter;
 use crate::settings;
+use ferral_dsp::pcm::Dither;
 
 /// The file that the settings name.
 pub fn path() -> Result<&'static Path, String> {
@@ -32,6 +33,10 @@ pub fn check_access() -> Result<(), String> {
 pub struct WaveFile {
     path: PathBuf,
     writer: WavWriter,
+    format: OutputFormat,
+    dither: Dither,
+    /// The block that is being written.
+    dithered: Vec<f32>,
     failure: Option<io::Error>,
 }
 
@@ -45,14 +50,23 @@ impl WaveFile {
     /// Takes over an empty file.
     pub fn begin(path: PathBuf, file: File, format: &OutputFormat) -> Result<Self, String> {
         match WavWriter::new(file, format.rate, format.channels, format.sample) {
-            Ok(writer) => Ok(Self { path, writer, failure: None }),
+            Ok(writer) => Ok(Self {
+                path,
+                writer,
+                format: *format,
+                dither: Dither::default(),
+                dithered: Vec::new(),
+                failure: None,
+            }),
             Err(error) => Err(cannot_write(&path, &error)),
         }
     }
 
     pub fn append(&mut self, block: &[f32]) {
+        block.clone_into(&mut self.dithered);
+        self.dither.prepare(self.format.dither, self.format.sample, &mut self.dithered);
         if self.failure.is_none()
-            && let Err(error) = self.writer.write(block)
+            && let Err(error) = self.writer.write(&self.dithered)
         {
             log::error!("{}; it ends after {:.1} s of sound", cannot_write(&self.path, &error), self.writer.seconds());
             self.failure = Some(error);

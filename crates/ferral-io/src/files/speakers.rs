@@ -23,8 +23,12 @@ impl Arrangement {
             3..=8 => [0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F][count - 3],
             _ => return Err(FileError::Unsupported(format!("a file of {count} channels"))),
         };
-        let named =
-            |mask: u32| Speaker::WAV_BITS.iter().filter(move |(bit, _)| mask & bit != 0).map(|&(_, speaker)| speaker);
+        let named = |mask: u32| {
+            Speaker::WAV_BITS
+                .iter()
+                .filter(move |(bit, speaker)| mask & bit != 0 && !speaker.is_top())
+                .map(|&(_, speaker)| speaker)
+        };
         let mask = if named(mask).count() == count { mask } else { usual };
         let fit = |layout: Channels| {
             let places: Vec<_> = named(mask).map(|speaker| place(layout, speaker)).collect::<Option<_>>()?;

@@ -8,6 +8,7 @@ mod file;
 mod forms;
 mod keys;
 mod logger;
+mod sound;
 mod sources;
 mod syntax;
 mod table;

@@ -12,7 +12,7 @@ use super::drivers::DriverList;
 use super::effects::{EffectList, PresetName};
 use super::forms::*;
 use super::keys::settings;
-use super::sources;
+use super::{sound, sources};
 use crate::audio::drivers::DriverId;
 
 /// The frames a second that can be mixed.
@@ -55,6 +55,12 @@ settings! {
     "resampler" => resampler: u8 = RESAMPLERS, "`ferral`";
     /// Whether loud output is turned down instead of clipped.
     "output-limiter" => output_limiter: bool = Switch, "on, but for float loopback";
+    /// Whether noise is added so that quiet sound survives rounding.
+    "dither" => dither: bool = Switch, "on";
+    /// The bits to dither any output to. 0 means those of its samples, if they have 8 or 16.
+    "dither-depth" => dither_bits: i32 = Between(-24..=24), "0";
+    /// The [crossfeed](spatial.md#crossfeed) of plain stereo, for headphones. 0 is none.
+    "cf_level" => crossfeed_level: usize = Between(0..=6), "0";
     /// A gain on all sources, in decibels.
     "volume-adjust" => volume_adjust: f32 = Between(-96.0..=24.0), "0";
     /// What stereo output is heard on. Headphones turn HRTF on, unless the program or another setting says otherwise.
@@ -89,6 +95,28 @@ settings! {
     "trap-al-error" => trap_al_error: bool = Switch, "off";
     /// The same for an ALC error.
     "trap-alc-error" => trap_alc_error: bool = Switch, "off";
+    /// A gain on the output of every reverb, in decibels.
+    "reverb/boost" => reverb_boost: f32 = Between(-120.0..=24.0), "0";
+    /// An `.ambdec` file with [your own layout](spatial.md#your-own-layout) of speakers, for quad output.
+    "decoder/quad" => decoder_quad: PathBuf = FilePath, "none";
+    /// The same for 5.1.
+    "decoder/surround51" => decoder_51: PathBuf = FilePath, "none";
+    /// The same for 6.1.
+    "decoder/surround61" => decoder_61: PathBuf = FilePath, "none";
+    /// The same for 7.1.
+    "decoder/surround71" => decoder_71: PathBuf = FilePath, "none";
+    /// The same for 7.1.4.
+    "decoder/surround714" => decoder_714: PathBuf = FilePath, "none";
+    /// The same for 3D7.1.
+    "decoder/3d71" => decoder_3d71: PathBuf = FilePath, "none";
+    /// Whether such a file's two bands are used. If not, the high one plays everything.
+    "decoder/hq-mode" => decoder_two_bands: bool = Switch, "on";
+    /// Whether its nearer speakers are delayed and turned down to match the furthest.
+    "decoder/distance-comp" => decoder_distances: bool = Switch, "on";
+    /// Near-field compensation, with such a file or on ambisonic output.
+    "decoder/nfc" => near_field: bool = Switch, "off";
+    /// The metres to the speakers, for `nfc`, where no file gives them.
+    "decoder/speaker-dist" => speaker_distance: f32 = Between(sound::SPEAKER_DISTANCES), "none, which leaves `nfc` off";
     /// The file that the `wave` driver writes, replacing what is there.
     "wave/file" => wave_file: PathBuf = FilePath, "none";
     /// The ALSA device that stands for the default output: any name that ALSA can open, such as `plughw:1,0`.
@@ -109,6 +137,8 @@ settings! {
     "game_compat/default-error" => default_error: i32 = Between(0..=0xffff), "`0xA004`, which is `AL_INVALID_OPERATION`";
     /// Offers `AL_SOFT_buffer_sub_data` in place of `AL_EXT_SOURCE_RADIUS`, which has one of its numbers.
     "game_compat/enable-sub-data-ext" => sub_data_extension: bool = Switch, "off";
+    /// The metres in a unit of the program's distances, for `[decoder] nfc`.
+    "game_compat/nfc-scale" => near_field_scale: f32 = Between(0.0001..=10_000.0), "1";
     /// What a program reads as `AL_VENDOR`.
     "game_compat/vendor-override" => vendor_override: String = Text, "Ferral's own";
     /// What a program reads as `AL_VERSION`.
@@ -134,6 +164,8 @@ const CHANNELS: OneOf<Channels> = OneOf(&[
     ("surround51|surround51rear|5.1", Channels::Surround51),
     ("surround61|6.1", Channels::Surround61),
     ("surround71|7.1", Channels::Surround71),
+    ("surround714|7.1.4", Channels::Surround714),
+    ("3d71|surround3d71", Channels::Surround3d71),
     ("ambi1", ambisonic(1)),
     ("ambi2", ambisonic(2)),
     ("ambi3", ambisonic(3)),
@@ -211,8 +243,7 @@ impl Settings {
 
     /// `volume-adjust` as a factor.
     pub fn volume_gain(&self) -> f32 {
-        // The compiler would otherwise take the power of an unset value and drop it, which Valgrind reports.
-        10f32.powf(std::hint::black_box(self.volume_adjust.unwrap_or(0.0)) / 20.0)
+        sound::gain_of(self.volume_adjust)
     }
 }
 

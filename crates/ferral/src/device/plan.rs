@@ -4,6 +4,7 @@ use super::lock::DeviceRef;
 use super::request::{HrtfStatus, OutputRequest};
 use super::state::{Device, DeviceIo};
 use ferral_dsp::pcm::Channels;
+use ferral_dsp::spatial::SpeakerSetup;
 use ferral_engine::mixer::{Mixer, OutputConfig};
 use ferral_engine::{Engine, EngineConfig, Result};
 use ferral_io::hrtf::HrtfList;
@@ -40,7 +41,16 @@ impl DeviceRef {
         let headphones = !is_loopback && settings.headphones.unwrap_or(target.headphones);
         ferral_engine::check_memory(3 << 20)?;
         let (layout, hrtf) = request.layout(settings, target.channels, headphones, &hrtfs);
-        let output = OutputConfig { rate: target.rate, layout, limiter, gain: settings.volume_gain() };
+        // What a loopback device renders is not bound for the user's speakers.
+        let speakers = if is_loopback { SpeakerSetup::default() } else { settings.speaker_setup(layout.channels()) };
+        let output = OutputConfig {
+            rate: target.rate,
+            layout,
+            limiter,
+            gain: settings.volume_gain(),
+            dither: settings.dither_depth(),
+            speakers,
+        };
         Ok(OutputPlan { request: *request, output, hrtf, config: request.engine_config(settings), settings })
     }
 

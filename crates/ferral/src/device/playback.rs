@@ -67,6 +67,7 @@ fn format_for(native: &Native, request: &OutputRequest, settings: &Settings) -> 
         rate,
         channels: request.channels(settings).or(settings.output_channels()).unwrap_or(native.channels),
         sample: settings.sample_type.unwrap_or(SampleType::F32),
+        dither: settings.dither_depth(),
         period: settings.period_size.unwrap_or(period),
         periods: settings.periods.unwrap_or(if is_hurried { 2 } else { USUAL_PERIODS }),
         buffer_may_grow: settings.period_size.is_none() && settings.periods.is_none(),

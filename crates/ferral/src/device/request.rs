@@ -70,6 +70,7 @@ impl OutputRequest {
             sources: quota.mono + quota.stereo,
             effect_slots: settings.slots.map_or(usual.effect_slots, |most| most as usize),
             sends: self.send_count(settings),
+            reverb_gain: settings.reverb_gain(),
             resampler: settings
                 .resampler
                 .and_then(|index| Resampler::from_index(index.into()))

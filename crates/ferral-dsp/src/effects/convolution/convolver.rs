@@ -49,7 +49,7 @@ impl Convolver {
         })
     }
 
-    /// The frames of silence after which nothing is left in it of a response of `length`.
+    /// The frames of silent input after which all its buffers are silent, for a response of `length`.
     pub fn memory(&self, length: usize) -> usize {
         length + 2 * self.input.len()
     }

@@ -1,7 +1,8 @@
 //! A stretch of a response, cut into equal partitions and applied by FFT. Built by a calling thread, run by the mixer.
 //!
-//! Time passes in ticks. The work on one period of input is spread over the ticks of the next, so the cost is even,
-//! and the result is due from the last of those ticks on. That is why a stretch starts where it does.
+//! A tick is 64 frames, and a period is as long as a partition. The work on one period of input is spread over the ticks
+//! of the next period, so that the cost is even. The result is ready only at the last of those ticks, so these partitions
+//! can serve a response from two periods less a tick on: see `start_of`.
 
 use crate::dispatch;
 use crate::kernels::{FftWorkspace, Fir, LANES, level};

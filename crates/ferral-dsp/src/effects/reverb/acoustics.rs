@@ -18,7 +18,7 @@ const DEEPEST_SHELF: f32 = 0.12;
 /// far above; and the same for a rising low shelf at 0 Hz. Together they stay under 1, so no frequency can grow.
 const MOST_HIGH_RISE: f32 = 0.45;
 const MOST_LOW_RISE: f32 = 0.65;
-/// How many times a second the largest room takes its toll of the treble: see `treble_gain`.
+/// How many times a second the largest room applies the curve of `treble_gain`.
 const TREBLE_LOSSES: f32 = 6.45;
 
 /// The part of a loop that one filter serves, in seconds. Sound may have several ways through it.

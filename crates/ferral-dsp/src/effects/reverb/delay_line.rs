@@ -8,7 +8,7 @@ use std::f32::consts::FRAC_PI_4;
 
 const SPAN: usize = PADDED_BLOCK;
 
-/// Samples laid out like a `Block`, wherever they lie.
+/// As many samples as a `Block` holds, at any alignment.
 pub type Span = [f32; SPAN];
 
 #[inline(always)]
@@ -55,7 +55,7 @@ impl DelayLine {
         self.samples[self.start + at..].first_chunk().expect("a span follows every place in the ring")
     }
 
-    /// Room for the next samples, which count once they are committed.
+    /// Where to write the next samples. `commit` then moves the line on past them.
     #[inline(always)]
     pub fn next(&mut self) -> &mut Span {
         self.samples[self.start + self.now..].first_chunk_mut().expect("a span follows every place in the ring")
@@ -90,7 +90,7 @@ pub fn next_spans([a, b, c, d]: &mut [DelayLine; 4]) -> [&mut Span; 4] {
     [a.next(), b.next(), c.next(), d.next()]
 }
 
-/// A lossless mix of four signals, but for a gain that the caller folds into its own.
+/// An orthogonal mix of four signals. It is not normalised: the caller divides one of its own gains by `gain`.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct MixMatrix {
     tangent: f32,

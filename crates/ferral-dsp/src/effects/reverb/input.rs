@@ -1,4 +1,4 @@
-//! The way into the room: the field is filtered, split among four corners, and all-pass filtered in each. Run by the mixer.
+//! The reverb's input: the field is filtered, split among four corners, and all-pass filtered in each. Run by the mixer.
 //!
 //! The corners are kept apart here, so that the first reflections still come from the side that the sound is on.
 
@@ -30,7 +30,7 @@ pub struct AllPasses {
     /// A row for each filter: `past` frames, then a block.
     rows: Box<[f32]>,
     past: usize,
-    /// The part of its past that each can reach.
+    /// The longest delay of each, in frames.
     longest: [usize; 8],
 }
 

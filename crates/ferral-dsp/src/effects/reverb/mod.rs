@@ -8,7 +8,7 @@
 //! ```
 //!
 //! Each stage runs over a whole block, from one set of delay lines into the next. The lines hold the sound and a
-//! `ReverbTuning` holds all that the settings decide. When those change, each stage runs with the old tuning and the new,
+//! `ReverbTuning` holds the delays, gains and filters that the settings give. When those change, each stage runs with the old tuning and the new,
 //! and what it writes is faded from one to the other: no tap slides, so no pitch bends, and the tail rings on.
 
 mod absorption;
@@ -61,13 +61,15 @@ const SCRATCH: usize = 3 * FIELD_CHANNELS;
 
 #[derive(Clone, Copy, Default)]
 struct ReverbTuning {
+    /// The user's gain on the output.
+    boost: f32,
     input: InputTuning,
     early: EarlyReflections,
     diffuser: Diffuser,
     tail: LateTail,
     echo: CyclicEcho,
     output: OutputMix,
-    /// The frames for which the room may be silent and yet hold sound.
+    /// The most frames for which the output may be silent while sound is still in the lines.
     longest_gap: usize,
 }
 
@@ -79,7 +81,7 @@ impl Tunable for ReverbTuning {
         self.diffuser = Diffuser::new(&room);
         self.tail.tune(&room);
         self.echo.tune(&room);
-        self.output = OutputMix::new(&room, &self.diffuser, &self.tail, &self.echo);
+        self.output = OutputMix::new(&room, &self.diffuser, &self.tail, &self.echo, self.boost);
         let unheard = if self.output.hides_tail() { room.longest_decay() } else { 0.0 };
         self.longest_gap = room.frames(LONGEST_WAIT + LONGEST_TRIP + 1.5 * unheard);
     }
@@ -107,7 +109,11 @@ impl Reverb {
     fn build(setup: &Setup, with_echo: bool) -> Option<Box<dyn Effect>> {
         let rate = setup.rate as f32;
         Some(Box::new(Self {
-            change: Change::new(&ReverbTuning::default(), setup.rate, FADE_SECONDS),
+            change: Change::new(
+                &ReverbTuning { boost: setup.reverb_gain, ..ReverbTuning::default() },
+                setup.rate,
+                FADE_SECONDS,
+            ),
             room: None,
             all_passes: AllPasses::new(rate),
             entered: std::array::from_fn(|_| DelayLine::new((LONGEST_WAIT * rate) as usize + 2)),

@@ -1,4 +1,4 @@
-//! The way out of the room: the parts of the reverb get their levels and their pan. Run by the mixer.
+//! The reverb's output: its parts get their levels and their pan. Run by the mixer.
 
 use super::acoustics::Acoustics;
 use super::delay_line::{MixMatrix, Span, load, load_all};
@@ -66,10 +66,10 @@ pub struct OutputMix {
 }
 
 impl OutputMix {
-    pub fn new(room: &Acoustics, diffuser: &Diffuser, tail: &LateTail, echo: &CyclicEcho) -> Self {
+    pub fn new(room: &Acoustics, diffuser: &Diffuser, tail: &LateTail, echo: &CyclicEcho, boost: f32) -> Self {
         let settings = room.settings;
         // The matrices to the corners and back each double the sound.
-        let gain = settings.float(parameters::GAIN) / 4.0;
+        let gain = boost * settings.float(parameters::GAIN) / 4.0;
         let pan = |vector, name, more: f32| FieldPan::new(settings.vector(vector), gain * settings.float(name) * more);
 
         let forward = FORWARD_SECONDS * (room.decay_times[1] / LIVE_DECAY).min(1.0).powi(2);
@@ -90,7 +90,7 @@ impl OutputMix {
         }
     }
 
-    /// Whether the tail can be so quiet that its silence says nothing of what the lines hold.
+    /// Whether the late gain is so low that the output may be silent while the lines still hold sound.
     pub fn hides_tail(&self) -> bool {
         self.late.toward[0] < 1e-3
     }

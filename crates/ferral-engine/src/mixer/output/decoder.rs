@@ -1,7 +1,11 @@
-//! Brings an output's extra buses down to its channels: UHJ's phase shift, and the HRTF filters.
+//! Brings an output's extra buses down to its channels: UHJ's phase shift, the HRTF filters, and what the user's
+//! `SpeakerSetup` asks for.
 //!
 //! Built on a calling thread and run on the mixer's. Whatever is silent, and has rung out, costs nothing.
 
+use super::crossfeed::CrossfeedFilter;
+use super::near_field::NearFieldFilters;
+use super::speakers::SpeakerFeeds;
 use fearless_simd::prelude::*;
 use ferral_dsp::dispatch;
 use ferral_dsp::kernels::{self, BLOCK, Block, Buses, Fir, Hilbert, RunningFir, boxed_array};
@@ -10,6 +14,9 @@ use ferral_dsp::spatial::{Convolution, FIELD_CHANNELS, Gains, Headphones, Panner
 pub struct BusDecoder {
     shifters: [PhaseShifter; FIELD_CHANNELS / PhaseShifter::SIGNALS],
     ears: Option<EarFilters>,
+    near_field: Option<NearFieldFilters>,
+    speakers: Option<SpeakerFeeds>,
+    crossfeed: Option<Box<CrossfeedFilter>>,
     latency: usize,
 }
 
@@ -18,6 +25,13 @@ impl BusDecoder {
         Self {
             shifters: std::array::from_fn(|index| PhaseShifter::new(panner, index * PhaseShifter::SIGNALS, rate)),
             ears: panner.headphones().map(EarFilters::new),
+            near_field: panner.near_field().map(|near_field| NearFieldFilters::new(near_field, rate)),
+            speakers: panner
+                .decoder()
+                .map(|decoder| SpeakerFeeds::new(decoder, panner.channels(), panner.first_own_bus(), rate)),
+            crossfeed: panner
+                .crossfeed()
+                .map(|crossfeed| CrossfeedFilter::new(crossfeed, panner.first_own_bus(), rate)),
             latency: panner.headphones().map_or(0, Headphones::latency),
         }
     }
@@ -38,23 +52,32 @@ impl BusDecoder {
         if let Some(ears) = &mut self.ears {
             dispatch!(kernels::level(), simd => ears.process(simd, buses, frames));
         }
+        if let Some(near_field) = &mut self.near_field {
+            near_field.process(buses, frames);
+        }
+        if let Some(speakers) = &mut self.speakers {
+            dispatch!(kernels::level(), simd => speakers.process(simd, buses, frames));
+        }
+        if let Some(crossfeed) = &mut self.crossfeed {
+            crossfeed.process(buses, frames);
+        }
     }
 }
 
 /// Counts down the frames for which a filter rings after its input ends.
-struct RingOut {
+pub(super) struct RingOut {
     length: usize,
     left: usize,
 }
 
 impl RingOut {
-    fn new(length: usize) -> Self {
+    pub fn new(length: usize) -> Self {
         Self { length, left: 0 }
     }
 
     /// Whether the next `frames` need to be worked out.
     #[inline(always)]
-    fn sounds(&mut self, fed: bool, frames: usize) -> bool {
+    pub fn sounds(&mut self, fed: bool, frames: usize) -> bool {
         let rings = self.left > 0;
         self.left = if fed { self.length } else { self.left.saturating_sub(frames) };
         fed || rings
@@ -63,7 +86,7 @@ impl RingOut {
 
 /// Adds `gain` of `samples` to a bus.
 #[inline(always)]
-fn add_to(buses: &mut Buses, bus: usize, samples: &[f32], gain: f32) {
+pub(super) fn add_to(buses: &mut Buses, bus: usize, samples: &[f32], gain: f32) {
     buses.blocks[bus].iter_mut().zip(samples).for_each(|(sum, sample)| *sum += gain * sample);
     buses.live |= 1 << bus;
 }

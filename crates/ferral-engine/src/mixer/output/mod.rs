@@ -1,4 +1,7 @@
 //! The output stage: from the buses to a device's samples.
 
+mod crossfeed;
 pub mod decoder;
+mod near_field;
+mod speakers;
 pub mod stage;

@@ -8,8 +8,8 @@ use crate::mixer::voices::shelf_pair;
 use fearless_simd::{Simd, f32x8, prelude::*};
 use ferral_dsp::dispatch;
 use ferral_dsp::kernels::{BLOCK, Block, Corner, Glide, LANES, Limiter, level, peak};
-use ferral_dsp::pcm::{Dither, SampleType, encode, encode_silence};
-use ferral_dsp::spatial::{Layout, Panner};
+use ferral_dsp::pcm::{Dither, DitherDepth, SampleType, encode, encode_silence};
+use ferral_dsp::spatial::{Layout, Panner, SpeakerSetup};
 use ringbuf::HeapProd;
 use ringbuf::traits::{Observer, Producer};
 use std::sync::atomic::Ordering;
@@ -25,6 +25,8 @@ pub struct OutputConfig {
     pub limiter: bool,
     /// Applied before the limiter.
     pub gain: f32,
+    pub dither: DitherDepth,
+    pub speakers: SpeakerSetup,
 }
 
 pub(crate) struct OutputStage {
@@ -39,13 +41,14 @@ pub(crate) struct OutputStage {
     limiter: Option<Limiter>,
     gain: f32,
     dither: Dither,
+    dither_depth: DitherDepth,
     /// What is left of the output as it fades out.
     fade: f32,
     /// Once another stage is waiting, the frames until this one has faded out.
     pub closing: Option<u32>,
-    /// Interleaved: what the limiter holds over, then the block.
+    /// Interleaved: the frames that the limiter's look-ahead holds back, then the block.
     samples: Box<[f32]>,
-    /// The frames until what is held over is silence.
+    /// The frames until all that is held back is silence.
     sounding: usize,
     below: IntrusiveStack<Self>,
 }
@@ -59,7 +62,8 @@ impl Stackable for OutputStage {
 impl OutputStage {
     pub fn new(output: &OutputConfig) -> Box<Self> {
         let OutputConfig { rate, gain, .. } = *output;
-        let (panner, channels) = (Panner::new(output.layout.clone(), rate), output.layout.channels().count());
+        let panner = Panner::new(output.layout.clone(), &output.speakers, rate);
+        let channels = panner.channels().count();
         let limiter = output.limiter.then(|| Limiter::new(rate));
         Box::new(Self {
             dry: DryBuses::new(panner.buses(), panner.ears(), rate),
@@ -73,6 +77,7 @@ impl OutputStage {
             limiter,
             gain,
             dither: Dither::default(),
+            dither_depth: output.dither,
             fade: 1.0,
             closing: None,
             sounding: 0,
@@ -149,9 +154,7 @@ impl OutputStage {
             tap.push_slice(&self.samples[..kept * channels]);
             status.tap_dropped.fetch_add((frames - kept) as u64, Ordering::Relaxed);
         }
-        if sample.bytes() <= 2 {
-            self.dither.apply(simd, 8 * sample.bytes() as u8, &mut self.samples[..count]);
-        }
+        self.dither.prepare(self.dither_depth, sample, &mut self.samples[..count]);
         encode(sample, &self.samples[..count], out);
         self.samples.copy_within(count..count + held, 0);
     }
@@ -166,7 +169,7 @@ fn fade_out(samples: &mut [f32], channels: usize, from: f32, glide: Glide) {
     }
 }
 
-/// Weaves the channels together at a gain. Whatever is not a number becomes silence.
+/// Interleaves the channels at a gain. Whatever is not a number becomes silence.
 #[inline(always)]
 fn interleave<S: Simd>(simd: S, channels: &mut [Block], gain: f32, frames: usize, out: &mut [f32]) {
     let vectors = frames.div_ceil(LANES);

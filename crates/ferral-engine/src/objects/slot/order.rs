@@ -21,13 +21,17 @@ pub(crate) enum SlotChange {
 pub(crate) struct Recipe {
     pub kind: &'static EffectKind,
     pub rate: u32,
+    pub reverb_gain: f32,
     pub response: Option<(Arc<Clip>, Format)>,
 }
 
 impl PartialEq for Recipe {
     fn eq(&self, other: &Self) -> bool {
         let response = |recipe: &Self| recipe.response.as_ref().map(|(clip, format)| (Arc::as_ptr(clip), *format));
-        self.kind == other.kind && self.rate == other.rate && response(self) == response(other)
+        self.kind == other.kind
+            && self.rate == other.rate
+            && self.reverb_gain == other.reverb_gain
+            && response(self) == response(other)
     }
 }
 
@@ -45,14 +49,14 @@ pub struct BuiltEffect {
 
 impl EffectOrder {
     pub(crate) fn build(self) -> Result<BuiltEffect> {
-        let Recipe { kind, rate, response } = &self.recipe;
+        let Recipe { kind, rate, reverb_gain, response } = &self.recipe;
         let response = response.as_ref().map(|(clip, format)| (&**clip, *format));
         let response_samples = response.map_or(0, |(clip, format)| {
             let frames = clip.frames() as u64;
             frames.max(frames * u64::from(*rate) / u64::from(format.rate)) * format.channels.count().min(8) as u64
         });
         crate::check_memory(u64::from(*rate) * 48 + response_samples * 32)?;
-        let processor = (kind.build)(&Setup { rate: *rate, response });
+        let processor = (kind.build)(&Setup { rate: *rate, reverb_gain: *reverb_gain, response });
         Ok(BuiltEffect { order: self, processor })
     }
 }

@@ -152,7 +152,12 @@ impl SlotView<'_> {
         }
         let buffer = buffer.filter(|_| convolves).and_then(|id| self.shared.buffers.get(id).ok());
         let response = buffer.and_then(|buffer| buffer.clip().cloned().zip(buffer.format()));
-        Ok(Some(Recipe { kind, rate: self.shared.mixer.output().rate, response }))
+        Ok(Some(Recipe {
+            kind,
+            rate: self.shared.mixer.output().rate,
+            reverb_gain: self.shared.config.reverb_gain,
+            response,
+        }))
     }
 
     /// Makes a change if its processor is at hand, and else orders that. The slot may have changed since `built` was

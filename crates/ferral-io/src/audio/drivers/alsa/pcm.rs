@@ -31,6 +31,20 @@ fn speaker_order(channels: usize) -> &'static [Speaker] {
         4 => Channels::Quad.speakers(),
         6 => &[FrontLeft, FrontRight, BackLeft, BackRight, FrontCenter, Lfe],
         8 => &[FrontLeft, FrontRight, BackLeft, BackRight, FrontCenter, Lfe, SideLeft, SideRight],
+        12 => &[
+            FrontLeft,
+            FrontRight,
+            BackLeft,
+            BackRight,
+            FrontCenter,
+            Lfe,
+            SideLeft,
+            SideRight,
+            TopFrontLeft,
+            TopFrontRight,
+            TopBackLeft,
+            TopBackRight,
+        ],
         _ => &[],
     }
 }

@@ -73,6 +73,7 @@ impl CpalSystem {
                 &[FrontLeft, FrontRight, FrontCenter, Lfe, SideLeft, SideRight, BackLeft, BackRight]
             }
             (_, 8) => Channels::Surround71.speakers(),
+            (_, 12) => Channels::Surround714.speakers(),
             _ => &[],
         }
     }

@@ -29,7 +29,7 @@ const ROUTE_NAME: u32 = 4;
 
 const POSITION_MONO: u32 = 2;
 const POSITION_FIRST_AUX: u32 = 0x1000;
-const POSITIONS: [(Speaker, u32); 9] = [
+const POSITIONS: [(Speaker, u32); 13] = [
     (Speaker::FrontLeft, 3),
     (Speaker::FrontRight, 4),
     (Speaker::FrontCenter, 5),
@@ -39,6 +39,10 @@ const POSITIONS: [(Speaker, u32); 9] = [
     (Speaker::BackCenter, 11),
     (Speaker::BackLeft, 12),
     (Speaker::BackRight, 13),
+    (Speaker::TopFrontLeft, 15),
+    (Speaker::TopFrontRight, 17),
+    (Speaker::TopBackLeft, 18),
+    (Speaker::TopBackRight, 20),
 ];
 
 fn object(kind: u32, id: u32, properties: &[(u32, u32, &[u32])]) -> Vec<u32> {

@@ -14,7 +14,7 @@ use ferral_dsp::pcm::Speaker;
 /// that HDMI outputs have for TrueHD and DTS-HD.
 pub const VERSION: u16 = 20;
 
-pub const POSITIONS: [(Speaker, ChannelPosition); 9] = [
+pub const POSITIONS: [(Speaker, ChannelPosition); 13] = [
     (Speaker::FrontLeft, ChannelPosition::FrontLeft),
     (Speaker::FrontRight, ChannelPosition::FrontRight),
     (Speaker::FrontCenter, ChannelPosition::FrontCenter),
@@ -24,6 +24,10 @@ pub const POSITIONS: [(Speaker, ChannelPosition); 9] = [
     (Speaker::BackRight, ChannelPosition::RearRight),
     (Speaker::SideLeft, ChannelPosition::SideLeft),
     (Speaker::SideRight, ChannelPosition::SideRight),
+    (Speaker::TopFrontLeft, ChannelPosition::TopFrontLeft),
+    (Speaker::TopFrontRight, ChannelPosition::TopFrontRight),
+    (Speaker::TopBackLeft, ChannelPosition::TopRearLeft),
+    (Speaker::TopBackRight, ChannelPosition::TopRearRight),
 ];
 
 pub struct PulseListing(pub Vec<Endpoint>);
