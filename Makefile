@@ -151,7 +151,7 @@ $(BENCH_CLASSES)/Lwjgl.class: benches/Lwjgl.java bindings/java/pom.xml
 	@if command -v mvn >/dev/null; then $(MAVEN) dependency:copy && rm -rf $(@D) && \
 	    cp -R $$(ls -d $(BUILDS)/java/lwjgl-* | sort -V | tail -n 1) $(@D) && javac -cp '$(@D)/*' -d $(@D) $<; fi
 
-$(OUT)/bench: $(wildcard benches/*.[ch]) $(HEADERS)
+$(OUT)/bench: $(wildcard benches/*.[ch]) ctests/eax_interface.h $(HEADERS)
 	@mkdir -p $(@D) && $(COMPILE) -o $@ $(filter %.c,$^) -lm -ldl -pthread
 
 clean: ## Remove all that was built

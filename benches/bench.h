@@ -24,6 +24,9 @@ typedef enum { LOOPS, ONE_SHOTS, QUEUES, STREAMS, PUSHES, CALLBACKS, STATIC_MEMO
 // What a live scene plays on. A library that has no driver for PipeWire uses its socket either way.
 typedef enum { PULSEAUDIO, PIPEWIRE, PIPEWIRE_SOCKET } Server;
 
+// How the room's decay and every voice's occlusion are set before every block.
+typedef enum { NOT_SET, THROUGH_EFX, THROUGH_EAX } Walls;
+
 // What is measured.
 typedef enum {
     MIXING,
@@ -81,6 +84,7 @@ typedef struct {
     ALenum effect;        // [EAX reverb]
     bool wet_only;        // so that the level that is checked is the effect's
     bool retuned;         // the reverb's parameters are set before every block
+    Walls walls;
 
     const char *file, *decoder;    // to load, and the command that decodes it for a library that cannot
     const char *variable, *value;  // of the environment

@@ -105,6 +105,8 @@ const Scene SCENES[] = {
     {"effects", "256 filtered, 2 reverbs", .filtered = true, .slots = 2, .charted = true},
     {"effects", "16 filtered, 4 reverbs, 5.1", .voices = 16, .filtered = true, .slots = 4, .layout = ALC_5POINT1_SOFT},
     {"effects", "reverb set every frame", .voices = 1, .slots = 4, .wet_only = true, .retuned = true},
+    {"effects", "64 behind walls, through EFX", .voices = 64, .filtered = true, .slots = 1, .walls = THROUGH_EFX},
+    {"effects", "64 behind walls, through EAX", .voices = 64, .walls = THROUGH_EAX, .ferral_only = true},
     EFFECT("EAX reverb", AL_EFFECT_EAXREVERB),
     EFFECT("reverb", AL_EFFECT_REVERB),
     EFFECT("convolution, 1 s", EFFECT_CONVOLUTION),

@@ -1,5 +1,7 @@
 // Sets a scene up on a library's loopback device, and plays it as a game would.
 #include "bench.h"
+
+#include "../ctests/eax_interface.h"
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -27,6 +29,7 @@ static ALCcontext *context;
 static ALenum format;
 static ALuint *sounds, *slots, effect, filter, mute;
 static ALint resampler;
+static EaxFunction eax_set;
 
 void give_up(const char *reason) {
     fprintf(stderr, "%s, %s: %s\n", scene.group, scene.name, reason);
@@ -78,6 +81,7 @@ void open_library(const char *path) {
     // An older library lacks some. A scene that needs one of those ends its process, and is shown as not run.
 #define LOOK_UP(name) api.name = address_of(NULL, #name);
     EACH_FUNCTION(LOOK_UP)
+    if (scene.walls == THROUGH_EAX) eax_set = (EaxFunction)address_of(NULL, "EAXSet");
     if (scene.supply == PUSHES && !api.alPushFramesFERRAL) scene.supply = STREAMS;
 
     ALCenum mode_key = scene.output_mode ? ALC_OUTPUT_MODE_SOFT : ALC_HRTF_SOFT;
@@ -264,9 +268,38 @@ static void tend(int index, int block) {
     else api.alSource3f(voice->source, AL_VELOCITY, voice->speed_x, 0, voice->speed_z);
 }
 
+// An EFX low-pass that takes so many millibels from the bass, and so many from the treble.
+static ALint wall_of(float bass, float treble) {
+    api.alFilterf(filter, AL_LOWPASS_GAIN, powf(10, bass / 2000));
+    api.alFilterf(filter, AL_LOWPASS_GAINHF, powf(10, (treble - bass) / 2000));
+    return (ALint)filter;
+}
+
+static void move_walls(int block) {
+    float decay_time = 1 + (float)(block % 100) / 100;
+    if (scene.walls == THROUGH_EAX) {
+        eax_set(&EAX_ROOM[4], ROOM_DECAY_TIME, 0, &decay_time, sizeof decay_time);
+    } else {
+        api.alEffectf(effect, AL_EAXREVERB_DECAY_TIME, decay_time);
+        load_effect();
+    }
+    for (int i = 0; i < scene.voices; i++) {
+        ALuint source = voices[i].source;
+        int32_t occlusion = -100 - (block * 7 + i * 31) % 1000;
+        float level = (float)occlusion;
+        if (scene.walls == THROUGH_EAX) {
+            eax_set(&EAX_SOURCE[4], SOURCE_OCCLUSION, source, &occlusion, sizeof occlusion);
+        } else {
+            api.alSourcei(source, AL_DIRECT_FILTER, wall_of(0.25f * level, level));
+            api.alSource3i(source, AL_AUXILIARY_SEND_FILTER, (ALint)slots[0], 0, wall_of(0.75f * level, 1.5f * level));
+        }
+    }
+}
+
 void play_block(int block) {
     if (scene.deferred) api.alDeferUpdatesSOFT();
     for (int i = 0; i < scene.voices; i++) tend(i, block);
+    if (scene.walls) move_walls(block);
     if (scene.retuned) {
         float blend = (float)(block % 100) / 100;
         api.alEffectf(effect, AL_EAXREVERB_DECAY_TIME, 1 + blend);

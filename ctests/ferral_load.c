@@ -147,6 +147,31 @@ static void loop_past_empty_buffers(int count) {
     for (float block[2 * 480]; (count -= 100) > 0;) alcRenderSamplesSOFT(device, block, 480);
 }
 
+static void set_groups(int count) {
+    ALuint sound = buffer16_of(tone(440, 0.1, 4410, 44100));
+    alGenGroupsFERRAL(count, names);
+    for (int k = 0; k < count; k++) alSourcei(looping(sound), AL_GROUP_FERRAL, (ALint)names[k]);
+    for (int k = 0; k < count; k++) alGroupfFERRAL(names[k], AL_GAIN, 0.5f);
+}
+
+static void delete_beside_fired_sounds(int count) {
+    ALuint sound = buffer16_of(tone(440, 0.1, 4410, 44100));
+    for (int k = 0; k < count; k++) alFireAndForgetFERRAL(sound, 0, NULL, 1, 1);
+    for (int k = 0; k < count; k++) alDeleteBuffers(1, (ALuint[]){buffer_from(AL_FORMAT_MONO16, names, 2, RATE)});
+}
+
+static void AL_APIENTRY ignore_event(ALenum type, ALuint object, ALuint value, ALsizei length, const ALchar *text, void *user) {
+    (void)type, (void)object, (void)value, (void)length, (void)text, (void)user;
+}
+
+static void watch_beside_idle_sources(int count) {
+    alGenSources(count, names);
+    alEventCallbackSOFT(ignore_event, NULL);
+    alEventControlSOFT(1, (ALenum[]){AL_EVENT_TYPE_SOURCE_STATE_CHANGED_SOFT}, AL_TRUE);
+    ALuint source = source_of(buffer_from(AL_FORMAT_MONO16, names, 32, RATE));
+    for (float block[2 * 64]; (count -= 10) > 0; alcRenderSamplesSOFT(device, block, 64)) alSourcePlay(source);
+}
+
 static void store(int megabytes) { buffer_from(AL_FORMAT_MONO8, NULL, megabytes << 20, RATE); }
 
 TEST(ten_times_the_size_costs_about_ten_times_as_much) {
@@ -162,6 +187,9 @@ TEST(ten_times_the_size_costs_about_ten_times_as_much) {
         {"buffers", fill_buffers, 10000},
         {"queued buffers", play_a_queue, 20000},
         {"empty buffers in a loop", loop_past_empty_buffers, 20000},
+        {"groups", set_groups, 2000},
+        {"buffers deleted beside as many fired sounds", delete_beside_fired_sounds, 2000},
+        {"idle sources beside events", watch_beside_idle_sources, 4000},
     };
     for (int k = 0; k < COUNT(jobs); k++) {
         double seconds[2] = {INFINITY, INFINITY}, bytes[2];

@@ -17,7 +17,7 @@ typedef struct {
     int size;
 } Bytes;
 
-static Bytes contents(const char *path) {
+static inline Bytes contents(const char *path) {
     FILE *file = fopen(path, "rb");
     EXPECT(file && !fseek(file, 0, SEEK_END));
     int size = (int)ftell(file);
@@ -28,7 +28,7 @@ static Bytes contents(const char *path) {
     return all;
 }
 
-static ALuint file_buffer(const char *path, ALenum mode) {
+static inline ALuint file_buffer(const char *path, ALenum mode) {
     ALuint buffer;
     alGenBuffers(1, &buffer);
     alBufferFileFERRAL(buffer, path, mode);
@@ -36,14 +36,14 @@ static ALuint file_buffer(const char *path, ALenum mode) {
     return buffer;
 }
 
-static ALint buffer_int(ALuint buffer, ALenum property) {
+static inline ALint buffer_int(ALuint buffer, ALenum property) {
     ALint value = -1;
     alGetBufferi(buffer, property, &value);
     return value;
 }
 
 // Writes music.wav, in 16 bits.
-static void write_wav(Sound sound) {
+static inline void write_wav(Sound sound) {
     FILE *file = fopen("raw", "wb");
     fwrite(sound.samples, 4 * sound.channels, sound.frames, file);
     fclose(file);

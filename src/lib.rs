@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`ffi`] | the exported functions: read pointers, call `api`, keep the error, trace |
 //! | [`api`] | handles, names and enums, turned into the engine's types; and the objects that only OpenAL has |
+//! | [`eax`] | EAX and X-RAM, turned into the engine's properties |
 //! | [`abi`] | C types and constants |
 
 #![deny(unsafe_code)]
@@ -16,5 +17,7 @@ extern crate ferral_engine;
 pub mod ffi;
 
 pub mod api;
+
+pub mod eax;
 
 pub mod abi;

@@ -18,12 +18,12 @@ extern "C" {
 /* Writes up to `numbytes` of samples and returns how many bytes it wrote: fewer ends the sound. It runs on the
    mixer's thread, so it must not block. */
 typedef ALsizei (AL_APIENTRY *ALBUFFERCALLBACKTYPESOFT)(ALvoid *userptr, ALvoid *sampledata, ALsizei numbytes);
+typedef int64_t ALint64SOFT;
 typedef unsigned int ALbitfieldSOFT;
 /* Receives a context's debug messages, on the thread of the call that caused them. It may call the library. */
 typedef void (AL_APIENTRY *ALDEBUGPROCEXT)(ALenum source, ALenum message_type, ALuint id, ALenum severity, ALsizei length, const ALchar *message, void *user_param);
 /* Receives a context's events, on a thread of the library. It may call the library. */
 typedef void (AL_APIENTRY *ALEVENTPROCSOFT)(ALenum event_type, ALuint object, ALuint param, ALsizei length, const ALchar *message, void *user_param);
-typedef int64_t ALint64SOFT;
 /* Receives news of the system's devices, on a thread of the library. */
 typedef void (ALC_APIENTRY *ALCEVENTPROCTYPESOFT)(ALCenum event_type, ALCenum device_type, ALCdevice *device, ALCsizei length, const ALCchar *message, void *user_param);
 typedef int64_t ALCint64SOFT;
@@ -953,7 +953,7 @@ ALC_API ALCenum ALC_APIENTRY alcEventIsSupportedSOFT(ALCenum event_type, ALCenum
 ALC_API void ALC_APIENTRY alcGetInteger64vSOFT(ALCdevice *device, ALCenum pname, ALCsizei size, ALCint64SOFT *values) ALC_API_NOEXCEPT;
 /* The same as `alcGetProcAddress`, under a name that no router between program and library takes over. */
 ALC_API ALCvoid *ALC_APIENTRY alcGetProcAddress2(ALCdevice *device, const ALCchar *funcname) ALC_API_NOEXCEPT;
-/* One of a device's lists of strings: the names of its heads. */
+/* One of a device's lists of strings: the names of its HRTFs. */
 ALC_API const ALCchar *ALC_APIENTRY alcGetStringiSOFT(ALCdevice *device, ALCenum param, ALCsizei index) ALC_API_NOEXCEPT;
 /* The context that is current for this thread alone. */
 ALC_API ALCcontext *ALC_APIENTRY alcGetThreadContext(void) ALC_API_NOEXCEPT;

@@ -89,14 +89,14 @@ typedef void (AL_APIENTRY *LPALSOURCERAMPFERRAL)(ALuint source, ALenum param, AL
 typedef void (AL_APIENTRY *LPALSOURCERAMPDIRECTFERRAL)(ALCcontext *context, ALuint source, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end);
 typedef void (AL_APIENTRY *LPALSOURCERAMPVFERRAL)(ALsizei n, const ALuint *sources, ALenum param, ALenum curve, const ALfloat *targets, ALint64SOFT start, ALint64SOFT end);
 typedef void (AL_APIENTRY *LPALSOURCERAMPVDIRECTFERRAL)(ALCcontext *context, ALsizei n, const ALuint *sources, ALenum param, ALenum curve, const ALfloat *targets, ALint64SOFT start, ALint64SOFT end);
-typedef void (AL_APIENTRY *LPALVOICEBUDGETFERRAL)(ALsizei voices);
-typedef void (AL_APIENTRY *LPALVOICEBUDGETDIRECTFERRAL)(ALCcontext *context, ALsizei voices);
 typedef void (AL_APIENTRY *LPALGENGROUPSFERRAL)(ALsizei n, ALuint *groups);
 typedef void (AL_APIENTRY *LPALGENGROUPSDIRECTFERRAL)(ALCcontext *context, ALsizei n, ALuint *groups);
 typedef void (AL_APIENTRY *LPALDELETEGROUPSFERRAL)(ALsizei n, const ALuint *groups);
 typedef void (AL_APIENTRY *LPALDELETEGROUPSDIRECTFERRAL)(ALCcontext *context, ALsizei n, const ALuint *groups);
 typedef ALboolean (AL_APIENTRY *LPALISGROUPFERRAL)(ALuint group);
 typedef ALboolean (AL_APIENTRY *LPALISGROUPDIRECTFERRAL)(ALCcontext *context, ALuint group);
+typedef void (AL_APIENTRY *LPALVOICEBUDGETFERRAL)(ALsizei voices);
+typedef void (AL_APIENTRY *LPALVOICEBUDGETDIRECTFERRAL)(ALCcontext *context, ALsizei voices);
 typedef void (AL_APIENTRY *LPALGROUPFFERRAL)(ALuint group, ALenum param, ALfloat value);
 typedef void (AL_APIENTRY *LPALGROUPFDIRECTFERRAL)(ALCcontext *context, ALuint group, ALenum param, ALfloat value);
 typedef void (AL_APIENTRY *LPALGROUPIFERRAL)(ALuint group, ALenum param, ALint value);
@@ -125,7 +125,7 @@ ALC_API void ALC_APIENTRY alClearPushStreamDirectFERRAL(ALCcontext *context, ALu
 /* Drops all that a push stream has buffered. */
 ALC_API void ALC_APIENTRY alClearPushStreamFERRAL(ALuint buffer) ALC_API_NOEXCEPT;
 AL_API void AL_APIENTRY alDeleteGroupsDirectFERRAL(ALCcontext *context, ALsizei n, const ALuint *groups) AL_API_NOEXCEPT;
-/* Deletes `n` groups, or none if a name is bad. Their members play on in no group. */
+/* Deletes `n` groups, or none if one of them cannot be. */
 AL_API void AL_APIENTRY alDeleteGroupsFERRAL(ALsizei n, const ALuint *groups) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alFireAndForgetDirectFERRAL(ALCcontext *context, ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch) AL_API_NOEXCEPT;
 /* Plays a buffer once, with no source to look after. It has the properties of the source `like`, or for 0 the

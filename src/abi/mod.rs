@@ -11,6 +11,7 @@ macro_rules! constants {
 mod al;
 mod alc;
 mod alext;
+mod eax;
 mod efx;
 mod ferral;
 mod types;
@@ -18,13 +19,19 @@ mod types;
 pub use al::*;
 pub use alc::*;
 pub use alext::*;
+pub use eax::*;
 pub use efx::*;
 pub use ferral::*;
 pub use types::*;
 
 /// Every constant with its name.
 pub fn names() -> impl Iterator<Item = (&'static str, ALenum)> {
-    [al::NAMES, alc::NAMES, alext::NAMES, efx::NAMES, ferral::NAMES].into_iter().flatten().copied()
+    [al::NAMES, alc::NAMES, alext::NAMES, efx::NAMES, ferral::NAMES, eax::NAMES].into_iter().flatten().copied()
+}
+
+/// Whether a constant is one of X-RAM's.
+pub fn is_of_xram(value: ALenum) -> bool {
+    eax::NAMES.iter().any(|constant| constant.1 == value)
 }
 
 /// The first name of `value` that starts with `prefix`.

@@ -42,7 +42,12 @@ impl ContextHandle {
         let (Some((channels, encoding)), 1..) = (layout_of(format), rate) else {
             return self.fill_from_other(name, format, rate, storage);
         };
-        self.lock().fill_buffer(self.id(), BufferId(name), Upload { channels, encoding, rate: rate as u32, storage })
+        let bytes = match &storage {
+            Storage::Copy { bytes, .. } | Storage::Mappable { bytes, .. } => *bytes,
+            _ => 0,
+        };
+        let upload = Upload { channels, encoding, rate: rate as u32, storage };
+        self.fill_within_xram(name, bytes, || self.lock().fill_buffer(self.id(), BufferId(name), upload))
     }
 
     /// An upload that is not of samples at a rate: an Ogg file, or a mistake.
@@ -60,7 +65,8 @@ impl ContextHandle {
 
     pub fn fill_from_file(self, name: ALuint, origin: FileOrigin, mode: ALenum) -> Result {
         self.with(|context| context.engine.buffer(BufferId(name))?.check_fillable())?;
-        self.lock().fill_buffer_from_file(self.id(), BufferId(name), origin, FILE_MODES.known("mode", mode)?)
+        let mode = FILE_MODES.known("mode", mode)?;
+        self.fill_within_xram(name, 0, || self.lock().fill_buffer_from_file(self.id(), BufferId(name), origin, mode))
     }
 }
 

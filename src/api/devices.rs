@@ -97,7 +97,12 @@ impl DeviceHandle {
     }
 
     fn forget_context(self, context: ContextHandle) {
-        _ = self.with(|device| device.contexts.retain(|own| own.id != context.id()));
+        _ = self.with(|device| {
+            device.contexts.retain(|own| own.id != context.id());
+            if let Some(eax) = &mut device.eax {
+                eax.forget_context(context.id());
+            }
+        });
     }
 }
 

@@ -75,6 +75,12 @@ const EXTENSIONS: &[(&str, &str)] = &[
     ("AL_SOFTX_hold_on_disconnect", "Keeps sources playing through a disconnect, to go on after a reopen."),
     ("AL_SOFTX_map_buffer", "Maps a buffer's samples, to read or write them in place, even while they play."),
     ("AL_SOFTX_source_panning", "A left-right balance for a source."),
+    ("EAX", "EAX 1: a choice of rooms."),
+    ("EAX2.0", "A room's own properties, and occlusion and obstruction for each source."),
+    ("EAX3.0", "Reflections that are panned, echo and modulation, and exclusion."),
+    ("EAX4.0", "Four effect slots, and eleven more effects."),
+    ("EAX5.0", "Four sends for each source, and occlusion for each slot."),
+    ("EAX-RAM", "The storage modes of X-RAM."),
 ];
 
 /// Whether the user has asked for `AL_SOFT_buffer_sub_data`. It then takes the place of `AL_EXT_SOURCE_RADIUS`, since
@@ -97,7 +103,8 @@ impl Api {
 
     /// The names that a program is told.
     pub fn offered_extensions(self) -> impl Iterator<Item = &'static str> {
-        self.extensions().map(|(name, _)| match name {
+        let is_withdrawn = |name: &str| name.starts_with("EAX") && !crate::eax::is_enabled();
+        self.extensions().filter(move |(name, _)| !is_withdrawn(name)).map(|(name, _)| match name {
             "AL_EXT_SOURCE_RADIUS" if offers_sub_data() => "AL_SOFT_buffer_sub_data",
             _ => name,
         })

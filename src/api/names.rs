@@ -39,9 +39,16 @@ pub const SOURCES: ObjectKind = ObjectKind {
     exists: |context, name| context.engine.find_source(SourceId(name)).is_some(),
     count_numbers: |context, name, property| Ok(context.source(name)?.count(property)),
     reserve: |context, count| context.engine.reserve_sources(count),
-    create: |context| context.engine.create_source().0,
+    create: |context| {
+        let id = context.engine.create_source();
+        context.add_source_to_eax(id);
+        id.0
+    },
     check_deletable: |context, name| context.engine.check_source_deletable(SourceId(name)),
-    delete: |context, names| context.engine.delete_sources(ids(names)),
+    delete: |context, names| {
+        context.engine.delete_sources(ids(names));
+        context.remove_sources_from_eax(names);
+    },
 };
 
 pub const BUFFERS: ObjectKind = ObjectKind {
@@ -53,7 +60,12 @@ pub const BUFFERS: ObjectKind = ObjectKind {
     reserve: |context, count| context.engine.reserve_buffers(count),
     create: |context| context.engine.create_buffer().0,
     check_deletable: |context, name| context.engine.check_buffer_deletable(BufferId(name)),
-    delete: |context, names| context.engine.delete_buffers(ids(names)),
+    delete: |context, names| {
+        context.engine.delete_buffers(ids(names));
+        if let Some(eax) = &mut context.device.eax {
+            eax.xram.forget(names);
+        }
+    },
 };
 
 pub const EFFECT_SLOTS: ObjectKind = ObjectKind {

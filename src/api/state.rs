@@ -6,6 +6,7 @@ use super::efx::param_sets::ParamSets;
 use super::efx::{EffectId, FilterId};
 use super::extensions::Api;
 use crate::abi::*;
+use crate::eax::EaxDevice;
 use ferral::device::Client;
 use ferral_engine::{ContextId, ContextView, Error};
 
@@ -24,6 +25,8 @@ pub struct AlDevice {
     pub effects: ParamSets<EffectId>,
     /// Of buffers, filters and effects.
     pub labels: Labels,
+    /// `None` until the program calls EAX.
+    pub eax: Option<Box<EaxDevice>>,
 }
 
 impl AlDevice {
@@ -36,6 +39,7 @@ impl AlDevice {
             filters: ParamSets::default(),
             effects: ParamSets::default(),
             labels: Labels::new(),
+            eax: None,
         }
     }
 

@@ -44,11 +44,11 @@ entry! {
 
     /// Holds back changes to what is playing until `alcProcessContext`. The sound goes on.
     fn alcSuspendContext(context: *mut ALCcontext) {
-        ContextHandle(context.addr()).with_named(|context| context.engine.set_deferring(true))
+        ContextHandle(context.addr()).with_named(|context| context.set_deferring(true))?
     }
 
     /// Applies the changes that were held back, all on one frame.
     fn alcProcessContext(context: *mut ALCcontext) {
-        ContextHandle(context.addr()).with_named(|context| context.engine.set_deferring(false))
+        ContextHandle(context.addr()).with_named(|context| context.set_deferring(false))?
     }
 }

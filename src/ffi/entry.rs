@@ -19,10 +19,18 @@ pub type Entry = (&'static str, *const ());
 /// An AL call is exported twice: with that parameter as its `Direct` twin, and without it for the current context.
 ///
 /// A pointer may be followed by `=> extent`, which tells the trace how much lies behind it: see `trace::extent`.
+///
+/// A block that starts with `unexported;` is of functions that a program can only look up.
 macro_rules! entry {
-    ($($(#[$doc:meta])* fn $name:ident($($parameters:tt)*) $(-> $result:ty)? $body:block)*) => {
+    (unexported; $($functions:tt)*) => {
+        entry!(@all [] $($functions)*);
+    };
+    ($(#[$doc:meta])* fn $($functions:tt)*) => {
+        entry!(@all [#[unsafe(no_mangle)]] $(#[$doc])* fn $($functions)*);
+    };
+    (@all $linkage:tt $($(#[$doc:meta])* fn $name:ident($($parameters:tt)*) $(-> $result:ty)? $body:block)*) => {
         $(pastey::paste! {
-            entry!(@twin define [$(#[$doc])*] $name [<$name Direct>] ($($parameters)*) [$($result)?] $body);
+            entry!(@twin define ($linkage [$(#[$doc])*]) $name [<$name Direct>] ($($parameters)*) [$($result)?] $body);
         })*
 
         pub(in crate::ffi) const ENTRIES: &[$crate::ffi::entry::Entry] = &[$(
@@ -64,15 +72,15 @@ macro_rules! entry {
             $body
         });
     };
-    (@define $doc:tt $name:ident $twin:ident
+    (@define ($linkage:tt $doc:tt) $name:ident $twin:ident
         ($context:ident: QuickHandle $(, $argument:ident: $type:ty $(=> $extent:expr)?)* $(,)?) $result:tt $body:block) => {
         entry!(@work $name ($context: *mut ALCcontext $(, $argument: $type)*) $result {
             let $context = $crate::api::ContextHandle($context.addr());
             $crate::ffi::guard::guard($context, stringify!($name), #[inline(always)] move || $body)
         });
-        entry!(@export $doc $name = $name [std::ptr::without_provenance_mut($crate::api::ContextHandle::current().0)]
+        entry!(@export ($linkage $doc) $name = $name [std::ptr::without_provenance_mut($crate::api::ContextHandle::current().0)]
             ($($argument: $type $(=> $extent)?),*) $result);
-        entry!(@export [] $twin = $name [] ($context: *mut ALCcontext $(, $argument: $type $(=> $extent)?)*) $result);
+        entry!(@export ($linkage []) $twin = $name [] ($context: *mut ALCcontext $(, $argument: $type $(=> $extent)?)*) $result);
     };
     (@define $doc:tt $name:ident $twin:ident
         ($device:ident: DeviceHandle $(, $argument:ident: $type:ty $(=> $extent:expr)?)* $(,)?) $result:tt $body:block) => {
@@ -100,10 +108,10 @@ macro_rules! entry {
         }
     };
 
-    (@export [$(#[$attribute:meta])*] $name:ident = $work:ident [$($first:expr)?]
+    (@export ([$($linkage:tt)*] [$(#[$attribute:meta])*]) $name:ident = $work:ident [$($first:expr)?]
         ($($argument:ident: $type:ty $(=> $extent:expr)?),*) [$($result:ty)?]) => {
         pastey::paste! {
-            exported! { [$(#[$attribute])*] $name ($($argument: $type),*) [$($result)?] {
+            exported! { [$(#[$attribute])* $($linkage)*] $name ($($argument: $type),*) [$($result)?] {
                 #[allow(unused_imports)]
                 use $crate::ffi::trace::{self, Traceable, extent::*};
 

@@ -1,10 +1,9 @@
-//! Giving a function its C name.
+//! The function that a program calls. Its attributes say whether it is exported.
 
 #[cfg(not(all(target_arch = "x86", target_os = "linux")))]
 macro_rules! exported {
     ([$(#[$attribute:meta])*] $name:ident ($($argument:ident: $type:ty),*) [$($result:ty)?] $body:block) => {
         $(#[$attribute])*
-        #[unsafe(no_mangle)]
         pub unsafe extern "C" fn $name($($argument: $type),*) $(-> $result)? $body
     };
 }
@@ -19,7 +18,6 @@ macro_rules! exported {
             unsafe extern "C" fn [<$name _aligned>]($($argument: $type),*) $(-> $result)? $body
 
             $(#[$attribute])*
-            #[unsafe(no_mangle)]
             #[unsafe(naked)]
             pub unsafe extern "C" fn $name($($argument: $type),*) $(-> $result)? {
                 std::arch::naked_asm!(

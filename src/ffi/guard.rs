@@ -25,6 +25,11 @@ impl Keeper for DeviceHandle {
     }
 }
 
+/// For a call that returns its failure.
+impl Keeper for () {
+    fn keep(self, _: &str, _: &Error) {}
+}
+
 #[inline(always)]
 pub fn guard<K: Keeper, T: Default>(keeper: K, function: &'static str, body: impl FnOnce() -> Result<T>) -> T {
     match catch_unwind(AssertUnwindSafe(body)) {
@@ -44,7 +49,7 @@ fn fault(panic: Box<dyn Any + Send>) -> Error {
 
 #[cold]
 #[inline(never)]
-fn report(keeper: impl Keeper, function: &'static str, error: Error) {
+pub fn report(keeper: impl Keeper, function: &'static str, error: Error) {
     _ = catch_unwind(AssertUnwindSafe(|| {
         // The first use of the settings starts the log, and this may be the program's first call.
         let settings = settings::settings();

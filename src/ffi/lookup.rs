@@ -6,12 +6,15 @@ use crate::abi::{self, *};
 use crate::api::extensions::Api;
 
 fn address_of(name: &[u8]) -> *mut ALvoid {
-    let entry = TABLES.iter().copied().flatten().find(|entry| entry.0.as_bytes() == name);
+    let is_of_eax = name.starts_with(b"EAX") && crate::eax::is_enabled();
+    let tables = if is_of_eax { &[super::eax::ENTRIES] } else { TABLES };
+    let entry = tables.iter().copied().flatten().find(|entry| entry.0.as_bytes() == name);
     entry.map_or(std::ptr::null_mut(), |entry| entry.1.cast_mut().cast())
 }
 
 fn value_of(name: &[u8]) -> ALenum {
-    abi::names().find(|constant| constant.0.as_bytes() == name).map_or(0, |constant| constant.1)
+    let value = abi::names().find(|constant| constant.0.as_bytes() == name).map_or(0, |constant| constant.1);
+    if abi::is_of_xram(value) && !crate::eax::is_enabled() { 0 } else { value }
 }
 
 entry! {

@@ -28,6 +28,7 @@ pub mod capture;
 pub mod context;
 pub mod debug;
 pub mod device;
+pub mod eax;
 pub mod efx;
 pub mod events;
 pub mod files;

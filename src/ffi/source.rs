@@ -17,33 +17,41 @@ accessors!(longs: Source, source(source in SOURCES), ALint64SOFT, i64 SOFT, trip
 /// `sources` is null, or points at `n` names.
 unsafe fn command_all(context: &mut LockedContext, n: ALsizei, sources: *const ALuint, command: Transport) -> Result {
     // SAFETY: the caller's promise.
-    context.engine.command_sources(ids(unsafe { pointer::slice(sources, n) }?), command)
+    command_named(context, unsafe { pointer::slice(sources, n) }?, command)
+}
+
+#[inline(always)]
+fn command_named(context: &mut LockedContext, names: &[ALuint], command: Transport) -> Result {
+    if let Transport::Play(_) = command {
+        context.commit_eax_of(names)?;
+    }
+    context.engine.command_sources(ids(names), command)
 }
 
 entry! {
     /// Plays a source from its start, or resumes it if it is paused.
     fn alSourcePlay(context: LockedContext, source: ALuint) {
-        context.engine.command_sources(ids(&[source]), Transport::PLAY)
+        command_named(context, &[source], Transport::PLAY)
     }
 
     /// Pauses a source that is playing.
     fn alSourcePause(context: LockedContext, source: ALuint) {
-        context.engine.command_sources(ids(&[source]), Transport::Pause)
+        command_named(context, &[source], Transport::Pause)
     }
 
     /// Stops a source, after which all its queued buffers count as processed.
     fn alSourceStop(context: LockedContext, source: ALuint) {
-        context.engine.command_sources(ids(&[source]), Transport::Stop)
+        command_named(context, &[source], Transport::Stop)
     }
 
     /// Stops a source and returns it to `AL_INITIAL`.
     fn alSourceRewind(context: LockedContext, source: ALuint) {
-        context.engine.command_sources(ids(&[source]), Transport::Rewind)
+        command_named(context, &[source], Transport::Rewind)
     }
 
     /// Plays a source at a time of `ALC_DEVICE_CLOCK_SOFT`. A time in the past means now.
     fn alSourcePlayAtTimeSOFT(context: LockedContext, source: ALuint, start_time: ALint64SOFT) {
-        context.engine.command_sources(ids(&[source]), Transport::Play(clock_time(start_time)?))
+        command_named(context, &[source], Transport::Play(clock_time(start_time)?))
     }
 
     /// Plays `n` sources, all on one frame.

@@ -70,14 +70,12 @@ entry! {
 
     /// Holds back changes to what is playing until `alProcessUpdatesSOFT`.
     fn alDeferUpdatesSOFT(context: LockedContext) {
-        context.engine.set_deferring(true);
-        Ok(())
+        context.set_deferring(true)
     }
 
     /// Applies the changes that were held back, all on one frame.
     fn alProcessUpdatesSOFT(context: LockedContext) {
-        context.engine.set_deferring(false);
-        Ok(())
+        context.set_deferring(false)
     }
 
     /// Whether a global value is not zero.

@@ -83,7 +83,7 @@ pub fn read(expanded: &Path) -> Result<Vec<Declaration>, Box<dyn Error>> {
     // cbindgen leaves out a type that no function uses, unless it is listed.
     let words: Vec<_> = source.split_whitespace().collect();
     let types = words.windows(3).filter(|words| words[..2] == ["pub", "type"]).map(|words| words[2]);
-    let types: Vec<_> = types.filter(|name| name.starts_with("AL") || name.starts_with("LP")).collect();
+    let types: Vec<_> = types.filter(|name| name.starts_with("AL") || name.starts_with("LPAL")).collect();
     let (input, settings) = (expanded.with_file_name("boundary.rs"), expanded.with_file_name("cbindgen.toml"));
     fs::write(&settings, format!("{SETTINGS}include = {types:?}\n"))?;
     fs::write(&input, &source)?;

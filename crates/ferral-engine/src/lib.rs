@@ -87,9 +87,3 @@ pub fn try_lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
         Err(TryLockError::WouldBlock) => None,
     }
 }
-
-/// Refuses work whose allocations, any of which would abort if it failed, come to more than can be had.
-pub fn check_memory(bytes: u64) -> Result {
-    // An allocation that is never used may be optimised away.
-    Ok(std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX))?)
-}

@@ -20,3 +20,4 @@ mod large_stack;
 #[allow(unsafe_code)]
 pub mod os;
 pub mod settings;
+mod text;

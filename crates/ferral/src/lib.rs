@@ -63,3 +63,7 @@ pub use ferral_dsp::pcm::{Channels, Sample};
 pub use ferral_dsp::spatial::{DirectChannels, DistanceModel};
 pub use ferral_engine::mixer::{Curve, Filter, Spatialize};
 pub use ferral_engine::{DeviceState, Error, ErrorKind, Ramped, Result, SourceState};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

@@ -6,6 +6,7 @@ use crate::abi::*;
 use crate::api::debug::{MAX_GROUP_DEPTH, MAX_LENGTH, MAX_LOGGED};
 use crate::api::enums::DISTANCE_MODELS;
 use crate::api::state::{AlContext, AlDevice, LockedContext};
+use crate::eax::{self, xram};
 use ferral_dsp::kernels::Resampler;
 use ferral_engine::mixer::GAIN_LIMIT;
 use ferral_engine::{ContextView, Result};
@@ -65,6 +66,8 @@ properties! {
     AL_GAIN_LIMIT_SOFT => Float, [get: |_| GAIN_LIMIT];
     AL_NUM_RESAMPLERS_SOFT => WHOLE, [get: |_| Resampler::COUNT as i64];
     AL_DEFAULT_RESAMPLER_SOFT => ResamplerIndex, [get: |state| state.view.config().resampler];
+    AL_EAX_RAM_SIZE if eax::is_enabled() => WHOLE, [get: |_| xram::SIZE as i64];
+    AL_EAX_RAM_FREE if eax::is_enabled() => WHOLE, [get: |state| state.device.free_xram() as i64];
     AL_CONTEXT_FLAGS_EXT => WHOLE, [get: |state| state.own().flags.into()];
     AL_DEBUG_LOGGED_MESSAGES_EXT => WHOLE, [get: |state| state.own().debug.log.len() as i64];
     AL_DEBUG_NEXT_LOGGED_MESSAGE_LENGTH_EXT => WHOLE, [get: |state| state.own().debug.next_length() as i64];

@@ -8,6 +8,7 @@ use crate::api::extensions::offers_sub_data;
 use crate::api::state::{AlDevice, LockedContext};
 use ferral_engine::OffsetUnit::{Bytes, Frames, Seconds};
 use ferral_engine::mixer::Position;
+use ferral_engine::property::{Rule, UNIT};
 use ferral_engine::{BufferId, GroupId, OffsetUnit, Result, SourceId, SourceView};
 use std::fmt;
 use std::time::Duration;
@@ -39,7 +40,7 @@ properties! {
     AL_MAX_DISTANCE => Float, [max_distance];
     AL_ROLLOFF_FACTOR => Float, [rolloff_factor];
     AL_DISTANCE_MODEL => DISTANCE_MODELS, [distance_model];
-    AL_DOPPLER_FACTOR => Float, [doppler_factor];
+    AL_DOPPLER_FACTOR => Float, [get: |source| source.view.doppler_factor(), set: |source, to| source.view.set_doppler_factor(UNIT.check(to)?)];
     AL_DIRECTION => VECTOR, [direction];
     AL_CONE_INNER_ANGLE => Float, [cone_inner_angle];
     AL_CONE_OUTER_ANGLE => Float, [cone_outer_angle];

@@ -6,6 +6,7 @@ use crate::abi::{self, *};
 use crate::api::codes::name_of_error;
 use crate::api::properties::Properties;
 use crate::api::{ContextHandle, LockedContext};
+use crate::ffi::eax::EaxArguments;
 use ferral_engine::{Error, ErrorKind, Result};
 use std::fmt::{self, Display, Formatter, Write};
 
@@ -36,6 +37,8 @@ struct Argument {
     kind: &'static str,
     value: Value,
     extent: Option<Extent>,
+    /// Shown in place of `value`.
+    text: Option<String>,
 }
 
 pub struct Call {
@@ -61,9 +64,31 @@ impl Call {
         let extent_of = |name: &str| extents.iter().find(|declared| declared.0 == name).map(|declared| declared.1);
         let arguments = declared
             .zip(values)
-            .map(|((name, kind), &value)| Argument { name, kind, value, extent: extent_of(name) })
+            .map(|((name, kind), &value)| Argument { name, kind, value, extent: extent_of(name), text: None })
             .collect();
-        Self { function, arguments, result: Argument { name: "", kind, value: result, extent: None }, failure }
+        let result = Argument { name: "", kind, value: result, extent: None, text: None };
+        let mut call = Self { function, arguments, result, failure };
+        if let Some(Extent::Eax(arguments)) = extent_of("set") {
+            // SAFETY: the caller's promise.
+            unsafe { call.describe_eax(arguments) };
+        }
+        call
+    }
+
+    /// # Safety
+    /// `arguments` met the call's contract.
+    unsafe fn describe_eax(&mut self, arguments: EaxArguments) {
+        // SAFETY: the caller's promise.
+        let Ok((call, value)) = (unsafe { arguments.read() }) else { return };
+        let is_unwritten = self.function.starts_with("EAXGet") && self.failure.is_some();
+        // SAFETY: the value has that many bytes. A get may have left some of them unwritten, which are not looked at.
+        let value = if is_unwritten { &[] } else { unsafe { value.as_ref() } };
+        let texts = self.ask(|context, _| Ok(call.describe(context, value))).unwrap_or_default();
+        for (name, text) in ["set", "property", "value"].into_iter().zip(texts) {
+            if let Some(argument) = self.arguments.iter_mut().find(|argument| argument.name == name) {
+                argument.text = text;
+            }
+        }
     }
 
     fn is_alc(&self) -> bool {
@@ -110,7 +135,9 @@ impl Call {
 
     fn enum_name(&self, name: &str, value: ALenum) -> Option<&'static str> {
         match (name, self.family()) {
-            ("", _) if self.function.contains("GetError") => Some(abi::error_name(self.function, value)),
+            ("", _) if self.function.contains("GetError") || self.argument(&["set"]).is_some() => {
+                Some(abi::error_name(self.function, value))
+            }
             ("", _) if self.function.contains("GetEnumValue") => None,
             ("param", Some(family)) if value == AL_EFFECT_TYPE => abi::name_of(value, family),
             ("param", Some(family)) => self.parameter_name(family, value),
@@ -144,7 +171,7 @@ impl Call {
             Extent::Numbers(Some((kind, name)), property) => {
                 self.ask(|context, _| (kind.count_numbers)(context, name, property))
             }
-            Extent::Attributes | Extent::Text(_) => None,
+            Extent::Attributes | Extent::Text(_) | Extent::Eax(_) => None,
         }
     }
 
@@ -191,7 +218,10 @@ impl Call {
     }
 
     fn write_argument(&self, out: &mut Formatter, argument: &Argument) -> fmt::Result {
-        let Argument { name, kind, value, extent } = *argument;
+        if let Some(text) = &argument.text {
+            return out.write_str(text);
+        }
+        let Argument { name, kind, value, extent, .. } = *argument;
         let Value::Pointer(pointer) = value else { return self.write_number(out, name, kind, value) };
         let (item, is_input) = (kind.rsplit(' ').next().unwrap_or_default(), kind.starts_with("*const"));
         if pointer.is_null() || kind.matches('*').count() != 1 || !is_input && self.failure.is_some() {

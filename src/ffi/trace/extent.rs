@@ -3,6 +3,7 @@
 
 use crate::abi::*;
 use crate::api::names::ObjectKind;
+use crate::ffi::eax::EaxArguments;
 
 #[derive(Clone, Copy)]
 pub enum Extent {
@@ -13,10 +14,12 @@ pub enum Extent {
     Attributes,
     /// So many bytes, or for a negative number a terminated string.
     Text(ALsizei),
+    /// An EAX call's set, which also says what its property and its value are.
+    Eax(EaxArguments),
 }
 
-pub const ONE: Extent = Extent::Items(1);
-pub const ATTRIBUTES: Extent = Extent::Attributes;
+pub(in crate::ffi) const ONE: Extent = Extent::Items(1);
+pub(in crate::ffi) const ATTRIBUTES: Extent = Extent::Attributes;
 
 pub const fn items(count: ALsizei) -> Extent {
     Extent::Items(count)
@@ -28,6 +31,10 @@ pub const fn numbers_of(object: Option<(&'static ObjectKind, ALuint)>, property:
 
 pub const fn text(length: ALsizei) -> Extent {
     Extent::Text(length)
+}
+
+pub const fn eax(arguments: EaxArguments) -> Extent {
+    Extent::Eax(arguments)
 }
 
 /// What `alcGetIntegerv` writes for a name.

@@ -19,6 +19,7 @@ macro_rules! call {
 }
 
 mod arguments;
+mod eax;
 mod objects;
 mod scenes;
 mod table;
@@ -33,6 +34,7 @@ use std::sync::LazyLock;
 pub mod api {
     pub use ferral_openal::abi::*;
     pub use ferral_openal::ffi::buffer::{floats::*, integers::*, names::*, *};
+    pub use ferral_openal::ffi::eax::*;
     pub use ferral_openal::ffi::efx::effect::{floats::*, integers::*, names::*};
     pub use ferral_openal::ffi::efx::filter::{floats::*, integers::*, names::*};
     pub use ferral_openal::ffi::efx::slot::{floats::*, integers::*, names::*};

@@ -8,8 +8,9 @@ use ferral_openal::api::efx::types::{EFFECT_TYPES, FILTER_TYPES};
 use std::ptr::{null, null_mut};
 
 /// The commoner ones are listed more than once.
-pub const STEPS: &[fn(&mut Program)] =
-    &[render, render, render, render, play, play, play, tune, tune, tune, stream, effect, send, push, ramp, seldom];
+pub const STEPS: &[fn(&mut Program)] = &[
+    render, render, render, render, play, play, play, tune, tune, tune, stream, effect, send, push, ramp, seldom, eax,
+];
 
 /// Opens a device in place of the first, with a context and some objects of each kind.
 pub fn open(p: &mut Program) {
@@ -45,6 +46,10 @@ fn add_context(p: &mut Program) -> bool {
 
 pub fn close(p: &mut Program, index: usize) {
     call!(p, alcCloseDevice(p.devices[index]));
+}
+
+fn eax(p: &mut Program) {
+    if p.one_in(8) { super::eax::set_storage_mode(p) } else { super::eax::set_property(p) }
 }
 
 fn seldom(p: &mut Program) {

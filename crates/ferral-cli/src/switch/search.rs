@@ -15,7 +15,7 @@ const WINDOWS_NAME: &str = "OpenAL32.dll";
 /// DSOAL is a `dsound.dll` that plays DirectSound through the OpenAL that it finds under this name.
 const DSOAL_NAME: &str = "dsoal-aldrv.dll";
 /// Programs with one of these in their path come with a game, but are not it.
-const INSTALLER_WORDS: [&str; 6] = ["redist", "unins", "setup", "oalinst", "directx", "crash"];
+const INSTALLER_WORDS: [&str; 6] = ["redist", "unins0", "uninstall", "setup.exe", "oalinst", "crashreport"];
 
 /// A file that is to be Ferral.
 pub struct SwitchTarget {

@@ -81,7 +81,8 @@ fn signals_reach_the_game_and_its_death_is_the_commands() {
 fn each_signal_reaches_the_game_once_whoever_it_was_sent_to() {
     let home = with_game(Home::new());
     for launcher in ["env", "setsid"] {
-        let mut command = home.command("./ferral", &["run", launcher, "./game", "signals"]);
+        // A shell that starts the tests in the background has them ignore SIGINT.
+        let mut command = home.command("env", &["--default-signal", "./ferral", "run", launcher, "./game", "signals"]);
         let mut child = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
         assert_eq!(lines.next().unwrap(), "ready");

@@ -152,6 +152,10 @@ pub struct Listener {
     pub gain: f32,
     pub meters_per_unit: f32,
     pub doppler_factor: f32,
+    /// A factor on both of those.
+    pub distance_factor: f32,
+    /// What a metre of air leaves of the treble on the direct path.
+    pub air_gain_hf: f32,
     pub doppler_velocity: f32,
     pub speed_of_sound: f32,
     pub distance_model: DistanceModel,
@@ -172,6 +176,8 @@ impl Default for Listener {
             gain: 1.0,
             meters_per_unit: 1.0,
             doppler_factor: 1.0,
+            distance_factor: 1.0,
+            air_gain_hf: 0.99426,
             doppler_velocity: 1.0,
             speed_of_sound: SPEED_OF_SOUND,
             distance_model: DistanceModel::InverseClamped,

@@ -6,6 +6,7 @@ use super::ids::{BufferId, ContextId, SourceId};
 use super::source::record::{SourceRecord, SourceState};
 use super::state::{ContextRecord, EngineConfig, Shared};
 use super::tasks::PostUnlockTasks;
+use crate::mixer::OutputConfig;
 use crate::{Pool, Result};
 
 const MOST_BUFFERS: usize = 1 << 22;
@@ -28,6 +29,10 @@ impl ContextView<'_> {
 
     pub fn config(&self) -> &EngineConfig {
         &self.shared.config
+    }
+
+    pub fn output(&self) -> &OutputConfig {
+        self.shared.mixer.output()
     }
 
     pub fn tasks(&mut self) -> &mut PostUnlockTasks {

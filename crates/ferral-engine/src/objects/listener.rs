@@ -4,7 +4,7 @@ use super::context::ContextView;
 use super::state::ContextRecord;
 use crate::Result;
 use crate::mixer::Listener;
-use crate::property::{AMOUNT, AnyValue, FINITE, POSITIVE};
+use crate::property::{AMOUNT, AnyValue, FINITE, POSITIVE, UNIT};
 use ferral_dsp::spatial::DistanceModel;
 
 /// Hands the table of the listener's properties to the macro `$then`, after `$subject;`.
@@ -24,6 +24,10 @@ macro_rules! listener_properties {
             meters_per_unit: f32 = POSITIVE, [listener.meters_per_unit];
             /// Scales the velocities that cause Doppler shift. 1 at first, and 0 turns it off.
             doppler_factor: f32 = AMOUNT, [listener.doppler_factor];
+            /// A further factor on both `meters_per_unit` and `doppler_factor`. 1 at first.
+            distance_factor: f32 = POSITIVE, [listener.distance_factor];
+            /// What a metre of air leaves of the treble at 5 kHz, from 0 to 1. 0.99426 at first.
+            air_gain_hf: f32 = UNIT, [listener.air_gain_hf];
             /// A factor on the speed of sound. 1 at first.
             doppler_velocity: f32 = AMOUNT, [listener.doppler_velocity];
             /// In the units of velocities. 343.3 at first.

@@ -6,7 +6,7 @@ use super::ids::{ContextId, EffectSlotId, GroupId, SourceId};
 use super::slot::record::SlotRecords;
 use super::tasks::PostUnlockTasks;
 use crate::mixer::{Listener, MixerHandle, SceneId};
-use crate::{Host, Pool, Streamer};
+use crate::{Host, Id, Pool, Result, Streamer};
 use ferral_dsp::kernels::Resampler;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -114,7 +114,9 @@ pub(crate) struct ContextRecord {
     pub groups: Pool<GroupId, GroupRecord>,
     pub one_shots: OneShots,
     pub slots: Vec<EffectSlotId>,
-    /// Where a first send plays when the program has pointed it at nothing. It is not among `slots`.
+    /// They are not among `slots`.
+    pub private_slots: Vec<EffectSlotId>,
+    /// The private slot that a first send plays into when the program has pointed it at nothing.
     pub default_slot: Option<EffectSlotId>,
 }
 
@@ -132,7 +134,13 @@ impl ContextRecord {
             groups: Pool::default(),
             one_shots: OneShots::default(),
             slots: Vec::new(),
+            private_slots: Vec::new(),
             default_slot: None,
         }
+    }
+
+    #[inline]
+    pub fn check_private_slot(&self, id: EffectSlotId) -> Result {
+        if self.private_slots.contains(&id) { Ok(()) } else { Err(id.unknown()) }
     }
 }

@@ -8,6 +8,7 @@ use std::path::Path;
 use super::Key;
 use super::syntax::{self, Heading, SettingsLine};
 use crate::os::path_of;
+use crate::text::{self, ByteOrderMark};
 
 /// A fully commented file is about 30 KB.
 const MOST_BYTES: u64 = 1 << 20;
@@ -18,13 +19,6 @@ pub struct SettingsFile {
     lines: Vec<Vec<u8>>,
     /// What its byte order mark says, if it has one.
     marked: Option<ByteOrderMark>,
-}
-
-#[derive(Clone, Copy)]
-enum ByteOrderMark {
-    Utf8,
-    /// With what turns a unit from the file's order into this machine's, or back.
-    Utf16(fn(u16) -> u16),
 }
 
 /// A `key = value` of a file.
@@ -55,16 +49,7 @@ impl SettingsFile {
     }
 
     pub fn parse(bytes: &[u8]) -> Self {
-        let from_utf16 = |rest: &[u8], reorder: fn(u16) -> u16| {
-            let units: Vec<u16> = rest.as_chunks().0.iter().map(|unit| reorder(u16::from_ne_bytes(*unit))).collect();
-            (Some(ByteOrderMark::Utf16(reorder)), String::from_utf16_lossy(&units).into_bytes())
-        };
-        let (marked, text) = match bytes {
-            [0xEF, 0xBB, 0xBF, rest @ ..] => (Some(ByteOrderMark::Utf8), rest.to_vec()),
-            [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le),
-            [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be),
-            _ => (None, bytes.to_vec()),
-        };
+        let (marked, text) = text::decode(bytes);
         let ending = if text.contains(&b'\n') { b'\n' } else { b'\r' };
         let lines = text.split_inclusive(|byte| *byte == ending).map(Vec::from).collect();
         Self { lines, marked }
@@ -72,15 +57,7 @@ impl SettingsFile {
 
     /// In the encoding that it was read in.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let text = self.lines.concat();
-        match self.marked {
-            None => text,
-            Some(ByteOrderMark::Utf8) => ["\u{feff}".as_bytes(), &text].concat(),
-            Some(ByteOrderMark::Utf16(reorder)) => {
-                let bytes = |unit| reorder(unit).to_ne_bytes();
-                format!("\u{feff}{}", String::from_utf8_lossy(&text)).encode_utf16().flat_map(bytes).collect()
-            }
-        }
+        text::encode(self.marked, self.lines.concat())
     }
 
     /// Calls `visit` with each line's index, the heading that it is under, and what it is.

@@ -127,6 +127,8 @@ settings! {
     "pulse/allow-moves" => pulse_allow_moves: bool = Switch, "on";
     /// Whether the `jack` driver connects its ports to the hardware's.
     "jack/connect-ports" => jack_connect_ports: bool = Switch, "on";
+    /// Whether programs find EAX and X-RAM.
+    "eax/enable" => eax: bool = Switch, "on";
     /// Swaps left and right, for sources that have a position.
     "game_compat/reverse-x" => reverse_x: bool = Switch, "off";
     /// Swaps up and down.

@@ -1,5 +1,6 @@
 //! The keys of OpenAL Soft's files, of today and of older versions, that change nothing in Ferral.
 
+use super::forms::{Form, Switch};
 use super::keys::plain_name;
 
 pub struct UnneededKeys {
@@ -7,21 +8,23 @@ pub struct UnneededKeys {
     pub names: &'static str,
     /// Why Ferral has no need of them.
     pub reason: &'static str,
-    /// The values that ask for something which Ferral does not do, and so get a warning.
-    lacked: &'static [&'static str],
+    /// Whether a value, in lower case, asks for something that Ferral does not do, and so gets a warning.
+    lacked: fn(&str) -> bool,
 }
 
-const ON: &[&str] = &["true", "on", "yes", "1"];
+const ON: fn(&str) -> bool = |value| Switch.parse(value) == Some(true);
 
 const fn unneeded(names: &'static str, reason: &'static str) -> UnneededKeys {
-    UnneededKeys { names, reason, lacked: &[] }
+    UnneededKeys { names, reason, lacked: |_| false }
 }
 
 pub const UNNEEDED_KEYS: &[UnneededKeys] = &[
     unneeded("disable-cpu-exts", "It names OpenAL Soft's own routines. `simd` is Ferral's switch."),
     unneeded("hrtf-mode hrtf-size", "They trade quality for speed, and Ferral's HRTF has one mode."),
+    unneeded("front-stablizer", "A sound straight ahead is played on the centre speaker anyway."),
     unneeded("rt-time-limit", "Ferral leaves the process's limits alone."),
     unneeded("uhj/decode-filter uhj/encode-filter uhj/filter", "UHJ has one kind of filter."),
+    unneeded("eax/trace-commits", "`trace` shows every EAX call."),
     unneeded("tsme/encode-filter", "There is no TSME output."),
     unneeded("oss/* solaris/* qsa/* port/* dsound/* winmm/* mmdevapi/*", "Ferral does not have these drivers."),
     UnneededKeys {
@@ -36,9 +39,23 @@ pub const UNNEEDED_KEYS: &[UnneededKeys] = &[
         "pulse/fix-rate pulse/adjust-latency",
         "The rate is the device's by default, and the latency is always set.",
     ),
+    UnneededKeys {
+        names: "alsa/device-prefix* alsa/capture-prefix*",
+        reason: "Cards are listed as `plughw:`. `[alsa] device` and `capture` take any other name.",
+        lacked: |value| value != "plughw:",
+    },
+    UnneededKeys {
+        names: "alsa/custom-devices alsa/custom-captures jack/custom-devices",
+        reason: "Only the system's own devices are listed.",
+        lacked: |_| true,
+    },
     unneeded("alsa/mmap", "Frames are always written, which every ALSA device allows."),
     unneeded("alsa/allow-resampler wasapi/allow-resampler", "The output is resampled only if it refuses the rate."),
-    UnneededKeys { names: "wave/format", reason: "The `wave` driver writes WAV files.", lacked: &["caf"] },
+    UnneededKeys {
+        names: "wave/format",
+        reason: "The `wave` driver writes WAV files.",
+        lacked: |value| value == "caf",
+    },
     UnneededKeys { names: "wave/bformat", reason: "`channels = ambi1` gives an ambisonic file.", lacked: ON },
     unneeded(
         "format refresh stereodup layout* hrtf_tables reverb/emulate-eax decoder/nfc-ref-delay",
@@ -57,6 +74,6 @@ impl UnneededKeys {
     }
 
     pub fn lacks(&self, value: &str) -> bool {
-        self.lacked.iter().any(|lacked| lacked.eq_ignore_ascii_case(value))
+        !value.is_empty() && (self.lacked)(&value.to_lowercase())
     }
 }

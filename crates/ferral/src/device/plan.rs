@@ -39,7 +39,6 @@ impl DeviceRef {
         let settings = target.settings;
         let limiter = settings.output_limiter.or(request.limiter).unwrap_or(target.clips);
         let headphones = !is_loopback && settings.headphones.unwrap_or(target.headphones);
-        ferral_engine::check_memory(3 << 20)?;
         let (layout, hrtf) = request.layout(settings, target.channels, headphones, &hrtfs);
         // What a loopback device renders is not bound for the user's speakers.
         let speakers = if is_loopback { SpeakerSetup::default() } else { settings.speaker_setup(layout.channels()) };

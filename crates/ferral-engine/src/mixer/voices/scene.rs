@@ -7,9 +7,6 @@ use ferral_dsp::spatial::{
     Aim, Distance, DistanceModel, Medium, Orientation, SPEED_OF_SOUND, Spread, Vec3, doppler_shift,
 };
 
-/// The high-frequency gain of a metre of air at an `AL_AIR_ABSORPTION_FACTOR` of 1.
-const AIR_GAIN_HF: f32 = 0.99426;
-
 pub(crate) struct Scene {
     pub listener: Listener,
     /// The listener's right, up and back.
@@ -19,6 +16,9 @@ pub(crate) struct Scene {
     /// The axes along which a source's direction is measured, with the reversed ones turned round: first for a source
     /// in the world, then for one that is relative to the listener.
     direction_axes: [[Vec3; 3]; 2],
+    /// The listener's, times its `distance_factor`.
+    meters_per_unit: f32,
+    doppler_factor: f32,
     change: SceneChange,
 }
 
@@ -45,6 +45,7 @@ pub(crate) struct Propagation<'a> {
     /// The distance over which the air and a room act on the sound.
     metres: f32,
     listener_gain: f32,
+    air_gain_hf: f32,
 }
 
 /// The listener's right, up and back. They are at right angles, whatever was given: many games tilt "at" and leave "up" alone.
@@ -73,7 +74,15 @@ impl Scene {
                 }
             }
         }
-        Self { listener, axes, own_velocity: listener.velocity.along(&axes), direction_axes, change: SceneChange::Any }
+        Self {
+            listener,
+            axes,
+            own_velocity: listener.velocity.along(&axes),
+            direction_axes,
+            meters_per_unit: at_most(listener.meters_per_unit * listener.distance_factor, f32::MAX),
+            doppler_factor: at_most(listener.doppler_factor * listener.distance_factor, f32::MAX),
+            change: SceneChange::Any,
+        }
     }
 
     pub fn update(&mut self, listener: Listener) {
@@ -122,6 +131,7 @@ impl Scene {
             cone_gain_hf: 1.0,
             metres: 0.0,
             listener_gain: listener.gain,
+            air_gain_hf: listener.air_gain_hf,
         };
         if positioned {
             let mut offset = props.motion.position;
@@ -137,14 +147,14 @@ impl Scene {
             let (to_source, distance) = offset.split();
             let air = Medium {
                 speed_of_sound: listener.speed_of_sound * listener.doppler_velocity,
-                doppler_factor: listener.doppler_factor * props.doppler_factor,
+                doppler_factor: self.doppler_factor * props.doppler_factor,
             };
             propagation.direction = to_source.along(&self.direction_axes[usize::from(props.relative)]);
             propagation.distance = distance;
             propagation.doppler = doppler_shift(-to_source, velocity, listener_velocity, air);
             propagation.attenuation = props.distance.gain(propagation.model, distance);
             (propagation.cone_gain, propagation.cone_gain_hf) = props.cone.gains(-to_source);
-            propagation.metres = props.distance.travelled(distance) * listener.meters_per_unit;
+            propagation.metres = props.distance.travelled(distance) * self.meters_per_unit;
         }
         propagation
     }
@@ -172,7 +182,7 @@ impl Propagation<'_> {
             props.direct,
             gain * self.direct_attenuation(),
             1.0,
-            cone_hf * self.absorbed(props, AIR_GAIN_HF),
+            cone_hf * self.absorbed(props, self.air_gain_hf),
         )
     }
 

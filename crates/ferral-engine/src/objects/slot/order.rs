@@ -51,12 +51,19 @@ impl EffectOrder {
     pub(crate) fn build(self) -> Result<BuiltEffect> {
         let Recipe { kind, rate, reverb_gain, response } = &self.recipe;
         let response = response.as_ref().map(|(clip, format)| (&**clip, *format));
-        let response_samples = response.map_or(0, |(clip, format)| {
-            let frames = clip.frames() as u64;
-            frames.max(frames * u64::from(*rate) / u64::from(format.rate)) * format.channels.count().min(8) as u64
-        });
-        crate::check_memory(u64::from(*rate) * 48 + response_samples * 32)?;
+        response.map_or(Ok(()), |(clip, format)| check_room_for_response(clip, format, *rate))?;
         let processor = (kind.build)(&Setup { rate: *rate, reverb_gain: *reverb_gain, response });
         Ok(BuiltEffect { order: self, processor })
     }
+}
+
+/// A long response takes up to gigabytes, part of them in the FFT's library, which aborts if it cannot have them. So
+/// that much is asked for, and given back, before the work starts.
+fn check_room_for_response(clip: &Clip, format: Format, rate: u32) -> Result {
+    const BYTES_PER_SAMPLE: u64 = 32;
+    let frames = clip.frames() as u64;
+    let samples = frames.max(frames * u64::from(rate) / u64::from(format.rate)) * format.channels.count().min(8) as u64;
+    let bytes = (samples + 2 * u64::from(rate)) * BYTES_PER_SAMPLE;
+    // An allocation that is never used may be optimised away.
+    Ok(std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX))?)
 }

@@ -21,8 +21,8 @@ pub(crate) struct SlotRecord {
     pub unpublished: Option<Option<Box<dyn Effect>>>,
     /// The sends and the other slots that play into it.
     pub users: usize,
-    /// A context's default slot is hidden from the program, and its users are not counted.
-    pub is_default: bool,
+    /// A private slot is the client's own. It is hidden from the program, and its users are not counted.
+    pub is_private: bool,
 }
 
 impl SlotRecord {
@@ -36,7 +36,7 @@ impl SlotRecord {
             buffer: None,
             unpublished: None,
             users: 0,
-            is_default: false,
+            is_private: false,
         }
     }
 }
@@ -56,7 +56,7 @@ impl SlotRecords {
     /// One of a context's own slots.
     #[inline]
     pub(crate) fn own(&self, scene: SceneId, id: EffectSlotId) -> Result<&SlotRecord> {
-        self.get(id).and_then(|slot| if slot.scene == scene && !slot.is_default { Ok(slot) } else { Err(id.unknown()) })
+        self.get(id).and_then(|slot| if slot.scene == scene && !slot.is_private { Ok(slot) } else { Err(id.unknown()) })
     }
 
     /// The place in the mixer of one of a context's own slots, or of none.
@@ -71,10 +71,10 @@ impl SlotRecords {
         if from == to {
             return;
         }
-        if let Some(slot) = to.and_then(|place| self.find(EffectSlotId::at(place))).filter(|slot| !slot.is_default) {
+        if let Some(slot) = to.and_then(|place| self.find(EffectSlotId::at(place))).filter(|slot| !slot.is_private) {
             slot.users += 1;
         }
-        if let Some(slot) = from.and_then(|place| self.find(EffectSlotId::at(place))).filter(|slot| !slot.is_default) {
+        if let Some(slot) = from.and_then(|place| self.find(EffectSlotId::at(place))).filter(|slot| !slot.is_private) {
             slot.users -= 1;
         }
     }

@@ -225,7 +225,7 @@ impl ContextView<'_> {
     }
 
     pub(crate) fn each_slot(&mut self, mut work: impl FnMut(&mut SlotView)) {
-        for &id in self.context.slots.iter().chain(&self.context.default_slot) {
+        for &id in self.context.slots.iter().chain(&self.context.private_slots) {
             work(&mut SlotView { id, context: self.context, shared: self.shared });
         }
     }
@@ -233,19 +233,32 @@ impl ContextView<'_> {
     /// Another thread may have deleted the slot meanwhile, which is no fault of this call's.
     pub(crate) fn install_effect(&mut self, built: &mut BuiltEffect) -> Result {
         let id = built.order.slot;
-        if self.context.default_slot != Some(id) && self.effect_slot(id).is_err() {
+        if !self.context.private_slots.contains(&id) && self.effect_slot(id).is_err() {
             return Ok(());
         }
         SlotView { id, context: self.context, shared: self.shared }.change(built.order.change, Some(built))
     }
 
+    /// Makes a slot that the program cannot name, that counts toward none of its limits, and that lasts as long as the
+    /// context.
+    pub fn create_private_effect_slot(&mut self) -> Result<EffectSlotId> {
+        self.shared.slots.reserve(1, self.shared.slots.count(), MOST_SLOTS)?;
+        let id = self.shared.slots.insert(SlotRecord { is_private: true, ..SlotRecord::new(self.context.scene) });
+        self.shared.mixer.reset_slot(id.place());
+        self.context.private_slots.push(id);
+        Ok(id)
+    }
+
+    pub fn private_effect_slot(&mut self, id: EffectSlotId) -> Result<SlotView<'_>> {
+        self.context.check_private_slot(id)?;
+        Ok(SlotView { id, context: self.context, shared: self.shared })
+    }
+
     /// Gives a new context an effect that the first send of every source plays into, until it is pointed at a slot.
     pub fn set_default_effect(&mut self, settings: &EffectSettings) -> Result {
-        self.shared.slots.reserve(1, self.shared.slots.count(), MOST_SLOTS)?;
-        let id = self.shared.slots.insert(SlotRecord { is_default: true, ..SlotRecord::new(self.context.scene) });
-        self.shared.mixer.reset_slot(id.place());
+        let id = self.create_private_effect_slot()?;
         self.context.default_slot = Some(id);
-        SlotView { id, context: self.context, shared: self.shared }.set_effect(settings, 0)
+        self.private_effect_slot(id)?.set_effect(settings, 0)
     }
 
     /// Sets to 0 each tag that `keep` refuses, in the slots of all contexts.
@@ -286,7 +299,8 @@ impl ContextView<'_> {
     }
 
     pub(crate) fn delete_all_slots(&mut self) {
-        self.context.slots.extend(self.context.default_slot.take());
+        self.context.default_slot = None;
+        self.context.slots.append(&mut self.context.private_slots);
         while let Some(&id) = self.context.slots.last() {
             self.delete_slot(id);
         }

@@ -3,7 +3,7 @@
 use super::view::SourceView;
 use crate::Result;
 use crate::mixer::Spatialize;
-use crate::property::{AMOUNT, AnyValue, FINITE, UNIT, Within};
+use crate::property::{AMOUNT, AnyValue, FINITE, Rule, UNIT, Within};
 use ferral_dsp::kernels::Resampler;
 use ferral_dsp::spatial::{DirectChannels, DistanceModel};
 
@@ -34,11 +34,11 @@ macro_rules! source_properties {
             /// The distance past which it gets no weaker. There is none at first.
             max_distance: f32 = Within(0.0, f32::INFINITY), [props.distance.max];
             /// How fast it weakens with distance. 1 at first, and 0 is not at all.
-            rolloff_factor: f32 = AMOUNT, [props.distance.rolloff];
+            rolloff_factor: f32 = AMOUNT, [custom];
             /// How it weakens with distance, if the listener lets each source choose.
             distance_model: DistanceModel = AnyValue, [props.distance_model];
-            /// Its share of the Doppler shift, from 0 to 1. 1 at first.
-            doppler_factor: f32 = UNIT, [props.doppler_factor];
+            /// A factor on its Doppler shift, from 0 to 10. 1 at first.
+            doppler_factor: f32 = Within(0.0, 10.0), [props.doppler_factor];
             /// How much treble the air takes with distance, from 0 to 10. 0 at first, and 1 is real air.
             air_absorption_factor: f32 = Within(0.0, 10.0), [props.air_absorption_factor];
             /// How fast what it sends to effects weakens with distance, from 0 to 10. 0 at first.
@@ -102,6 +102,23 @@ impl SourceView<'_> {
             file.set_looping(looping);
         }
         Ok(())
+    }
+
+    fn load_rolloff_factor(&self) -> f32 {
+        self.source.own_rolloff
+    }
+
+    fn store_rolloff_factor(&mut self, rolloff: f32) -> Result {
+        self.source.own_rolloff = rolloff;
+        self.props_mut().distance.rolloff = rolloff + self.source.added_rolloff;
+        Ok(())
+    }
+
+    /// A term from 0 to 10 that is added to `rolloff_factor`, which does not show it.
+    #[inline]
+    pub fn set_added_rolloff(&mut self, rolloff: f32) -> Result {
+        self.source.added_rolloff = Within(0.0, 10.0).check(rolloff)?;
+        self.store_rolloff_factor(self.source.own_rolloff)
     }
 
     fn load_super_stereo(&self) -> bool {

@@ -69,6 +69,9 @@ pub(crate) struct SourceRecord {
     pub ticket: u64,
     pub deferred: DeferredProps,
     pub group: Option<GroupId>,
+    /// The mixer is given the sum of these two.
+    pub own_rolloff: f32,
+    pub added_rolloff: f32,
 }
 
 impl SourceRecord {
@@ -89,6 +92,8 @@ impl SourceRecord {
             ticket: 0,
             deferred: DeferredProps::default(),
             group: None,
+            own_rolloff: 1.0,
+            added_rolloff: 0.0,
         }
     }
 }

@@ -51,32 +51,58 @@ impl SourceView<'_> {
         if index >= sends {
             return refuse!(InvalidValue, "has no send {index}: the device has {sends} for each source");
         }
-        let old = self.props().sends[index];
-        if old != send {
-            self.shared.slots.reroute(old.slot, send.slot);
-            self.props_mut().sends[index] = send;
-        }
-        // The old slot may now be deleted, so the source's deferred changes cannot wait. OpenAL Soft does the same.
-        if old.slot.is_some() && old.slot != default && old.slot != send.slot {
-            self.apply_deferred_props();
-        }
+        self.store_send(index, send);
         Ok(())
     }
 
-    /// Lets go of the slots of the sends from `first` on. A deleted source's voice keeps its sends while it fades.
-    pub(super) fn let_go_of_slots(&mut self, first: usize) {
-        if self.source.is_one_shot {
+    /// Like `set_send`, for a private slot, and for any of the `MAX_SENDS`, however few the program has asked for.
+    #[inline]
+    pub fn set_private_send(&mut self, index: usize, slot: Option<EffectSlotId>, filter: Filter) -> Result {
+        slot.map_or(Ok(()), |id| self.context.check_private_slot(id))?;
+        check_filter(filter)?;
+        self.store_send(index, AuxSend { slot: slot.map(EffectSlotId::place), filter });
+        Ok(())
+    }
+
+    #[inline]
+    fn store_send(&mut self, index: usize, send: AuxSend) {
+        let old = self.props().sends[index];
+        if old == send {
             return;
         }
-        for index in first..MAX_SENDS {
-            let slot = self.props().sends[index].slot;
-            self.shared.slots.reroute(slot, None);
+        self.shared.slots.reroute(old.slot, send.slot);
+        self.props_mut().sends[index] = send;
+        // The old slot may now be deleted, so the source's deferred changes cannot wait. OpenAL Soft does the same.
+        if old.slot != send.slot && self.holds(old) {
+            self.apply_deferred_props();
         }
     }
 
-    /// Ends all but the first `count` sends, even while changes are deferred.
+    /// Whether a send plays into a slot of the program's.
+    fn holds(&self, send: AuxSend) -> bool {
+        send.slot.is_some_and(|place| self.shared.slots.own(self.context.scene, EffectSlotId::at(place)).is_ok())
+    }
+
+    /// Lets go of the slots of all its sends. A deleted source's voice keeps its sends while it fades.
+    pub(super) fn let_go_of_slots(&mut self) {
+        if !self.source.is_one_shot {
+            for send in self.props().sends {
+                self.shared.slots.reroute(send.slot, None);
+            }
+        }
+    }
+
+    /// Ends those of the program's sends that come after the first `count`, even while changes are deferred.
     pub(crate) fn keep_sends(&mut self, count: usize) {
-        self.let_go_of_slots(count);
-        self.change_now(|props| props.sends[count..].fill(AuxSend::NONE));
+        for index in count..MAX_SENDS {
+            let send = self.props().sends[index];
+            let is_default = send.slot.is_some() && send.slot == self.context.default_slot.map(EffectSlotId::place);
+            if is_default || self.holds(send) {
+                if !self.source.is_one_shot {
+                    self.shared.slots.reroute(send.slot, None);
+                }
+                self.change_now(|props| props.sends[index] = AuxSend::NONE);
+            }
+        }
     }
 }

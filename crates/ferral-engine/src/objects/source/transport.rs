@@ -52,7 +52,8 @@ impl SourceView<'_> {
         }
         self.source.position =
             self.source.queue.file.as_mut().map_or(progress.position, |file| file.follow(progress.position));
-        self.source.has_lapped |= progress.laps > 0;
+        // The voice of a streamed file counts on through its laps.
+        self.source.has_lapped |= progress.laps > 0 || progress.position.frame > self.source.position.frame;
         if progress.ended {
             self.halt(SourceState::Stopped);
         }

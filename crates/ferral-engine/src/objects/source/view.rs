@@ -31,7 +31,7 @@ impl SourceView<'_> {
     /// Lets go of all that the source holds, before it is deleted.
     fn clear(&mut self) {
         self.end_play();
-        self.let_go_of_slots(0);
+        self.let_go_of_slots();
         self.leave_group();
         self.context.events.playing.remove(&self.id);
         self.source.queue.clear(&mut self.shared.buffers);
@@ -72,6 +72,15 @@ impl ContextView<'_> {
                 work(&mut SourceView { id, source, context: self.context, shared: self.shared });
             }
         }
+    }
+
+    /// Like `each_source`, without the one-shots.
+    pub fn each_named_source(&mut self, mut work: impl FnMut(&mut SourceView)) {
+        self.each_source(|view| {
+            if !view.source.is_one_shot {
+                work(view);
+            }
+        });
     }
 
     pub(crate) fn default_props(&self) -> Props {
