@@ -9,7 +9,7 @@ use crate::files::speakers::Arrangement;
 use crate::files::tags::SoundTags;
 use crate::large_stack::on_large_stack;
 use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, tamed};
-use opus_pure::OpusDecoder;
+use rusty_opus::{OpusDecoder, repacketizer};
 
 /// The RFC asks for a pre-roll of 80 ms. But each 20 ms only halves the error in a band's level, so it takes 400 ms
 /// for a seek, or the seam of a loop, to give the samples that playing from the start does.
@@ -106,8 +106,8 @@ impl OpusPacketDecoder {
     }
 
     fn decode_streams(&mut self, mut packet: &[u8], out: &mut Vec<f32>) -> Result<(), Box<dyn std::error::Error>> {
-        let frames = opus_pure::packet::samples_48k(packet)?;
-        let OpusLayout { streams, sources, gain, .. } = &self.layout;
+        let frames = self.frames_in(packet).ok_or("its length is wrong")?;
+        let OpusLayout { streams, stereo_streams, sources, gain } = &self.layout;
         let gain = 10f32.powf(f32::from(*gain) / (20.0 * 256.0));
         out.resize(frames * sources.len(), 0.0);
         let mut first_source = 0;
@@ -117,7 +117,7 @@ impl OpusPacketDecoder {
                 packet = split_part(packet, &mut self.part).ok_or("it ends within one of its streams")?;
                 part = &self.part;
             }
-            let width = decoder.channels();
+            let width = if stream < *stereo_streams { 2 } else { 1 };
             self.samples.resize(frames * width, 0.0);
             if part.is_empty() || decoder.decode(part, frames, &mut self.samples)? != frames {
                 return Err("its streams differ in length".into());
@@ -151,12 +151,18 @@ impl PacketDecoder for OpusPacketDecoder {
     }
 
     fn reset(&mut self) {
-        // It fails only for a rate or a number of channels that `new` would have refused.
-        self.decoders.iter_mut().for_each(|decoder| _ = decoder.reset_state());
+        // The library has no reset. If new decoders cannot be had, the pre-roll washes out what the old ones hold.
+        if let Ok(new) = Self::new(self.layout.clone()) {
+            self.decoders = new.decoders;
+        }
     }
 
     fn frames_in(&self, packet: &[u8]) -> Option<usize> {
-        opus_pure::packet::samples_48k(packet).ok()
+        /// 120 ms.
+        const MOST_FRAMES: i32 = 5760;
+        let each = repacketizer::samples_per_frame(*packet.first()?, RATE as i32);
+        let frames = each * repacketizer::nb_frames(packet).ok()?;
+        (1..=MOST_FRAMES).contains(&frames).then_some(frames as usize)
     }
 }
 
