@@ -17,6 +17,7 @@ pub struct CrossfeedFilter {
 }
 
 impl CrossfeedFilter {
+    #[inline(never)]
     pub fn new(crossfeed: Crossfeed, first_direct: usize, rate: u32) -> Box<Self> {
         let filter = |hertz: f32, bass, treble| {
             let mut filter = Recursion::default();

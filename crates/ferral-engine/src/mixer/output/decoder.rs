@@ -21,9 +21,12 @@ pub struct BusDecoder {
 }
 
 impl BusDecoder {
+    /// The parts are built by functions that are not inlined, so that their stack frames do not add up.
     pub fn new(panner: &Panner, rate: u32) -> Self {
         Self {
-            shifters: std::array::from_fn(|index| PhaseShifter::new(panner, index * PhaseShifter::SIGNALS, rate)),
+            shifters: std::array::from_fn(|index| {
+                PhaseShifter::new(boxed_hilbert(rate), panner, index * PhaseShifter::SIGNALS, rate)
+            }),
             ears: panner.headphones().map(EarFilters::new),
             near_field: panner.near_field().map(|near_field| NearFieldFilters::new(near_field, rate)),
             speakers: panner
@@ -91,6 +94,13 @@ pub(super) fn add_to(buses: &mut Buses, bus: usize, samples: &[f32], gain: f32) 
     buses.live |= 1 << bus;
 }
 
+#[inline(never)]
+fn boxed_hilbert(rate: u32) -> Box<Hilbert<{ PhaseShifter::SIGNALS }>> {
+    let mut hilbert = Box::<Hilbert<_>>::default();
+    hilbert.tune(rate as f32);
+    hilbert
+}
+
 /// Shifts two buses by 90° against two others, adds each to its partner, and passes the sums on.
 struct PhaseShifter {
     first_bus: usize,
@@ -103,9 +113,8 @@ struct PhaseShifter {
 impl PhaseShifter {
     const SIGNALS: usize = 2;
 
-    fn new(panner: &Panner, first_signal: usize, rate: u32) -> Self {
-        let mut hilbert = Box::<Hilbert<_>>::default();
-        hilbert.tune(rate as f32);
+    #[inline(never)]
+    fn new(hilbert: Box<Hilbert<{ Self::SIGNALS }>>, panner: &Panner, first_signal: usize, rate: u32) -> Self {
         Self {
             first_bus: panner.first_shifted_bus() + first_signal,
             // In half a second the lowest all-pass section has fallen by more than 100 dB.
@@ -157,6 +166,7 @@ struct EarFilters {
 }
 
 impl EarFilters {
+    #[inline(never)]
     fn new(headphones: &Headphones) -> Self {
         let interpolators = headphones.interpolator().map(|taps| [RunningFir::new(&taps), RunningFir::new(&taps)]);
         let later_memory = interpolators.as_ref().map_or(0, |[left, _]| left.memory());

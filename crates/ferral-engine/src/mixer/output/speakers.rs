@@ -34,6 +34,7 @@ pub struct SpeakerFeeds {
 
 impl SpeakerFeeds {
     /// The decoder's components are on the buses from `first_bus` on. Speakers that `channels` lacks are left out.
+    #[inline(never)]
     pub fn new(decoder: &SpeakerDecoder, channels: Channels, first_bus: usize, rate: u32) -> Self {
         let rate = rate as f32;
         let feeds = || decoder.feeds.iter().filter_map(|feed| Some((channels.index_of(feed.speaker)?, feed)));
