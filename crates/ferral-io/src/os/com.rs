@@ -9,7 +9,9 @@ use std::sync::Once;
 
 const MULTITHREADED: u32 = 0;
 
-#[link(name = "ole32")]
+// MinGW's 32-bit import library lacks the first of these.
+#[cfg_attr(target_arch = "x86", link(name = "ole32", kind = "raw-dylib", import_name_type = "undecorated"))]
+#[cfg_attr(not(target_arch = "x86"), link(name = "ole32"))]
 unsafe extern "system" {
     fn CoIncrementMTAUsage(cookie: *mut *mut c_void) -> i32;
     fn CoInitializeEx(reserved: *mut c_void, model: u32) -> i32;
