@@ -144,6 +144,37 @@ TEST(settings_choose_the_folders_and_the_first_head) {
     expect_list("b, a, " BUILT_IN);
 }
 
+TEST(a_game_ships_hrtfs_in_the_folder_that_it_runs_in) {
+    use_folders();
+    write_mhr("default-48000.mhr", 1);
+    copy(KEMAR, "other.sofa", -1);
+    open_with_head(0);
+    expect_head(BUILT_IN);
+    write_mhr("game.mhr", 1), write_mhr("own/openal/hrtf/mine.mhr", 1);
+    expect_list("game, mine, " BUILT_IN ", default-48000, other");
+    open_with_head(0);
+    expect_head("game");
+}
+
+TEST(a_game_may_name_another_folder_for_its_hrtfs) {
+    use_folders();
+    write_mhr("here.mhr", 1), write_mhr("extra/shipped.mhr", 1), write_mhr("own/openal/hrtf/mine.mhr", 1);
+    setenv("ALSOFT_LOCAL_PATH", realpath("extra", scratch(4096)), 1);
+    open_with_head(0);
+    expect_head("shipped");
+    expect_list("shipped, mine, " BUILT_IN);
+}
+
+TEST(a_relative_path_is_looked_for_beside_the_game_and_in_the_data_folders) {
+    use_folders();
+    EXPECT_EQ(system("mkdir own/extra all/extra"), 0);
+    write_mhr("extra/c.mhr", 1), write_mhr("own/extra/b.mhr", 1), write_mhr("all/extra/a.mhr", 1);
+    write_mhr("here.mhr", 1), write_mhr("own/openal/hrtf/usual.mhr", 1);
+    setenv("FERRAL_HRTF_PATHS", "extra, ./extra, .", 1);
+    open_with_head(0);
+    expect_list("here, c, b, a, " BUILT_IN);
+}
+
 TEST(a_damaged_or_oversized_file_is_skipped_with_its_cause) {
     use_folders();
     setenv("FERRAL_LOGFILE", "log", 1);

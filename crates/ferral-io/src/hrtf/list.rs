@@ -1,18 +1,21 @@
 //! Finds, lists and loads the HRTFs that a device can use. Runs on calling threads.
 
-use crate::settings::{self, Settings};
+use super::folders::{FolderKind, hrtf_folders};
+use crate::large_stack::on_large_stack;
+use crate::settings::Settings;
 use ferral_dsp::spatial::{Hrtf, HrtfError};
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use std::error::Error;
 use std::fs;
+use std::panic;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 /// As OpenAL Soft names its own, so that players' settings carry over.
 const BUILT_IN: &str = "Built-In HRTF";
-/// What OpenAL Soft's packages install for everyone. Finding these is no sign that the user wants them.
+/// OpenAL Soft's own, which its packages install and games ship. Finding these is no sign that they are wanted.
 const STOCK: [&str; 3] = ["default-44100", "default-48000", "Default HRTF"];
 /// The largest file that is read. Public sets with 16,000 directions are about 50 MB.
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -22,6 +25,8 @@ struct ListedHrtf {
     name: String,
     /// `None` for the built-in HRTF.
     path: Option<PathBuf>,
+    /// Whether it may be where it is by chance, and so is listed after the built-in one.
+    is_incidental: bool,
 }
 
 /// The HRTFs as a device last listed them, which is what a program's indices refer to. Cheap to clone.
@@ -64,8 +69,7 @@ impl HrtfList {
 
 impl ListedHrtf {
     fn seems_usable(&self) -> bool {
-        let check = |path: &Path| on_large_stack(super::check, &read(path)?);
-        self.path.as_deref().is_none_or(|path| or_warn(path, check(path)).is_some())
+        self.path.as_deref().is_none_or(|path| or_warn(path, parse_file(super::check, path)).is_some())
     }
 
     fn load(&self) -> Option<Arc<Hrtf>> {
@@ -84,12 +88,11 @@ impl ListedHrtf {
     }
 }
 
-/// Parses a file on a thread of its own. Unpacking a SOFA file takes more stack than a caller's 64 KB.
-fn on_large_stack<T: Send>(parse: fn(&[u8]) -> Result<T, HrtfError>, bytes: &[u8]) -> Result<T, Box<dyn Error>> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().name("ferral-hrtf".into()).spawn_scoped(scope, || parse(bytes))?;
-        Ok(thread.join().map_err(|_| "reading it has failed")??)
-    })
+/// Unpacking a SOFA file takes more stack than a caller's 64 KB.
+fn parse_file<T: Send>(parse: fn(&[u8]) -> Result<T, HrtfError>, path: &Path) -> Result<T, Box<dyn Error>> {
+    let bytes = read(path)?;
+    let caught = panic::catch_unwind(|| on_large_stack(|| parse(&bytes)));
+    Ok(caught.map_err(|_| "reading it has failed")???)
 }
 
 fn or_warn<T>(path: &Path, result: Result<T, Box<dyn Error>>) -> Option<T> {
@@ -113,47 +116,58 @@ fn load_cached(path: &Path) -> Result<Arc<Hrtf>, Box<dyn Error>> {
     if let Some((_, hrtf)) = LAST.lock().as_ref().filter(|(last, _)| *last == version) {
         return Ok(hrtf.clone());
     }
-    let hrtf = Arc::new(on_large_stack(super::load, &read(path)?)?);
+    let hrtf = Arc::new(parse_file(super::load, path)?);
     *LAST.lock() = Some((version, hrtf.clone()));
     Ok(hrtf)
 }
 
-fn is_hrtf_file(path: &Path) -> bool {
-    let named = |kind: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind));
-    (named("sofa") || named("mhr")) && path.is_file()
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
-/// Every file that is named like an HRTF, and the built-in one. First comes `default-hrtf`, then the user's own.
+fn is_hrtf_file(path: &Path) -> bool {
+    (has_extension(path, "sofa") || has_extension(path, "mhr")) && path.is_file()
+}
+
+/// Every file that is named like an HRTF, and the built-in one. First comes `default-hrtf`, then the
+/// game's and the user's own.
 fn candidates(settings: &Settings) -> Vec<ListedHrtf> {
-    let mut paths: Vec<PathBuf> = Vec::new();
-    for folder in settings.hrtf_folders() {
+    let mut entries = vec![ListedHrtf { name: BUILT_IN.into(), path: None, is_incidental: false }];
+    for (folder, kind) in hrtf_folders(settings) {
         let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
-        let found: BTreeSet<PathBuf> = files.filter(|path| is_hrtf_file(path) && !paths.contains(path)).collect();
-        paths.extend(found);
+        let paths: BTreeSet<PathBuf> = files.filter(|path| is_hrtf_file(path)).collect();
+        paths.into_iter().for_each(|path| add_file(&mut entries, path, kind));
     }
     let wanted = settings.default_hrtf.as_deref();
-    let wanted_path = wanted.map(PathBuf::from);
-    paths.extend(wanted_path.filter(|path| path.is_absolute() && is_hrtf_file(path) && !paths.contains(path)));
-
-    let mut entries = vec![ListedHrtf { name: BUILT_IN.into(), path: None }];
-    for path in paths {
-        let name = unused_name(&path.file_stem().unwrap_or_default().to_string_lossy(), &entries);
-        entries.push(ListedHrtf { name, path: Some(path) });
+    if let Some(path) = wanted.map(PathBuf::from).filter(|path| path.is_absolute() && is_hrtf_file(path))
+        && entries.iter().all(|entry| entry.path.as_ref() != Some(&path))
+    {
+        add_file(&mut entries, path, FolderKind::Chosen);
     }
 
     let is_wanted = |entry: &ListedHrtf| wanted.is_some_and(|wanted| entry.is_called(wanted));
     if let Some(wanted) = wanted.filter(|_| !entries.iter().any(is_wanted)) {
         log::warn!("default-hrtf is {wanted:?}, but no HRTF has that name");
     }
-    let shared = settings::shared_hrtf_folders();
-    let is_shared = |path: &Path| shared.iter().any(|folder| path.starts_with(folder));
-    entries.sort_by_key(|entry| match &entry.path {
+    entries.sort_by_key(|entry| match entry.path {
         _ if is_wanted(entry) => 0,
-        Some(path) if STOCK.contains(&entry.name.as_str()) && is_shared(path) => 3,
+        Some(_) if entry.is_incidental => 3,
         Some(_) => 1,
         None => 2,
     });
     entries
+}
+
+fn add_file(entries: &mut Vec<ListedHrtf>, path: PathBuf, folder: FolderKind) {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let is_stock = STOCK.contains(&&*stem);
+    let is_incidental = match folder {
+        FolderKind::Chosen => false,
+        FolderKind::System => is_stock,
+        // OpenAL Soft reads no SOFA, so a game that has one has it for something else.
+        FolderKind::Game => is_stock || has_extension(&path, "sofa"),
+    };
+    entries.push(ListedHrtf { name: unused_name(&stem, entries), path: Some(path), is_incidental });
 }
 
 /// `stem`, or if that is taken, `stem #2` and so on.

@@ -4,6 +4,7 @@
 
 #[cfg(feature = "sofa")]
 mod distances;
+mod folders;
 mod list;
 mod mhr;
 #[cfg(feature = "sofa")]

@@ -20,7 +20,7 @@ use ferral_dsp::kernels;
 
 pub use file::{FileEntry, SettingsFile};
 pub use keys::{Given, Key};
-pub use sources::{Origin, own_file, shared_hrtf_folders};
+pub use sources::{Origin, data_folders, local_path, own_file};
 pub use table::*;
 pub use unneeded::{UNNEEDED_KEYS, UnneededKeys};
 

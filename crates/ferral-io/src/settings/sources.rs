@@ -119,21 +119,22 @@ fn usual_files() -> Vec<PathBuf> {
 }
 
 pub fn usual_hrtf_folders() -> Vec<PathBuf> {
-    hrtf_folders(true)
+    let (own, shared) = data_folders();
+    own.into_iter().chain(shared).map(|folder| folder.join("openal").join("hrtf")).collect()
 }
 
-/// The usual folders for heads that are not the user's own.
-pub fn shared_hrtf_folders() -> Vec<PathBuf> {
-    hrtf_folders(false)
-}
-
-fn hrtf_folders(with_own: bool) -> Vec<PathBuf> {
-    let (own, shared) = if cfg!(windows) {
+/// Where programs keep their data: the user's own folder, and those of the whole system.
+pub fn data_folders() -> (Option<PathBuf>, Vec<PathBuf>) {
+    if cfg!(windows) {
         (path_in("APPDATA"), path_in("PROGRAMDATA").into_iter().collect())
     } else {
         xdg_folders("DATA", ".local/share", "/usr/local/share:/usr/share")
-    };
-    own.filter(|_| with_own).into_iter().chain(shared).map(|folder| folder.join("openal").join("hrtf")).collect()
+    }
+}
+
+/// The folder that a game names for the HRTFs that it ships.
+pub fn local_path() -> Option<PathBuf> {
+    path_in("ALSOFT_LOCAL_PATH")
 }
 
 #[cfg(test)]
