@@ -36,12 +36,20 @@ const MS_PREDICTORS: [[i32; 2]; 7] = [[256, 0], [512, -256], [0, 0], [192, 64], 
 /// Where the decoder takes its bytes from. A block can be far too long to copy, so it is read a few bytes at a time.
 pub(super) trait ByteSource {
     fn get<const N: usize>(&mut self, offset: usize) -> [u8; N];
+
+    /// As many of `count` bytes as are at hand, which is at least one.
+    fn run(&mut self, offset: usize, count: usize) -> &[u8];
 }
 
 impl ByteSource for &[u8] {
     #[inline(always)]
     fn get<const N: usize>(&mut self, offset: usize) -> [u8; N] {
         self[offset..offset + N].try_into().expect("the range has N bytes")
+    }
+
+    #[inline(always)]
+    fn run(&mut self, offset: usize, count: usize) -> &[u8] {
+        &self[offset..][..count]
     }
 }
 
@@ -131,14 +139,20 @@ fn microsoft(
         put(frame, last as i16);
     };
     let code_bytes = (frames.saturating_sub(2) * channels).div_ceil(2);
-    let codes = (0..code_bytes).map(|at| u8::from_le_bytes(bytes.get(block + 7 * channels + at)));
-    if channels == 1 {
-        for (at, byte) in codes.enumerate() {
-            next(2 + 2 * at, byte >> 4);
-            next(3 + 2 * at, byte);
+    let mut done = 0;
+    while done < code_bytes {
+        let codes = bytes.run(block + 7 * channels + done, code_bytes - done);
+        if channels == 1 {
+            for (at, byte) in (done..).zip(codes) {
+                next(2 + 2 * at, byte >> 4);
+                next(3 + 2 * at, *byte);
+            }
+        } else {
+            let shift = if channel == 0 { 4 } else { 0 };
+            for (at, byte) in (done..).zip(codes) {
+                next(2 + at, byte >> shift);
+            }
         }
-    } else {
-        let shift = if channel == 0 { 4 } else { 0 };
-        codes.enumerate().for_each(|(at, byte)| next(2 + at, byte >> shift));
+        done += codes.len();
     }
 }

@@ -140,4 +140,12 @@ impl ByteSource for ScratchCopy<'_> {
         }
         ByteSource::get(&mut &self.bytes[..], offset - self.held.start)
     }
+
+    #[inline(always)]
+    fn run(&mut self, offset: usize, count: usize) -> &[u8] {
+        if !self.held.contains(&offset) {
+            self.refill(offset);
+        }
+        &self.bytes[offset - self.held.start..][..count.min(self.held.end - offset)]
+    }
 }
