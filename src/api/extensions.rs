@@ -46,7 +46,7 @@ const EXTENSIONS: &[(&str, &str)] = &[
     ("AL_EXT_STATIC_BUFFER", "Buffers that play the program's own memory, with no copy."),
     ("AL_EXT_STEREO_ANGLES", "The angles at which a stereo source's channels are heard."),
     ("AL_EXT_vorbis", "Ogg Vorbis given to `alBufferData`."),
-    ("AL_FERRAL_files", "Loads or streams WAV and Ogg Vorbis, from a path or from memory."),
+    ("AL_FERRAL_files", "Loads or streams WAV, Ogg Vorbis, Opus, FLAC and MP3, from a path or from memory."),
     ("AL_FERRAL_push_streams", "Buffers that a program pushes frames into while they play."),
     ("AL_FERRAL_scheduling", "Stops, and ramps of gain and pitch, at times of the device's clock."),
     ("AL_FERRAL_voices", "A budget of voices with priorities, groups, and sounds that are fired and forgotten."),
