@@ -55,4 +55,52 @@ TEST(stops_of_the_whole_process_are_no_underruns) {
     EVENTUALLY(stops_count_for_nothing());
     HEAR("alpha", 1000);
 }
+
+static ALuint song;
+
+static double heard_of_the_song(void) {
+    double both[2];
+    alGetSourcedvSOFT(song, AL_SEC_OFFSET_LATENCY_SOFT, both);
+    return both[0] - both[1];
+}
+
+static double heard_of_the_clock(void) {
+    ALCint64SOFT both[2];
+    alcGetInteger64vSOFT(device, ALC_DEVICE_CLOCK_LATENCY_SOFT, 2, both);
+    return (double)(both[0] - both[1]) * 1e-9;
+}
+
+// Reads without a pause, so as to meet the mixer at every step of a block. Long blocks give it more chances.
+static void expect_no_step_back(void (*midway)(void)) {
+    song = playing(buffer16_of(tone(1000, 0.1, 60 * 8000, 8000)));
+    for (int i = 0; i < 100; i++) alSourcef(humming(300), AL_GAIN, 0.001f);
+    EVENTUALLY(source_int(song, AL_SAMPLE_OFFSET) > 0);
+    double (*readers[])(void) = {heard_of_the_song, heard_of_the_clock}, last[] = {-1, -1};
+    for (int half = 0; half < 2; half++) {
+        for (double began = now(); now() - began < 0.7;) {
+            for (int i = 0; i < COUNT(readers); i++) {
+                double heard = readers[i]();
+                EXPECT_ABOVE(heard, last[i] - 1e-4);
+                last[i] = heard;
+            }
+        }
+        if (half == 0) midway();
+    }
+    EXPECT_ABOVE(last[0], 0.5);
+}
+
+static void pause_and_resume(void) { alcDevicePauseSOFT(device), nap(0.1), alcDeviceResumeSOFT(device); }
+static void change_the_default(void) { make_default("beta"); }
+
+TEST(what_is_heard_never_steps_back_across_a_pause) {
+    setenv("ALSOFT_DRIVERS", "null", 1);
+    OPEN_DEVICE(NULL);
+    expect_no_step_back(pause_and_resume);
+}
+
+TEST(nor_across_a_move_on_a_server) {
+    start_server();
+    OPEN_DEVICE(NULL);
+    expect_no_step_back(change_the_default);
+}
 #endif

@@ -148,7 +148,9 @@ impl DeviceQuery<'_> {
         match name {
             ALC_ALL_ATTRIBUTES => Some(self.attribute_list()),
             ALC_DEVICE_CLOCK_LATENCY_SOFT => {
-                [ALC_DEVICE_CLOCK_SOFT, ALC_DEVICE_LATENCY_SOFT].map(|name| self.integer(name)).into_iter().collect()
+                self.integer(ALC_DEVICE_CLOCK_SOFT)?;
+                let (clock, latency) = self.device.engine.as_ref().map(Engine::clock_and_latency).unwrap_or_default();
+                Some(vec![clock.as_nanos() as i64, latency.as_nanos() as i64])
             }
             _ => self.integer(name).map(|value| vec![value]),
         }

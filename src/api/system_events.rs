@@ -2,7 +2,7 @@
 
 use crate::abi::*;
 use ferral_engine::Result;
-use ferral_io::audio::{self, DeviceList, Direction, Subscription};
+use ferral_io::audio::{self, DeviceList, DeviceSubscription, Direction};
 use ferral_io::os::PerProcess;
 use parking_lot::ReentrantMutex;
 use std::cell::RefCell;
@@ -22,7 +22,7 @@ struct Listening {
     enabled: Vec<ALCenum>,
     callback: Option<SystemCallback>,
     /// Held while any type is enabled.
-    subscription: Option<Subscription>,
+    subscription: Option<DeviceSubscription>,
 }
 
 /// Locked during a callback, so that a change waits for it to end; but the callback may itself make one.

@@ -100,6 +100,12 @@ impl Engine {
         self.shared.latency()
     }
 
+    /// The clock, and the time until the frame at which it stands is heard.
+    pub fn clock_and_latency(&self) -> (Duration, Duration) {
+        let clock = self.shared.mixer.status().clock();
+        (clock, self.shared.latency_at(clock))
+    }
+
     #[inline(always)]
     pub fn tasks(&mut self) -> &mut PostUnlockTasks {
         &mut self.shared.tasks

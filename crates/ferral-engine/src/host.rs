@@ -5,8 +5,8 @@ use std::time::Duration;
 /// The device that an engine plays on. Every method is called under the engine's lock, so none may wait. The
 /// defaults suit an engine that is rendered by hand.
 pub trait Host: Send + Sync {
-    /// The time from when a frame leaves the mixer until it is heard.
-    fn output_latency(&self) -> Duration {
+    /// The time from now until the frame is heard that left the mixer when its clock read `_clock`.
+    fn output_latency(&self, _clock: Duration) -> Duration {
         Duration::ZERO
     }
 

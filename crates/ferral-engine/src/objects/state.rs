@@ -57,7 +57,12 @@ pub(crate) struct Shared {
 impl Shared {
     /// The time from the mixing of a frame until it is heard.
     pub fn latency(&self) -> Duration {
-        self.mixer.latency() + self.host.output_latency()
+        self.latency_at(self.mixer.status().clock())
+    }
+
+    /// The time from now until the frame is heard that was mixed when the clock read `clock`.
+    pub fn latency_at(&self, clock: Duration) -> Duration {
+        self.mixer.latency() + self.host.output_latency(clock)
     }
 
     /// Frees what the mixer has finished with.

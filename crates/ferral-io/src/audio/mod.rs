@@ -19,7 +19,6 @@ mod choice;
 mod convert;
 mod devices;
 pub(crate) mod drivers;
-mod former;
 mod health;
 mod input;
 mod latency;
@@ -35,7 +34,6 @@ mod wave;
 
 pub use choice::{DeviceChoice, changes, choose, devices_can_change, list};
 pub use devices::{DeviceList, Direction, NativeFormat};
-pub use former::*;
 pub use health::Pacing;
 pub use input::SupervisedInput;
 pub use latency::OutputLatency;

@@ -36,8 +36,8 @@ const CLOSING: Duration = Duration::from_millis(500);
 /// What a supervisor tells its owner, on its own thread.
 #[derive(Clone, Copy, Debug)]
 pub enum DeviceNews<'a> {
-    /// The stream is now on a device with another `NativeFormat`, or headphones have been plugged in or pulled out.
-    FormatChanged,
+    /// The stream is now on another device, or its device has another `NativeFormat`, as when headphones are plugged in.
+    Changed,
     /// The device cannot be used any more, for this reason. The supervisor ends.
     Lost(&'a str),
 }
@@ -208,9 +208,9 @@ impl SupervisorThread {
         self.close_stream();
         if let Err(cause) = outcome {
             log::error!("{:?} is disconnected: {cause}", self.name());
-            match self.open_reply.take() {
-                Some(reply) if reply.send(Err(cause.clone())).is_ok() => {}
-                _ => (self.config.notify)(DeviceNews::Lost(&cause)),
+            (self.config.notify)(DeviceNews::Lost(&cause));
+            if let Some(reply) = self.open_reply.take() {
+                _ = reply.send(Err(cause));
             }
         }
         if let Some(closing) = self.closing {
@@ -427,7 +427,8 @@ impl SupervisorThread {
         if verdict == RoutingVerdict::Nowhere {
             return self.do_without_device("it was removed".into());
         }
-        if self.name() != old_name {
+        let has_moved = self.name() != old_name;
+        if has_moved {
             log::info!("moving to {:?}", self.name());
             self.progress.failures_here = 0;
         }
@@ -435,8 +436,8 @@ impl SupervisorThread {
             self.open_stream();
         }
         let native = self.choice.lock().native;
-        if std::mem::replace(&mut self.native, native) != native {
-            (self.config.notify)(DeviceNews::FormatChanged);
+        if std::mem::replace(&mut self.native, native) != native || has_moved {
+            (self.config.notify)(DeviceNews::Changed);
         }
         Ok(())
     }

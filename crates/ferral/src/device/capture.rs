@@ -6,7 +6,7 @@ use super::playback::choose;
 use super::state::{Client, Device, DeviceIo};
 use ferral_dsp::pcm::SampleType;
 use ferral_engine::{Result, refuse};
-use ferral_io::audio::{Direction, Input};
+use ferral_io::audio::{Direction, SupervisedInput};
 use std::ops::RangeInclusive;
 
 const RATES: RangeInclusive<u32> = 1_000..=768_000;
@@ -14,7 +14,7 @@ const RATES: RangeInclusive<u32> = 1_000..=768_000;
 const MOST_SAMPLES: usize = 1 << 27;
 
 pub struct Capture {
-    input: Input,
+    input: SupervisedInput,
     sample: SampleType,
     frame_bytes: usize,
 }
@@ -77,7 +77,7 @@ impl DeviceRef {
         if frames > MOST_SAMPLES / channels.count() {
             return refuse!(OutOfMemory, "{frames} frames are more than {MOST_SAMPLES} samples");
         }
-        let input = match Input::open(choose(Direction::Input, name, None)?, rate, channels, frames) {
+        let input = match SupervisedInput::open(choose(Direction::Input, name, None)?, rate, channels, frames) {
             Ok(input) => input,
             Err(cause) => return refuse!(OutOfMemory, "{cause}"),
         };

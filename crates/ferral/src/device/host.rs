@@ -2,7 +2,7 @@
 
 use super::worker::Worker;
 use ferral_engine::{DECODE_INTERVAL, Host, Streamer};
-use ferral_io::audio::{Latency, Pacing};
+use ferral_io::audio::{OutputLatency, Pacing};
 use ferral_io::os::Process;
 use parking_lot::{Mutex, ReentrantMutex};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -14,7 +14,7 @@ use std::time::Duration;
 pub(super) struct DeviceHost {
     pub pacing: Arc<Pacing>,
     /// That of a playback device's output.
-    pub latency: Mutex<Option<Latency>>,
+    pub latency: Mutex<Option<OutputLatency>>,
     pub buffer_frames: AtomicUsize,
     pub largest_burst: AtomicUsize,
     /// With the process that it runs in: a forked child has no such thread.
@@ -48,8 +48,8 @@ impl DeviceHost {
 }
 
 impl Host for DeviceHost {
-    fn output_latency(&self) -> Duration {
-        self.latency.lock().as_ref().map_or(Duration::ZERO, Latency::now)
+    fn output_latency(&self, clock: Duration) -> Duration {
+        self.latency.lock().as_ref().map_or(Duration::ZERO, |latency| latency.at(clock))
     }
 
     fn buffer_frames(&self) -> usize {

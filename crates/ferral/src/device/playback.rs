@@ -12,8 +12,9 @@ use super::state::{Client, Device, DeviceIo};
 use ferral_dsp::pcm::SampleType;
 use ferral_engine::mixer::Mixer;
 use ferral_engine::{Host, Result, refuse};
-use ferral_io::audio::{self, DeviceChoice, Direction, Native, Output, OutputFormat};
-use ferral_io::settings::{OUTPUT_RATES, Settings, settings};
+use ferral_io::audio::{self, DeviceChoice, DeviceNews, Direction, OutputFormat, SupervisedOutput};
+use ferral_io::os::ForkBarrier;
+use ferral_io::settings::{OUTPUT_RATES, settings};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -33,10 +34,10 @@ pub(super) struct Playback {
 }
 
 struct PlaybackControls {
-    /// Where the output goes when it next starts.
+    /// The device that the output was last planned for, and where it goes when it next starts.
     choice: DeviceChoice,
     /// `None` until the first reset.
-    output: Option<Output>,
+    output: Option<SupervisedOutput>,
     mixer: Option<Arc<std::sync::Mutex<Mixer>>>,
     is_paused: bool,
 }
@@ -57,7 +58,9 @@ pub(super) fn choose(direction: Direction, name: Option<&str>, held: Option<&Dev
 }
 
 /// The program's wishes come first, then the user's settings, then what suits the device.
-fn format_for(native: &Native, request: &OutputRequest, settings: &Settings) -> OutputFormat {
+fn format_for(choice: &DeviceChoice, request: &OutputRequest) -> OutputFormat {
+    let settings = settings().for_output(choice.name());
+    let native = choice.native;
     let rate = request.rate.or(settings.frequency).unwrap_or(native.rate);
     let rate = rate.clamp(*OUTPUT_RATES.start(), *OUTPUT_RATES.end());
     let refresh = request.refresh.unwrap_or(0).min(MOST_REFRESH);
@@ -89,26 +92,56 @@ impl Device {
 
     /// The part of the latency that comes after the mixer.
     pub fn output_latency(&self) -> Duration {
-        self.host.output_latency()
+        self.engine.as_ref().map_or(Duration::ZERO, |engine| self.host.output_latency(engine.mixer().status().clock()))
     }
 }
 
 impl PlaybackControls {
     fn choice(&self) -> DeviceChoice {
-        self.output.as_ref().and_then(Output::choice).unwrap_or_else(|| self.choice.clone())
+        self.output.as_ref().and_then(SupervisedOutput::choice).unwrap_or_else(|| self.choice.clone())
     }
 
-    /// Gives the device what `request` asks for, on a new choice or the one that it has. An output that is right
-    /// already plays on without a gap.
+    /// Gives the device what `request` asks for, on a new choice or where it is now.
     fn apply(&mut self, device: &DeviceRef, new: Option<DeviceChoice>, request: &OutputRequest) -> Result {
+        let is_new = new.is_some();
+        let choice = new.unwrap_or_else(|| self.choice());
+        self.configure(device, format_for(&choice, request), choice, is_new, request)?;
+        // A server may have put the new stream elsewhere, such as where the user last had this program.
+        let placed = self.choice();
+        if placed.native != self.choice.native || placed.name() != self.choice.name() {
+            self.configure(device, format_for(&placed, request), placed, false, request)?;
+        }
+        Ok(())
+    }
+
+    /// Has automatic HRTF follow the output to another device. The program keeps the rate that it was told, and the
+    /// channels too, unless headphones are what it moves to or from.
+    fn follow_move(&mut self, device: &DeviceRef) -> Result {
+        let (request, is_connected) = device.with(|device| Ok((device.request, device.is_connected())))?;
+        let Some(old) = self.output.as_ref().filter(|_| is_connected).map(|output| *output.format()) else {
+            return Ok(());
+        };
+        let choice = self.choice();
+        let involves_headphones = choice.native.headphones || self.choice.native.headphones;
+        let channels = if involves_headphones { format_for(&choice, &request).channels } else { old.channels };
+        self.configure(device, OutputFormat { channels, ..old }, choice, false, &request)
+    }
+
+    /// An output that is right already plays on without a gap.
+    fn configure(
+        &mut self,
+        device: &DeviceRef,
+        format: OutputFormat,
+        choice: DeviceChoice,
+        is_new_choice: bool,
+        request: &OutputRequest,
+    ) -> Result {
         let is_connected = device.with(|device| Ok(device.is_connected()))?;
-        let choice = new.clone().unwrap_or_else(|| self.choice());
         let settings = settings().for_output(choice.name());
-        let format = format_for(&choice.native, request, settings);
         let headphones = choice.native.headphones;
         let target = MixTarget { rate: format.rate, channels: format.channels, clips: true, headphones, settings };
         let plan = device.plan_output(&target, request)?;
-        let fits = |output: &Output| *output.format() == format && new.as_ref().is_none_or(|new| output.adopt(new));
+        let fits = |output: &SupervisedOutput| *output.format() == format && (!is_new_choice || output.adopt(&choice));
         if !(is_connected && self.output.as_ref().is_some_and(fits)) {
             self.output = None;
         }
@@ -138,10 +171,11 @@ impl PlaybackControls {
         let host = device.with(|device| Ok(Arc::clone(&device.host)))?;
         let Some(mixer) = self.mixer.clone() else { return Ok(()) };
         let mut renderer = Renderer::new(device.clone(), mixer, Arc::clone(&host), monitor::recording(&format));
-        let loser = device.clone();
-        let lost = move |cause: &str| loser.disconnect(cause);
+        let notified = device.clone();
+        let notify = move |news: DeviceNews| notified.take_news(news);
         let pacing = Arc::clone(&host.pacing);
-        match Output::start(self.choice.clone(), format, pacing, move |block| renderer.render(block), lost) {
+        match SupervisedOutput::start(self.choice.clone(), format, pacing, move |block| renderer.render(block), notify)
+        {
             Ok(output) => {
                 *host.latency.lock() = Some(self.output.insert(output).latency());
                 self.play_if_wanted(device);
@@ -181,7 +215,7 @@ impl DeviceRef {
     pub fn open_playback(&self, name: Option<&str>, client: Box<dyn Client>) -> Result {
         let choice = choose(Direction::Output, name, None)?;
         let settings = settings().for_output(choice.name());
-        let format = format_for(&choice.native, &OutputRequest::default(), settings);
+        let format = format_for(&choice, &OutputRequest::default());
         let controls = Arc::new(Mutex::new(PlaybackControls { choice, output: None, mixer: None, is_paused: false }));
         self.open(DeviceIo::Playback(Playback { format, controls }), client);
         self.visit(|device| device.settings = settings);
@@ -214,7 +248,7 @@ impl DeviceRef {
     /// Moves a playback device to another output. If there is none of that name, nothing changes.
     pub fn reopen(&self, name: Option<&str>, request: &OutputRequest) -> Result {
         self.control(|controls| {
-            let held = controls.output.as_ref().and_then(Output::choice);
+            let held = controls.output.as_ref().and_then(SupervisedOutput::choice);
             controls.apply(self, Some(choose(Direction::Output, name, held.as_ref())?), request)
         })
     }
@@ -238,6 +272,20 @@ impl DeviceRef {
     /// The name of the output that a playback device is on now.
     pub fn output_name(&self) -> Option<String> {
         self.control(|controls| Ok(controls.choice().name().into())).ok()
+    }
+
+    /// Runs on the output's supervisor, which must not wait for an HRTF to load, nor for a call that waits for it.
+    fn take_news(&self, news: DeviceNews) {
+        match news {
+            DeviceNews::Lost(cause) => self.disconnect(cause),
+            DeviceNews::Changed => {
+                let device = self.clone();
+                _ = audio::spawn("move", move || {
+                    let _barrier = ForkBarrier::raise();
+                    _ = device.control(|controls| controls.follow_move(&device));
+                });
+            }
+        }
     }
 
     /// Reports a lost output, from one of the library's own threads.

@@ -25,6 +25,8 @@ pub(super) struct Renderer {
     recording: Option<RecorderInput>,
     panics: u32,
     tally: RenderTally,
+    /// The device's clock after the last block that was mixed.
+    clock: Duration,
 }
 
 /// What the meters are told at the next hold of the device's lock.
@@ -67,10 +69,16 @@ impl Renderer {
         host: Arc<DeviceHost>,
         recording: Option<RecorderInput>,
     ) -> Self {
-        Self { device, mixer, host, recording, panics: 0, tally: RenderTally::default() }
+        Self { device, mixer, host, recording, panics: 0, tally: RenderTally::default(), clock: Duration::ZERO }
     }
 
-    pub fn render(&mut self, block: &mut [f32]) {
+    /// Returns the device's clock after the block.
+    pub fn render(&mut self, block: &mut [f32]) -> Duration {
+        self.mix_or_silence(block);
+        self.clock
+    }
+
+    fn mix_or_silence(&mut self, block: &mut [f32]) {
         if self.panics == MOST_PANICS {
             return block.fill(0.0);
         }
@@ -96,13 +104,17 @@ impl Renderer {
         let synced = ForkBarrier::try_raise().and_then(|_barrier| {
             self.device.try_visit(PATIENCE, |device| {
                 self.tally.report(device);
-                device.engine.as_mut().map(|engine| mixer.sync(engine.mixer_mut()))
+                let engine = device.engine.as_mut()?;
+                self.clock = engine.mixer().status().clock();
+                mixer.sync(engine.mixer_mut());
+                Some(())
             })?
         });
         if synced.is_none() {
             mixer.miss();
         }
         mixer.render(bytemuck::cast_slice_mut(block), SampleType::F32);
+        self.clock += duration_of(block.len() / mixer.channels(), mixer.rate());
         self.tally.note(began, block.len() / mixer.channels(), mixer.rate());
     }
 }

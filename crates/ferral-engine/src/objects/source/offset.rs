@@ -86,8 +86,8 @@ impl SourceView<'_> {
 
     /// The next frame to be mixed, and how long it will take to be heard.
     pub fn place_with_latency(&mut self) -> (Position, Duration) {
-        self.catch_up();
-        (self.place(), self.shared.latency())
+        let (place, clock) = self.place_with_clock();
+        (place, self.shared.latency_at(clock))
     }
 
     /// The next frame to be mixed, and the time on the device's clock at which that is.
