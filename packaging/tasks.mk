@@ -9,11 +9,12 @@ SYSTEM ?=
 ## LIBDIR: the system's library folder, for SYSTEM=1
 LIBDIR ?= $(PREFIX)/lib
 ## CROSS: the Rust targets of `make cross`, and of the players' archive beside this machine's own
-CROSS ?= aarch64-unknown-linux-gnu i686-unknown-linux-gnu x86_64-pc-windows-gnu i686-pc-windows-gnu aarch64-apple-darwin
+CROSS ?= aarch64-unknown-linux-gnu i686-unknown-linux-gnu x86_64-pc-windows-gnu i686-pc-windows-gnu \
+    aarch64-apple-darwin aarch64-linux-android
 ## TASK: what `make cross` makes for each
 TASK ?= symbols ctests archive-test switch-test
 
-.PHONY: install uninstall dist archives players install-tests cross notices archive-test switch-test wasapi-test
+.PHONY: install uninstall dist packages archives players install-tests cross notices archive-test switch-test wasapi-test
 install uninstall archives players: export PREFIX := $(PREFIX)
 install uninstall archives players: export LIBDIR := $(LIBDIR)
 install archives players: export OUT := $(OUT)
@@ -33,7 +34,12 @@ install: $(if $(SUDO_USER),,all) ## Install the library, headers and command bes
 uninstall: ## Remove what `make install` installed
 	@packaging/uninstall
 
-dist: archives players jar ## Build a tarball, a .deb, the players' archive and the jar in target/dist
+dist: ## Build a tarball, a .deb, the players' archive and the jar in target/dist, for glibc 2.28
+	@rm -rf $(BUILDS)/portable/dist && mkdir -p $(BUILDS)/dist
+	@CROSS='$(CROSS)' packaging/old-glibc $(BUILDS)/portable $(MAKE) packages
+	cp $(BUILDS)/portable/dist/* $(BUILDS)/dist
+
+packages: archives players jar ## Build the same for this system's own glibc
 	cp $(JAR) $(BUILDS)/dist
 
 archives: all ## Build the tarball and .deb alone, or a zip for Windows
@@ -48,7 +54,7 @@ install-tests: ## Install in every way from a clone of HEAD, delete the clone, a
 	@scripts/install-missing $(BUILD_PACKAGES) $(TEST_PACKAGES) cmake dpkg-dev zip unzip
 	@packaging/tests/run $(PROFILE) $(BUILDS)/install-tests
 
-cross: ## Build for ARM, 32-bit x86 and Windows and run the C tests; type-check for macOS
+cross: ## Build for ARM, 32-bit x86 and Windows and run the C tests; type-check for macOS and Android
 	@scripts/install-missing $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@status=0; for target in $(CROSS); do echo "== $$target"; packaging/cross/run $$target $(TASK) || status=1; done; exit $$status
 
@@ -62,6 +68,6 @@ archive-test: archives ## Build and run programs against a target's archive, as 
 switch-test: $(if $(EXE),all $(OUT)/examples/demo.exe) ## Switch a game with `ferral use` and hear it, as a TASK for Windows
 	@$(if $(EXE),CC=cc cargo build --profile $(PROFILE) && packaging/tests/switch-under-wine $(OUT)/examples/demo.exe $(BUILDS)/$(PROFILE)/ferral)
 
-wasapi-test: $(OUT)/examples/demo.exe ## Hear the demo through WASAPI, as a TASK for 64-bit Windows
+wasapi-test: $(OUT)/examples/demo.exe ## Play, record and exit through WASAPI, as a TASK for Windows
 	@scripts/install-missing pulseaudio pulseaudio-utils sox
 	@packaging/cross/wasapi-test $<
