@@ -227,7 +227,8 @@ impl SupervisorThread {
                 Some(_) => stops.watch(wait, || inbox.recv_timeout(wait)),
                 None => inbox.recv_timeout(wait),
             };
-            if stops.take_stop() {
+            // Taking a message can itself block more than once, so only a sleep that ran its course is trusted.
+            if stops.take_stop() && message.is_err() {
                 self.stopped_at = Some(Instant::now());
             }
             match message {
