@@ -19,3 +19,7 @@ pub fn break_into_debugger() {
         DebugBreak();
     }
 }
+
+/// A page has no debugger that a library can call.
+#[cfg(not(any(unix, windows)))]
+pub fn break_into_debugger() {}
