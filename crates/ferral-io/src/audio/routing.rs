@@ -107,7 +107,7 @@ mod tests {
     use crate::audio::NativeFormat;
     use crate::audio::drivers::DriverId;
 
-    struct Scene(DeviceRouter, DeviceChoice, Instant);
+    struct RoutingScene(DeviceRouter, DeviceChoice, Instant);
 
     /// A letter for each device, the default first.
     fn list_of(letters: &str) -> Arc<DeviceList> {
@@ -116,7 +116,7 @@ mod tests {
         devices.into()
     }
 
-    impl Scene {
+    impl RoutingScene {
         fn opened(letters: &str, name: Option<&str>) -> Self {
             let (devices, direction, id) = (list_of(letters), Direction::Output, name.unwrap_or(&letters[..1]));
             let choice = DeviceChoice {
@@ -139,7 +139,7 @@ mod tests {
 
     #[test]
     fn a_move_by_the_user_stands_until_the_route_leads_elsewhere() {
-        let mut scene = Scene::opened("abc", None);
+        let mut scene = RoutingScene::opened("abc", None);
         assert_eq!(scene.see("abc", "b"), (Stay, "b"));
         assert!(!scene.1.leaves_placing_to_server());
         assert_eq!(scene.see("abcd", "b"), (Stay, "b"));
@@ -150,7 +150,7 @@ mod tests {
     #[test]
     fn a_stream_that_is_dragged_to_a_new_default_goes_back_whichever_news_comes_first() {
         for first in [("ab", "b"), ("ba", "a")] {
-            let mut scene = Scene::opened("ab", Some("a"));
+            let mut scene = RoutingScene::opened("ab", Some("a"));
             assert_eq!(scene.see(first.0, first.1).0, Stay);
             assert_eq!(scene.see("ba", "b"), (Reopen, "a"));
             scene.2 += 2 * DRAG_WINDOW;
@@ -160,7 +160,7 @@ mod tests {
 
     #[test]
     fn a_named_output_gives_way_and_comes_back() {
-        let mut scene = Scene::opened("ab", Some("b"));
+        let mut scene = RoutingScene::opened("ab", Some("b"));
         assert_eq!(scene.see("a", "b"), (Reopen, "a"));
         assert_eq!(scene.see("", "a").0, Nowhere);
         assert_eq!(scene.see("ab", "a"), (Reopen, "b"));
