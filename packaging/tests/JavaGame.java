@@ -17,7 +17,7 @@ public class JavaGame {
         alSourcei(source, AL_BUFFER, buffer);
         alSourcePlay(source);
         while (alGetSourcei(source, AL_SOURCE_STATE) == AL_PLAYING) Thread.sleep(20);
-        System.out.println(alGetString(AL_RENDERER));
+        System.out.println(alGetString(AL_VENDOR));
         AL.destroy();
     }
 }
