@@ -21,10 +21,12 @@ extern "C" {
 #define AL_PUSH_SAFE_FILL_FERRAL 0xFE34
 #define AL_PUSH_HEARD_FERRAL 0xFE35
 #define AL_PUSH_TARGET_FERRAL 0xFE36
+#define AL_PUSH_DROPPED_FERRAL 0xFE37
 
 #define AL_FERRAL_scheduling 1
 #define AL_RAMP_LINEAR_FERRAL 0xFE40
 #define AL_RAMP_EXPONENTIAL_FERRAL 0xFE41
+#define AL_RAMP_EQUAL_POWER_FERRAL 0xFE42
 
 #define ALC_FERRAL_device_state 1
 #define ALC_DEVICE_STATE_FERRAL 0xFE48
@@ -75,6 +77,8 @@ typedef ALsizei (AL_APIENTRY *LPALPUSHFRAMESFERRAL)(ALuint buffer, const ALvoid 
 typedef ALsizei (AL_APIENTRY *LPALPUSHFRAMESDIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALvoid *data, ALsizei frames);
 typedef ALsizei (AL_APIENTRY *LPALPUSHPLANESFERRAL)(ALuint buffer, const ALvoid *const *planes, ALsizei frames);
 typedef ALsizei (AL_APIENTRY *LPALPUSHPLANESDIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALvoid *const *planes, ALsizei frames);
+typedef void (AL_APIENTRY *LPALENDPUSHSTREAMFERRAL)(ALuint buffer);
+typedef void (AL_APIENTRY *LPALENDPUSHSTREAMDIRECTFERRAL)(ALCcontext *context, ALuint buffer);
 typedef void (ALC_APIENTRY *LPALCLEARPUSHSTREAMFERRAL)(ALuint buffer);
 typedef void (ALC_APIENTRY *LPALCLEARPUSHSTREAMDIRECTFERRAL)(ALCcontext *context, ALuint buffer);
 typedef void (AL_APIENTRY *LPALPUSHSTREAMTARGETFERRAL)(ALuint buffer, ALsizei frames);
@@ -89,6 +93,8 @@ typedef void (AL_APIENTRY *LPALSOURCERAMPFERRAL)(ALuint source, ALenum param, AL
 typedef void (AL_APIENTRY *LPALSOURCERAMPDIRECTFERRAL)(ALCcontext *context, ALuint source, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end);
 typedef void (AL_APIENTRY *LPALSOURCERAMPVFERRAL)(ALsizei n, const ALuint *sources, ALenum param, ALenum curve, const ALfloat *targets, ALint64SOFT start, ALint64SOFT end);
 typedef void (AL_APIENTRY *LPALSOURCERAMPVDIRECTFERRAL)(ALCcontext *context, ALsizei n, const ALuint *sources, ALenum param, ALenum curve, const ALfloat *targets, ALint64SOFT start, ALint64SOFT end);
+typedef void (AL_APIENTRY *LPALGROUPRAMPFERRAL)(ALuint group, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end);
+typedef void (AL_APIENTRY *LPALGROUPRAMPDIRECTFERRAL)(ALCcontext *context, ALuint group, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end);
 typedef void (AL_APIENTRY *LPALGENGROUPSFERRAL)(ALsizei n, ALuint *groups);
 typedef void (AL_APIENTRY *LPALGENGROUPSDIRECTFERRAL)(ALCcontext *context, ALsizei n, ALuint *groups);
 typedef void (AL_APIENTRY *LPALDELETEGROUPSFERRAL)(ALsizei n, const ALuint *groups);
@@ -105,8 +111,16 @@ typedef void (AL_APIENTRY *LPALGETGROUPFFERRAL)(ALuint group, ALenum param, ALfl
 typedef void (AL_APIENTRY *LPALGETGROUPFDIRECTFERRAL)(ALCcontext *context, ALuint group, ALenum param, ALfloat *value);
 typedef void (AL_APIENTRY *LPALGETGROUPIFERRAL)(ALuint group, ALenum param, ALint *value);
 typedef void (AL_APIENTRY *LPALGETGROUPIDIRECTFERRAL)(ALCcontext *context, ALuint group, ALenum param, ALint *value);
+typedef void (AL_APIENTRY *LPALGROUPSTOPFERRAL)(ALuint group);
+typedef void (AL_APIENTRY *LPALGROUPSTOPDIRECTFERRAL)(ALCcontext *context, ALuint group);
+typedef void (AL_APIENTRY *LPALGROUPDUCKFERRAL)(ALuint group, ALuint by, ALfloat gain, ALfloat attack, ALfloat release);
+typedef void (AL_APIENTRY *LPALGROUPDUCKDIRECTFERRAL)(ALCcontext *context, ALuint group, ALuint by, ALfloat gain, ALfloat attack, ALfloat release);
 typedef void (AL_APIENTRY *LPALFIREANDFORGETFERRAL)(ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch);
 typedef void (AL_APIENTRY *LPALFIREANDFORGETDIRECTFERRAL)(ALCcontext *context, ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch);
+typedef void (AL_APIENTRY *LPALFIREANDFORGETATTIMEFERRAL)(ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch, ALint64SOFT time);
+typedef void (AL_APIENTRY *LPALFIREANDFORGETATTIMEDIRECTFERRAL)(ALCcontext *context, ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch, ALint64SOFT time);
+typedef void (AL_APIENTRY *LPALEFFECTPRESETFERRAL)(ALuint effect, const ALchar *name);
+typedef void (AL_APIENTRY *LPALEFFECTPRESETDIRECTFERRAL)(ALCcontext *context, ALuint effect, const ALchar *name);
 
 #ifndef AL_NO_PROTOTYPES
 AL_API void AL_APIENTRY alBufferFileDataDirectFERRAL(ALCcontext *context, ALuint buffer, const ALvoid *data, ALsizei size, ALenum mode) AL_API_NOEXCEPT;
@@ -127,6 +141,15 @@ ALC_API void ALC_APIENTRY alClearPushStreamFERRAL(ALuint buffer) ALC_API_NOEXCEP
 AL_API void AL_APIENTRY alDeleteGroupsDirectFERRAL(ALCcontext *context, ALsizei n, const ALuint *groups) AL_API_NOEXCEPT;
 /* Deletes `n` groups, or none if one of them cannot be. */
 AL_API void AL_APIENTRY alDeleteGroupsFERRAL(ALsizei n, const ALuint *groups) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alEffectPresetDirectFERRAL(ALCcontext *context, ALuint effect, const ALchar *name) AL_API_NOEXCEPT;
+/* Makes an effect the EAX reverb of a preset in `efx-presets.h`, such as "cave". Case and separators do not count. */
+AL_API void AL_APIENTRY alEffectPresetFERRAL(ALuint effect, const ALchar *name) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alEndPushStreamDirectFERRAL(ALCcontext *context, ALuint buffer) AL_API_NOEXCEPT;
+/* Marks the end of a phrase or a video: what has been pushed plays out whole, and is no underrun. */
+AL_API void AL_APIENTRY alEndPushStreamFERRAL(ALuint buffer) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alFireAndForgetAtTimeDirectFERRAL(ALCcontext *context, ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch, ALint64SOFT time) AL_API_NOEXCEPT;
+/* Like `alFireAndForgetFERRAL`, at a time of `ALC_DEVICE_CLOCK_SOFT`, exact to the frame. */
+AL_API void AL_APIENTRY alFireAndForgetAtTimeFERRAL(ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch, ALint64SOFT time) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alFireAndForgetDirectFERRAL(ALCcontext *context, ALuint buffer, ALuint like, const ALfloat *position, ALfloat gain, ALfloat pitch) AL_API_NOEXCEPT;
 /* Plays a buffer once, with no source to look after. It has the properties of the source `like`, or for 0 the
    defaults, at `position` unless that is null, and with its gain and pitch times these. */
@@ -145,6 +168,15 @@ AL_API void AL_APIENTRY alGetGroupiFERRAL(ALuint group, ALenum param, ALint *val
 AL_API ALint64SOFT AL_APIENTRY alGetPushStreamDirectFERRAL(ALCcontext *context, ALuint buffer, ALenum param) AL_API_NOEXCEPT;
 /* Reads one of the `AL_PUSH_…` properties of a push stream. */
 AL_API ALint64SOFT AL_APIENTRY alGetPushStreamFERRAL(ALuint buffer, ALenum param) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alGroupDuckDirectFERRAL(ALCcontext *context, ALuint group, ALuint by, ALfloat gain, ALfloat attack, ALfloat release) AL_API_NOEXCEPT;
+/* Lowers a group to `gain` while the group `by` has sound. The two times are in seconds. A `by` of 0 ends that. */
+AL_API void AL_APIENTRY alGroupDuckFERRAL(ALuint group, ALuint by, ALfloat gain, ALfloat attack, ALfloat release) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alGroupRampDirectFERRAL(ALCcontext *context, ALuint group, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end) AL_API_NOEXCEPT;
+/* Ramps a group's `AL_GAIN` or `AL_PITCH`, as `alSourceRampFERRAL` does a source's. */
+AL_API void AL_APIENTRY alGroupRampFERRAL(ALuint group, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alGroupStopDirectFERRAL(ALCcontext *context, ALuint group) AL_API_NOEXCEPT;
+/* Stops the sources in a group and below it, fired sounds included, and ends the tails of the effects there. */
+AL_API void AL_APIENTRY alGroupStopFERRAL(ALuint group) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alGroupfDirectFERRAL(ALCcontext *context, ALuint group, ALenum param, ALfloat value) AL_API_NOEXCEPT;
 /* Sets a property of a group from a float. */
 AL_API void AL_APIENTRY alGroupfFERRAL(ALuint group, ALenum param, ALfloat value) AL_API_NOEXCEPT;
@@ -164,7 +196,8 @@ AL_API void AL_APIENTRY alPushStreamTargetDirectFERRAL(ALCcontext *context, ALui
 /* Has a push stream hold a fill of `frames` by correcting for the drift of the program's clock. 0 turns that off. */
 AL_API void AL_APIENTRY alPushStreamTargetFERRAL(ALuint buffer, ALsizei frames) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alSourceRampDirectFERRAL(ALCcontext *context, ALuint source, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end) AL_API_NOEXCEPT;
-/* Takes `AL_GAIN` or `AL_PITCH` from its present value to `target`, between two times. */
+/* Takes `AL_GAIN` or `AL_PITCH` to `target`, between two times. A ramp that overlaps no other is queued, and one
+   that does replaces the rest from its own start. */
 AL_API void AL_APIENTRY alSourceRampFERRAL(ALuint source, ALenum param, ALenum curve, ALfloat target, ALint64SOFT start, ALint64SOFT end) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alSourceRampvDirectFERRAL(ALCcontext *context, ALsizei n, const ALuint *sources, ALenum param, ALenum curve, const ALfloat *targets, ALint64SOFT start, ALint64SOFT end) AL_API_NOEXCEPT;
 /* Ramps `n` sources, each to its own target: a crossfade is one call. */

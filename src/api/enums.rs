@@ -66,8 +66,11 @@ pub const DIRECT_CHANNELS: EnumMap<DirectChannels> = EnumMap(&[
 
 pub const RAMPED: EnumMap<Ramped> = EnumMap(&[(AL_GAIN, Ramped::Gain), (AL_PITCH, Ramped::Pitch)]);
 
-pub const CURVES: EnumMap<Curve> =
-    EnumMap(&[(AL_RAMP_LINEAR_FERRAL, Curve::Linear), (AL_RAMP_EXPONENTIAL_FERRAL, Curve::Exponential)]);
+pub const CURVES: EnumMap<Curve> = EnumMap(&[
+    (AL_RAMP_LINEAR_FERRAL, Curve::Linear),
+    (AL_RAMP_EXPONENTIAL_FERRAL, Curve::Exponential),
+    (AL_RAMP_EQUAL_POWER_FERRAL, Curve::EqualPower),
+]);
 
 pub const FILE_MODES: EnumMap<FileMode> =
     EnumMap(&[(AL_LOAD_FERRAL, FileMode::Load), (AL_STREAM_FERRAL, FileMode::Stream)]);

@@ -35,6 +35,7 @@ impl ContextHandle {
             AL_PUSH_BUFFERED_FERRAL => stream.buffered() as u64,
             AL_PUSH_UNDERRUNS_FERRAL => stream.underruns(),
             AL_PUSH_REFUSED_FERRAL => stream.refused(),
+            AL_PUSH_DROPPED_FERRAL => stream.dropped(),
             AL_PUSH_TARGET_FERRAL => stream.target().into(),
             AL_PUSH_SAFE_FILL_FERRAL => self.with(|context| context.engine.push_safe_fill(BufferId(name)))?,
             AL_PUSH_HEARD_FERRAL => self.with(|context| context.engine.pushed_frame_heard(BufferId(name)))?,

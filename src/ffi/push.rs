@@ -34,6 +34,11 @@ entry! {
         Ok(stream.push_planes(frames as usize, bytes) as ALsizei)
     }
 
+    /// Marks the end of a phrase or a video: what has been pushed plays out whole, and is no underrun.
+    fn alEndPushStreamFERRAL(context: ContextHandle, buffer: ALuint) {
+        context.push_stream(buffer).map(|stream| stream.end())
+    }
+
     /// Drops all that a push stream has buffered.
     fn alClearPushStreamFERRAL(context: ContextHandle, buffer: ALuint) {
         context.push_stream(buffer).map(|stream| stream.clear())

@@ -5,7 +5,7 @@ use crate::abi::*;
 use crate::api::LockedContext;
 use crate::api::enums::{CURVES, RAMPED, clock_time};
 use crate::api::names::ids;
-use ferral_engine::Result;
+use ferral_engine::{GroupId, Result};
 
 fn ramp(
     context: &mut LockedContext,
@@ -32,7 +32,8 @@ entry! {
         context.engine.stop_sources_at(ids(unsafe { pointer::slice(sources, n) }?), clock_time(time)?)
     }
 
-    /// Takes `AL_GAIN` or `AL_PITCH` from its present value to `target`, between two times.
+    /// Takes `AL_GAIN` or `AL_PITCH` to `target`, between two times. A ramp that overlaps no other is queued, and one
+    /// that does replaces the rest from its own start.
     fn alSourceRampFERRAL(
         context: LockedContext, source: ALuint, param: ALenum, curve: ALenum, target: ALfloat,
         start: ALint64SOFT, end: ALint64SOFT
@@ -48,5 +49,15 @@ entry! {
         // SAFETY: the program passes `n` names and `n` targets.
         let (names, targets) = unsafe { (pointer::slice(sources, n)?, pointer::slice(targets, n)?) };
         ramp(context, names, targets, [param, curve], [start, end])
+    }
+
+    /// Ramps a group's `AL_GAIN` or `AL_PITCH`, as `alSourceRampFERRAL` does a source's.
+    fn alGroupRampFERRAL(
+        context: LockedContext, group: ALuint, param: ALenum, curve: ALenum, target: ALfloat,
+        start: ALint64SOFT, end: ALint64SOFT
+    ) {
+        let property = RAMPED.known("property that ramps", param)?;
+        let curve = CURVES.known("curve", curve)?;
+        context.engine.group(GroupId(group))?.ramp(property, curve, target, clock_time(start)?..clock_time(end)?)
     }
 }

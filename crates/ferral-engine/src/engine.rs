@@ -50,6 +50,7 @@ impl Engine {
             tasks: PostUnlockTasks::default(),
             buffers: Pool::default(),
             slots: Pool::default(),
+            groups: Pool::default(),
             config,
             is_connected: true,
             host,

@@ -50,18 +50,18 @@ mod streaming;
 pub use engine::{Engine, ObjectCounts};
 pub use error::{Error, ErrorKind, Result};
 pub use host::{Host, NoHost};
+pub use mixer::Ramped;
 pub use objects::buffer::{
     BufferContent, BufferRecord, MOST_FUMA_ORDER, MapAccess, SampleCallback, Storage, Upload, UploadPlan, is_defined,
 };
 pub use objects::context::ContextView;
 pub use objects::events::{DeviceState, Event, EventHandler, EventKind};
-pub use objects::group::GroupView;
+pub use objects::group::view::GroupView;
 pub use objects::ids::{BufferId, ContextId, EffectSlotId, GroupId, SourceId};
 pub use objects::slot::view::SlotView;
 pub use objects::source::one_shot::OneShot;
 pub use objects::source::queue::SourceType;
 pub use objects::source::record::{OffsetUnit, SourceState};
-pub use objects::source::schedule::Ramped;
 pub use objects::source::transport::Transport;
 pub use objects::source::view::SourceView;
 pub use objects::state::EngineConfig;

@@ -1,6 +1,7 @@
 //! Effects.
 
 use crate::audio::Audio;
+use crate::group::Group;
 use crate::session::{Session, surely};
 use crate::sound::Sound;
 use ferral_dsp::effects::{self, EffectSettings, Preset};
@@ -130,6 +131,12 @@ impl EffectSlot {
             settings.vector_mut(*row)[0] = value;
             view.set_effect(&settings, 0)
         })
+    }
+
+    /// Makes it a member of a group, whose gain, filter, pause and stop then act on what it returns, or of none.
+    pub fn set_group(&self, group: Option<&Group>) -> Result {
+        let id = group.map(|group| group.id_in(&self.0.session)).transpose()?;
+        self.0.session.with(|context| context.set_group_of_slot(self.0.id, id))
     }
 
     /// Plays into another effect in place of the output, or for `None` into the output again.

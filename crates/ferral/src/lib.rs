@@ -17,7 +17,7 @@
 //! | [`Sound`] | samples, or a file that is loaded or streamed. Any number of sources can play one |
 //! | [`Source`] | one sound at a place in the world, which the [`Listener`] hears |
 //! | [`EffectSlot`] | a reverb or another effect, which sources send to |
-//! | [`Group`] | the gain, pitch and pause of many sources at once |
+//! | [`Group`] | a bus: the gain, pitch, filter and pause of many sources at once |
 //! | [`SampleStream`] | a sound that the program makes while it plays |
 //!
 //! Every handle can be used from any thread, and cleans up when it is dropped. The output closes with the last of

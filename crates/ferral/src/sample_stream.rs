@@ -55,6 +55,11 @@ impl<T: Sample> SampleStream<T> {
         self.ring.push(bytemuck::cast_slice(samples))
     }
 
+    /// Marks the end of a phrase or a video. What has been pushed plays out whole, and running dry there is no underrun.
+    pub fn end(&self) {
+        self.ring.end();
+    }
+
     /// Drops all that is buffered. What is playing fades out.
     pub fn clear(&self) {
         self.ring.clear();
@@ -75,6 +80,11 @@ impl<T: Sample> SampleStream<T> {
         self.ring.underruns()
     }
 
+    /// The frames that it has skipped, to catch up with its target.
+    pub fn dropped(&self) -> u64 {
+        self.ring.dropped()
+    }
+
     /// The frames that it must hold so as not to run dry on this output.
     pub fn safe_fill(&self) -> usize {
         surely(self.session.with(|context| context.push_safe_fill(self.sound.id_in(&self.session)?))) as usize
@@ -86,7 +96,7 @@ impl<T: Sample> SampleStream<T> {
     }
 
     /// Holds the fill at `frames` by playing a little faster or slower, for samples that come by another clock than
-    /// the output's. 0 turns that off.
+    /// the output's. A fill that stays far above is brought down by skipping. 0 turns that off.
     pub fn set_target(&self, frames: usize) -> Result {
         self.ring.aim_for(frames)
     }

@@ -143,7 +143,8 @@ impl Source {
         self.with(|view| view.seek(OffsetUnit::Seconds, offset.as_secs_f64()))
     }
 
-    /// Takes its gain or pitch to `target`, between two times of [`Audio::clock`].
+    /// Takes its gain or pitch to `target`, between two times of [`Audio::clock`]. A ramp that overlaps no other is
+    /// queued, up to 32 of a property. One that does replaces the rest from its own start.
     pub fn ramp(&self, property: Ramped, curve: Curve, target: f32, times: Range<Duration>) -> Result {
         self.session.with(|context| context.ramp_sources([(self.id, target)].into_iter(), property, curve, times))
     }
@@ -165,6 +166,13 @@ impl Source {
     /// shots can overlap.
     pub fn fire(&self, sound: &Sound, gain: f32, pitch: f32) -> Result {
         fire(&self.session, sound, OneShot { like: Some(self.id), position: None, gain, pitch })
+    }
+
+    /// Like [`fire`](Self::fire), at a time of [`Audio::clock`], exact to the frame. A time in the past means now.
+    pub fn fire_at_time(&self, sound: &Sound, gain: f32, pitch: f32, time: Duration) -> Result {
+        let buffer = sound.id_in(&self.session)?;
+        let shot = OneShot { like: Some(self.id), position: None, gain, pitch };
+        self.session.with(|context| context.fire_and_forget_at(buffer, shot, time))
     }
 
     /// The filter on the sound that goes straight to the listener.

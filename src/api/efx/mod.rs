@@ -2,6 +2,7 @@
 //! attached to, so the engine has no such objects.
 
 pub mod param_sets;
+mod presets;
 pub mod types;
 
 use crate::abi::*;

@@ -81,6 +81,11 @@ pub struct ParamSetView<'a, I> {
 }
 
 impl<I: Family> ParamSetView<'_, I> {
+    /// `settings` are of the type that it has.
+    pub(super) fn set_settings(&mut self, settings: EffectSettings) {
+        self.set.settings = settings;
+    }
+
     /// Every parameter returns to its default, even if the type is the same.
     fn set_type(&mut self, wanted: ALenum) -> Result {
         let Some(kind) = I::types().iter().find(|kind| kind.name == wanted) else {

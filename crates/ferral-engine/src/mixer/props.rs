@@ -1,6 +1,6 @@
 //! The properties that the mixer is sent: plain values that the model has checked, and stores in the `MixerHandle`.
 
-use super::Ramp;
+use super::GroupIndex;
 use ferral_dsp::kernels::Resampler;
 use ferral_dsp::spatial::{Cone, Distance, DistanceModel, Orientation, SPEED_OF_SOUND, Spread, Vec3};
 use std::time::Duration;
@@ -63,17 +63,6 @@ pub struct Motion {
     pub pitch: f32,
 }
 
-/// What is to happen to a source at times of the device's clock.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Schedule {
-    /// The first moment of silence. The voice then ends as if its data had.
-    pub stop: Option<Duration>,
-    /// Stands in for `Motion::gain`.
-    pub gain: Option<Ramp>,
-    /// Stands in for `Motion::pitch`.
-    pub pitch: Option<Ramp>,
-}
-
 /// The properties of a source. Every number is finite.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -81,9 +70,7 @@ pub struct Props {
     pub motion: Motion,
     pub min_gain: f32,
     pub max_gain: f32,
-    /// The gain and pitch of the source's group.
-    pub group_gain: f32,
-    pub group_pitch: f32,
+    pub group: Option<GroupIndex>,
     pub distance: Distance,
     pub relative: bool,
     pub looping: bool,
@@ -104,7 +91,8 @@ pub struct Props {
     pub send_gain_hf_auto: bool,
     pub spread: Spread,
     pub sends: [AuxSend; MAX_SENDS],
-    pub schedule: Schedule,
+    /// The first moment of silence, on the device's clock. The voice then ends as if its data had.
+    pub stop_time: Option<Duration>,
 }
 
 impl Default for Props {
@@ -113,8 +101,7 @@ impl Default for Props {
             motion: Motion { position: Vec3::ZERO, velocity: Vec3::ZERO, gain: 1.0, pitch: 1.0 },
             min_gain: 0.0,
             max_gain: 1.0,
-            group_gain: 1.0,
-            group_pitch: 1.0,
+            group: None,
             distance: Distance { reference: 1.0, max: f32::MAX, rolloff: 1.0 },
             relative: false,
             looping: false,
@@ -138,7 +125,7 @@ impl Default for Props {
             send_gain_hf_auto: true,
             spread: Spread::default(),
             sends: [AuxSend::NONE; MAX_SENDS],
-            schedule: Schedule::default(),
+            stop_time: None,
         }
     }
 }
@@ -195,10 +182,11 @@ pub struct SlotProps {
     pub send_auto: bool,
     /// The slot that this one plays into, in place of the output. The model refuses cycles.
     pub target: Option<SlotId>,
+    pub group: Option<GroupIndex>,
 }
 
 impl Default for SlotProps {
     fn default() -> Self {
-        Self { gain: 1.0, send_auto: true, target: None }
+        Self { gain: 1.0, send_auto: true, target: None, group: None }
     }
 }

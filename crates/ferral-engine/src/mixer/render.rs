@@ -3,7 +3,8 @@
 use super::clock::Clock;
 use super::handover::pending::{MixerTables, PendingUpdates, Retired, SlotRow, SourceRow};
 use super::output::stage::OutputStage;
-use super::slots::slot::{self, MixerSlot};
+use super::slots::return_filter::ShelfOutput;
+use super::slots::slot::{self, MixerSlot, SlotWork};
 use super::voices::budget;
 use super::voices::pipeline::{Destination, Pipeline};
 use super::voices::route::RoutingContext;
@@ -124,6 +125,7 @@ impl Mixer {
         while left > 0 {
             // Equal blocks, so that a call for a little over one does not end in a sliver.
             let frames = if left <= BLOCK { left } else { left.div_ceil(left.div_ceil(BLOCK)).next_multiple_of(LANES) };
+            let frames = if self.state.tables.group_tree.is_active { self.state.follow_groups(frames) } else { frames };
             let (block, rest) = out.split_at_mut(frames * frame_bytes);
             prepare();
             self.state.render(frames, block, sample);
@@ -147,6 +149,9 @@ impl MixerState {
                 self.take_stage(stage);
             }
             self.take_listeners(pending);
+            if !pending.groups.changed.is_empty() {
+                self.tables.group_tree.take(&mut pending.groups);
+            }
             self.take_slots(pending);
             self.take_sources(pending);
         }
@@ -198,10 +203,14 @@ impl MixerState {
     }
 
     fn take_slots(&mut self, pending: &mut PendingUpdates) {
-        let MixerTables { slots, slot_order, scenes, .. } = &mut self.tables;
+        let MixerTables { slots, slot_order, scenes, group_tree, .. } = &mut self.tables;
         let mut needs_sorting = false;
         pending.slots.drain(|index, dirty, row| {
             needs_sorting |= dirty & SlotRow::PROPS != 0;
+            let before = slots[index].props();
+            if before.group != row.props.group || before.target != row.props.target {
+                group_tree.rewire();
+            }
             if slots[index].update(dirty, row, &self.stage.panner, self.stage.ramp) {
                 scenes.iter_mut().for_each(Scene::invalidate);
             }
@@ -212,7 +221,7 @@ impl MixerState {
     }
 
     fn take_sources(&mut self, pending: &mut PendingUpdates) {
-        let MixerTables { voices, voice_of_row, scenes, .. } = &mut self.tables;
+        let MixerTables { voices, voice_of_row, scenes, group_tree, .. } = &mut self.tables;
         voice_of_row.resize(voice_of_row.len().max(pending.sources.rows.len()), None);
         pending.sources.drain(|index, dirty, row| {
             if dirty & SourceRow::VOICE != 0 {
@@ -220,7 +229,8 @@ impl MixerState {
                     voices[old as usize].release(self.stage.ramp);
                 }
                 if let Some(mut voice) = row.voice.take() {
-                    voice.begin(&row.props, scenes[voice.owner.scene as usize].listener.voice_budget.is_some());
+                    let has_budget = scenes[voice.owner.scene as usize].listener.voice_budget.is_some();
+                    voice.begin(&row.props, has_budget || group_tree.has_budgets);
                     voice_of_row[index] = Some(voices.len() as u32);
                     voices.push(voice);
                 }
@@ -231,12 +241,43 @@ impl MixerState {
             } else if dirty & SourceRow::MOTION != 0 {
                 voice.set_motion(row.props.motion);
             }
+            if dirty & SourceRow::RAMPS != 0 {
+                voice.swap_ramps(&mut row.ramps);
+            }
             if dirty & SourceRow::FRONT != 0
                 && let Some(front) = &mut row.front
             {
                 voice.playhead.swap_front(front);
             }
         });
+    }
+
+    /// Brings the groups up to date for the next block. Returns its frames: `most`, or fewer if a ramp needs that.
+    #[cold]
+    #[inline(never)]
+    fn follow_groups(&mut self, most: usize) -> usize {
+        let frames = self.tables.group_tree.begin_block(&self.clock, most, self.stage.ramp);
+        self.plan_groups();
+        let tree = &self.tables.group_tree;
+        if tree.has_ducks && (self.needs_routing || tree.has_unsteady_members()) {
+            // Which voices have sound is known only once they are routed, and a duck begins in the same block as they.
+            if self.needs_routing {
+                self.needs_routing = self.route();
+            }
+            if self.tables.group_tree.listen(&self.tables.voices, self.clock.time(frames)) {
+                self.plan_groups();
+            }
+        }
+        frames
+    }
+
+    fn plan_groups(&mut self) {
+        let MixerTables { group_tree, voices, scenes, slots, .. } = &mut self.tables;
+        if group_tree.plan(&self.clock) {
+            group_tree.tell_voices(voices, scenes);
+            group_tree.tell_slots(slots, &self.stage.panner);
+            self.needs_routing = true;
+        }
     }
 
     /// One block: route what has changed, then run the voices, the effect slots and the output stage.
@@ -253,7 +294,13 @@ impl MixerState {
         }
         if !slot_order.is_empty() {
             let retired = &mut self.retired.effects;
-            dispatch!(level, simd => slot::run(simd, slots, slot_order, &mut self.returns, dry, retired, frames));
+            let mut work = SlotWork {
+                returns: &mut self.returns,
+                dry,
+                shelves: ShelfOutput { corners, ramp_frames: *ramp },
+                frames,
+            };
+            dispatch!(level, simd => slot::run(simd, slots, slot_order, &mut work, retired));
         }
         dispatch!(level, simd => self.stage.finish(simd, frames, out, sample, &self.status, self.tap.as_mut()));
         self.clock.advance(frames);
@@ -264,10 +311,11 @@ impl MixerState {
 
     /// Brings the voices' gains up to date. Returns whether some will need it again before the next block.
     fn route(&mut self) -> bool {
-        let MixerTables { voices, scenes, slots, contenders, .. } = &mut self.tables;
+        let MixerTables { voices, scenes, slots, contenders, group_tree, .. } = &mut self.tables;
         let context = RoutingContext {
             scenes,
             slots,
+            groups: group_tree,
             panner: &self.stage.panner,
             rate: f64::from(self.stage.rate),
             ramp_frames: self.stage.ramp,
@@ -283,7 +331,7 @@ impl MixerState {
         }
         for (index, scene) in context.scenes.iter().enumerate() {
             // A budget that has just been lifted may have left virtual voices behind.
-            if scene.listener.voice_budget.is_some() || self.has_virtual_voices {
+            if scene.listener.voice_budget.is_some() || context.groups.has_budgets || self.has_virtual_voices {
                 let budget = scene.listener.voice_budget.unwrap_or(u32::MAX);
                 again |= budget::enforce(index, budget as usize, voices, contenders, &context);
             }

@@ -58,6 +58,7 @@ impl ContextView<'_> {
             *self.shared.mixer.listener_mut(self.context.scene) = listener;
         }
         self.apply_deferred_sources();
+        self.apply_deferred_groups();
         self.each_slot(|slot| slot.publish());
         self.context.is_deferring = was_deferring;
     }
@@ -74,6 +75,7 @@ impl ContextView<'_> {
         self.context.events.set_handler(None);
         self.delete_all_sources();
         self.delete_all_slots();
+        self.delete_all_groups();
     }
 }
 

@@ -2,11 +2,12 @@
 
 use super::buffer::Buffers;
 use super::events::EventQueue;
+use super::group::record::GroupRecords;
 use super::ids::{ContextId, EffectSlotId, GroupId, SourceId};
 use super::slot::record::SlotRecords;
 use super::tasks::PostUnlockTasks;
 use crate::mixer::{Listener, MixerHandle, SceneId};
-use crate::{Host, Id, Pool, Result, Streamer};
+use crate::{Host, Id, Result, Streamer};
 use ferral_dsp::kernels::Resampler;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -46,6 +47,7 @@ pub(crate) struct Shared {
     pub tasks: PostUnlockTasks,
     pub buffers: Buffers,
     pub slots: SlotRecords,
+    pub groups: GroupRecords,
     pub config: EngineConfig,
     pub is_connected: bool,
     pub host: Arc<dyn Host>,
@@ -55,6 +57,11 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
+    /// The time of the next frame to be mixed.
+    pub fn now(&self) -> Duration {
+        self.mixer.status().clock()
+    }
+
     /// The time from the mixing of a frame until it is heard.
     pub fn latency(&self) -> Duration {
         self.latency_at(self.mixer.status().clock())
@@ -72,27 +79,6 @@ impl Shared {
             self.tasks.discard(garbage);
         }
     }
-}
-
-/// What a group does to each of its members.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct GroupProps {
-    pub gain: f32,
-    pub pitch: f32,
-    pub is_paused: bool,
-}
-
-impl Default for GroupProps {
-    /// Those of a new group, and of a source that is in none.
-    fn default() -> Self {
-        Self { gain: 1.0, pitch: 1.0, is_paused: false }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct GroupRecord {
-    pub props: GroupProps,
-    pub members: BTreeSet<SourceId>,
 }
 
 /// The sounds of one context that were fired and forgotten, and may still be playing.
@@ -116,7 +102,7 @@ pub(crate) struct ContextRecord {
     pub deferred_sources: Vec<SourceId>,
     /// One-shots aside.
     pub source_count: usize,
-    pub groups: Pool<GroupId, GroupRecord>,
+    pub deferred_groups: BTreeSet<GroupId>,
     pub one_shots: OneShots,
     pub slots: Vec<EffectSlotId>,
     /// They are not among `slots`.
@@ -136,7 +122,7 @@ impl ContextRecord {
             deferred_listener: None,
             deferred_sources: Vec::new(),
             source_count: 0,
-            groups: Pool::default(),
+            deferred_groups: BTreeSet::new(),
             one_shots: OneShots::default(),
             slots: Vec::new(),
             private_slots: Vec::new(),

@@ -6,13 +6,14 @@
 use super::intrusive_stack::IntrusiveStack;
 use super::pending::{DirtyTable, PendingUpdates, Replacement, SlotRow, SourceRow};
 use super::progress::ProgressReport;
+use crate::mixer::groups::GroupRow;
 use crate::mixer::output::stage::OutputStage;
 use crate::mixer::slots::instance::EffectInstance;
 use crate::mixer::slots::slot::MixerSlot;
 use crate::mixer::voices::voice::{Voice, VoiceOwner};
 use crate::mixer::{
-    Listener, Mixer, Motion, OutputConfig, Position, Progress, Props, QueueNode, Row, SceneId, SlotId, SlotProps,
-    Status,
+    GroupIndex, GroupProps, Listener, Mixer, Motion, OutputConfig, Position, Progress, Props, QueueNode, Ramps, Row,
+    SceneId, SlotId, SlotProps, Status,
 };
 use ferral_dsp::effects::{Effect, EffectSettings};
 use ferral_dsp::pcm::{Format, duration_of};
@@ -78,6 +79,7 @@ struct Capacity {
     rows: usize,
     scenes: usize,
     slots: usize,
+    groups: usize,
 }
 
 /// Whether `room` had to grow to hold `needed`.
@@ -222,12 +224,33 @@ impl MixerHandle {
         if let Some(unheard) = source.voice.take() {
             self.recycle(unheard);
         }
-        self.pending.sources.rows[row.0 as usize].dirty &= !SourceRow::FRONT;
+        self.pending.sources.rows[row.0 as usize].dirty &= !(SourceRow::FRONT | SourceRow::RAMPS);
     }
 
     /// Tells a playing voice that the nodes before `head` have been unqueued.
     pub fn set_head(&mut self, row: Row, head: Arc<QueueNode>) {
         self.pending.sources.edit(row.0 as usize, SourceRow::FRONT).front = Some(head);
+    }
+
+    /// Gives the row's present voice its ramps. A new voice starts with none.
+    pub fn set_ramps(&mut self, row: Row, ramps: &Ramps) {
+        self.pending.sources.edit(row.0 as usize, SourceRow::RAMPS).ramps = Some(Box::new(ramps.clone()));
+    }
+
+    /// Gives a group its defaults. This must come before any other use of `group`, and serves for its deletion too.
+    pub fn reset_group(&mut self, group: GroupIndex) {
+        let index = usize::from(group.0);
+        self.pending.groups.grow_to(index);
+        if outgrown(&mut self.capacity.groups, index + 1) {
+            let tree = &mut self.pending.larger_tables.group_tree;
+            tree.groups = Vec::with_capacity(self.capacity.groups);
+            tree.order = Vec::with_capacity(self.capacity.groups);
+        }
+        *self.pending.groups.edit(index, GroupRow::NEW) = GroupRow::default();
+    }
+
+    pub fn set_group(&mut self, group: GroupIndex, props: GroupProps, ramps: &Ramps) {
+        *self.pending.groups.edit(group.0.into(), GroupRow::PROPS) = GroupRow { props, ramps: ramps.clone() };
     }
 
     /// How far the row's latest play has come; `None` until the mixer has rendered it, and after `release`.

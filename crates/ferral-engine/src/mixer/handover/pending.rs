@@ -1,13 +1,14 @@
 //! State on its way to the mixer, and used-up things on their way back. Whoever holds its lock works on it.
 
 use super::intrusive_stack::IntrusiveStack;
+use crate::mixer::groups::{GroupRow, GroupTree};
 use crate::mixer::output::stage::OutputStage;
 use crate::mixer::slots::instance::EffectInstance;
 use crate::mixer::slots::slot::MixerSlot;
 use crate::mixer::voices::budget::Contender;
 use crate::mixer::voices::scene::Scene;
 use crate::mixer::voices::voice::Voice;
-use crate::mixer::{Listener, Props, QueueNode, SlotProps};
+use crate::mixer::{Listener, Props, QueueNode, Ramps, SlotProps};
 use ferral_dsp::effects::{EffectSettings, NULL};
 use ringbuf::HeapProd;
 use std::sync::Arc;
@@ -93,6 +94,8 @@ pub(crate) struct SourceRow {
     pub voice: Option<Box<Voice>>,
     /// The new first node of the queue. Once the mixer has taken that, the old one, for a caller to drop.
     pub front: Option<Arc<QueueNode>>,
+    /// Likewise the voice's new ramps, and then its old ones. Few sources have any, so they are kept out of `props`.
+    pub ramps: Option<Box<Ramps>>,
 }
 
 impl SourceRow {
@@ -101,6 +104,7 @@ impl SourceRow {
     /// The row's voice is to fade, and `voice`, if any, to take its place.
     pub const VOICE: u8 = 4;
     pub const FRONT: u8 = 8;
+    pub const RAMPS: u8 = 16;
 }
 
 pub(crate) struct SlotRow {
@@ -135,6 +139,7 @@ pub(crate) struct MixerTables {
     pub slots: Vec<MixerSlot>,
     /// The slots, each before its target.
     pub slot_order: Vec<u16>,
+    pub group_tree: GroupTree,
 }
 
 impl MixerTables {
@@ -156,6 +161,8 @@ impl MixerTables {
             std::mem::swap(&mut self.slots, &mut offer.slots);
         }
         adopt(&mut self.slot_order, &mut offer.slot_order);
+        adopt(&mut self.group_tree.groups, &mut offer.group_tree.groups);
+        adopt(&mut self.group_tree.order, &mut offer.group_tree.order);
     }
 }
 
@@ -166,12 +173,13 @@ pub(crate) struct Replacement<T> {
     pub value: T,
 }
 
-/// The latest state of every source, listener and slot, with a list of those that the mixer has yet to see.
+/// The latest state of every source, listener, slot and group, with a list of those that the mixer has yet to see.
 #[derive(Default)]
 pub(crate) struct PendingUpdates {
     pub sources: DirtyTable<SourceRow>,
     pub listeners: DirtyTable<Listener>,
     pub slots: DirtyTable<SlotRow>,
+    pub groups: DirtyTable<GroupRow>,
     pub stage: Option<Box<OutputStage>>,
     pub tap: Replacement<Option<HeapProd<f32>>>,
     /// Empty, but with the room that the mixer is about to need.
@@ -181,7 +189,7 @@ pub(crate) struct PendingUpdates {
 
 impl PendingUpdates {
     pub fn has_changes(&self) -> bool {
-        let tables = [&self.sources.changed, &self.listeners.changed, &self.slots.changed];
+        let tables = [&self.sources.changed, &self.listeners.changed, &self.slots.changed, &self.groups.changed];
         self.stage.is_some() || self.tap.is_pending || tables.iter().any(|changed| !changed.is_empty())
     }
 
@@ -191,9 +199,11 @@ impl PendingUpdates {
             props: row.props,
             voice: row.voice.take(),
             front: row.front.take(),
+            ramps: row.ramps.take(),
         });
         self.listeners.move_to(&mut to.listeners, |listener| *listener);
         self.slots.move_to(&mut to.slots, |row| SlotRow { instance: row.instance.take(), ..*row });
+        self.groups.move_to(&mut to.groups, |row| GroupRow { props: row.props, ramps: std::mem::take(&mut row.ramps) });
         to.stage = self.stage.take();
         to.tap = std::mem::take(&mut self.tap);
         to.larger_tables.adopt(&mut self.larger_tables);

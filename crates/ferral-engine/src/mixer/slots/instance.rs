@@ -1,5 +1,6 @@
 //! An effect, with the gains that pan its output. It is built on a calling thread, then is the mixer's.
 
+use super::return_filter::ReturnFilter;
 use crate::mixer::dry_path::DryPath;
 use crate::mixer::fader::Fader;
 use crate::mixer::handover::intrusive_stack::{IntrusiveStack, Stackable};
@@ -17,6 +18,7 @@ const DEAD: f32 = 3e-6;
 /// An effect writes up to `MAX_RETURNS` signals, its *returns*, and says where each is to be heard.
 pub(crate) struct EffectInstance {
     pub(super) effect: Box<dyn Effect>,
+    pub(super) filter: Box<ReturnFilter>,
     /// From each return to the output.
     pub(super) dry_paths: Box<[DryPath; MAX_RETURNS]>,
     /// Into the slot's latest target, and into the one before while that fades.
@@ -56,6 +58,7 @@ impl EffectInstance {
     pub fn new(effect: Box<dyn Effect>) -> Box<Self> {
         Box::new(Self {
             effect,
+            filter: Box::new(ReturnFilter::FLAT),
             dry_paths: Box::new([DryPath::SILENT; _]),
             chain_paths: [ChainPath::UNUSED; 2],
             ramp_left: 0,

@@ -1,10 +1,11 @@
 //! An effect slot as the mixer holds it, and the order in which slots run. Runs on the mixer's thread.
 
 use super::instance::EffectInstance;
-use crate::mixer::SlotProps;
+use super::return_filter::ShelfOutput;
 use crate::mixer::dry_path::{DryBuses, DryPath};
 use crate::mixer::handover::intrusive_stack::IntrusiveStack;
 use crate::mixer::handover::pending::SlotRow;
+use crate::mixer::{Filter, SlotProps};
 use fearless_simd::Simd;
 use ferral_dsp::effects::{MAX_RETURNS, Room};
 use ferral_dsp::kernels::{Block, Buses, Glide};
@@ -32,6 +33,10 @@ pub(crate) struct MixerSlot {
     /// A first-order sound field, which voices and other slots add to.
     pub input: Buses,
     props: SlotProps,
+    /// The gain and the shelves that its groups put on its returns.
+    group_filter: Filter,
+    /// Its group is paused: its returns fade out, and then its effect stands still.
+    is_held: bool,
     instance: Option<Box<EffectInstance>>,
     /// Earlier effects, while they fade out.
     leaving: IntrusiveStack<EffectInstance>,
@@ -51,6 +56,8 @@ impl MixerSlot {
             effect_input: None,
             input: Buses::new(FIELD_CHANNELS),
             props: SlotProps::default(),
+            group_filter: Filter::NONE,
+            is_held: false,
             instance: None,
             leaving: IntrusiveStack::default(),
             is_chained_to: false,
@@ -69,6 +76,7 @@ impl MixerSlot {
             self.leaving.push(old);
         }
         self.props = row.props;
+        let heard = self.heard_props();
         if let Some(instance) = &mut self.instance {
             if is_replaced || is_retuned {
                 instance.contain(|effect| effect.update(&row.settings));
@@ -77,7 +85,8 @@ impl MixerSlot {
                 instance.fade_input_in(ramp_frames);
             }
             let is_quiet = is_replaced || (instance.is_asleep() && !self.had_input);
-            instance.route(&self.props, panner, ramp_frames, is_quiet);
+            instance.route(&heard, panner, ramp_frames, is_quiet);
+            instance.filter.set_target(self.group_filter, is_quiet);
             if is_retuned && !is_replaced {
                 // An effect moves to new settings as it runs, and should be there before the next sound.
                 let frames = instance.effect.longest_gap().max(TUNING_RAMPS * ramp_frames as usize);
@@ -93,6 +102,35 @@ impl MixerSlot {
         std::mem::replace(&mut self.effect_input, effect_input) != effect_input
     }
 
+    pub fn props(&self) -> &SlotProps {
+        &self.props
+    }
+
+    /// Its properties, with what its groups do to its gain.
+    fn heard_props(&self) -> SlotProps {
+        SlotProps { gain: if self.is_held { 0.0 } else { self.props.gain * self.group_filter.gain }, ..self.props }
+    }
+
+    /// The frames until its gains reach their targets.
+    pub fn ramp_left(&self) -> u32 {
+        self.instance.as_ref().map_or(0, |instance| instance.ramp_left)
+    }
+
+    /// Sets out for the gain and shelves of `filter`, to arrive in `ramp_frames`.
+    pub fn follow_group(&mut self, filter: Filter, is_held: bool, panner: &Panner, ramp_frames: u32) {
+        if filter == self.group_filter && is_held == self.is_held {
+            return;
+        }
+        self.group_filter = filter;
+        self.is_held = is_held;
+        let heard = self.heard_props();
+        if let Some(instance) = &mut self.instance {
+            let is_quiet = instance.is_asleep() && !self.had_input;
+            instance.route(&heard, panner, ramp_frames, is_quiet);
+            instance.filter.set_target(filter, is_quiet);
+        }
+    }
+
     pub fn end_fades(&mut self, retired: &mut IntrusiveStack<EffectInstance>) {
         retired.take_from(&mut self.leaving);
     }
@@ -100,9 +138,11 @@ impl MixerSlot {
     /// Starts again on the buses of a new output.
     pub fn switch_output(&mut self, panner: &Panner, ramp_frames: u32, retired: &mut IntrusiveStack<EffectInstance>) {
         self.end_fades(retired);
+        let heard = self.heard_props();
         if let Some(instance) = &mut self.instance {
             instance.dry_paths.iter_mut().for_each(DryPath::reset);
-            instance.route(&self.props, panner, ramp_frames, instance.is_asleep());
+            instance.route(&heard, panner, ramp_frames, instance.is_asleep());
+            instance.filter.set_target(self.group_filter, true);
         }
     }
 
@@ -139,17 +179,25 @@ pub(crate) fn sort(slots: &mut [MixerSlot], order: &mut Vec<u16>) {
     });
 }
 
-/// Runs every slot for one block. `returns` is working memory.
+/// What every effect needs in order to run for one block.
+pub(crate) struct SlotWork<'a> {
+    /// Working memory.
+    pub returns: &'a mut [Block; MAX_RETURNS],
+    pub dry: &'a mut DryBuses,
+    pub shelves: ShelfOutput<'a>,
+    pub frames: usize,
+}
+
+/// Runs every slot for one block.
 #[inline(always)]
 pub(crate) fn run<S: Simd>(
     simd: S,
     slots: &mut [MixerSlot],
     order: &[u16],
-    returns: &mut [Block; MAX_RETURNS],
-    dry: &mut DryBuses,
+    work: &mut SlotWork,
     retired: &mut IntrusiveStack<EffectInstance>,
-    frames: usize,
 ) {
+    let frames = work.frames;
     for index in order.iter().map(|&index| usize::from(index)) {
         let slot = &mut slots[index];
         slot.had_input = slot.input.live != 0;
@@ -161,12 +209,12 @@ pub(crate) fn run<S: Simd>(
         }
         // An effect is taken out of its slot while it runs, since it may add to the input of any slot.
         let mut leaving = std::mem::take(&mut slot.leaving);
-        if let Some(mut instance) = slot.instance.take() {
-            run_instance(simd, &mut instance, index, slots, returns, dry, frames);
+        if let Some(mut instance) = slot.instance.take_if(|instance| !slot.is_held || instance.ramp_left > 0) {
+            run_instance(simd, &mut instance, index, slots, work);
             slots[index].instance = Some(instance);
         }
         while let Some(mut instance) = leaving.pop() {
-            let is_sounding = run_instance(simd, &mut instance, index, slots, returns, dry, frames);
+            let is_sounding = run_instance(simd, &mut instance, index, slots, work);
             if is_sounding && instance.ramp_left > 0 {
                 slots[index].leaving.push(instance);
             } else {
@@ -184,16 +232,19 @@ fn run_instance<S: Simd>(
     instance: &mut EffectInstance,
     index: usize,
     slots: &mut [MixerSlot],
-    returns: &mut [Block; MAX_RETURNS],
-    dry: &mut DryBuses,
-    frames: usize,
+    work: &mut SlotWork,
 ) -> bool {
+    let SlotWork { ref mut returns, ref mut dry, shelves, frames } = *work;
     simd.vectorize(
         #[inline(always)]
         || {
             let glide = Glide::take(&mut instance.ramp_left, frames);
             if !instance.process(simd, &slots[index].input, returns, frames) {
                 return false;
+            }
+            if !instance.filter.is_flat() {
+                let count = instance.effect.places().len();
+                instance.filter.run(simd, returns, count, glide, shelves);
             }
             for (channel, signal) in returns.iter().enumerate() {
                 if instance.dry_paths[channel].fader.mask() != 0 {

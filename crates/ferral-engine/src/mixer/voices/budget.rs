@@ -1,12 +1,14 @@
-//! Chooses the voices that are really mixed in a context with a budget. The others are *virtual*: they are silent, and
-//! only move their position. Runs on the mixer's thread.
+//! Chooses the voices that are really mixed where a context or a group has a budget. The others are *virtual*: they
+//! are silent, and only move their position. Runs on the mixer's thread.
 //!
 //! Voices that make no sound come last. The others are ranked by priority, then by loudness, and then the newer wins.
 
 use super::route::{RoutingContext, SILENCE};
 use super::voice::Voice;
 use crate::mixer::Supply;
+use crate::mixer::groups::GroupTree;
 use std::cmp::Reverse;
+use std::time::Duration;
 
 /// A voice that is being mixed counts as this much louder, so that two near equals do not keep changing places.
 const INCUMBENCY: f32 = 1.25;
@@ -81,6 +83,66 @@ pub(crate) struct Contender {
     was_virtual: bool,
 }
 
+impl Contender {
+    /// The best comes first.
+    fn rank(&self) -> Reverse<(u64, u64)> {
+        Reverse((self.score, self.serial))
+    }
+}
+
+/// Whether a voice that is playing would be heard if it had a place.
+pub(crate) struct Presence {
+    pub is_silent: bool,
+    /// It may begin or cease to make sound, with no change of its properties.
+    pub may_change: bool,
+}
+
+impl Presence {
+    /// In the time up to `horizon`.
+    #[inline(always)]
+    pub fn of(voice: &Voice, horizon: Duration) -> Self {
+        let is_waiting = voice.routing.is_scheduled && voice.timing.start >= horizon;
+        let supply = supply_of(voice);
+        Self {
+            is_silent: is_waiting || supply == Supply::Dry || voice.standing.loudness <= SILENCE,
+            may_change: is_waiting || supply != Supply::Steady,
+        }
+    }
+}
+
+/// Moves the contenders for which the budgets of their groups have no place to the end, and returns how many are left.
+#[inline(never)]
+fn admit_to_groups(contenders: &mut [Contender], voices: &[Box<Voice>], groups: &GroupTree) -> usize {
+    let budgets_over = |contender: &Contender| {
+        let own = voices[contender.index as usize].props.group.filter(|group| groups.is_limited(*group));
+        let lineage = own.into_iter().flat_map(|group| groups.lineage(group));
+        lineage.map(|(_, group)| group).filter(|group| group.props.voice_budget > 0)
+    };
+    let mut admitted = 0;
+    for place in 0..contenders.len() {
+        let mut is_limited = false;
+        for group in budgets_over(&contenders[place]) {
+            group.voice_count.set(0);
+            is_limited = true;
+        }
+        if !is_limited {
+            contenders.swap(admitted, place);
+            admitted += 1;
+        }
+    }
+    // From the best down, each takes a place in every budget over it, if all of them have one left.
+    let first_limited = admitted;
+    contenders[first_limited..].sort_unstable_by_key(Contender::rank);
+    for place in first_limited..contenders.len() {
+        if budgets_over(&contenders[place]).all(|group| group.voice_count.get() < group.props.voice_budget) {
+            budgets_over(&contenders[place]).for_each(|group| group.voice_count.update(|count| count + 1));
+            contenders.swap(admitted, place);
+            admitted += 1;
+        }
+    }
+    admitted
+}
+
 fn supply_of(voice: &Voice) -> Supply {
     if voice.standing.is_stream
         && let Some(queue) = &voice.playhead.queue
@@ -91,7 +153,7 @@ fn supply_of(voice: &Voice) -> Supply {
     Supply::Steady
 }
 
-/// Makes the best `budget` voices of a scene real and the others virtual, and routes those that change. Returns
+/// Makes the best `budget` voices of a scene real, as far as their groups allow, and the others virtual, and routes those that change. Returns
 /// whether it must be done again before the next block.
 pub(crate) fn enforce(
     scene: usize,
@@ -102,27 +164,27 @@ pub(crate) fn enforce(
 ) -> bool {
     let now = context.now.as_secs_f64();
     let horizon = context.horizon();
-    // Some voice may begin or cease to make sound, with no change of its properties.
     let mut may_change = false;
     contenders.clear();
     for (voice, index) in voices.iter_mut().zip(0..) {
         if voice.owner.scene as usize != scene || !voice.is_playing() {
             continue;
         }
-        let is_waiting = voice.routing.is_scheduled && voice.timing.start > horizon;
-        let supply = supply_of(voice);
-        may_change |= is_waiting || supply != Supply::Steady;
+        let presence = Presence::of(voice, horizon);
+        may_change |= presence.may_change;
         let standing = &mut voice.standing;
-        let is_silent = is_waiting || supply == Supply::Dry || standing.loudness <= SILENCE;
-        let score = if is_silent { standing.stand_aside() } else { standing.enter(now) };
+        let score = if presence.is_silent { standing.stand_aside() } else { standing.enter(now) };
         contenders.push(Contender { score, serial: voice.owner.serial, index, was_virtual: standing.is_virtual() });
     }
 
-    let mut again = false;
-    if budget < contenders.len() {
-        contenders.select_nth_unstable_by_key(budget, |contender| Reverse((contender.score, contender.serial)));
-        again = may_change;
+    let has_group_budgets = context.groups.has_budgets;
+    let admitted =
+        if has_group_budgets { admit_to_groups(contenders, voices, context.groups) } else { contenders.len() };
+    if budget < admitted {
+        contenders[..admitted].select_nth_unstable_by_key(budget, Contender::rank);
     }
+    let budget = budget.min(admitted);
+    let mut again = may_change && budget < contenders.len();
     for (place, contender) in contenders.iter().enumerate() {
         let is_virtual = place >= budget;
         if is_virtual != contender.was_virtual {

@@ -1,4 +1,4 @@
-//! A voice's ramp of the gain, exact to the frame. Runs on the mixer's thread, only for voices that have one.
+//! A voice's ramps of the gain, exact to the frame. Runs on the mixer's thread, only for voices that have any.
 //!
 //! The gains of a voice's paths move once a block and take 10 ms to arrive, which is too coarse for a ramp. So the
 //! signal itself is multiplied, frame by frame, by an *envelope*. But the paths cannot simply be left at a gain of 1:
@@ -27,11 +27,11 @@
 use super::route::RoutingContext;
 use super::voice::Voice;
 use crate::mixer::clock::Clock;
-use crate::mixer::{Curve, Props, Ramp};
+use crate::mixer::{Curve, Props, Ramp, RampQueue};
 use std::time::Duration;
 
 /// How long filters, and the delay between the ears, go on giving what the signal was.
-const PATH_MEMORY: Duration = Duration::from_millis(20);
+pub(super) const PATH_MEMORY: Duration = Duration::from_millis(20);
 /// How long the paths of a source that keeps moving take to arrive at a lower gain.
 const SETTLING: Duration = Duration::from_millis(80);
 /// A difference of this share of a gain is too small to count as a jump.
@@ -40,10 +40,13 @@ const SLIGHT: f32 = 0.02;
 const GENTLE_RISE: f32 = 1.25;
 /// The most that what a filter remembers is raised by when a ramp is cancelled. It may be of a louder moment.
 const MOST_RAISE: f32 = 16.0;
+/// A ramp of equal power is made of this many straight pieces, which stay within 2 × 10⁻⁵ of it.
+const PIECES_OF_EQUAL_POWER: i64 = 128;
 
 #[derive(Clone, Copy)]
 pub(crate) struct GainEnvelope {
-    ramp: Ramp,
+    /// The ramps' value at the start of the next block.
+    pub value: f32,
     /// The source's gain at which `AL_MAX_GAIN` holds it back.
     limit: f32,
     /// `None` while the paths follow the ramp by themselves.
@@ -51,42 +54,61 @@ pub(crate) struct GainEnvelope {
 }
 
 impl GainEnvelope {
-    /// The factor on the signal.
-    fn at(&self, time: Duration) -> f32 {
-        self.ceiling.map_or(1.0, |ceiling| self.ramp.at(time).min(self.limit) / ceiling)
+    /// The factor on the signal at the start of the next block.
+    fn present(&self) -> f32 {
+        self.ceiling.map_or(1.0, |ceiling| self.value.min(self.limit) / ceiling)
     }
 
-    /// Multiplies the block that is about to be rendered. It has up to three parts: before, during and after the ramp.
-    pub fn apply(&self, block: &mut [f32], clock: &Clock) {
+    /// Multiplies the block that is about to be rendered: by a constant up to each ramp, and then by that ramp.
+    pub fn apply(&self, ramps: &RampQueue, block: &mut [f32], clock: &Clock) {
         let Some(ceiling) = self.ceiling else { return };
-        let ramp = &self.ramp;
         let most = self.limit / ceiling;
+        let length = block.len() as i64;
+        let ramps = ramps.remaining(clock.time(0));
+        let mut done = 0;
+        for (index, ramp) in ramps.iter().enumerate() {
+            // The ramp's ends in frames from the start of the block, and the part of it that lies within the block.
+            let start = clock.frames_until(ramp.start);
+            let end = clock.frames_until(ramp.end);
+            let next_start = ramps.get(index + 1).map_or(length, |next| clock.frames_until(next.start));
+            let first = start.clamp(done, length);
+            let last = end.min(next_start).clamp(first, length);
+            scale(&mut block[done as usize..first as usize], (ramp.from / ceiling).min(most));
 
-        // The ramp's ends in frames from the start of the block, and the part of it that lies within the block.
-        let start = clock.frames_until(ramp.start);
-        let end = clock.frames_until(ramp.end);
-        let first = start.clamp(0, block.len() as i64) as usize;
-        let last = end.max(start).clamp(0, block.len() as i64) as usize;
-
-        scale(&mut block[..first], (ramp.from / ceiling).min(most));
-        scale(&mut block[last..], (ramp.to / ceiling).min(most));
-
-        let value_at = |frame: usize| ramp.along((frame as i64 - start) as f32 / (end - start) as f32) / ceiling;
-        let mut gain = value_at(first);
-        let goal = value_at(last);
-        let frames = (last - first) as f32;
-        // Each frame multiplies the gain by `factor` and adds `increment`. A curve needs only one of the two.
-        let mut factor = 1.0;
-        let mut increment = 0.0;
-        if ramp.curve == Curve::Exponential && gain > 0.0 {
-            factor = (goal / gain).powf(frames.recip());
-        } else {
-            increment = (goal - gain) / frames;
+            let value_at = |frame: i64| ramp.along((frame - start) as f32 / (end - start) as f32) / ceiling;
+            let piece_frames = match ramp.curve {
+                Curve::EqualPower => ((end - start) / PIECES_OF_EQUAL_POWER).clamp(1, length),
+                Curve::Linear | Curve::Exponential => length,
+            };
+            for from in (first..last).step_by(piece_frames as usize) {
+                let to = last.min(from + piece_frames);
+                sweep(&mut block[from as usize..to as usize], [value_at(from), value_at(to)], ramp.curve, most);
+            }
+            done = last;
+            if done == length {
+                return;
+            }
         }
-        for sample in &mut block[first..last] {
-            *sample *= gain.min(most);
-            gain = gain * factor + increment;
+        if let Some(last) = ramps.last() {
+            scale(&mut block[done as usize..], (last.to / ceiling).min(most));
         }
+    }
+}
+
+/// Multiplies samples by a gain that goes from one value toward another, and is held to `most`.
+fn sweep(samples: &mut [f32], [mut gain, goal]: [f32; 2], curve: Curve, most: f32) {
+    let frames = samples.len() as f32;
+    // Each frame multiplies the gain by `factor` and adds `increment`. A curve needs only one of the two.
+    let mut factor = 1.0;
+    let mut increment = 0.0;
+    if curve == Curve::Exponential && gain > 0.0 {
+        factor = (goal / gain).powf(frames.recip());
+    } else {
+        increment = (goal - gain) / frames;
+    }
+    for sample in samples {
+        *sample *= gain.min(most);
+        gain = gain * factor + increment;
     }
 }
 
@@ -111,17 +133,21 @@ impl Voice {
     /// `attenuation` multiplies the direct path. Returns whether the paths may jump to their targets.
     pub fn follow_gain_ramp(&mut self, context: &RoutingContext, attenuation: f32) -> bool {
         let now = context.now;
-        if let Some(finished) = self.props.schedule.gain.take_if(|ramp| ramp.end + PATH_MEMORY <= now) {
-            self.props.motion.gain = finished.to;
+        if let Some(ramps) = &mut self.timing.ramps
+            && let Some(settled) = now.checked_sub(PATH_MEMORY)
+            && let Some(gain) = ramps.gain.finish(settled)
+        {
+            self.props.motion.gain = gain;
         }
-        let ramp = self.props.schedule.gain;
+        let ramps = self.timing.ramps.as_ref().map(|ramps| &ramps.gain).filter(|ramps| !ramps.is_empty());
+        let value = ramps.and_then(|ramps| ramps.at(now));
         let limit = (self.props.max_gain / attenuation).min(f32::MAX);
-        let wanted = ramp.map_or(self.props.motion.gain, |ramp| ramp.at(now));
+        let wanted = value.unwrap_or(self.props.motion.gain);
 
         // Where the last block left off. A ramp that is new, replaced or cancelled may start from somewhere else.
         let old_gain = self.routing.gain.min(limit);
-        let old_envelope = self.timing.envelope.map_or(1.0, |envelope| envelope.at(now));
-        let is_other_ramp = ramp != self.timing.envelope.map(|envelope| envelope.ramp);
+        let old_envelope = self.timing.envelope.map_or(1.0, |envelope| envelope.present());
+        let is_other_ramp = value != self.timing.envelope.map(|envelope| envelope.value);
         let difference = (old_gain * old_envelope - wanted.min(limit)).abs();
         let has_jumped = is_other_ramp && difference > SLIGHT * wanted + Ramp::FLOOR;
         if has_jumped && !self.routing.is_silent {
@@ -129,10 +155,10 @@ impl Voice {
         }
 
         // Share the next block's gain between the paths and the envelope.
-        let ceiling = ramp.and_then(|ramp| self.ceiling(&ramp, context, limit, old_envelope));
+        let ceiling = ramps.and_then(|ramps| self.ceiling(ramps, context, limit, old_envelope));
         self.routing.gain = ceiling.unwrap_or(wanted);
-        self.timing.envelope = ramp.map(|ramp| GainEnvelope { ramp, limit, ceiling });
-        let new_envelope = self.timing.envelope.map_or(1.0, |envelope| envelope.at(now));
+        self.timing.envelope = value.map(|value| GainEnvelope { value, limit, ceiling });
+        let new_envelope = self.timing.envelope.map_or(1.0, |envelope| envelope.present());
 
         // Silent paths have no sound to keep smooth. If the envelope rises from nothing, it is all the fade they need.
         if ceiling.is_some() && (self.routing.is_silent || old_gain == 0.0) {
@@ -156,9 +182,9 @@ impl Voice {
     }
 
     /// The ceiling for the next block, or `None` if an envelope would give the wrong sound.
-    fn ceiling(&self, ramp: &Ramp, context: &RoutingContext, limit: f32, old_envelope: f32) -> Option<f32> {
-        let earlier = ramp.at(context.now.saturating_sub(PATH_MEMORY));
-        let later = ramp.at(context.horizon());
+    fn ceiling(&self, ramps: &RampQueue, context: &RoutingContext, limit: f32, old_envelope: f32) -> Option<f32> {
+        let earlier = ramps.highest(context.now.saturating_sub(PATH_MEMORY)..=context.now);
+        let later = ramps.highest(context.now..=context.horizon());
         let highest = earlier.max(later);
         let ceiling = highest.min(limit);
         if ceiling <= f32::MIN_POSITIVE || self.is_bounded_unevenly(highest, limit) {
@@ -167,7 +193,7 @@ impl Voice {
 
         // The paths may still be on their way down from an earlier, higher gain, which a steep rise of the envelope
         // would raise too. That cannot happen if they are silent or have settled, or if the rise is gentle.
-        let present = ramp.at(context.now).min(limit);
+        let present = ramps.at(context.now)?.min(limit);
         let had_no_envelope = self.timing.envelope.is_some_and(|last| last.ceiling.is_none());
         let paths_trail_a_steep_rise = had_no_envelope && self.routing.gain > 0.0 && 4.0 * present < ceiling;
         let has_settled = context.now >= self.timing.settles && !paths_trail_a_steep_rise;

@@ -13,9 +13,6 @@ use fearless_simd::Simd;
 use ferral_dsp::kernels::{Block, FilterBank, Glide, boxed_array};
 use std::ops::Range;
 
-/// A shelf that is far from its target is designed this many times in the length of a ramp.
-const DESIGNS_A_RAMP: usize = 8;
-
 /// The channels that a waiting signal can belong to. Those of the voice that is being rendered are held apart, since
 /// the rest of that voice is borrowed.
 pub(crate) struct ChannelsSoFar<'a> {
@@ -156,11 +153,8 @@ impl FilterBatch {
             #[inline(always)]
             || {
                 let mut stride = to.frames;
-                if self.waiting[..self.count]
-                    .iter()
-                    .any(|waiting| channels.of(waiting).filters[waiting.first_path()].is_far_from_target())
-                {
-                    stride = (to.ramp_frames as usize / DESIGNS_A_RAMP + 1).next_multiple_of(4);
+                for waiting in &self.waiting[..self.count] {
+                    stride = channels.of(waiting).filters[waiting.first_path()].design_stride(stride, to.ramp_frames);
                 }
                 for start in (0..to.frames).step_by(stride) {
                     self.filter(simd, start..to.frames.min(start + stride), channels, to);

@@ -4,6 +4,7 @@
 use super::channel::PathSet;
 use super::scene::{Propagation, Scene};
 use super::voice::Voice;
+use crate::mixer::groups::GroupTree;
 use crate::mixer::slots::slot::MixerSlot;
 use crate::mixer::{Filter, MAX_SENDS, Props, SlotId, Spatialize};
 use ferral_dsp::kernels::{BLOCK, Glide, Step};
@@ -18,6 +19,7 @@ pub(crate) const SILENCE: f32 = 1e-5;
 pub(crate) struct RoutingContext<'a> {
     pub scenes: &'a [Scene],
     pub slots: &'a [MixerSlot],
+    pub groups: &'a GroupTree,
     pub panner: &'a Panner,
     /// The output's frames a second.
     pub rate: f64,
@@ -39,6 +41,8 @@ impl RoutingContext<'_> {
 enum RouteState {
     Current,
     Stale,
+    /// Only its group has changed, and smoothly. Its gains get new targets, and no more time to reach them.
+    Gliding,
     /// A send is fading out of one slot, to go to another. It is routed before each block until it has left.
     SwitchingSlots,
 }
@@ -127,9 +131,23 @@ impl Routing {
     /// Asks for the voice to be routed before its next block.
     #[inline(always)]
     pub fn invalidate(&mut self) {
-        if self.state == RouteState::Current {
+        if self.state != RouteState::SwitchingSlots {
             self.state = RouteState::Stale;
         }
+    }
+
+    /// Asks for the voice to follow its group through the next block, of `frames`.
+    pub fn glide_on(&mut self, frames: u32) {
+        if self.state == RouteState::Current {
+            self.state = RouteState::Gliding;
+            self.ramp_left = self.ramp_left.max(frames);
+        }
+    }
+
+    /// The frames in which its gains reach the targets that are being set.
+    #[inline(always)]
+    fn frames_to_target(&self, snap: bool) -> u32 {
+        if snap { 0 } else { self.ramp_left.max(1) }
     }
 
     pub fn mark_current(&mut self) {
@@ -162,7 +180,7 @@ impl SendTarget {
 impl Voice {
     pub fn route(&mut self, context: &RoutingContext) {
         // A send that is leaving its slot has to arrive at silence, however often the source moves.
-        if self.routing.state != RouteState::SwitchingSlots {
+        if !matches!(self.routing.state, RouteState::SwitchingSlots | RouteState::Gliding) {
             self.routing.ramp_left = context.ramp_frames;
         }
         self.routing.state = RouteState::Current;
@@ -182,6 +200,20 @@ impl Voice {
         }
         if snap {
             self.channels.iter_mut().for_each(|channel| channel.snap());
+            if let Some(frames) = self.props.group.and_then(|group| context.groups.frames_of_glide(group)) {
+                self.set_out_with_group(context, &propagation, frames);
+            }
+        }
+    }
+
+    /// A voice that has jumped to its gains while its group's gain moves follows that from its first block.
+    #[cold]
+    #[inline(never)]
+    fn set_out_with_group(&mut self, context: &RoutingContext, propagation: &Propagation, frames: u32) {
+        self.routing.ramp_left = frames;
+        self.route_direct(context, propagation, false);
+        if self.routing.has_sends {
+            self.route_sends(context, propagation, false);
         }
     }
 
@@ -189,14 +221,18 @@ impl Voice {
     fn route_step(&mut self, context: &RoutingContext, propagation: &Propagation) {
         // The Doppler shift is the last to be known, so the slow division is kept from having to wait for it.
         let rate_ratio = f64::from(self.playhead.rate) / context.rate;
-        self.routing.speed = rate_ratio * f64::from(self.props.group_pitch) * f64::from(propagation.doppler);
+        let group_pitch = self.props.group.map_or(1.0, |group| context.groups.pitch(group));
+        self.routing.speed = rate_ratio * f64::from(group_pitch) * f64::from(propagation.doppler);
         self.playhead.step = Step::of(self.routing.speed * f64::from(self.props.motion.pitch));
     }
 
     /// Sets the targets of the direct path. If the gains are going to `snap` to them, so does the filter.
     #[inline(always)]
     fn route_direct(&mut self, context: &RoutingContext, propagation: &Propagation, snap: bool) {
-        let direct = propagation.direct(&self.props, self.routing.gain);
+        let mut direct = propagation.direct(&self.props, self.routing.gain);
+        if let Some(group) = self.props.group {
+            direct = context.groups.direct(group, direct, self.routing.frames_to_target(snap));
+        }
         let aim = propagation.aim(self.layout, &self.props.spread);
         let is_heard = direct.gain > SILENCE && !self.standing.is_virtual();
         if direct.gain_hf != 1.0 || direct.gain_lf != 1.0 {
@@ -223,7 +259,7 @@ impl Voice {
         let mut targets = [SendTarget::SILENT; MAX_SENDS];
         for (send, target) in targets.iter_mut().enumerate() {
             if let Some(slot) = self.props.sends[send].slot {
-                *target = self.connect_send(send, slot, context, propagation);
+                *target = self.connect_send(send, slot, context, propagation, snap);
             }
         }
         let aim = propagation.aim(self.layout, &self.props.spread);
@@ -252,6 +288,7 @@ impl Voice {
         slot: SlotId,
         context: &RoutingContext,
         propagation: &Propagation,
+        snap: bool,
     ) -> SendTarget {
         let Some(effect) = context.slots.get(usize::from(slot.0)).and_then(|slot| slot.effect_input.as_ref()) else {
             return SendTarget::SILENT;
@@ -268,7 +305,12 @@ impl Voice {
             routing.ramp_left = context.ramp_frames;
         }
         let own_filter = self.props.sends[send].filter;
-        let filter = propagation.send(&self.props, routing.gain, own_filter, effect.room.as_ref(), effect.send_auto);
+        let mut filter =
+            propagation.send(&self.props, routing.gain, own_filter, effect.room.as_ref(), effect.send_auto);
+        if let Some(group) = self.props.group {
+            let (gain, _) = context.groups.on_way_to(group, Some(slot), context.slots, routing.frames_to_target(snap));
+            filter = filter.amplified(gain);
+        }
         self.standing.loudness = self.standing.loudness.max(filter.gain);
         let is_heard = filter.gain > SILENCE && !self.standing.is_virtual();
         let mask = if is_heard { effect.mask } else { 0 };

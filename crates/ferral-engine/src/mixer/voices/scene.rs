@@ -218,7 +218,7 @@ impl Propagation<'_> {
     #[inline(always)]
     fn through(&self, props: &Props, filter: Filter, gain: f32, unbounded: f32, gain_hf: f32) -> Filter {
         let bounded = at_most(if gain > props.min_gain { gain } else { props.min_gain }, props.max_gain);
-        let gain = bounded * unbounded * filter.gain * props.group_gain * self.listener_gain;
+        let gain = bounded * unbounded * filter.gain * self.listener_gain;
         Filter {
             gain: if gain > 0.0 { at_most(gain, GAIN_LIMIT) } else { 0.0 },
             gain_hf: at_most(at_most(gain_hf, 1.0) * filter.gain_hf, Filter::MAX_BAND_GAIN),

@@ -9,6 +9,8 @@ use ferral_dsp::kernels::{Biquad, Corner, FilterBank, FilterMemory, Glide, Secti
 
 /// `AL_LOWPASS_GAINHF` and `AL_HIGHPASS_GAINLF` are the gains at these frequencies.
 const CORNERS: [f32; 2] = [5000.0, 250.0];
+/// A shelf that is far from its target is designed this many times in the length of a ramp.
+const DESIGNS_A_RAMP: usize = 8;
 const FLAT: [f32; 2] = [1.0; 2];
 /// In the time of one ramp, a gain moves by at most 1, and by at most this many times its own size.
 const STEEPEST: f32 = 7.0;
@@ -88,11 +90,15 @@ impl ShelfPair {
         self.gains == FLAT && self.targets == FLAT && self.ringing() == [0; 2]
     }
 
-    /// Whether a shelf has so far to go that it must be designed several times in a block.
+    /// The frames from one design to the next: `usual`, unless a shelf has far to go.
     #[inline(always)]
-    pub fn is_far_from_target(&self) -> bool {
+    pub fn design_stride(&self, usual: usize, ramp_frames: u32) -> usize {
         let is_far = |gain: f32, target: f32| gain > WIDEST_STRIDE * target || target > WIDEST_STRIDE * gain;
-        is_far(self.gains[0], self.targets[0]) || is_far(self.gains[1], self.targets[1])
+        if is_far(self.gains[0], self.targets[0]) || is_far(self.gains[1], self.targets[1]) {
+            (ramp_frames as usize / DESIGNS_A_RAMP + 1).next_multiple_of(4)
+        } else {
+            usual
+        }
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::route::Routing;
 use super::schedule::Timing;
 use crate::mixer::handover::intrusive_stack::{IntrusiveStack, Stackable};
 use crate::mixer::handover::progress::ProgressReport;
-use crate::mixer::{Cue, Motion, Progress, Props, Row};
+use crate::mixer::{Cue, Motion, Progress, Props, Ramps, Row};
 use ferral_dsp::kernels::Hint;
 use ferral_dsp::pcm::Channels;
 use ferral_dsp::spatial::Aim;
@@ -124,6 +124,13 @@ impl Voice {
         self.standing.priority = props.priority;
         self.routing.read_props(props, self.layout);
         self.routing.is_scheduled = self.has_schedule();
+    }
+
+    /// Takes new ramps, and leaves its old ones for a calling thread to drop.
+    pub fn swap_ramps(&mut self, ramps: &mut Option<Box<Ramps>>) {
+        std::mem::swap(&mut self.timing.ramps, ramps);
+        self.routing.is_scheduled = self.has_schedule();
+        self.routing.invalidate();
     }
 
     #[inline(always)]

@@ -45,6 +45,25 @@ impl SourceView<'_> {
         }
     }
 
+    /// Gives its voice its ramps, at once or with its other deferred changes.
+    pub(super) fn publish_ramps(&mut self) {
+        if self.is_deferring() {
+            self.deferred_props();
+            self.source.deferred.has_ramps = true;
+        } else {
+            self.hand_ramps_over();
+        }
+    }
+
+    #[inline]
+    pub(super) fn hand_ramps_over(&mut self) {
+        if self.source.is_scheduled
+            && let Some(ramps) = &self.source.ramps
+        {
+            self.shared.mixer.set_ramps(self.id.row(), ramps);
+        }
+    }
+
     #[inline(always)]
     fn is_deferring(&self) -> bool {
         self.context.is_deferring && (self.source.deferred.is_open || self.source.state == SourceState::Playing)
@@ -75,6 +94,9 @@ impl SourceView<'_> {
         }
         deferred.is_open = false;
         deferred.beyond_motion = false;
+        if std::mem::take(&mut deferred.has_ramps) {
+            self.hand_ramps_over();
+        }
     }
 }
 

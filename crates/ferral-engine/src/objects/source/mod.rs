@@ -11,6 +11,6 @@ pub mod queue;
 mod queueing;
 pub mod record;
 pub mod schedule;
-mod sends;
+pub mod sends;
 pub mod transport;
 pub mod view;

@@ -5,10 +5,11 @@ use super::record::{SourceRecord, SourceState};
 use super::transport::Transport;
 use super::view::SourceView;
 use crate::Result;
-use crate::mixer::{AuxSend, Props, Schedule, SlotId};
+use crate::mixer::{AuxSend, Props, SlotId};
 use crate::objects::context::ContextView;
 use crate::objects::ids::{BufferId, GroupId, SourceId};
 use crate::property::{AMOUNT, FINITE, Rule};
+use std::time::Duration;
 
 /// How a sound is played once.
 #[derive(Clone, Copy)]
@@ -24,6 +25,11 @@ pub struct OneShot {
 
 impl ContextView<'_> {
     pub fn fire_and_forget(&mut self, buffer: BufferId, shot: OneShot) -> Result {
+        self.fire_and_forget_at(buffer, shot, Duration::ZERO)
+    }
+
+    /// At a time of the device's clock, exact to the frame. One in the past means now.
+    pub fn fire_and_forget_at(&mut self, buffer: BufferId, shot: OneShot, time: Duration) -> Result {
         let (props, group) = self.props_of(shot)?;
         let sound = self.shared.buffers.get(buffer)?;
         sound.check_playable()?;
@@ -43,7 +49,7 @@ impl ContextView<'_> {
         source.set_group(group)?;
         source.set_buffer(Some(buffer))?;
         source.shared.buffers.let_go(source.source.queue.entries[0].buffer.take());
-        source.obey(Transport::PLAY);
+        source.obey(Transport::Play(time));
         Ok(())
     }
 
@@ -52,7 +58,7 @@ impl ContextView<'_> {
         let mut group = None;
         if let Some(like) = shot.like {
             let source = self.source(like)?;
-            props = Props { looping: false, schedule: Schedule::default(), ..*source.props() };
+            props = Props { looping: false, stop_time: None, ..*source.props() };
             props.motion.gain = source.gain();
             props.motion.pitch = source.pitch();
             group = source.group();

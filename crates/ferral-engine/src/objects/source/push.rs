@@ -15,9 +15,9 @@ impl ContextView<'_> {
 }
 
 impl SourceView<'_> {
-    /// Its own pitch and its group's together.
+    /// Its own pitch and its groups' together.
     pub(crate) fn pitch_in_force(&self) -> f64 {
-        f64::from(self.pitch()) * f64::from(self.props().group_pitch)
+        f64::from(self.pitch()) * self.shared.groups.pitch_in_force(self.group(), self.shared.now())
     }
 
     /// The position that is coming out of the speakers, if it is playing or paused.

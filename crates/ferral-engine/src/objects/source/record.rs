@@ -1,7 +1,7 @@
 //! The stored state of a source.
 
 use super::queue::BufferQueue;
-use crate::mixer::{Position, Props, SceneId};
+use crate::mixer::{Position, Props, Ramps, SceneId};
 use crate::objects::ids::GroupId;
 use std::time::Duration;
 
@@ -35,6 +35,8 @@ pub(crate) struct DeferredProps {
     pub is_open: bool,
     /// Whether it differs from the row in more than its `Motion`.
     pub beyond_motion: bool,
+    /// Whether the source's ramps have changed too.
+    pub has_ramps: bool,
     /// Whether the source is in its context's list of those with deferred changes.
     pub is_listed: bool,
 }
@@ -72,6 +74,9 @@ pub(crate) struct SourceRecord {
     /// The mixer is given the sum of these two.
     pub own_rolloff: f32,
     pub added_rolloff: f32,
+    /// The time at which its schedule stands still, while it `is_held`.
+    pub held_since: Duration,
+    pub ramps: Option<Box<Ramps>>,
 }
 
 impl SourceRecord {
@@ -94,6 +99,8 @@ impl SourceRecord {
             group: None,
             own_rolloff: 1.0,
             added_rolloff: 0.0,
+            held_since: Duration::ZERO,
+            ramps: None,
         }
     }
 }

@@ -22,7 +22,7 @@ impl Filter {
 }
 
 #[inline]
-fn check_filter(filter: Filter) -> Result {
+pub(crate) fn check_filter(filter: Filter) -> Result {
     FILTER_GAINS.check([filter.gain, filter.gain_hf, filter.gain_lf]).map(drop)
 }
 

@@ -141,6 +141,12 @@ impl SourceView<'_> {
         }
     }
 
+    pub(crate) fn stop_if_active(&mut self) {
+        if self.is_active() {
+            self.halt(SourceState::Stopped);
+        }
+    }
+
     fn enter(&mut self, state: SourceState) {
         if std::mem::replace(&mut self.source.state, state) == state || self.source.is_one_shot {
             return;
@@ -187,6 +193,7 @@ impl SourceView<'_> {
     fn restart(&mut self, start: Duration) {
         self.end_play();
         self.cancel_stop();
+        self.carry_schedule_to(self.shared.now());
         let position = self.source.seek.take().and_then(|(unit, amount)| self.locate(unit, amount));
         self.start_stream();
         let span = self.source.queue.span();
@@ -257,6 +264,7 @@ impl SourceView<'_> {
         };
         let cue = Cue { scene: self.source.scene, format, head, link, position, fade_in, start: self.source.start };
         self.shared.mixer.play(self.id.row(), cue);
+        self.hand_ramps_over();
     }
 
     #[cold]
@@ -278,7 +286,7 @@ impl SourceView<'_> {
     /// How fast the output takes the source's file, at the highest pitch that the source has or is ramping to.
     fn appetite(&self) -> Appetite {
         let _mode = NoTraps::enter();
-        let pitch = f64::from(self.pitch().max(self.motion().pitch)) * f64::from(self.props().group_pitch);
+        let pitch = self.highest_pitch();
         let file_rate = self.source.queue.file.as_ref().map_or(0, |file| file.rate());
         Appetite::new(f64::from(file_rate) * pitch, self.shared.mixer.output().rate, self.shared.host.buffer_frames())
     }
@@ -320,7 +328,7 @@ impl ContextView<'_> {
         self.check_sources(ids.clone())?;
         match command {
             Transport::Play(_) if ids.len() > 1 => self.start_together(ids.clone()),
-            Transport::Pause if ids.len() > 1 => self.take_voices_together(ids.clone()),
+            Transport::Pause if ids.len() > 1 => _ = self.take_voices_together(ids.clone()),
             _ => {}
         }
         for id in ids {
@@ -337,12 +345,14 @@ impl ContextView<'_> {
     }
 
     /// Takes the voices of sources that are about to pause, all at their places after one and the same render. The
-    /// mixer may finish another at any moment, and layers of music would then resume a block apart.
-    pub(crate) fn take_voices_together(&mut self, ids: impl Iterator<Item = SourceId>) {
+    /// mixer may finish another at any moment, and layers of music would then resume a block apart. Returns the time
+    /// at which they stand.
+    pub(crate) fn take_voices_together(&mut self, ids: impl Iterator<Item = SourceId>) -> Duration {
         let ids: Vec<SourceId> = ids.collect();
         let status = Arc::clone(self.shared.mixer.status());
+        let mut time = status.clock();
         for ids in ids.chunks(MOST_READ_TOGETHER) {
-            status.with_clock(|| {
+            (_, time) = status.with_clock(|| {
                 for id in ids {
                     if let Some(mut source) = self.find_any_source(*id) {
                         source.catch_up();
@@ -357,6 +367,7 @@ impl ContextView<'_> {
                 source.take_voice();
             }
         }
+        time
     }
 
     /// Gives the sources that still wait for them their voices. One whose file has failed stops.

@@ -22,10 +22,12 @@ public final class FERRALPushStreams {
     public static final int AL_PUSH_SAFE_FILL_FERRAL = 0xFE34;
     public static final int AL_PUSH_HEARD_FERRAL = 0xFE35;
     public static final int AL_PUSH_TARGET_FERRAL = 0xFE36;
+    public static final int AL_PUSH_DROPPED_FERRAL = 0xFE37;
 
     private static final Function STREAM = new Function('v', "alBufferPushStreamFERRAL", "iiii");
     private static final Function FRAMES = new Function('i', "alPushFramesFERRAL", "ipi");
     private static final Function PLANES = new Function('i', "alPushPlanesFERRAL", "ipi");
+    private static final Function END = new Function('v', "alEndPushStreamFERRAL", "i");
     private static final Function CLEAR = new Function('v', "alClearPushStreamFERRAL", "i");
     private static final Function TARGET = new Function('v', "alPushStreamTargetFERRAL", "ii");
     private static final Function GET = new Function('l', "alGetPushStreamFERRAL", "ii");
@@ -58,6 +60,11 @@ public final class FERRALPushStreams {
             }
             return (int) PLANES.call(buffer, addresses.address(), frames);
         }
+    }
+
+    /** Marks the end of a phrase or a video, which then plays out whole and is no underrun. */
+    public static void alEndPushStreamFERRAL(int buffer) {
+        END.call(buffer);
     }
 
     /** Drops what has been pushed and not yet mixed. */

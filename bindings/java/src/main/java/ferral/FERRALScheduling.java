@@ -9,11 +9,13 @@ import java.nio.IntBuffer;
 public final class FERRALScheduling {
     public static final int AL_RAMP_LINEAR_FERRAL = 0xFE40;
     public static final int AL_RAMP_EXPONENTIAL_FERRAL = 0xFE41;
+    public static final int AL_RAMP_EQUAL_POWER_FERRAL = 0xFE42;
 
     private static final Function STOP = new Function('v', "alSourceStopAtTimeFERRAL", "il");
     private static final Function STOP_ALL = new Function('v', "alSourceStopAtTimevFERRAL", "ipl");
     private static final Function RAMP = new Function('v', "alSourceRampFERRAL", "iiifll");
     private static final Function RAMP_ALL = new Function('v', "alSourceRampvFERRAL", "ipiipll");
+    private static final Function RAMP_GROUP = new Function('v', "alGroupRampFERRAL", "iiifll");
 
     private FERRALScheduling() {}
 
@@ -27,7 +29,7 @@ public final class FERRALScheduling {
         STOP_ALL.call(sources.remaining(), Direct.address(sources), time);
     }
 
-    /** Takes {@code AL_GAIN} or {@code AL_PITCH} from the value in force to {@code target}, between two times. */
+    /** Takes {@code AL_GAIN} or {@code AL_PITCH} to {@code target}, between two times. Ramps that do not overlap are queued. */
     public static void alSourceRampFERRAL(int source, int param, int curve, float target, long start, long end) {
         RAMP.call(source, param, curve, bits(target), start, end);
     }
@@ -36,5 +38,10 @@ public final class FERRALScheduling {
     public static void alSourceRampvFERRAL(IntBuffer sources, int param, int curve, FloatBuffer targets, long start, long end) {
         int count = sources.remaining();
         RAMP_ALL.call(count, Direct.address(sources), param, curve, Direct.address(targets, count), start, end);
+    }
+
+    /** Ramps a group's {@code AL_GAIN} or {@code AL_PITCH}, as for a source. */
+    public static void alGroupRampFERRAL(int group, int param, int curve, float target, long start, long end) {
+        RAMP_GROUP.call(group, param, curve, bits(target), start, end);
     }
 }

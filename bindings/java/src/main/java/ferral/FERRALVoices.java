@@ -2,7 +2,10 @@ package ferral;
 
 import static ferral.Function.bits;
 import static org.lwjgl.system.MemoryUtil.memAddress;
+import static org.lwjgl.system.MemoryUtil.memFree;
+import static org.lwjgl.system.MemoryUtil.memUTF8;
 
+import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import org.lwjgl.system.MemoryStack;
@@ -24,6 +27,10 @@ public final class FERRALVoices {
     private static final Function GET_FLOAT = new Function('v', "alGetGroupfFERRAL", "iip");
     private static final Function GET_INT = new Function('v', "alGetGroupiFERRAL", "iip");
     private static final Function FIRE = new Function('v', "alFireAndForgetFERRAL", "iipff");
+    private static final Function FIRE_AT_TIME = new Function('v', "alFireAndForgetAtTimeFERRAL", "iipffl");
+    private static final Function STOP = new Function('v', "alGroupStopFERRAL", "i");
+    private static final Function DUCK = new Function('v', "alGroupDuckFERRAL", "iifff");
+    private static final Function PRESET = new Function('v', "alEffectPresetFERRAL", "ip");
 
     private FERRALVoices() {}
 
@@ -65,7 +72,7 @@ public final class FERRALVoices {
         SET_FLOAT.call(group, param, bits(value));
     }
 
-    /** Sets {@code AL_GROUP_PAUSED_FERRAL}. */
+    /** Sets {@code AL_GROUP_PAUSED_FERRAL}, {@code AL_GROUP_FERRAL}, {@code AL_DIRECT_FILTER} or {@code AL_VOICE_BUDGET_FERRAL}. */
     public static void alGroupiFERRAL(int group, int param, int value) {
         SET_INT.call(group, param, value);
     }
@@ -76,6 +83,16 @@ public final class FERRALVoices {
 
     public static int alGetGroupiFERRAL(int group, int param) {
         return read(GET_INT, group, param);
+    }
+
+    /** Stops all that plays in a group and below it, fired sounds included. */
+    public static void alGroupStopFERRAL(int group) {
+        STOP.call(group);
+    }
+
+    /** Lowers a group to {@code gain} while the group {@code by} has sound. Times are in seconds. A {@code by} of 0 ends that. */
+    public static void alGroupDuckFERRAL(int group, int by, float gain, float attack, float release) {
+        DUCK.call(group, by, bits(gain), bits(attack), bits(release));
     }
 
     /**
@@ -90,6 +107,29 @@ public final class FERRALVoices {
     public static void alFireAndForgetFERRAL(int buffer, int like, float x, float y, float z, float gain, float pitch) {
         try (MemoryStack stack = MemoryStack.stackPush()) {
             alFireAndForgetFERRAL(buffer, like, stack.floats(x, y, z), gain, pitch);
+        }
+    }
+
+    /** Fires a sound at a time of {@code ALC_DEVICE_CLOCK_SOFT}, in nanoseconds. */
+    public static void alFireAndForgetAtTimeFERRAL(int buffer, int like, FloatBuffer position, float gain, float pitch, long time) {
+        FIRE_AT_TIME.call(buffer, like, position == null ? 0 : Direct.address(position, 3), bits(gain), bits(pitch), time);
+    }
+
+    /** Likewise, at a position. */
+    public static void alFireAndForgetAtTimeFERRAL(int buffer, int like, float x, float y, float z, float gain, float pitch, long time) {
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            alFireAndForgetAtTimeFERRAL(buffer, like, stack.floats(x, y, z), gain, pitch, time);
+        }
+    }
+
+    /** Makes an effect the EAX reverb of a standard preset, such as "cave". */
+    public static void alEffectPresetFERRAL(int effect, CharSequence name) {
+        if (name.chars().anyMatch(letter -> letter == 0)) throw new IllegalArgumentException("a name cannot hold NUL");
+        ByteBuffer text = memUTF8(name);
+        try {
+            PRESET.call(effect, memAddress(text));
+        } finally {
+            memFree(text);
         }
     }
 

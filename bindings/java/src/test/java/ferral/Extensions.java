@@ -31,6 +31,7 @@ import org.lwjgl.BufferUtils;
 import org.lwjgl.openal.AL;
 import org.lwjgl.openal.ALC;
 import org.lwjgl.openal.ALUtil;
+import org.lwjgl.openal.EXTEfx;
 import org.lwjgl.openal.EXTFloat32;
 import org.lwjgl.openal.SOFTPauseDevice;
 
@@ -193,6 +194,36 @@ public final class Extensions {
         expect(!alIsGroupFERRAL(spare), "the group is still there");
     }
 
+    private static void mixesAGameInBuses() {
+        int[] hertz = {500, 700};
+        int master = alGenGroupsFERRAL(), music = alGenGroupsFERRAL(), speech = alGenGroupsFERRAL(), actor = alGenSources();
+        alGroupiFERRAL(music, AL_GROUP_FERRAL, master);
+        alSourcei(playing(toneBuffer(500)), AL_GROUP_FERRAL, music);
+        alSourcei(actor, AL_GROUP_FERRAL, speech);
+        alGroupRampFERRAL(master, AL_GAIN, AL_RAMP_EQUAL_POWER_FERRAL, 0.8f, 0, NANOS_A_TENTH);
+        alGroupDuckFERRAL(music, speech, 0.25f, 0.02f, 0.05f);
+        alFireAndForgetAtTimeFERRAL(toneBuffer(700), actor, -1, 0, 0, 0.5f, 1, 5 * NANOS_A_TENTH / 2);
+        expectGains(hertz, 0.8, 0);
+        expectGains(hertz, 0.2, 0.5);
+        alGroupStopFERRAL(speech);
+        expectGains(hertz, 0.8, 0);
+        int effect = EXTEfx.alGenEffects();
+        alEffectPresetFERRAL(effect, "concert hall");
+        expectEqual(EXTEfx.alGetEffectf(effect, EXTEfx.AL_EAXREVERB_DECAY_TIME), 3.92f);
+    }
+
+    private static void endsAPhrase() {
+        int stream = alGenBuffers();
+        alBufferPushStreamFERRAL(stream, AL_FORMAT_MONO16, RATE, RATE);
+        alPushFramesFERRAL(stream, tones(0.25, 500));
+        alEndPushStreamFERRAL(stream);
+        playing(stream);
+        expectGains(new int[] {500}, 1);
+        expectGains(new int[] {500}, 0);
+        expectEqual(alGetPushStreamFERRAL(stream, AL_PUSH_UNDERRUNS_FERRAL), 0L);
+        expectEqual(alGetPushStreamFERRAL(stream, AL_PUSH_DROPPED_FERRAL), 0L);
+    }
+
     private static void metersAndTapsTheMix() {
         expect(alcTapFERRAL(device, RATE), "no tap");
         playing(toneBuffer(500));
@@ -244,6 +275,8 @@ public final class Extensions {
         scene("scheduling", Extensions::stopsAndRampsOnTheClock);
         scene("a voice budget", Extensions::keepsToABudget);
         scene("groups, and fire and forget", Extensions::playsGroupsAndForgets);
+        scene("groups as buses", Extensions::mixesAGameInBuses);
+        scene("the end of a phrase", Extensions::endsAPhrase);
         scene("meters and the tap", Extensions::metersAndTapsTheMix);
         scene("device state", Extensions::reportsTheStateOfADevice);
         scene("info", Extensions::listsTheSettings);

@@ -1,5 +1,7 @@
 //! A push stream: a ring that a program fills from its own thread, and that a voice empties on the mixer's.
 
+mod backlog;
+mod drain;
 mod drift;
 mod reader;
 mod trail;
@@ -7,9 +9,10 @@ mod trail;
 pub use trail::Trail;
 
 use crate::mixer::StreamSource;
+use drain::RingDrain;
 use ferral_dsp::kernels::MAX_TAPS;
 use ferral_dsp::pcm::{Encoding, Format, OutOfMemory};
-use reader::{PushReader, RingDrain};
+use reader::PushReader;
 use ringbuf::traits::{Producer, Split};
 use ringbuf::{HeapProd, HeapRb};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -36,9 +39,13 @@ pub struct PushStream {
 struct PushShared {
     /// The mixer only tries this lock. Others hold it for a moment, to clear the stream or to start a play.
     drain: Mutex<RingDrain>,
-    /// The frames that have left the ring, played or cleared.
+    /// The frames that have left the ring: played, cleared or dropped.
     taken: AtomicU64,
     underruns: AtomicU64,
+    /// The frames that have been skipped to catch up.
+    dropped: AtomicU64,
+    /// The count of pushed frames at the last marked end. All that lies before that is in the ring or has left it.
+    end: AtomicU64,
     /// The fill that drift correction holds, or 0.
     target: AtomicU32,
 }
@@ -74,7 +81,14 @@ impl PushStream {
     pub fn new(format: Format, length: usize) -> Result<Self, OutOfMemory> {
         let (ring, rest) = HeapRb::try_new(length * format.block_bytes() as usize).map_err(|_| OutOfMemory)?.split();
         let drain = RingDrain::new(rest, &format, fade_frames(&format).min(length));
-        let shared = PushShared { drain: drain.into(), taken: 0.into(), underruns: 0.into(), target: 0.into() };
+        let shared = PushShared {
+            drain: drain.into(),
+            taken: 0.into(),
+            underruns: 0.into(),
+            dropped: 0.into(),
+            end: 0.into(),
+            target: 0.into(),
+        };
         Ok(Self { format, length, ring: ring.into(), pushed: 0.into(), refused: 0.into(), shared: shared.into() })
     }
 
@@ -111,6 +125,12 @@ impl PushStream {
         count
     }
 
+    /// Marks the end of a phrase: what has been pushed plays out whole, and running dry there is no underrun.
+    pub fn end(&self) {
+        let _no_push = lock(&self.ring);
+        self.shared.end.store(self.pushed.load(Relaxed), Release);
+    }
+
     /// Drops all that is buffered. What is playing fades out.
     pub fn clear(&self) {
         let mut drain = lock(&self.shared.drain);
@@ -123,7 +143,7 @@ impl PushStream {
         lock(&self.shared.drain).was_cleared
     }
 
-    /// The frames that have left the ring, played or cleared.
+    /// The frames that have left the ring: played, cleared or dropped.
     pub fn taken(&self) -> u64 {
         self.shared.taken.load(Acquire)
     }
@@ -138,6 +158,10 @@ impl PushStream {
 
     pub fn underruns(&self) -> u64 {
         self.shared.underruns.load(Relaxed)
+    }
+
+    pub fn dropped(&self) -> u64 {
+        self.shared.dropped.load(Relaxed)
     }
 
     pub fn refused(&self) -> u64 {
