@@ -62,6 +62,8 @@ typedef struct {
     double pitch;         // [1], around which moving voices are spread by a major third each way
     const char *resampler;  // how its name starts [the default]
     bool filtered, deferred, direct;
+    int groups;           // each within the last and with a filter, among which the voices are shared [none]
+    bool fading;          // the outermost group ramps all the time
 
     Supply supply;
     const char *format;   // after AL_FORMAT_ [MONO16]
@@ -166,7 +168,8 @@ Run call_from_java(const Scene *scene, const char *library);
     F(alSource3f) F(alSource3fDirect) F(alGetSourcei) F(alSourcePlay) F(alSourceStop) F(alSourceQueueBuffers) \
     F(alSourceUnqueueBuffers) F(alGenFilters) F(alFilteri) F(alFilterf) F(alGenEffects) F(alEffecti) F(alEffectf) \
     F(alGenAuxiliaryEffectSlots) F(alAuxiliaryEffectSloti) F(alBufferPushStreamFERRAL) F(alPushFramesFERRAL) \
-    F(alGetPushStreamFERRAL) F(alVoiceBudgetFERRAL) F(alIsExtensionPresent) F(alBufferFileFERRAL)
+    F(alGetPushStreamFERRAL) F(alGenGroupsFERRAL) F(alGroupiFERRAL) F(alGroupRampFERRAL) \
+    F(alVoiceBudgetFERRAL) F(alIsExtensionPresent) F(alBufferFileFERRAL)
 #define POINTER_TO(name) __typeof__(name) *name;
 extern struct Api { EACH_FUNCTION(POINTER_TO) } api;
 

@@ -18,6 +18,8 @@ const Scene SCENES[] = {
     {"voices", "256 still", .still = true},
     {"voices", "256 still at the device's rate", .still = true, .data_rate = 48000},
     {"voices", "256 filtered", .filtered = true, .charted = true},
+    {"voices", "256 in 8 nested, filtered groups", .groups = 8, .ferral_only = true},
+    {"voices", "256 in those groups, fading", .groups = 8, .fading = true, .ferral_only = true},
     {"voices", "1,000", .voices = 1000},
     {"voices", "16,000", .voices = 16000, .charted = true},
     {"voices", "10,000, budget 256, 1,000 move", .voices = 10000, .budget = 256, .movers = 1000, .ferral_only = true},

@@ -27,7 +27,7 @@ static size_t block_bytes, output_bytes;
 static ALCdevice *device;
 static ALCcontext *context;
 static ALenum format;
-static ALuint *sounds, *slots, effect, filter, mute;
+static ALuint *sounds, *slots, *groups, effect, filter, mute;
 static ALint resampler;
 static EaxFunction eax_set;
 
@@ -60,6 +60,7 @@ void prepare(const Scene *chosen, int blocks) {
     output = touched(output_bytes = blocks * block_bytes);
     sounds = touched(scene.sounds * sizeof *sounds);
     slots = touched(scene.slots * sizeof *slots);
+    groups = touched(scene.groups * sizeof *groups);
     voices = touched(scene.voices * sizeof *voices);
     for (Voice *voice = voices; voice < voices + scene.voices; voice++) {
         float angle = between(0, 2 * M_PI), distance = between(3, 15);
@@ -192,6 +193,7 @@ static void start_voice(int index) {
     api.alSourcef(voice->source, AL_GAIN, 1 / sqrtf((float)scene.voices));
     api.alSourcef(voice->source, AL_PITCH, voice->pitch);
     if (scene.resampler) api.alSourcei(voice->source, AL_SOURCE_RESAMPLER_SOFT, resampler);
+    if (scene.groups) api.alSourcei(voice->source, AL_GROUP_FERRAL, (ALint)groups[index % scene.groups]);
     if (scene.filtered) api.alFilterf(filter, AL_LOWPASS_GAINHF, voice->brightness);
     if (scene.filtered || scene.wet_only) api.alSourcei(voice->source, AL_DIRECT_FILTER, (ALint)(mute ? mute : filter));
     for (int send = 0; send < scene.slots && send < MOST_SENDS; send++)
@@ -219,6 +221,17 @@ static ALuint low_pass(float gain) {
     return name;
 }
 
+static void nest_groups(void) {
+    ALuint muffle = low_pass(1);
+    api.alFilterf(muffle, AL_LOWPASS_GAINHF, 0.8f);
+    api.alGenGroupsFERRAL(scene.groups, groups);
+    for (int i = 0; i < scene.groups; i++) {
+        api.alGroupiFERRAL(groups[i], AL_GROUP_FERRAL, i ? (ALint)groups[i - 1] : 0);
+        api.alGroupiFERRAL(groups[i], AL_DIRECT_FILTER, (ALint)muffle);
+    }
+    if (scene.fading) api.alGroupRampFERRAL(groups[0], AL_GAIN, AL_RAMP_EQUAL_POWER_FERRAL, 0.5f, 0, 60000000000);
+}
+
 static void load_effect(void) {
     for (int i = 0; i < scene.slots; i++) api.alAuxiliaryEffectSloti(slots[i], AL_EFFECTSLOT_EFFECT, (ALint)effect);
 }
@@ -238,6 +251,7 @@ void populate(void) {
     api.alGenBuffers(scene.sounds, sounds);
     for (int i = 0; i < scene.sounds; i++) upload(i);
     if (scene.budget) api.alVoiceBudgetFERRAL(scene.budget);
+    if (scene.groups) nest_groups();
     if (scene.resampler) resampler = find_resampler();
     if (scene.filtered) filter = low_pass(1);
     if (scene.wet_only) mute = low_pass(0);
