@@ -113,8 +113,11 @@ impl Mixer {
         }
     }
 
-    /// Fills `out` with the next frames, interleaved. The caller has denormals flushed to zero, where that can be done.
+    /// Fills `out` with the next frames, interleaved, for a device that plays in real time and so finds the caches cold.
+    /// The caller has denormals flushed to zero, where that can be done.
     pub fn render(&mut self, out: &mut [u8], sample: SampleType) {
+        let frames = out.len() / (self.channels() * sample.bytes());
+        self.state.pipeline.warm_up(&self.state.tables.voices, frames);
         self.render_prepared(out, sample, &|| ());
     }
 

@@ -16,3 +16,4 @@ pub mod shelf_pair;
 pub mod shortcut;
 pub mod stream_source;
 pub mod voice;
+pub mod warm_up;

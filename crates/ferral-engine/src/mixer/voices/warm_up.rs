@@ -1,0 +1,69 @@
+//! Asks the processor for the memory that the next block will read. Runs on the mixer's thread.
+//!
+//! A device's thread wakes about a hundred times a second, and by then the game has pushed the mixer's data out of the
+//! caches and the TLB. Found one by one, as the voices are mixed, those misses cost more than the mixing. Asked for in
+//! short loops, many are under way at once.
+
+use super::pipeline::Pipeline;
+use super::playhead::SampleKind;
+use super::voice::Voice;
+use ferral_dsp::kernels::Hint;
+
+/// What more voices than this read would not stay in the cache until they are mixed.
+const MOST_VOICES: usize = 128;
+/// A shorter block reads too little of a resampler's table for the whole to be worth fetching.
+const LEAST_FRAMES: usize = 256;
+const MOST_TABLES: usize = 4;
+
+impl Pipeline {
+    /// Each pass follows the pointers that the one before has asked for.
+    pub fn warm_up(&mut self, voices: &[Box<Voice>], frames: usize) {
+        let voices = &voices[..voices.len().min(MOST_VOICES)];
+        for voice in voices {
+            voice.prefetch();
+            Hint::of(&voice.owner).fetch();
+            Hint::of(&voice.props.cone).fetch_ends();
+            Hint::of(&voice.props.spread).fetch_ends();
+        }
+        for voice in voices {
+            voice.playhead.prefetch_node();
+            voice.playhead.upcoming.fetch_ends();
+            if let Some(report) = &voice.owner.report {
+                Hint::of(&**report).fetch();
+            }
+            for channel in voice.channels.iter().take(2) {
+                channel.prefetch();
+            }
+        }
+        if frames >= LEAST_FRAMES {
+            self.warm_tables(voices);
+        }
+        // The pipeline asks for each voice's samples while it mixes the one before.
+        if let Some(first) = voices.first() {
+            first.playhead.prefetch_data();
+        }
+    }
+
+    /// A resampler jumps about in its table, so the processor cannot see those reads coming.
+    fn warm_tables(&mut self, voices: &[Box<Voice>]) {
+        let mut fetched = [std::ptr::null(); MOST_TABLES];
+        let mut count = 0;
+        for voice in voices {
+            let playhead = &voice.playhead;
+            if voice.routing.is_silent || playhead.step.has_few_phases() {
+                continue;
+            }
+            let filter = voice.props.resampler.filter(playhead.step, 0, playhead.rate, &mut self.band_limiter);
+            let table = filter.table_bytes(playhead.sample_kind == SampleKind::F32);
+            if table.is_empty() || fetched.contains(&table.as_ptr()) {
+                continue;
+            }
+            Hint::of_all(table).fetch();
+            fetched[count] = table.as_ptr();
+            count += 1;
+            if count == MOST_TABLES {
+                break;
+            }
+        }
+    }
+}
