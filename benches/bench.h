@@ -26,6 +26,8 @@ typedef enum { PULSEAUDIO, PIPEWIRE, PIPEWIRE_SOCKET } Server;
 
 // How the room's decay and every voice's occlusion are set before every block.
 typedef enum { NOT_SET, THROUGH_EFX, THROUGH_EAX } Walls;
+// The levels of worlds.c.
+typedef enum { NO_WORLD, ROOMS, MANY_ROOMS, VOXELS, TERRAIN } World;
 
 // What is measured.
 typedef enum {
@@ -49,6 +51,7 @@ typedef enum {
     LIVE_LATENCY,
     GAME_CPU, GAME_WAKE_UPS,
     JAVA_MIXING, JAVA_SETTER, JAVA_GETTER,
+    WORLD_MIXING, WORLD_LOAD, WORLD_MEMORY,
 } Job;
 
 // A field left at zero has the value in brackets.
@@ -89,6 +92,8 @@ typedef struct {
     Walls walls;
 
     const char *file, *decoder;    // to load, and the command that decodes it for a library that cannot
+    World world;
+
     const char *variable, *value;  // of the environment
     bool ferral_only;
     bool charted;
@@ -168,6 +173,7 @@ Run call_from_java(const Scene *scene, const char *library);
     F(alSource3f) F(alSource3fDirect) F(alGetSourcei) F(alSourcePlay) F(alSourceStop) F(alSourceQueueBuffers) \
     F(alSourceUnqueueBuffers) F(alGenFilters) F(alFilteri) F(alFilterf) F(alGenEffects) F(alEffecti) F(alEffectf) \
     F(alGenAuxiliaryEffectSlots) F(alAuxiliaryEffectSloti) F(alBufferPushStreamFERRAL) F(alPushFramesFERRAL) \
+    F(alListenerfv) F(alGenMeshesFERRAL) F(alMeshTrianglesFERRAL) F(alMeshBoxesFERRAL) F(alMeshfvFERRAL) \
     F(alGetPushStreamFERRAL) F(alGenGroupsFERRAL) F(alGroupiFERRAL) F(alGroupRampFERRAL) \
     F(alVoiceBudgetFERRAL) F(alIsExtensionPresent) F(alBufferFileFERRAL)
 #define POINTER_TO(name) __typeof__(name) *name;
@@ -187,11 +193,21 @@ void requeue(int index);
 void replace_voice(int voice);
 void move_voice(int voice, int block);
 ALint voice_state(int voice);
+ALuint source_of_voice(int voice);
 // Does what a game does in a frame, and renders a block unless the scene is live.
 void play_block(int block);
 // Of the last rendering of every block.
 double output_level(void);
 double level_of(double energy, size_t samples);
+
+// ---- worlds.c
+
+// Makes the level's data, so that this is not measured.
+void prepare_world(World world);
+// Hands it to the library.
+void build_world(void);
+// Moves the listener and the voices, and swings a door or replaces a chunk.
+void change_world(int block, float seconds, int voices);
 
 // ---- sounds.c
 

@@ -143,6 +143,24 @@ static double source_memory(void) { return memory_for_each_of(scene.voices); }
 static double buffer_memory(void) { return memory_for_each_of(scene.sounds); }
 static double slot_memory(void) { return memory_for_each_of(scene.slots); }
 
+// A block among a level's meshes, the time from handing them over to the first block, and their memory.
+static Run play_world(__attribute__((unused)) const Scene *chosen, __attribute__((unused)) const char *path) {
+    prepare_world(scene.world);
+    start();
+    change_world(0, 0, scene.voices);
+    double memory = private_bytes(), began = cpu_time();
+    build_world();
+    play_block(0);
+    double loaded = cpu_time();
+    for (int block = 1; block < blocks; block++) {
+        change_world(block, (float)(block * scene.block) / (float)scene.rate, scene.voices);
+        play_block(block);
+    }
+    double each = (cpu_time() - loaded) / (blocks - 1);
+    if (api.alGetError()) give_up("an AL error was raised");
+    return (Run){{each, (loaded - began) / 1e3, (private_bytes() - memory) / 1e6}, output_level()};
+}
+
 #define HAS_SERVER "command -v pulseaudio && command -v parec"
 #define HAS_GAME HAS_SERVER " && command -v Xvfb && PATH=$PATH:/usr/games command -v chromium-bsu"
 #define HAS_JAVA "command -v java && test -e \"$BENCH_CLASSES/Lwjgl.class\""
@@ -169,6 +187,9 @@ const Method METHODS[] = {
     [LIVE_LATENCY] = {.outing = answer_plays, .unit = "ms", .needs = HAS_SERVER, .most_runs = 2},
     [GAME_CPU] = {.outing = play_game, .unit = "µs a second", .needs = HAS_GAME, .most_runs = 2},
     [GAME_WAKE_UPS] = {.reading = 1, .unit = "a second"},
+    [WORLD_MIXING] = {.outing = play_world, .unit = "µs a block", .most_runs = 2},
+    [WORLD_LOAD] = {.reading = 1, .unit = "ms"},
+    [WORLD_MEMORY] = {.reading = 2, .unit = "MB"},
     [JAVA_MIXING] = {.outing = call_from_java, .unit = "µs a block", .needs = HAS_JAVA, .most_runs = 2},
     [JAVA_SETTER] = {.reading = 1, .unit = "ns"},
     [JAVA_GETTER] = {.reading = 2, .unit = "ns"},
@@ -195,6 +216,7 @@ Run measure(Scene chosen, const char *path) {
 
     // Enough sound to time well, and about as much work in every scene.
     double seconds = fmin(2, 256.0 / ((scene.budget ? scene.budget : scene.voices) * scene.channels));
+    if (scene.world) seconds = 4;
     blocks = (int)fmax(8, seconds * scene.rate / scene.block);
     prepare(&scene, blocks);
     const Method *method = &METHODS[scene.job];

@@ -7,6 +7,11 @@
 #define STEREO .format = "STEREO16", .channels = 2
 #define BFORMAT .format = "BFORMAT3D_16", .channels = 4
 #define BASELINE .variable = "FERRAL_SIMD", .value = "baseline"
+// The level moves the voices. A pitch other than 1 keeps them as dear as those that move by themselves.
+#define WORLD(label, level) \
+    {"geometry", label, .job = WORLD_MIXING, .world = level, .still = true, .pitch = 1.1, .ferral_only = true}, \
+    {"geometry", label ": ready in", .job = WORLD_LOAD, .ferral_only = true}, \
+    {"geometry", label ": memory", .job = WORLD_MEMORY, .ferral_only = true}
 
 const Scene SCENES[] = {
     {"voices", "none", .voices = NONE},
@@ -157,6 +162,12 @@ const Scene SCENES[] = {
     {"memory", "a buffer of 100 frames", .job = BUFFER_MEMORY, .voices = 8, .sounds = 50000, .buffer_frames = 100},
     {"memory", "a buffer of 1 s", .job = BUFFER_MEMORY, .voices = 8, .sounds = 500},
     {"memory", "a slot with a reverb", .job = SLOT_MEMORY, .voices = 32, .sounds = 1, .slots = 32},
+
+    {"geometry", "none: 256 filtered, 1 reverb", .filtered = true, .slots = 1},
+    WORLD("200,000 triangles", ROOMS),
+    WORLD("2,000,000 triangles", MANY_ROOMS),
+    WORLD("500 chunks of voxels", VOXELS),
+    WORLD("terrain", TERRAIN),
 
     {"PulseAudio", "64 voices: the program", .job = LIVE_CPU, .live = true, .voices = 64, .block = 800},
     {"PulseAudio", "64 voices: its wake-ups", .job = LIVE_WAKE_UPS},

@@ -207,6 +207,8 @@ void replace_voice(int index) {
     start_voice(index);
 }
 
+ALuint source_of_voice(int index) { return voices[index].source; }
+
 ALint voice_state(int index) {
     ALint state = 0;
     api.alGetSourcei(voices[index].source, AL_SOURCE_STATE, &state);

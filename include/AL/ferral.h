@@ -61,6 +61,36 @@ extern "C" {
 #define ALC_IGNORED_SETTINGS_FERRAL 0xFE72
 #define ALC_BUFFER_FORMATS_FERRAL 0xFE73
 
+#define AL_FERRAL_geometry 1
+#define AL_ABSORPTION_FERRAL 0xFE80
+#define AL_TRANSMISSION_FERRAL 0xFE81
+#define AL_TRANSFORM_FERRAL 0xFE82
+#define AL_USE_GEOMETRY_FERRAL 0xFE83
+#define AL_HEARD_POSITION_FERRAL 0xFE84
+#define AL_HEARD_GAIN_FERRAL 0xFE85
+#define AL_ROOM_GAIN_FERRAL 0xFE86
+#define AL_ROOM_DECAY_FERRAL 0xFE87
+
+/* The standard materials, as initializers of three floats: for 250 Hz, 1 kHz and 4 kHz. */
+#define AL_PLASTER_ABSORPTION_FERRAL {0.2f, 0.14f, 0.13f}
+#define AL_PLASTER_TRANSMISSION_FERRAL {0.12f, 0.04f, 0.02f}
+#define AL_CONCRETE_ABSORPTION_FERRAL {0.02f, 0.06f, 0.1f}
+#define AL_CONCRETE_TRANSMISSION_FERRAL {0.025f, 0.008f, 0.003f}
+#define AL_BRICK_ABSORPTION_FERRAL {0.03f, 0.04f, 0.07f}
+#define AL_BRICK_TRANSMISSION_FERRAL {0.04f, 0.012f, 0.005f}
+#define AL_WOOD_ABSORPTION_FERRAL {0.11f, 0.07f, 0.07f}
+#define AL_WOOD_TRANSMISSION_FERRAL {0.3f, 0.15f, 0.07f}
+#define AL_GLASS_ABSORPTION_FERRAL {0.25f, 0.12f, 0.04f}
+#define AL_GLASS_TRANSMISSION_FERRAL {0.35f, 0.15f, 0.12f}
+#define AL_METAL_ABSORPTION_FERRAL {0.1f, 0.1f, 0.02f}
+#define AL_METAL_TRANSMISSION_FERRAL {0.15f, 0.05f, 0.02f}
+#define AL_CARPET_ABSORPTION_FERRAL {0.06f, 0.37f, 0.65f}
+#define AL_CARPET_TRANSMISSION_FERRAL {0.025f, 0.008f, 0.003f}
+#define AL_EARTH_ABSORPTION_FERRAL {0.25f, 0.55f, 0.6f}
+#define AL_EARTH_TRANSMISSION_FERRAL {0.01f, 0.003f, 0.001f}
+#define AL_FOLIAGE_ABSORPTION_FERRAL {0.06f, 0.17f, 0.31f}
+#define AL_FOLIAGE_TRANSMISSION_FERRAL {0.9f, 0.8f, 0.55f}
+
 typedef void (AL_APIENTRY *LPALBUFFERFILEFERRAL)(ALuint buffer, const ALchar *path, ALenum mode);
 typedef void (AL_APIENTRY *LPALBUFFERFILEDIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALchar *path, ALenum mode);
 typedef void (AL_APIENTRY *LPALBUFFERFILERANGEFERRAL)(ALuint buffer, const ALchar *path, ALint64SOFT offset, ALint64SOFT size, ALenum mode);
@@ -68,6 +98,22 @@ typedef void (AL_APIENTRY *LPALBUFFERFILERANGEDIRECTFERRAL)(ALCcontext *context,
 typedef void (AL_APIENTRY *LPALBUFFERFILEDATAFERRAL)(ALuint buffer, const ALvoid *data, ALsizei size, ALenum mode);
 typedef void (AL_APIENTRY *LPALBUFFERFILEDATADIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALvoid *data, ALsizei size, ALenum mode);
 typedef const ALchar *(AL_APIENTRY *LPALGETFILEERRORFERRAL)(void);
+typedef void (AL_APIENTRY *LPALGENMESHESFERRAL)(ALsizei n, ALuint *meshes);
+typedef void (AL_APIENTRY *LPALGENMESHESDIRECTFERRAL)(ALCcontext *context, ALsizei n, ALuint *meshes);
+typedef void (AL_APIENTRY *LPALDELETEMESHESFERRAL)(ALsizei n, const ALuint *meshes);
+typedef void (AL_APIENTRY *LPALDELETEMESHESDIRECTFERRAL)(ALCcontext *context, ALsizei n, const ALuint *meshes);
+typedef ALboolean (AL_APIENTRY *LPALISMESHFERRAL)(ALuint mesh);
+typedef ALboolean (AL_APIENTRY *LPALISMESHDIRECTFERRAL)(ALCcontext *context, ALuint mesh);
+typedef void (AL_APIENTRY *LPALMESHTRIANGLESFERRAL)(ALuint mesh, const ALfloat *vertices, ALsizei vertex_count, const ALuint *indices, ALsizei triangle_count);
+typedef void (AL_APIENTRY *LPALMESHTRIANGLESDIRECTFERRAL)(ALCcontext *context, ALuint mesh, const ALfloat *vertices, ALsizei vertex_count, const ALuint *indices, ALsizei triangle_count);
+typedef void (AL_APIENTRY *LPALMESHBOXESFERRAL)(ALuint mesh, const ALfloat *corners, ALsizei box_count);
+typedef void (AL_APIENTRY *LPALMESHBOXESDIRECTFERRAL)(ALCcontext *context, ALuint mesh, const ALfloat *corners, ALsizei box_count);
+typedef void (AL_APIENTRY *LPALMESHFVFERRAL)(ALuint mesh, ALenum param, const ALfloat *values);
+typedef void (AL_APIENTRY *LPALMESHFVDIRECTFERRAL)(ALCcontext *context, ALuint mesh, ALenum param, const ALfloat *values);
+typedef void (AL_APIENTRY *LPALGETMESHFVFERRAL)(ALuint mesh, ALenum param, ALfloat *values);
+typedef void (AL_APIENTRY *LPALGETMESHFVDIRECTFERRAL)(ALCcontext *context, ALuint mesh, ALenum param, ALfloat *values);
+typedef ALsizei (AL_APIENTRY *LPALGETSOURCEPATHFERRAL)(ALuint source, ALsizei room, ALfloat *points);
+typedef ALsizei (AL_APIENTRY *LPALGETSOURCEPATHDIRECTFERRAL)(ALCcontext *context, ALuint source, ALsizei room, ALfloat *points);
 typedef ALCdouble (ALC_APIENTRY *LPALCGETMETERFERRAL)(ALCdevice *device, ALCenum meter);
 typedef ALCboolean (ALC_APIENTRY *LPALCTAPFERRAL)(ALCdevice *device, ALCsizei frames);
 typedef ALCsizei (ALC_APIENTRY *LPALCREADTAPFERRAL)(ALCdevice *device, ALCfloat *samples, ALCsizei frames);
@@ -141,6 +187,9 @@ ALC_API void ALC_APIENTRY alClearPushStreamFERRAL(ALuint buffer) ALC_API_NOEXCEP
 AL_API void AL_APIENTRY alDeleteGroupsDirectFERRAL(ALCcontext *context, ALsizei n, const ALuint *groups) AL_API_NOEXCEPT;
 /* Deletes `n` groups, or none if one of them cannot be. */
 AL_API void AL_APIENTRY alDeleteGroupsFERRAL(ALsizei n, const ALuint *groups) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alDeleteMeshesDirectFERRAL(ALCcontext *context, ALsizei n, const ALuint *meshes) AL_API_NOEXCEPT;
+/* Deletes `n` meshes, or none if one of them cannot be. */
+AL_API void AL_APIENTRY alDeleteMeshesFERRAL(ALsizei n, const ALuint *meshes) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alEffectPresetDirectFERRAL(ALCcontext *context, ALuint effect, const ALchar *name) AL_API_NOEXCEPT;
 /* Makes an effect the EAX reverb of a preset in `efx-presets.h`, such as "cave". Case and separators do not count. */
 AL_API void AL_APIENTRY alEffectPresetFERRAL(ALuint effect, const ALchar *name) AL_API_NOEXCEPT;
@@ -157,6 +206,9 @@ AL_API void AL_APIENTRY alFireAndForgetFERRAL(ALuint buffer, ALuint like, const 
 AL_API void AL_APIENTRY alGenGroupsDirectFERRAL(ALCcontext *context, ALsizei n, ALuint *groups) AL_API_NOEXCEPT;
 /* Makes `n` groups, or none, and writes their names. */
 AL_API void AL_APIENTRY alGenGroupsFERRAL(ALsizei n, ALuint *groups) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alGenMeshesDirectFERRAL(ALCcontext *context, ALsizei n, ALuint *meshes) AL_API_NOEXCEPT;
+/* Makes `n` meshes, or none, and writes their names. */
+AL_API void AL_APIENTRY alGenMeshesFERRAL(ALsizei n, ALuint *meshes) AL_API_NOEXCEPT;
 /* Why this thread's last call that gave a buffer a file failed, or an empty string. Valid until its next one. */
 AL_API const ALchar *AL_APIENTRY alGetFileErrorFERRAL(void) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alGetGroupfDirectFERRAL(ALCcontext *context, ALuint group, ALenum param, ALfloat *value) AL_API_NOEXCEPT;
@@ -165,9 +217,16 @@ AL_API void AL_APIENTRY alGetGroupfFERRAL(ALuint group, ALenum param, ALfloat *v
 AL_API void AL_APIENTRY alGetGroupiDirectFERRAL(ALCcontext *context, ALuint group, ALenum param, ALint *value) AL_API_NOEXCEPT;
 /* Reads a property of a group as an integer. */
 AL_API void AL_APIENTRY alGetGroupiFERRAL(ALuint group, ALenum param, ALint *value) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alGetMeshfvDirectFERRAL(ALCcontext *context, ALuint mesh, ALenum param, ALfloat *values) AL_API_NOEXCEPT;
+/* Reads all the values of a property of a mesh. */
+AL_API void AL_APIENTRY alGetMeshfvFERRAL(ALuint mesh, ALenum param, ALfloat *values) AL_API_NOEXCEPT;
 AL_API ALint64SOFT AL_APIENTRY alGetPushStreamDirectFERRAL(ALCcontext *context, ALuint buffer, ALenum param) AL_API_NOEXCEPT;
 /* Reads one of the `AL_PUSH_…` properties of a push stream. */
 AL_API ALint64SOFT AL_APIENTRY alGetPushStreamFERRAL(ALuint buffer, ALenum param) AL_API_NOEXCEPT;
+AL_API ALsizei AL_APIENTRY alGetSourcePathDirectFERRAL(ALCcontext *context, ALuint source, ALsizei room, ALfloat *points) AL_API_NOEXCEPT;
+/* Writes up to `room` points, of three floats each, of the open path from the listener to a hidden source, with
+   both ends. Returns how many the path has, which is at most 32, and 0 in plain view or if there is no path. */
+AL_API ALsizei AL_APIENTRY alGetSourcePathFERRAL(ALuint source, ALsizei room, ALfloat *points) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alGroupDuckDirectFERRAL(ALCcontext *context, ALuint group, ALuint by, ALfloat gain, ALfloat attack, ALfloat release) AL_API_NOEXCEPT;
 /* Lowers a group to `gain` while the group `by` has sound. The two times are in seconds. A `by` of 0 ends that. */
 AL_API void AL_APIENTRY alGroupDuckFERRAL(ALuint group, ALuint by, ALfloat gain, ALfloat attack, ALfloat release) AL_API_NOEXCEPT;
@@ -186,6 +245,19 @@ AL_API void AL_APIENTRY alGroupiFERRAL(ALuint group, ALenum param, ALint value) 
 AL_API ALboolean AL_APIENTRY alIsGroupDirectFERRAL(ALCcontext *context, ALuint group) AL_API_NOEXCEPT;
 /* Whether a number is a valid group name. */
 AL_API ALboolean AL_APIENTRY alIsGroupFERRAL(ALuint group) AL_API_NOEXCEPT;
+AL_API ALboolean AL_APIENTRY alIsMeshDirectFERRAL(ALCcontext *context, ALuint mesh) AL_API_NOEXCEPT;
+/* Whether a number is a valid mesh name. */
+AL_API ALboolean AL_APIENTRY alIsMeshFERRAL(ALuint mesh) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alMeshBoxesDirectFERRAL(ALCcontext *context, ALuint mesh, const ALfloat *corners, ALsizei box_count) AL_API_NOEXCEPT;
+/* Replaces a mesh's data with a copy of solid boxes. Each is six floats: its least x, y and z, then its greatest. */
+AL_API void AL_APIENTRY alMeshBoxesFERRAL(ALuint mesh, const ALfloat *corners, ALsizei box_count) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alMeshTrianglesDirectFERRAL(ALCcontext *context, ALuint mesh, const ALfloat *vertices, ALsizei vertex_count, const ALuint *indices, ALsizei triangle_count) AL_API_NOEXCEPT;
+/* Replaces a mesh's data with a copy of triangles: three floats a vertex, and three indices a triangle, wound either
+   way. Null indices mean 0, 1, 2 and so on. */
+AL_API void AL_APIENTRY alMeshTrianglesFERRAL(ALuint mesh, const ALfloat *vertices, ALsizei vertex_count, const ALuint *indices, ALsizei triangle_count) AL_API_NOEXCEPT;
+AL_API void AL_APIENTRY alMeshfvDirectFERRAL(ALCcontext *context, ALuint mesh, ALenum param, const ALfloat *values) AL_API_NOEXCEPT;
+/* Sets a property of a mesh from as many values as it has. */
+AL_API void AL_APIENTRY alMeshfvFERRAL(ALuint mesh, ALenum param, const ALfloat *values) AL_API_NOEXCEPT;
 AL_API ALsizei AL_APIENTRY alPushFramesDirectFERRAL(ALCcontext *context, ALuint buffer, const ALvoid *data, ALsizei frames) AL_API_NOEXCEPT;
 /* Adds interleaved frames to a push stream, and returns how many it had room for. It never blocks. */
 AL_API ALsizei AL_APIENTRY alPushFramesFERRAL(ALuint buffer, const ALvoid *data, ALsizei frames) AL_API_NOEXCEPT;

@@ -47,6 +47,7 @@ const EXTENSIONS: &[(&str, &str)] = &[
     ("AL_EXT_STEREO_ANGLES", "The angles at which a stereo source's channels are heard."),
     ("AL_EXT_vorbis", "Ogg Vorbis given to `alBufferData`."),
     ("AL_FERRAL_files", "Loads or streams WAV, Ogg Vorbis, Opus, FLAC and MP3, from a path or from memory."),
+    ("AL_FERRAL_geometry", "Meshes, by which sources are muffled, come round corners and ring in rooms."),
     ("AL_FERRAL_push_streams", "Buffers that a program pushes frames into while they play."),
     ("AL_FERRAL_scheduling", "Stops, and ramps of gain and pitch, at times of the device's clock."),
     ("AL_FERRAL_voices", "A budget of voices with priorities, groups, and sounds that are fired and forgotten."),
@@ -98,7 +99,11 @@ pub enum Api {
 
 impl Api {
     pub fn extensions(self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        EXTENSIONS.iter().copied().filter(move |(name, _)| name.starts_with("ALC_") == (self == Self::Alc))
+        let is_built = |name: &str| name != "AL_FERRAL_geometry" || ferral_engine::geometry::IS_BUILT;
+        EXTENSIONS
+            .iter()
+            .copied()
+            .filter(move |(name, _)| is_built(name) && name.starts_with("ALC_") == (self == Self::Alc))
     }
 
     /// The names that a program is told.

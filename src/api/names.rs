@@ -5,7 +5,7 @@ use super::handles::ContextHandle;
 use super::properties::Properties;
 use super::state::LockedContext;
 use crate::abi::*;
-use ferral_engine::{BufferId, EffectSlotId, GroupId, Id, Result, SourceId};
+use ferral_engine::{BufferId, EffectSlotId, GroupId, Id, MeshId, Result, SourceId};
 
 /// The most objects that are made or deleted in one hold of the lock, so that other calls and the mixer get their turn.
 const BATCH: usize = 256;
@@ -90,6 +90,18 @@ pub const GROUPS: ObjectKind = ObjectKind {
     create: |context| context.engine.create_group().0,
     check_deletable: |context, name| context.engine.check_group_deletable(GroupId(name)),
     delete: |context, names| context.engine.delete_groups(ids(names)),
+};
+
+pub const MESHES: ObjectKind = ObjectKind {
+    identifier: AL_NONE,
+    is_per_context: true,
+    has_null: false,
+    exists: |context, name| context.engine.mesh(MeshId(name)).is_ok(),
+    count_numbers: |context, name, property| Ok(context.mesh(name)?.count(property)),
+    reserve: |context, count| context.engine.reserve_meshes(count),
+    create: |context| context.engine.create_mesh().0,
+    check_deletable: |context, name| context.engine.check_mesh_deletable(MeshId(name)),
+    delete: |context, names| context.engine.delete_meshes(ids(names)),
 };
 
 pub const FILTERS: ObjectKind = ObjectKind {

@@ -32,6 +32,7 @@ pub mod eax;
 pub mod efx;
 pub mod events;
 pub mod files;
+pub mod geometry;
 pub mod lookup;
 pub mod meters;
 pub mod playback;
@@ -63,6 +64,8 @@ const TABLES: &[&[entry::Entry]] = &[
     efx::slot::names::ENTRIES,
     events::ENTRIES,
     files::ENTRIES,
+    geometry::ENTRIES,
+    geometry::names::ENTRIES,
     lookup::ENTRIES,
     meters::ENTRIES,
     playback::ENTRIES,

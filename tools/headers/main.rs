@@ -28,6 +28,18 @@ fn constants(header: &str) -> String {
     source.lines().map(str::trim).filter_map(define).collect()
 }
 
+fn materials() -> String {
+    let mut text = String::new();
+    for (name, material) in ferral_engine::geometry::Material::STANDARD {
+        for (part, [low, middle, high]) in
+            [("ABSORPTION", material.absorption()), ("TRANSMISSION", material.transmission())]
+        {
+            text += &format!("#define AL_{name}_{part}_FERRAL {{{low:?}f, {middle:?}f, {high:?}f}}\n");
+        }
+    }
+    text
+}
+
 fn extensions_page(frame: &str) -> String {
     let rows =
         |api: Api| api.extensions().map(|(name, purpose)| format!("| `{name}` | {purpose} |\n")).collect::<String>();
@@ -52,6 +64,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             text = text.replace(&format!("@{part}@\n"), &own.map(|item| item.text.as_str()).collect::<String>());
         }
         text = text.replace("@CONSTANTS@\n", &constants(header)).replace("@LIMITS@\n", &limits);
+        text = text.replace("@MATERIALS@\n", &materials());
         while text.contains("\n\n\n") {
             text = text.replace("\n\n\n", "\n\n");
         }

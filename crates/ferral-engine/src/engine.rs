@@ -32,7 +32,7 @@ pub struct ObjectCounts {
 /// The side of a device that a program calls. A client with threads keeps it under one lock, which the mixer's thread
 /// only ever tries. After each call it does what `tasks` holds, outside that lock.
 pub struct Engine {
-    contexts: Vec<ContextRecord>,
+    pub(crate) contexts: Vec<ContextRecord>,
     /// Of all the contexts, so that a source's id gives its row in the mixer.
     sources: Pool<SourceId, SourceRecord>,
     shared: Shared,

@@ -28,6 +28,9 @@ pub trait Host: Send + Sync {
 
     /// `Streamer::decode_ahead` has work, and will have more for as long as it says so.
     fn files_need_decoding(&self) {}
+
+    /// `Engine::begin_tracing` has work that should not wait: a new level, or a sound that is about to start in one.
+    fn level_needs_tracing(&self) {}
 }
 
 /// The host of an engine that is rendered by hand.

@@ -57,7 +57,8 @@ pub use objects::buffer::{
 pub use objects::context::ContextView;
 pub use objects::events::{DeviceState, Event, EventHandler, EventKind};
 pub use objects::group::view::GroupView;
-pub use objects::ids::{BufferId, ContextId, EffectSlotId, GroupId, SourceId};
+pub use objects::ids::{BufferId, ContextId, EffectSlotId, GroupId, MeshId, SourceId};
+pub use objects::mesh::MeshView;
 pub use objects::slot::view::SlotView;
 pub use objects::source::one_shot::OneShot;
 pub use objects::source::queue::SourceType;
@@ -66,6 +67,7 @@ pub use objects::source::transport::Transport;
 pub use objects::source::view::SourceView;
 pub use objects::state::EngineConfig;
 pub use objects::tasks::{PostUnlockTasks, Task};
+pub use objects::tracing::{TRACING_INTERVAL, TracingJob};
 pub use pool::{Id, Pool};
 pub use property::check_parameter;
 pub use streaming::{DECODE_INTERVAL, FileReader, StreamedFile, Streamer};

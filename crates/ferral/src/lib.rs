@@ -18,6 +18,7 @@
 //! | [`Source`] | one sound at a place in the world, which the [`Listener`] hears |
 //! | [`EffectSlot`] | a reverb or another effect, which sources send to |
 //! | [`Group`] | a bus: the gain, pitch, filter and pause of many sources at once |
+//! | [`Mesh`] | walls of the level, which muffle sources, lead them round corners and make rooms ring |
 //! | [`SampleStream`] | a sound that the program makes while it plays |
 //!
 //! Every handle can be used from any thread, and cleans up when it is dropped. The output closes with the last of
@@ -36,6 +37,7 @@ pub mod device;
 mod effect_slot;
 mod group;
 mod listener;
+mod mesh;
 mod microphone;
 mod offline;
 mod options;
@@ -50,6 +52,7 @@ pub use device::Meter;
 pub use effect_slot::EffectSlot;
 pub use group::Group;
 pub use listener::Listener;
+pub use mesh::Mesh;
 pub use microphone::Microphone;
 pub use offline::Offline;
 pub use options::Options;
@@ -61,6 +64,7 @@ pub use ferral_dsp::effects::{self, EffectSettings, Preset};
 pub use ferral_dsp::kernels::Resampler;
 pub use ferral_dsp::pcm::{Channels, Sample};
 pub use ferral_dsp::spatial::{DirectChannels, DistanceModel};
+pub use ferral_engine::geometry::{Material, MeshError, MeshShape};
 pub use ferral_engine::mixer::{Curve, Filter, Spatialize};
 pub use ferral_engine::{DeviceState, Error, ErrorKind, Ramped, Result, SourceState};
 

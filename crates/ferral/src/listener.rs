@@ -31,7 +31,7 @@ impl Audio {
 
 impl Listener {
     #[inline]
-    fn with<T>(&self, work: impl FnOnce(&mut ContextView) -> Result<T>) -> Result<T> {
+    pub(crate) fn with<T>(&self, work: impl FnOnce(&mut ContextView) -> Result<T>) -> Result<T> {
         self.session.with(work)
     }
 }

@@ -95,7 +95,7 @@ fn fire(session: &Arc<Session>, sound: &Sound, shot: OneShot) -> Result {
 
 impl Source {
     #[inline]
-    fn with<T>(&self, work: impl FnOnce(&mut SourceView) -> Result<T>) -> Result<T> {
+    pub(crate) fn with<T>(&self, work: impl FnOnce(&mut SourceView) -> Result<T>) -> Result<T> {
         self.session.with(|context| work(&mut context.source(self.id)?))
     }
 

@@ -52,6 +52,8 @@ properties! {
     }
     AL_GAIN => Float, [gain];
     AL_METERS_PER_UNIT => Scale, [meters_per_unit];
+    AL_ROOM_GAIN_FERRAL => Float, [room_gain];
+    AL_ROOM_DECAY_FERRAL => VECTOR, [get: |listener| listener.view.room_decay()];
 }
 
 part!(AlGlobals, state);

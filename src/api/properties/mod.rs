@@ -7,6 +7,7 @@ mod buffer;
 mod context;
 pub mod forms;
 mod group;
+mod mesh;
 mod slot;
 mod source;
 

@@ -86,6 +86,10 @@ properties! {
     AL_PRIORITY_FERRAL => Integer(i32::MIN, i32::MAX), [priority];
     AL_VIRTUAL_FERRAL => FLAG, [get: |source| source.view.is_virtual()];
     AL_GROUP_FERRAL => name::<GroupId>(), [group];
+
+    AL_USE_GEOMETRY_FERRAL => FLAG, [use_geometry];
+    AL_HEARD_POSITION_FERRAL => VECTOR, [get: |source| source.view.heard_position()];
+    AL_HEARD_GAIN_FERRAL => VECTOR, [get: |source| source.view.heard_gain()];
 }
 
 /// The offset in frames as 32.32 fixed point, and the time in nanoseconds.

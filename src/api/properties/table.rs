@@ -5,7 +5,7 @@ use crate::abi::ALenum;
 use ferral_engine::Result;
 
 /// The most numbers that a property has.
-pub const MOST_NUMBERS: usize = 6;
+pub const MOST_NUMBERS: usize = 16;
 
 /// An object with properties. A call that is refused changes nothing, and writes nothing.
 pub trait Properties {

@@ -130,6 +130,32 @@ impl Program<'_> {
         self.list(&[0, 1, 2, turn, 2, 0].map(|index| numbers[index]))
     }
 
+    /// Enough for any count of vertices or boxes. They lie on a coarse grid, so that faces meet and overlap, and one may
+    /// be any number at all.
+    pub fn coordinates(&mut self) -> *const ALfloat {
+        let mut few = Vec::from_iter((0..36).map(|index| self.below(8) as f32 - if index % 6 < 3 { 7.0 } else { 0.0 }));
+        if self.one_in(4) {
+            few[self.below(6)] = self.number();
+        }
+        self.list(&few.repeat(50))
+    }
+
+    /// Enough for any count of triangles, or none.
+    pub fn indices(&mut self) -> *const ALuint {
+        let vertices = self.count.max(1) + usize::from(self.one_in(8));
+        let few = Vec::from_iter((0..9).map(|_| self.below(vertices) as ALuint));
+        if self.one_in(3) { null() } else { self.list(&few.repeat(100)) }
+    }
+
+    /// Mostly an affine one. Its first three numbers also serve as a material.
+    pub fn matrix(&mut self) -> *const ALfloat {
+        let mut columns: [f32; 16] = std::array::from_fn(|index| f32::from(index % 5 == 0));
+        for _ in 0..self.below(5) {
+            columns[self.below(15)] = self.number();
+        }
+        self.list(&columns)
+    }
+
     /// A copy that lasts for the step, or now and then null.
     pub fn list<T: Pod>(&mut self, items: &[T]) -> *const T {
         let mut words = bytemuck::pod_collect_to_vec(items);

@@ -44,6 +44,7 @@ pub mod api {
         capture::*, context::*, debug::*, device::*, events::*, files::*, lookup::*, meters::*,
     };
     pub use ferral_openal::ffi::{
+        geometry::{names::*, *},
         playback::*,
         push::*,
         retired::*,

@@ -14,13 +14,14 @@ pub enum Object {
     Buffer,
     Slot,
     Group,
+    Mesh,
     Listener,
     State,
     Effect,
     Filter,
 }
 
-/// Reads a property of a name into room for six numbers.
+/// Reads a property of a name into room for six wide numbers, or a matrix of floats.
 type Getter = fn(ALuint, ALenum, *mut u64);
 
 macro_rules! getters {
@@ -31,18 +32,19 @@ macro_rules! getters {
 }
 
 /// In the order of `Object`.
-const GETTERS: [&[Getter]; 8] = [
+const GETTERS: [&[Getter]; 9] = [
     getters![alGetSourcedvSOFT, alGetSourcei64vSOFT],
     getters![alGetBufferfv, alGetBufferiv],
     getters![alGetAuxiliaryEffectSlotfv, alGetAuxiliaryEffectSlotiv],
     getters![alGetGroupfFERRAL],
+    getters![alGetMeshfvFERRAL],
     getters![alGetListenerfv(_)],
     getters![alGetDoublev(_)],
     getters![alGetEffectfv, alGetEffectiv],
     getters![alGetFilterfv, alGetFilteriv],
 ];
 
-static PROPERTIES: OnceLock<[Vec<ALenum>; 8]> = OnceLock::new();
+static PROPERTIES: OnceLock<[Vec<ALenum>; 9]> = OnceLock::new();
 
 pub fn properties(object: Object) -> &'static [ALenum] {
     &PROPERTIES.get().expect("they are learnt first")[object as usize]
@@ -55,12 +57,12 @@ pub fn learn_properties() {
             [ALC_FREQUENCY, 48000, ALC_FORMAT_CHANNELS_SOFT, ALC_MONO_SOFT, ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT, 0];
         let device = alcLoopbackOpenDeviceSOFT(null());
         alcMakeContextCurrent(alcCreateContext(device, format.as_ptr()));
-        for generate in [alGenSources, alGenBuffers, alGenAuxiliaryEffectSlots, alGenGroupsFERRAL] {
+        for generate in [alGenSources, alGenBuffers, alGenAuxiliaryEffectSlots, alGenGroupsFERRAL, alGenMeshesFERRAL] {
             generate(1, &mut 0);
         }
         let constants: std::collections::BTreeSet<_> = ferral_openal::abi::names().map(|(_, value)| value).collect();
         let mut found = GETTERS.map(|getters| {
-            let reads = |property, getter: &Getter| (getter(1, property, [0; 6].as_mut_ptr()), alGetError() == 0).1;
+            let reads = |property, getter: &Getter| (getter(1, property, [0; 8].as_mut_ptr()), alGetError() == 0).1;
             Vec::from_iter(constants.iter().copied().filter(|&name| getters.iter().any(|getter| reads(name, getter))))
         });
         alcCloseDevice(device);
@@ -80,7 +82,7 @@ impl Program<'_> {
         for (getters, properties) in GETTERS.iter().zip(PROPERTIES.get().expect("they are learnt first")) {
             for name in 1..=LAST_NAME {
                 for &property in properties.iter().filter(|property| !logs.contains(property)) {
-                    let mut numbers = [0; 6];
+                    let mut numbers = [0; 8];
                     getters.iter().for_each(|getter| getter(name, property, numbers.as_mut_ptr()));
                     words.extend(numbers);
                     // SAFETY: it takes no pointer.

@@ -10,6 +10,7 @@ use std::ptr::{null, null_mut};
 /// The commoner ones are listed more than once.
 pub const STEPS: &[fn(&mut Program)] = &[
     render, render, render, render, play, play, play, tune, tune, tune, stream, effect, send, push, ramp, seldom, eax,
+    wall,
 ];
 
 /// Opens a device in place of the first, with a context and some objects of each kind.
@@ -113,6 +114,21 @@ fn play(p: &mut Program) {
     call!(p, alSourcei(name, AL_BUFFER, name as ALint));
     call!(p, alSourcei(name, AL_LOOPING, p.flag().into()));
     call!(p, alSourcePlay(name));
+}
+
+/// Puts up walls, and moves a source and the listener among them.
+fn wall(p: &mut Program) {
+    let mut mesh = p.name();
+    if call!(p, alIsMeshFERRAL(mesh)) == 0 {
+        call!(p, alGenMeshesFERRAL(1, &raw mut mesh));
+    }
+    if p.one_in(2) {
+        call!(p, alMeshBoxesFERRAL(mesh, p.coordinates(), 2));
+    } else {
+        call!(p, alMeshTrianglesFERRAL(mesh, p.coordinates(), 12, null(), 4));
+    }
+    call!(p, alSourcefv(p.name(), AL_POSITION, p.coordinates()));
+    call!(p, alListenerfv(AL_POSITION, p.numbers()));
 }
 
 fn tune(p: &mut Program) {

@@ -57,6 +57,38 @@ impl Section {
         Self { centre: Corner(corner.0 * corner.0 / centre.0), damping, mix: [near, band, far] }
     }
 
+    /// A shelf with these `gains` at `lowest`, at 4 times and at 16 times that frequency. They are met if they rise or
+    /// fall, by up to 16 dB a step. The greatest should be about 1.
+    ///
+    /// Its power goes from one level to another as `v y / (1 + v y)`, where `y = x² + 4x`, and `x` is the square of the
+    /// frequency over `lowest`. The middle gain gives `v`, and the outer two then give the levels.
+    #[inline]
+    pub fn three_bands(gains: [f32; 3], lowest: Corner) -> Self {
+        const KNEE: f64 = 4.0;
+        const Y: [f64; 3] = [1.0 + KNEE, 16.0 * (16.0 + KNEE), 256.0 * (256.0 + KNEE)];
+        let power = |band: usize| f64::from(gains[band]).powi(2);
+        let [low, middle, high] = [power(0), power(1), power(2)];
+        // The small terms give a steady `v` to gains that are nearly equal.
+        let slight = 1e-3 * middle + 1e-12;
+        let direction = (low - high).signum();
+        let steps =
+            (((low - middle) * direction).max(0.0) + slight) / (((middle - high) * direction).max(0.0) + slight);
+        let ratio = steps * ((Y[2] - Y[1]) / (Y[1] - Y[0]));
+        // Any lower, and the treble would have to fall to less than nothing.
+        let least = (low - high) / (high * Y[2] - low * Y[0]).max(1e-12);
+        // Any higher, and the bass below `lowest` would be raised by over 5 dB.
+        let v = ((ratio - 1.0) / (Y[2] - ratio * Y[0]).max(1.0)).max(least).clamp(1.0 / Y[2], 2.0 / Y[0]);
+
+        let at_low = v * Y[0] / (1.0 + v * Y[0]);
+        let at_high = v * Y[2] / (1.0 + v * Y[2]);
+        let rise = (high - low) / (at_high - at_low);
+        let bass = (low - rise * at_low).max(0.0).sqrt();
+        let treble = (high + rise * (1.0 - at_high)).max(0.0).sqrt();
+        let knee = KNEE * v.sqrt();
+        let band = (treble * treble * knee + 2.0 * bass * treble).sqrt();
+        Self { centre: Corner(lowest.0 / v.sqrt().sqrt()), damping: (2.0 + knee).sqrt(), mix: [treble, band, bass] }
+    }
+
     /// A bell with `gain²` at its centre, and `gain` at the edges of the band that `damping` stands for.
     #[inline]
     pub fn peak(gain: f32, centre: Corner, damping: f64) -> Self {
@@ -122,6 +154,16 @@ mod tests {
         for slope in [0.75, 1.0] {
             assert_gains(Section::high_shelf(0.5, 0.1.into(), slope), &[(0.0, 1.0), (0.1, 0.5), (0.5, 0.25)]);
             assert_gains(Section::low_shelf(0.5, 0.01.into(), slope), &[(0.0, 0.25), (0.01, 0.5), (0.5, 1.0)]);
+        }
+    }
+
+    #[test]
+    fn three_bands_have_their_gains() {
+        for gains in
+            [[1.0; 3], [1.0, 0.5, 0.25], [1.0, 0.25, 0.0625], [1.0, 0.6, 0.5], [1.0, 0.9, 0.3], [0.3, 0.5, 1.0]]
+        {
+            let points = [(0.001, gains[0]), (0.004, gains[1]), (0.016, gains[2])];
+            assert_gains(Section::three_bands(gains, 0.001.into()), &points);
         }
     }
 

@@ -1,4 +1,4 @@
-//! What tracing finds, in the form in which the mixer takes it.
+//! What the tracer is told of a source, and what it finds, in the form in which the mixer takes it.
 
 use super::Bands;
 use ferral_dsp::spatial::Vec3;
@@ -41,4 +41,14 @@ pub struct RoomAcoustics {
 
 impl RoomAcoustics {
     pub const OPEN_AIR: Self = Self { decay: [0.0; 3], energy: [0.0; 3], mean_free_path: 0.0 };
+}
+
+/// A source that is playing, and that the level affects.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TracedSource {
+    pub position: Vec3,
+    /// Its gain in plain view. The louder it is, the more often it is traced.
+    pub loudness: f32,
+    /// Differs from one play to the next. A new play takes nothing over from the last.
+    pub play: u64,
 }

@@ -31,6 +31,7 @@ pub enum MeshError {
     NotAffine,
     /// An absorption or transmission outside 0 to 1.
     BadShare(f32),
+    OutOfMemory,
 }
 
 impl fmt::Display for MeshError {
@@ -42,6 +43,7 @@ impl fmt::Display for MeshError {
             Self::InsideOut(index) => write!(f, "the least corner of box {index} lies beyond its greatest"),
             Self::NotAffine => write!(f, "the last row of the matrix, which is given by columns, is not 0, 0, 0, 1"),
             Self::BadShare(value) => write!(f, "{value} is not from 0 to 1"),
+            Self::OutOfMemory => write!(f, "there is not enough memory"),
         }
     }
 }
@@ -87,21 +89,21 @@ impl MeshShape {
         if let Some(&index) = indices.as_flattened().iter().find(|&&index| index as usize >= vertices.len()) {
             return Err(MeshError::BadIndex { index, vertices: vertices.len() });
         }
-        Ok(Self::of_triangles(indices.iter().map(|corners| corners.map(|index| vertices[index as usize]))))
+        Self::of_triangles(indices.iter().map(|corners| corners.map(|index| vertices[index as usize])))
     }
 
     /// Triangles that each have three vertices of their own, wound either way. Those with no area are left out.
     pub fn triangles(triangles: &[[[f32; 3]; 3]]) -> Result<Self, MeshError> {
         Self::check_counts(0, triangles.len())?;
         check_coordinates(triangles.as_flattened().as_flattened())?;
-        Ok(Self::of_triangles(triangles.iter().copied()))
+        Self::of_triangles(triangles.iter().copied())
     }
 
     /// Solid boxes, each as its least corner and then its greatest. One may be flat; lines and points are left out.
     pub fn boxes(boxes: &[[[f32; 3]; 2]]) -> Result<Self, MeshError> {
         Self::check_counts(0, boxes.len())?;
         check_coordinates(boxes.as_flattened().as_flattened())?;
-        let mut kept = Vec::with_capacity(boxes.len());
+        let mut kept = room_for(boxes.len())?;
         for (index, &[least, greatest]) in boxes.iter().enumerate() {
             if (0..3).any(|axis| least[axis] > greatest[axis]) {
                 return Err(MeshError::InsideOut(index));
@@ -113,10 +115,10 @@ impl MeshShape {
         Ok(Self(Arc::new(Primitives::Boxes(kept))))
     }
 
-    fn of_triangles(triangles: impl ExactSizeIterator<Item = [Point; 3]>) -> Self {
-        let mut kept = Vec::with_capacity(triangles.len());
+    fn of_triangles(triangles: impl ExactSizeIterator<Item = [Point; 3]>) -> Result<Self, MeshError> {
+        let mut kept = room_for(triangles.len())?;
         kept.extend(triangles.filter(has_area));
-        Self(Arc::new(Primitives::Triangles(kept)))
+        Ok(Self(Arc::new(Primitives::Triangles(kept))))
     }
 
     /// The number of triangles or boxes.
@@ -130,6 +132,12 @@ impl MeshShape {
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
+}
+
+fn room_for<T>(count: usize) -> Result<Vec<T>, MeshError> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(count).map_err(|_| MeshError::OutOfMemory)?;
+    Ok(list)
 }
 
 fn check_coordinates(values: &[f32]) -> Result<(), MeshError> {

@@ -9,8 +9,11 @@ mod mesh;
 #[cfg(feature = "geometry")]
 mod trace;
 
-pub use heard::{Arrivals, RoomAcoustics};
+pub use heard::{Arrivals, RoomAcoustics, TracedSource};
 pub use material::{Bands, Material};
 pub use mesh::{MAX_COORDINATE, MAX_PRIMITIVES, MAX_VERTICES, Mesh, MeshError, MeshShape, Transform};
 #[cfg(feature = "geometry")]
-pub use trace::{TracedSource, Tracer};
+pub use trace::Tracer;
+
+/// Whether this build can trace. If not, no mesh can be made.
+pub const IS_BUILT: bool = cfg!(feature = "geometry");

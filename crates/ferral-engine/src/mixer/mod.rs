@@ -22,10 +22,12 @@ pub use handover::handle::{Cue, Garbage, MixerHandle};
 pub use handover::progress::{Position, Progress, Status};
 pub use output::stage::OutputConfig;
 pub use props::{
-    AuxSend, Filter, GAIN_LIMIT, Listener, MAX_SENDS, Motion, Props, Row, SceneId, SlotId, SlotProps, Spatialize,
+    AuxSend, Filter, GAIN_LIMIT, Listener, MAX_SENDS, Motion, Props, Row, SceneId, SceneLevel, SlotId, SlotProps,
+    Spatialize,
 };
 pub use ramps::{Curve, Ramp, RampQueue, Ramped, Ramps};
 pub use render::Mixer;
+pub(crate) use voices::arrivals::heard_position;
 pub use voices::push::{PushStream, Trail};
 pub use voices::queue::{QueueNode, Sound};
 pub use voices::stream_source::{Producer, StreamSource, Supply};

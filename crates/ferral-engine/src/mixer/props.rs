@@ -89,6 +89,8 @@ pub struct Props {
     pub direct_gain_hf_auto: bool,
     pub send_gain_auto: bool,
     pub send_gain_hf_auto: bool,
+    /// Whether the level affects it, if it has a position in the world.
+    pub use_geometry: bool,
     pub spread: Spread,
     pub sends: [AuxSend; MAX_SENDS],
     /// The first moment of silence, on the device's clock. The voice then ends as if its data had.
@@ -123,11 +125,25 @@ impl Default for Props {
             direct_gain_hf_auto: true,
             send_gain_auto: true,
             send_gain_hf_auto: true,
+            use_geometry: true,
             spread: Spread::default(),
             sends: [AuxSend::NONE; MAX_SENDS],
             stop_time: None,
         }
     }
+}
+
+/// What the mixer knows of a context's level, beside each source's `Arrivals`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SceneLevel {
+    /// The slot of the room's own reverb, unless there is none to be heard.
+    pub reverb: Option<SlotId>,
+    /// The metres across the room.
+    pub room_size: f32,
+}
+
+impl SceneLevel {
+    pub const OPEN_AIR: Self = Self { reverb: None, room_size: 0.0 };
 }
 
 /// The listener and the global state of a context. Every number is finite.
@@ -152,6 +168,10 @@ pub struct Listener {
     pub voice_budget: Option<u32>,
     /// Which of its own x, y and z are mirrored in the direction that a source is heard from.
     pub reversed_axes: [bool; 3],
+    /// A gain on what sources give to the room's own reverb.
+    pub room_gain: f32,
+    /// None while the context has no mesh.
+    pub level: Option<SceneLevel>,
 }
 
 impl Default for Listener {
@@ -171,6 +191,8 @@ impl Default for Listener {
             source_distance_model: false,
             voice_budget: None,
             reversed_axes: [false; 3],
+            room_gain: 1.0,
+            level: None,
         }
     }
 }

@@ -5,11 +5,11 @@ use super::handover::pending::{MixerTables, PendingUpdates, Retired, SlotRow, So
 use super::output::stage::OutputStage;
 use super::slots::return_filter::ShelfOutput;
 use super::slots::slot::{self, MixerSlot, SlotWork};
-use super::voices::budget;
 use super::voices::pipeline::{Destination, Pipeline};
 use super::voices::route::RoutingContext;
 use super::voices::scene::Scene;
 use super::voices::voice::VoicePhase;
+use super::voices::{arrivals, budget};
 use super::{Listener, MixerHandle, Status};
 use ferral_dsp::dispatch;
 use ferral_dsp::effects::MAX_RETURNS;
@@ -41,6 +41,8 @@ struct MixerState {
     /// Some voice or scene has changed since the voices were last routed.
     needs_routing: bool,
     has_virtual_voices: bool,
+    /// Some voices are waiting for the level to be traced.
+    has_held_voices: bool,
 }
 
 impl Mixer {
@@ -57,6 +59,7 @@ impl Mixer {
             retired: Retired::default(),
             needs_routing: false,
             has_virtual_voices: false,
+            has_held_voices: false,
         };
         Self { state, mailbox }
     }
@@ -226,14 +229,16 @@ impl MixerState {
     fn take_sources(&mut self, pending: &mut PendingUpdates) {
         let MixerTables { voices, voice_of_row, scenes, group_tree, .. } = &mut self.tables;
         voice_of_row.resize(voice_of_row.len().max(pending.sources.rows.len()), None);
+        let first_begun = voices.len();
         pending.sources.drain(|index, dirty, row| {
             if dirty & SourceRow::VOICE != 0 {
                 if let Some(old) = voice_of_row[index].take() {
                     voices[old as usize].release(self.stage.ramp);
                 }
                 if let Some(mut voice) = row.voice.take() {
-                    let has_budget = scenes[voice.owner.scene as usize].listener.voice_budget.is_some();
-                    voice.begin(&row.props, has_budget || group_tree.has_budgets);
+                    let scene = &scenes[voice.owner.scene as usize];
+                    voice.begin(&row.props, scene.listener.voice_budget.is_some() || group_tree.has_budgets);
+                    voice.await_arrivals(scene);
                     voice_of_row[index] = Some(voices.len() as u32);
                     voices.push(voice);
                 }
@@ -252,7 +257,20 @@ impl MixerState {
             {
                 voice.playhead.swap_front(front);
             }
+            if dirty & SourceRow::CHANNELS != 0 {
+                voice.adopt_channels(&mut row.larger_channels);
+            }
+            if dirty & SourceRow::ARRIVALS != 0 && row.arrivals.is_some() {
+                voice.arrivals = row.arrivals;
+                voice.routing.invalidate();
+            }
         });
+        if self.has_held_voices {
+            self.has_held_voices = arrivals::release(&mut voices[..first_begun]);
+        }
+        if voices.len() > first_begun {
+            self.has_held_voices |= arrivals::hold(&mut voices[first_begun..], self.clock.time(0));
+        }
     }
 
     /// Brings the groups up to date for the next block. Returns its frames: `most`, or fewer if a ramp needs that.

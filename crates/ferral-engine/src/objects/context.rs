@@ -60,6 +60,7 @@ impl ContextView<'_> {
         self.apply_deferred_sources();
         self.apply_deferred_groups();
         self.each_slot(|slot| slot.publish());
+        self.publish_meshes();
         self.context.is_deferring = was_deferring;
     }
 
@@ -76,6 +77,7 @@ impl ContextView<'_> {
         self.delete_all_sources();
         self.delete_all_slots();
         self.delete_all_groups();
+        self.close_level();
     }
 }
 

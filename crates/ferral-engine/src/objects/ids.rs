@@ -4,6 +4,7 @@ ids! {
     SourceId = "source";
     BufferId = "buffer";
     GroupId = "group";
+    MeshId = "mesh";
     EffectSlotId = "effect slot";
 }
 

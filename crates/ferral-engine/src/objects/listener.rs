@@ -38,6 +38,8 @@ macro_rules! listener_properties {
             source_distance_model: bool = AnyValue, [listener.source_distance_model];
             /// The most sources that are really mixed, or 0 for no limit. The others only keep time.
             voice_budget: u32 = AnyValue, [custom];
+            /// The level of the room's own reverb, while there are meshes. 1 at first.
+            room_gain: f32 = AMOUNT, [listener.room_gain];
             /// Whether sources stop when the output is lost. On at first.
             stops_on_disconnect: bool = AnyValue, [record.stops_on_disconnect];
         }

@@ -4,6 +4,7 @@ use super::buffer::Buffers;
 use super::events::EventQueue;
 use super::group::record::GroupRecords;
 use super::ids::{ContextId, EffectSlotId, GroupId, SourceId};
+use super::mesh::LevelRecord;
 use super::slot::record::SlotRecords;
 use super::tasks::PostUnlockTasks;
 use crate::mixer::{Listener, MixerHandle, SceneId};
@@ -52,7 +53,7 @@ pub(crate) struct Shared {
     pub is_connected: bool,
     pub host: Arc<dyn Host>,
     pub streamer: Streamer,
-    /// The last ticket that was given to a source whose start waits for a file.
+    /// The last ticket that was given to a source whose start waits for a file, or to a level.
     pub last_ticket: u64,
 }
 
@@ -109,6 +110,8 @@ pub(crate) struct ContextRecord {
     pub private_slots: Vec<EffectSlotId>,
     /// The private slot that a first send plays into when the program has pointed it at nothing.
     pub default_slot: Option<EffectSlotId>,
+    /// None while it has no mesh.
+    pub level: Option<Box<LevelRecord>>,
 }
 
 impl ContextRecord {
@@ -127,6 +130,7 @@ impl ContextRecord {
             slots: Vec::new(),
             private_slots: Vec::new(),
             default_slot: None,
+            level: None,
         }
     }
 

@@ -1,4 +1,4 @@
-//! What a device's engine asks of the system: the output's latency and pace, and the threads for events and files.
+//! What a device's engine asks of the system: the output's latency and pace, and the threads for events, files and levels.
 
 use super::worker::Worker;
 use ferral_engine::{DECODE_INTERVAL, Host, Streamer};
@@ -22,6 +22,8 @@ pub(super) struct DeviceHost {
     /// Held from the taking of an event until its handler returns. The handler may itself change the handler.
     pub delivery: ReentrantMutex<()>,
     decoder: OnceLock<Arc<Worker>>,
+    /// A loopback device has none, and traces as it renders.
+    pub tracer: OnceLock<Arc<Worker>>,
 }
 
 impl DeviceHost {
@@ -74,6 +76,12 @@ impl Host for DeviceHost {
     fn files_need_decoding(&self) {
         if let Some(decoder) = self.decoder.get() {
             decoder.wake();
+        }
+    }
+
+    fn level_needs_tracing(&self) {
+        if let Some(tracer) = self.tracer.get() {
+            tracer.wake();
         }
     }
 }

@@ -12,6 +12,9 @@ use ferral_io::os::Mixing;
 use ferral_io::settings::{OUTPUT_RATES, settings};
 use std::time::Instant;
 
+/// The most frames that are rendered between two steps of tracing a level.
+const LONGEST_UNTRACED: usize = 512;
+
 #[derive(Clone, Copy)]
 pub struct RenderFormat {
     pub rate: u32,
@@ -50,6 +53,8 @@ pub struct LoopbackRender<'a> {
     /// When it began, if it is timed.
     began: Option<Instant>,
     filled_bytes: usize,
+    /// The device has meshes, so the mixer has yet to be handed the changes: they have to be traced first.
+    has_levels: bool,
 }
 
 impl LoopbackRender<'_> {
@@ -61,7 +66,20 @@ impl LoopbackRender<'_> {
             let _may_wait = Mixing::leave();
             self.streamer.decode_ahead();
         };
-        if let Some(mixer) = &mut self.mixer {
+        let Some(mixer) = &mut self.mixer else { return };
+        if self.has_levels {
+            // A long render is traced as it goes, as a device that plays in real time would be.
+            let pieces = out.len().div_ceil(LONGEST_UNTRACED * self.frame_bytes).max(1);
+            let piece_frames = (out.len() / self.frame_bytes).div_ceil(pieces).max(1);
+            for piece in out.chunks_mut(piece_frames * self.frame_bytes) {
+                self.device.trace(|engine| {
+                    let _mixing = Mixing::enter();
+                    mixer.sync(engine.mixer_mut());
+                });
+                let _mixing = Mixing::enter();
+                mixer.render_prepared(piece, self.sample, &before_block);
+            }
+        } else {
             let _mixing = Mixing::enter();
             mixer.render_prepared(out, self.sample, &before_block);
         }
@@ -129,12 +147,26 @@ impl DeviceRef {
             let frame_bytes = engine.mixer().output().layout.channels().count() * sample.bytes();
             let room = room(frame_bytes)?;
             let began = device.meters.is_timing.then(Instant::now);
-            let mixing = Mixing::enter();
-            mixer.sync(engine.mixer_mut());
-            drop(mixing);
+            let has_levels = engine.has_levels();
+            if !has_levels {
+                let _mixing = Mixing::enter();
+                mixer.sync(engine.mixer_mut());
+            }
             let mixer = loopback.mixer.take();
             let streamer = engine.streamer().clone();
-            Ok((LoopbackRender { device: self, mixer, sample, frame_bytes, streamer, began, filled_bytes: 0 }, room))
+            Ok((
+                LoopbackRender {
+                    device: self,
+                    mixer,
+                    sample,
+                    frame_bytes,
+                    streamer,
+                    began,
+                    filled_bytes: 0,
+                    has_levels,
+                },
+                room,
+            ))
         })
     }
 }

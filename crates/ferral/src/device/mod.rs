@@ -19,6 +19,7 @@ mod playback;
 mod renderer;
 mod request;
 mod state;
+mod tracing;
 mod worker;
 
 pub use buffers::{FileMode, FileOrigin};

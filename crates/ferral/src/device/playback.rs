@@ -219,6 +219,7 @@ impl DeviceRef {
         let controls = Arc::new(Mutex::new(PlaybackControls { choice, output: None, mixer: None, is_paused: false }));
         self.open(DeviceIo::Playback(Playback { format, controls }), client);
         self.visit(|device| device.settings = settings);
+        self.visit(|device| device.host.tracer.set(self.tracing_worker()));
         Ok(())
     }
 

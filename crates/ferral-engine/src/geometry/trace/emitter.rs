@@ -14,6 +14,10 @@ use obvhs::aabb::Aabb;
 
 /// The time constant with which the sound follows what is traced, in seconds.
 const SMOOTHING: f32 = 0.02;
+/// The same for the walls, whose number steps as the straight line moves. That is not heard as a step in life.
+const WALL_SMOOTHING: f32 = 0.12;
+/// A move of more metres than this at once is not a walk, and its walls are heard at once.
+const STRIDE: f32 = 0.6;
 /// The longest that a source which has lost its route keeps its sound while another is looked for, in seconds.
 const LONGEST_HOLD: f32 = 0.08;
 /// A move of this many metres at once is a jump, after which nothing that is known can be trusted.
@@ -104,6 +108,8 @@ pub struct Emitter {
     unsearched: f32,
     /// The gain of the walls on the straight line. None in plain view.
     walls: Option<Vec3A>,
+    /// On its way to `walls`.
+    eased_walls: Vec3A,
     /// The bounds of the changes that have touched its line or routes since they were followed, and their age.
     touched: Option<(Aabb, f32)>,
     /// The seconds for which the sound is still held, for want of a route.
@@ -129,6 +135,7 @@ impl Emitter {
             searched: Ends::default(),
             unsearched: 0.0,
             walls: None,
+            eased_walls: Vec3A::ZERO,
             touched: None,
             hold: 0.0,
             is_sudden: true,
@@ -201,6 +208,9 @@ impl Emitter {
             return;
         }
 
+        if is_lost || !was_hidden || touched.is_some() || self.open.distance(&before) > STRIDE {
+            self.eased_walls = self.walls.unwrap_or_default();
+        }
         if !was_hidden && !is_lost {
             self.rivals.start_straight(before.listener, before.source);
             self.need = SearchNeed::Routine;
@@ -242,6 +252,7 @@ impl Emitter {
         if self.is_stale && self.hold == 0.0 {
             let is_sudden = std::mem::take(&mut self.is_sudden);
             self.is_stale = !self.rivals.share_out(if is_sudden { f32::INFINITY } else { seconds });
+            self.is_stale |= !self.ease_walls(seconds);
             self.retarget();
         }
         if std::mem::take(&mut self.is_new) {
@@ -261,11 +272,21 @@ impl Emitter {
         1.0 - (-seconds / SMOOTHING).exp()
     }
 
+    /// Returns whether they have arrived.
+    fn ease_walls(&mut self, seconds: f32) -> bool {
+        let Some(walls) = self.walls else { return true };
+        let has_arrived = (self.eased_walls - walls).abs().cmple(walls * 0.02 + 1e-5).all();
+        let share = (seconds / WALL_SMOOTHING).min(1.0);
+        self.eased_walls = if has_arrived { walls } else { self.eased_walls.lerp(walls, share) };
+        has_arrived
+    }
+
     fn retarget(&mut self) {
-        let Some(walls) = self.walls else {
+        if !self.is_hidden() {
             self.target = Impression::PLAIN_VIEW;
             return;
-        };
+        }
+        let walls = self.eased_walls;
         let Some(blend) = self.rivals.blend() else {
             // What is left of the open path dies away from where it was.
             self.target = Impression { round: Vec3A::ZERO, through: walls, ..self.target };

@@ -27,7 +27,7 @@ mod walls;
 mod work;
 mod wrap;
 
-use super::{Arrivals, Mesh, RoomAcoustics};
+use super::{Arrivals, Mesh, RoomAcoustics, TracedSource};
 use emitter::{Emitter, Ends, SearchNeed};
 use ferral_dsp::spatial::Vec3;
 use glam::Vec3A;
@@ -45,16 +45,6 @@ use work::Allowance;
 const MOST_FOR_NEW_SOUNDS: u64 = 40_000_000;
 /// With more changes of the level than this in one step, every source is followed without asking which they touch.
 const MOST_CHANGES: usize = 32;
-
-/// A source that is playing, and that the level affects.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TracedSource {
-    pub position: Vec3,
-    /// Its gain in plain view. The louder it is, the more often it is traced.
-    pub loudness: f32,
-    /// Differs from one play to the next. A new play takes nothing over from the last.
-    pub play: u64,
-}
 
 /// Works out how a level sounds. It has no thread or clock of its own: tell it what has changed, then call `advance`,
 /// about a hundred times a second. The same calls always give the same results.
@@ -91,9 +81,9 @@ impl Default for Tracer {
             listener: Vec3::ZERO,
             stance: None,
             searcher: Searcher::default(),
-            following: Allowance::new(6.0, 1.5),
-            searching: Allowance::new(2.0, 1.5),
-            urgent_searching: Allowance::new(1.5, 6.0),
+            following: Allowance::new(4.0, 1.5),
+            searching: Allowance::new(1.5, 1.5),
+            urgent_searching: Allowance::new(1.0, 6.0),
             room: RoomWatch::default(),
             claims: Vec::new(),
             crossings: Vec::new(),

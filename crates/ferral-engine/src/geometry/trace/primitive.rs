@@ -9,10 +9,14 @@ use obvhs::ray::Ray;
 pub fn meet_triangle(ray: &Ray, [a, b, c]: [Vec3A; 3], margin: f32) -> f32 {
     let (ab, ac, to_a) = (b - a, c - a, a - ray.origin);
     let normal = ab.cross(ac);
-    let distance = normal.dot(to_a) / normal.dot(ray.direction);
-    if !(distance >= 0.0 && distance < ray.tmax) {
+    let slack = margin * margin * normal.length_squared();
+    // An end that lies in the plane counts as through it, or two rays that met there would both be clear.
+    let (approach, start) = (normal.dot(ray.direction), normal.dot(to_a));
+    let end = start - approach * ray.tmax;
+    if (start > 0.0) == (end > 0.0) && 16.0 * start.abs().min(end.abs()).powi(2) > slack {
         return f32::INFINITY;
     }
+    let distance = (start / approach).max(0.0).min(ray.tmax * (1.0 - f32::EPSILON));
     // The bounds reject most misses, and keep the margin of a sharp corner from reaching far beyond it.
     let point = ray.direction * distance - to_a;
     let least = ab.min(ac).min(Vec3A::ZERO) - margin;
@@ -20,7 +24,6 @@ pub fn meet_triangle(ray: &Ray, [a, b, c]: [Vec3A; 3], margin: f32) -> f32 {
     if (point.cmplt(least) | point.cmpgt(greatest)).any() {
         return f32::INFINITY;
     }
-    let slack = margin * margin * normal.length_squared();
     let is_outside = |edge: Vec3A, from_its_start: Vec3A| {
         let inward = normal.dot(edge.cross(from_its_start));
         inward < 0.0 && inward * inward > slack * edge.length_squared()

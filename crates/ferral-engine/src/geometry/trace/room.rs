@@ -44,7 +44,7 @@ impl Default for RoomWatch {
     fn default() -> Self {
         Self {
             survey: RoomSurvey::default(),
-            allowance: Allowance::new(1.5, 1.5),
+            allowance: Allowance::new(1.0, 2.5),
             origin: None,
             due: 0,
             has_news: false,

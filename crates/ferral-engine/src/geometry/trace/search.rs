@@ -32,8 +32,8 @@ impl Default for Searcher {
     fn default() -> Self {
         Self {
             lattice: Lattice::default(),
-            near: FloodKeeper::new(NEAR_RANGE, Allowance::new(1.5, 1.0), Allowance::new(2.0, 4.0)),
-            far: FloodKeeper::new(FAR_RANGE, Allowance::new(1.0, 1.0), Allowance::new(1.5, 4.0)),
+            near: FloodKeeper::new(NEAR_RANGE, Allowance::new(1.0, 1.0), Allowance::new(1.5, 4.0)),
+            far: FloodKeeper::new(FAR_RANGE, Allowance::new(0.6, 1.0), Allowance::new(1.0, 4.0)),
         }
     }
 }

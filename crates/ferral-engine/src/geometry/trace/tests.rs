@@ -380,6 +380,16 @@ fn a_crack_under_a_millimetre_is_closed() {
 }
 
 #[test]
+fn a_cell_of_single_surfaces_is_sealed() {
+    for seed in 0..4 * SEEDS {
+        let mut stage = Stage::new(seed);
+        let shape = MeshShape::triangles(&triangles(&[block([0., 4.], [0., 3.], [0., 4.])])).unwrap();
+        stage.set_shape(0, shape, Material::new([0.2; 3], [0.0; 3]).unwrap(), Affine3A::IDENTITY);
+        assert_eq!(stage.hear([0.1, 1.0, 1.5], [-0.1, 1.0, 1.5]).round, [0.0; 3], "seed {seed}");
+    }
+}
+
+#[test]
 fn a_sound_on_the_floor_or_just_in_a_wall_is_in_plain_view() {
     for seed in 0..SEEDS {
         let mut stage = Stage::new(seed);

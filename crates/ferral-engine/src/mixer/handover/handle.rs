@@ -16,7 +16,7 @@ use crate::mixer::{
     SceneId, SlotId, SlotProps, Status,
 };
 use ferral_dsp::effects::{Effect, EffectSettings};
-use ferral_dsp::pcm::{Format, duration_of};
+use ferral_dsp::pcm::{Channels, Format, duration_of};
 use ringbuf::HeapProd;
 use std::collections::TryReserveError;
 use std::sync::atomic::Ordering;
@@ -52,7 +52,7 @@ pub struct MixerHandle {
     mailbox: Arc<Mutex<PendingUpdates>>,
     status: Arc<Status>,
     /// One for each row.
-    plays: Vec<LatestPlay>,
+    pub(super) plays: Vec<LatestPlay>,
     /// The plays of all rows so far.
     play_count: u64,
     spare_voices: IntrusiveStack<Voice>,
@@ -66,10 +66,12 @@ pub struct MixerHandle {
 }
 
 /// How a source hears from its voices.
-struct LatestPlay {
+pub(super) struct LatestPlay {
     /// Rises with each play and release, so that a report from an earlier voice is ignored.
-    epoch: u64,
+    pub epoch: u64,
     report: Arc<ProgressReport>,
+    /// The context and the layout of the voice, until it is released.
+    pub voice: Option<(SceneId, Channels)>,
 }
 
 /// How many of each thing the mixer's tables have been made for.
@@ -173,12 +175,13 @@ impl MixerHandle {
         let index = row.0 as usize;
         if index >= self.plays.len() {
             self.pending.sources.grow_to(index);
-            self.plays.resize_with(index + 1, || LatestPlay { epoch: 1, report: Arc::default() });
+            self.plays.resize_with(index + 1, || LatestPlay { epoch: 1, report: Arc::default(), voice: None });
             if outgrown(&mut self.capacity.rows, index + 1) {
                 self.pending.larger_tables.voice_of_row = Vec::with_capacity(self.capacity.rows);
             }
         }
         self.pending.sources.rows[index].value.props = *props;
+        self.pending.sources.rows[index].value.arrivals = None;
     }
 
     #[inline(always)]
@@ -203,7 +206,7 @@ impl MixerHandle {
         self.recycle_voices();
         self.play_count += 1;
         let mut voice = self.spare_or_new_voice();
-        let LatestPlay { epoch, report } = &self.plays[row.0 as usize];
+        let LatestPlay { epoch, report, .. } = &self.plays[row.0 as usize];
         let owner = VoiceOwner {
             row: Some(row),
             scene: cue.scene.0,
@@ -211,14 +214,17 @@ impl MixerHandle {
             serial: self.play_count,
             report: Some(Arc::clone(report)),
         };
+        self.plays[row.0 as usize].voice = Some((cue.scene, cue.format.channels));
         voice.cue(cue, owner);
         self.pending.sources.rows[row.0 as usize].value.voice = Some(voice);
+        self.pending.sources.rows[row.0 as usize].value.arrivals = None;
     }
 
     /// Lets the row's voice fade out, for a stop, a pause or a deletion. It keeps its sounds and properties meanwhile.
     /// Call this also on finding that a play has ended.
     pub fn release(&mut self, row: Row) {
         self.plays[row.0 as usize].epoch += 1;
+        self.plays[row.0 as usize].voice = None;
         let source = self.pending.sources.edit(row.0 as usize, SourceRow::VOICE);
         source.front = None;
         if let Some(unheard) = source.voice.take() {
@@ -256,7 +262,7 @@ impl MixerHandle {
     /// How far the row's latest play has come; `None` until the mixer has rendered it, and after `release`.
     #[inline(always)]
     pub fn progress(&self, row: Row) -> Option<Progress> {
-        let LatestPlay { epoch, report } = &self.plays[row.0 as usize];
+        let LatestPlay { epoch, report, .. } = &self.plays[row.0 as usize];
         report.read(*epoch)
     }
 

@@ -2,5 +2,6 @@
 
 pub mod handle;
 pub mod intrusive_stack;
+mod level;
 pub mod pending;
 pub mod progress;

@@ -1,11 +1,13 @@
 //! State on its way to the mixer, and used-up things on their way back. Whoever holds its lock works on it.
 
 use super::intrusive_stack::IntrusiveStack;
+use crate::geometry::Arrivals;
 use crate::mixer::groups::{GroupRow, GroupTree};
 use crate::mixer::output::stage::OutputStage;
 use crate::mixer::slots::instance::EffectInstance;
 use crate::mixer::slots::slot::MixerSlot;
 use crate::mixer::voices::budget::Contender;
+use crate::mixer::voices::channel::VoiceChannel;
 use crate::mixer::voices::scene::Scene;
 use crate::mixer::voices::voice::Voice;
 use crate::mixer::{Listener, Props, QueueNode, Ramps, SlotProps};
@@ -96,6 +98,10 @@ pub(crate) struct SourceRow {
     pub front: Option<Arc<QueueNode>>,
     /// Likewise the voice's new ramps, and then its old ones. Few sources have any, so they are kept out of `props`.
     pub ramps: Option<Box<Ramps>>,
+    /// Those of the latest play, once it has been traced.
+    pub arrivals: Option<Arrivals>,
+    /// Empty, but with room for a playing voice to have a second arrival. Afterwards its old memory.
+    pub larger_channels: Vec<VoiceChannel>,
 }
 
 impl SourceRow {
@@ -105,6 +111,8 @@ impl SourceRow {
     pub const VOICE: u8 = 4;
     pub const FRONT: u8 = 8;
     pub const RAMPS: u8 = 16;
+    pub const ARRIVALS: u8 = 32;
+    pub const CHANNELS: u8 = 64;
 }
 
 pub(crate) struct SlotRow {
@@ -200,6 +208,8 @@ impl PendingUpdates {
             voice: row.voice.take(),
             front: row.front.take(),
             ramps: row.ramps.take(),
+            arrivals: row.arrivals,
+            larger_channels: std::mem::take(&mut row.larger_channels),
         });
         self.listeners.move_to(&mut to.listeners, |listener| *listener);
         self.slots.move_to(&mut to.slots, |row| SlotRow { instance: row.instance.take(), ..*row });

@@ -1,6 +1,7 @@
 //! One channel of a voice, and its *paths*: path 0 is the direct one to the output, and path `1 + n` is send `n`. Each
 //! has a filter and gains. Runs on the mixer's thread.
 
+use super::band_filter::BandFilter;
 use super::cursor::HISTORY;
 use super::shelf_pair::ShelfPair;
 use crate::mixer::dry_path::{DryBuses, DryPath};
@@ -22,6 +23,8 @@ pub(crate) struct PathSet {
     pub slots: [SlotId; MAX_SENDS],
     /// How far the gains move in this block.
     pub glide: Glide,
+    /// The channel may have a tone and feed the room's reverb.
+    pub is_in_level: bool,
 }
 
 #[derive(Clone)]
@@ -32,11 +35,23 @@ pub(crate) struct VoiceChannel {
     pub filters: [ShelfPair; PATHS],
     /// The data just before the position, for the resampler, while that lies across a join or a loop point.
     pub history: [f32; HISTORY],
+    /// What the level does to all its paths.
+    pub tone: BandFilter,
+    /// Feeds the room's own reverb, in `room_slot`, with the signal of the direct path.
+    pub room: Fader<1>,
+    pub room_slot: SlotId,
 }
 
 impl VoiceChannel {
-    pub const SILENT: Self =
-        Self { direct: DryPath::SILENT, sends: [Fader::SILENT; _], filters: [ShelfPair::FLAT; _], history: [0.0; _] };
+    pub const SILENT: Self = Self {
+        direct: DryPath::SILENT,
+        sends: [Fader::SILENT; _],
+        filters: [ShelfPair::FLAT; _],
+        history: [0.0; _],
+        tone: BandFilter::FLAT,
+        room: Fader::SILENT,
+        room_slot: SlotId(0),
+    };
 
     /// Makes a used one silent.
     pub fn reset(&mut self) {
@@ -44,10 +59,12 @@ impl VoiceChannel {
         self.cut_sends();
         self.filters.fill(ShelfPair::FLAT);
         self.history.fill(0.0);
+        self.tone = BandFilter::FLAT;
     }
 
     pub fn cut_sends(&mut self) {
         self.sends.iter_mut().for_each(Fader::cut);
+        self.room.cut();
     }
 
     #[inline(always)]
@@ -69,12 +86,14 @@ impl VoiceChannel {
     pub fn fade_out(&mut self, send_count: usize) {
         self.direct.fader.fade_out();
         self.sends[..send_count].iter_mut().for_each(Fader::fade_out);
+        self.room.fade_out();
     }
 
     /// Makes every gain arrive at its target at once.
     pub fn snap(&mut self) {
         self.direct.snap();
         self.sends.iter_mut().for_each(Fader::snap);
+        self.room.snap();
     }
 
     /// Multiplies the gains of the paths by one factor, and what they remember of the signal by another.
@@ -82,6 +101,8 @@ impl VoiceChannel {
         self.direct.rescale(gains, signal);
         self.sends.iter_mut().for_each(|send| send.scale(gains));
         self.filters.iter_mut().for_each(|filter| filter.scale_memory(signal));
+        self.room.scale(gains);
+        self.tone.scale_memory(signal);
     }
 
     /// Adds a block of the signal, already filtered, to the buses of `paths`.
@@ -99,6 +120,9 @@ impl VoiceChannel {
             || {
                 if paths.mask & 1 != 0 {
                     self.direct.add(simd, signal, dry, paths.glide);
+                    if paths.is_in_level && self.room.mask() != 0 {
+                        self.room.add(simd, signal, &mut slots[usize::from(self.room_slot.0)].input, paths.glide);
+                    }
                 }
                 for send in bits((paths.mask >> 1).into()) {
                     let slot = &mut slots[usize::from(paths.slots[send].0)];

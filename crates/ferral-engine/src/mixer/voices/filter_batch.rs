@@ -3,6 +3,7 @@
 //! A recursive filter cannot be vectorised along its signal, but it can across signals. So a signal that needs a filter
 //! waits here until a `FilterBank` is full or the block ends, and only then reaches its buses.
 
+use super::band_filter::BandStep;
 use super::channel::{PathSet, VoiceChannel};
 use super::pipeline::Destination;
 use super::route::PathUse;
@@ -52,15 +53,21 @@ pub(crate) struct FilterBatch {
     waiting: [WaitingSignal; FilterBank::FILTERS],
     /// Those that wait, and the next. So there is one more than a bank takes.
     signals: Box<[Block; FilterBank::FILTERS + 1]>,
+    /// The tones that a level gives them, and a bit for each signal that has one.
+    tones: FilterBank,
+    toned: u32,
 }
 
 impl FilterBatch {
     pub fn new() -> Self {
-        let paths = PathSet { mask: 0, slots: [SlotId(0); MAX_SENDS], glide: Glide::take(&mut 0, 1) };
+        let paths =
+            PathSet { mask: 0, slots: [SlotId(0); MAX_SENDS], glide: Glide::take(&mut 0, 1), is_in_level: false };
         Self {
             count: 0,
             waiting: [WaitingSignal { voice: 0, channel: 0, paths }; _],
             signals: boxed_array(Block::SILENT),
+            tones: FilterBank::PASSING,
+            toned: 0,
         }
     }
 
@@ -88,7 +95,14 @@ impl FilterBatch {
     ) {
         let current = &mut channels.current_voice[channel];
         let mut filtered = 0;
-        if path_use == PathUse::FiltersOrSends {
+        let mut tone = None;
+        if paths.is_in_level {
+            // The low shelf's corner is at the lowest band.
+            tone = current.tone.step(to.corners[1], paths.glide, to.ramp_frames);
+        }
+        if tone.is_some() {
+            filtered = paths.mask;
+        } else if path_use != PathUse::DirectOnly {
             for path in bits(paths.mask.into()) {
                 filtered |= u8::from(!current.filters[path].is_flat()) << path;
             }
@@ -103,7 +117,7 @@ impl FilterBatch {
             );
         }
         if filtered != 0 {
-            self.enqueue(simd, channel, PathSet { mask: filtered, ..paths }, channels, to);
+            self.enqueue(simd, channel, PathSet { mask: filtered, ..paths }, tone.as_ref(), channels, to);
         }
     }
 
@@ -113,6 +127,7 @@ impl FilterBatch {
         simd: S,
         channel: usize,
         paths: PathSet,
+        tone: Option<&BandStep>,
         channels: &mut ChannelsSoFar,
         to: &mut Destination,
     ) {
@@ -127,6 +142,10 @@ impl FilterBatch {
             }
             left &= !alike;
             self.waiting[self.count] = WaitingSignal { voice, channel, paths: PathSet { mask: alike, ..paths } };
+            if let Some(BandStep { from, to, memory }) = tone {
+                self.tones.load(self.count, from, to, memory);
+                self.toned |= 1 << self.count;
+            }
             self.count += 1;
             // Filters work in place, so the next one needs a copy of the signal as it is now.
             if left != 0 {
@@ -152,6 +171,9 @@ impl FilterBatch {
         simd.vectorize(
             #[inline(always)]
             || {
+                if self.toned != 0 {
+                    self.apply_tones(simd, channels, to.frames);
+                }
                 let mut stride = to.frames;
                 for waiting in &self.waiting[..self.count] {
                     stride = channels.of(waiting).filters[waiting.first_path()].design_stride(stride, to.ramp_frames);
@@ -169,6 +191,16 @@ impl FilterBatch {
                 self.count = 0;
             },
         );
+    }
+
+    #[inline(always)]
+    fn apply_tones<S: Simd>(&mut self, simd: S, channels: &mut ChannelsSoFar, frames: usize) {
+        self.tones.run(simd, self.signals.first_chunk_mut().expect("there is a signal for each filter"), 0..frames);
+        // Signals of one channel all started from the same memory, and so end with the same.
+        for lane in bits(std::mem::take(&mut self.toned).into()) {
+            channels.of(&self.waiting[lane]).tone.memory = self.tones.memory(lane);
+        }
+        self.tones = FilterBank::PASSING;
     }
 
     /// Filters some `frames` of each signal, with coefficients that move in a straight line over them.

@@ -1,5 +1,7 @@
 //! Voices: from a source's properties and data to the buses.
 
+pub mod arrivals;
+pub mod band_filter;
 pub mod budget;
 pub mod channel;
 pub mod cursor;

@@ -173,8 +173,10 @@ impl ChannelMixer {
         if mask == 0 {
             return false;
         }
+        // A voice in a level may have two channels for each of its data's.
+        let data = index.checked_sub(routing.data_channels.into()).unwrap_or(index);
         let mut reader =
-            ChannelReader { cursor, plan, channel: index, history: &mut channel.history, windows: &mut self.windows };
+            ChannelReader { cursor, plan, channel: data, history: &mut channel.history, windows: &mut self.windows };
 
         // A channel that goes unfiltered to one or two speakers is added as it is resampled, and never stored.
         let is_plain = routing.path_use == PathUse::DirectOnly && !routing.is_scheduled && !to.dry.has_hrtf();

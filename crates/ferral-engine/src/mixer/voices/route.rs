@@ -10,6 +10,7 @@ use crate::mixer::{Filter, MAX_SENDS, Props, SlotId, Spatialize};
 use ferral_dsp::kernels::{BLOCK, Glide, Step};
 use ferral_dsp::pcm::Channels;
 use ferral_dsp::spatial::{Aim, FIELD_CHANNELS, Gains, Panner};
+use std::ops::Range;
 use std::time::Duration;
 
 /// -100 dB: a path below this is not mixed.
@@ -56,11 +57,13 @@ enum GainChange {
 }
 
 /// Which of its paths a voice has used. It never goes back, since filters ring and sends fade.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum PathUse {
     /// The direct path, with no filter. The state of filters and sends is not even looked at.
     DirectOnly,
     FiltersOrSends,
+    /// Also what a level adds: a tone, a second arrival, or the room's reverb.
+    Level,
 }
 
 /// The outcome of routing, apart from the gains and filters, which are in the voice's channels.
@@ -76,6 +79,10 @@ pub(crate) struct Routing {
     pub is_scheduled: bool,
     /// Its properties name a slot to send to.
     has_sends: bool,
+    /// It has been routed in a level.
+    pub has_arrivals: bool,
+    /// The channels of its data that are heard.
+    pub data_channels: u8,
     /// The sends up to the last one that has been in use.
     pub send_count: u8,
     /// The slot that each send's gains belong to.
@@ -98,6 +105,8 @@ impl Routing {
             is_positioned: true,
             is_scheduled: false,
             has_sends: false,
+            has_arrivals: false,
+            data_channels: 1,
             send_count: 0,
             send_slots: [SlotId(0); MAX_SENDS],
             ramp_left: 0,
@@ -108,11 +117,8 @@ impl Routing {
 
     /// Notes what follows from new properties, so that routing a source that has only moved need not read them all.
     pub fn read_props(&mut self, props: &Props, layout: Channels) {
-        self.is_positioned = match props.spatialize {
-            Spatialize::Off => false,
-            Spatialize::On => !Aim::is_direct(layout, &props.spread),
-            Spatialize::Auto => Aim::is_positioned_by_default(layout, &props.spread),
-        };
+        self.is_positioned = props.is_positioned(layout);
+        self.data_channels = layout.count().min(Aim::MAX_CHANNELS) as u8;
         self.has_sends = props.sends.iter().any(|send| send.slot.is_some());
         self.invalidate();
     }
@@ -120,7 +126,7 @@ impl Routing {
     /// The paths of `mask`, for a block in which their gains move by `glide`.
     #[inline(always)]
     pub fn paths(&self, mask: u8, glide: Glide) -> PathSet {
-        PathSet { mask, slots: self.send_slots, glide }
+        PathSet { mask, slots: self.send_slots, glide, is_in_level: self.path_use == PathUse::Level }
     }
 
     #[inline(always)]
@@ -146,7 +152,7 @@ impl Routing {
 
     /// The frames in which its gains reach the targets that are being set.
     #[inline(always)]
-    fn frames_to_target(&self, snap: bool) -> u32 {
+    pub fn frames_to_target(&self, snap: bool) -> u32 {
         if snap { 0 } else { self.ramp_left.max(1) }
     }
 
@@ -164,6 +170,26 @@ impl Routing {
     pub fn mark_started(&mut self) {
         self.gain_change = GainChange::Ramped;
     }
+}
+
+impl Props {
+    /// Whether its position bears on a sound with this layout.
+    pub(crate) fn is_positioned(&self, layout: Channels) -> bool {
+        match self.spatialize {
+            Spatialize::Off => false,
+            Spatialize::On => !Aim::is_direct(layout, &self.spread),
+            Spatialize::Auto => Aim::is_positioned_by_default(layout, &self.spread),
+        }
+    }
+}
+
+/// One way by which a voice reaches the listener. With no level, there is only one.
+#[derive(Clone)]
+pub(crate) struct Arrival {
+    /// The voice's channels that carry it.
+    pub channels: Range<usize>,
+    /// What the level leaves of it.
+    pub gain: f32,
 }
 
 /// What one send is to do: its gain and filter, and a bit for each channel of the slot's input that it reaches.
@@ -194,10 +220,7 @@ impl Voice {
             self.follow_plain_gain(context);
         }
         self.route_step(context, &propagation);
-        self.route_direct(context, &propagation, snap);
-        if self.routing.has_sends || self.routing.send_count > 0 {
-            self.route_sends(context, &propagation, snap);
-        }
+        self.route_gains(context, &propagation, snap);
         if snap {
             self.channels.iter_mut().for_each(|channel| channel.snap());
             if let Some(frames) = self.props.group.and_then(|group| context.groups.frames_of_glide(group)) {
@@ -211,9 +234,25 @@ impl Voice {
     #[inline(never)]
     fn set_out_with_group(&mut self, context: &RoutingContext, propagation: &Propagation, frames: u32) {
         self.routing.ramp_left = frames;
-        self.route_direct(context, propagation, false);
-        if self.routing.has_sends {
-            self.route_sends(context, propagation, false);
+        self.route_gains(context, propagation, false);
+    }
+
+    #[inline(always)]
+    fn route_gains(&mut self, context: &RoutingContext, propagation: &Propagation, snap: bool) {
+        let scene = &context.scenes[self.owner.scene as usize];
+        if scene.listener.level.is_some() || self.routing.has_arrivals {
+            self.route_arrivals(context, scene, propagation, snap);
+        } else {
+            self.route_paths(context, propagation, &Arrival { channels: 0..self.channels.len(), gain: 1.0 }, snap);
+        }
+    }
+
+    /// Sets the targets of the direct path and the sends, and the voice's loudness.
+    #[inline(always)]
+    pub fn route_paths(&mut self, context: &RoutingContext, propagation: &Propagation, arrival: &Arrival, snap: bool) {
+        self.route_direct(context, propagation, arrival, snap);
+        if self.routing.has_sends || self.routing.send_count > 0 {
+            self.route_sends(context, propagation, arrival.clone(), snap);
         }
     }
 
@@ -228,19 +267,20 @@ impl Voice {
 
     /// Sets the targets of the direct path. If the gains are going to `snap` to them, so does the filter.
     #[inline(always)]
-    fn route_direct(&mut self, context: &RoutingContext, propagation: &Propagation, snap: bool) {
+    fn route_direct(&mut self, context: &RoutingContext, propagation: &Propagation, arrival: &Arrival, snap: bool) {
         let mut direct = propagation.direct(&self.props, self.routing.gain);
+        direct.gain *= arrival.gain;
         if let Some(group) = self.props.group {
             direct = context.groups.direct(group, direct, self.routing.frames_to_target(snap));
         }
         let aim = propagation.aim(self.layout, &self.props.spread);
         let is_heard = direct.gain > SILENCE && !self.standing.is_virtual();
         if direct.gain_hf != 1.0 || direct.gain_lf != 1.0 {
-            self.routing.path_use = PathUse::FiltersOrSends;
+            self.routing.path_use = self.routing.path_use.max(PathUse::FiltersOrSends);
         }
-        for (index, channel) in self.channels.iter_mut().enumerate() {
+        for (index, channel) in self.channels[arrival.channels.clone()].iter_mut().enumerate() {
             let fader = &mut channel.direct.fader;
-            if self.routing.path_use == PathUse::FiltersOrSends {
+            if self.routing.path_use != PathUse::DirectOnly {
                 channel.filters[0].set_target(direct, snap || fader.mask() == 0);
             }
             if is_heard {
@@ -255,16 +295,16 @@ impl Voice {
     }
 
     #[inline(never)]
-    fn route_sends(&mut self, context: &RoutingContext, propagation: &Propagation, snap: bool) {
+    fn route_sends(&mut self, context: &RoutingContext, propagation: &Propagation, arrival: Arrival, snap: bool) {
         let mut targets = [SendTarget::SILENT; MAX_SENDS];
         for (send, target) in targets.iter_mut().enumerate() {
             if let Some(slot) = self.props.sends[send].slot {
-                *target = self.connect_send(send, slot, context, propagation, snap);
+                *target = self.connect_send(send, slot, context, propagation, arrival.gain, snap);
             }
         }
         let aim = propagation.aim(self.layout, &self.props.spread);
         let mut field = Gains::<FIELD_CHANNELS>::SILENT;
-        for (index, channel) in self.channels.iter_mut().enumerate() {
+        for (index, channel) in self.channels[arrival.channels.clone()].iter_mut().enumerate() {
             if !self.routing.is_silent {
                 aim.wet(index, context.panner, &mut field);
             }
@@ -288,6 +328,7 @@ impl Voice {
         slot: SlotId,
         context: &RoutingContext,
         propagation: &Propagation,
+        arrival_gain: f32,
         snap: bool,
     ) -> SendTarget {
         let Some(effect) = context.slots.get(usize::from(slot.0)).and_then(|slot| slot.effect_input.as_ref()) else {
@@ -295,7 +336,7 @@ impl Voice {
         };
         let routing = &mut self.routing;
         routing.send_count = routing.send_count.max(send as u8 + 1);
-        routing.path_use = PathUse::FiltersOrSends;
+        routing.path_use = routing.path_use.max(PathUse::FiltersOrSends);
         if routing.send_slots[send] != slot {
             if self.channels.iter().any(|channel| channel.sends[send].mask() != 0) {
                 routing.state = RouteState::SwitchingSlots;
@@ -311,6 +352,7 @@ impl Voice {
             let (gain, _) = context.groups.on_way_to(group, Some(slot), context.slots, routing.frames_to_target(snap));
             filter = filter.amplified(gain);
         }
+        filter.gain *= arrival_gain;
         self.standing.loudness = self.standing.loudness.max(filter.gain);
         let is_heard = filter.gain > SILENCE && !self.standing.is_virtual();
         let mask = if is_heard { effect.mask } else { 0 };

@@ -1,5 +1,6 @@
 //! A context as the mixer holds it, and how its listener hears a source. Runs on the mixer's thread.
 
+use crate::geometry::Arrivals;
 use crate::mixer::{Filter, GAIN_LIMIT, Listener, Props};
 use ferral_dsp::effects::Room;
 use ferral_dsp::pcm::Channels;
@@ -32,6 +33,7 @@ enum SceneChange {
 }
 
 /// What lies between a source and the listener.
+#[derive(Clone)]
 pub(crate) struct Propagation<'a> {
     pub direction: Vec3,
     pub distance: f32,
@@ -46,10 +48,12 @@ pub(crate) struct Propagation<'a> {
     metres: f32,
     listener_gain: f32,
     air_gain_hf: f32,
+    /// A radius that stands for several openings being heard at once, or 0.
+    pub blur: f32,
 }
 
 /// The listener's right, up and back. They are at right angles, whatever was given: many games tilt "at" and leave "up" alone.
-fn axes_of(orientation: Orientation) -> [Vec3; 3] {
+pub(crate) fn axes_of(orientation: Orientation) -> [Vec3; 3] {
     let unit = |vector: Vec3| Some(vector.split().0).filter(|unit| *unit != Vec3::ZERO);
     let at = unit(orientation.at).unwrap_or(Vec3::AHEAD);
     let right =
@@ -132,6 +136,7 @@ impl Scene {
             metres: 0.0,
             listener_gain: listener.gain,
             air_gain_hf: listener.air_gain_hf,
+            blur: 0.0,
         };
         if positioned {
             let mut offset = props.motion.position;
@@ -157,6 +162,39 @@ impl Scene {
             propagation.metres = props.distance.travelled(distance) * self.meters_per_unit;
         }
         propagation
+    }
+
+    /// How a source reaches the listener by its open path. The Doppler shift stays that of the straight line.
+    #[inline(always)]
+    pub fn bend<'a>(&self, props: &Props, straight: &Propagation<'a>, arrivals: &Arrivals) -> Propagation<'a> {
+        let to_source = (props.motion.position - self.listener.position).split().0;
+        let (to_opening, focus) = (to_source + arrivals.arrival_turn).split();
+        let distance = straight.distance + arrivals.detour;
+        let (cone_gain, cone_gain_hf) = props.cone.gains((arrivals.departure_turn - to_source).split().0);
+        Propagation {
+            direction: to_opening.along(&self.direction_axes[0]),
+            distance,
+            attenuation: props.distance.gain(straight.model, distance),
+            cone_gain,
+            cone_gain_hf,
+            metres: props.distance.travelled(distance) * self.listener.meters_per_unit,
+            blur: distance * radius_for(focus),
+            ..*straight
+        }
+    }
+}
+
+/// The radius, at a distance of 1, of a source whose sound has a mean direction of length `focus`.
+#[inline(always)]
+fn radius_for(focus: f32) -> f32 {
+    // A single direction comes out a little short when the listener has moved since it was traced.
+    let cosine = 2.0 * focus / 0.97 - 1.0;
+    if cosine >= 1.0 {
+        0.0
+    } else if cosine >= 0.0 {
+        (1.0 - cosine * cosine).sqrt()
+    } else {
+        std::f32::consts::FRAC_PI_2 / (-cosine).acos().max(0.01)
     }
 }
 
@@ -206,6 +244,17 @@ impl Propagation<'_> {
             }
         }
         self.through(props, filter, gain, decay, gain_hf)
+    }
+
+    /// The gain with which a source feeds the reverb of a room `room_size` metres across. Anywhere in the room, that is
+    /// what it would have at 1 m. Further off, it weakens as the direct sound does.
+    #[inline(always)]
+    pub fn room_feed(&self, props: &Props, gain: f32, listener: &Listener, room_size: f32) -> f32 {
+        let at_one_metre = props.distance.gain(self.model, listener.meters_per_unit.recip());
+        let metres_within = at_most(self.distance * listener.meters_per_unit, room_size).max(1.0);
+        let cone = if props.send_gain_auto { self.cone_gain } else { 1.0 };
+        let gain = gain * at_most(self.attenuation * metres_within, at_one_metre) * cone;
+        self.through(props, props.direct, gain, listener.room_gain, 1.0).gain
     }
 
     /// What the air leaves of the treble.

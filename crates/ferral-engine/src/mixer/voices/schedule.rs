@@ -15,6 +15,8 @@ use std::time::Duration;
 pub(crate) struct Timing {
     /// When it is to start. Zero once it has.
     pub start: Duration,
+    /// `start` is not the program's, but the end of a wait for the level to be traced.
+    pub is_held: bool,
     /// When the gains of its paths will have come down to `Routing::gain`.
     pub settles: Duration,
     /// Only a calling thread drops them.

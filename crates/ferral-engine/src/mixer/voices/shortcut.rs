@@ -52,10 +52,13 @@ impl Pipeline {
         let step = playhead.step;
         let filter = props.resampler.filter(step, fraction, playhead.rate, &mut self.band_limiter);
         let ahead = frames_ahead(filter, step, fraction, to.frames);
-        let mask = channels[0].audible_paths(routing.send_count.into());
+        // In a level, there may be a second channel for what comes through the walls.
+        let audible =
+            |index: usize| channels.get(index).map_or(0, |channel| channel.audible_paths(routing.send_count.into()));
+        let masks = [audible(0), audible(1)];
         if frame - (HISTORY as i64) < playhead.entry
             || frame + ahead as i64 > queue.node.exit(frame, props.looping)
-            || mask == 0
+            || masks == [0; 2]
         {
             return false;
         }
@@ -74,9 +77,13 @@ impl Pipeline {
             resample(simd, filter, samples, fraction, step, vectors, fader.fan::<S, 2>(simd, &mut to.dry.buses, glide));
         } else {
             let filters = &mut self.channel_mixer.filters;
-            resample(simd, filter, samples, fraction, step, vectors, filters.signal_mut());
             let mut channels = ChannelsSoFar { earlier_voices: earlier, current_voice: channels };
-            filters.distribute(simd, 0, routing.paths(mask, glide), routing.path_use, &mut channels, to);
+            for (index, &mask) in masks.iter().enumerate() {
+                if mask != 0 {
+                    resample(simd, filter, samples, fraction, step, vectors.clone(), filters.signal_mut());
+                    filters.distribute(simd, index, routing.paths(mask, glide), routing.path_use, &mut channels, to);
+                }
+            }
         }
         true
     }

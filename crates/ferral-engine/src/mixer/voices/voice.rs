@@ -8,6 +8,7 @@ use super::channel::VoiceChannel;
 use super::playhead::Playhead;
 use super::route::Routing;
 use super::schedule::Timing;
+use crate::geometry::Arrivals;
 use crate::mixer::handover::intrusive_stack::{IntrusiveStack, Stackable};
 use crate::mixer::handover::progress::ProgressReport;
 use crate::mixer::{Cue, Motion, Progress, Props, Ramps, Row};
@@ -66,6 +67,8 @@ pub(crate) struct Voice {
     /// Changed only by `set_props` and `set_motion`, and by a ramp that ends.
     pub props: Props,
     pub timing: Timing,
+    /// How the level lets it be heard. None until it has first been traced.
+    pub arrivals: Option<Arrivals>,
     below: IntrusiveStack<Self>,
 }
 
@@ -81,6 +84,7 @@ impl Default for Voice {
             layout: Channels::Mono,
             props: Props::default(),
             timing: Timing::default(),
+            arrivals: None,
             below: IntrusiveStack::default(),
         }
     }

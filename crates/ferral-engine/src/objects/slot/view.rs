@@ -12,7 +12,7 @@ use crate::property::{AnyValue, UNIT};
 use ferral_dsp::effects::{self, Effect, EffectSettings};
 
 /// For all the contexts of an engine.
-const MOST_SLOTS: usize = 1 << 14;
+pub(crate) const MOST_SLOTS: usize = 1 << 14;
 /// A response at a lower rate grows too much on its way to the output's.
 const LOWEST_RESPONSE_RATE: u32 = 1000;
 const LONGEST_RESPONSE_SECONDS: u64 = 60;

@@ -84,6 +84,8 @@ macro_rules! source_properties {
 
             /// Within a budget of voices, a higher priority wins over any loudness. 0 at first.
             priority: i32 = AnyValue, [props.priority];
+            /// Whether meshes and the room's reverb affect it. On at first.
+            use_geometry: bool = AnyValue, [props.use_geometry];
         }
     };
 }

@@ -265,6 +265,9 @@ impl SourceView<'_> {
         let cue = Cue { scene: self.source.scene, format, head, link, position, fade_in, start: self.source.start };
         self.shared.mixer.play(self.id.row(), cue);
         self.hand_ramps_over();
+        if let Some(level) = &mut self.context.level {
+            level.note_play(self.id, self.shared);
+        }
     }
 
     #[cold]

@@ -3,6 +3,7 @@ package ferral;
 import static ferral.Checks.*;
 import static ferral.FERRALDeviceState.*;
 import static ferral.FERRALFiles.*;
+import static ferral.FERRALGeometry.*;
 import static ferral.FERRALInfo.*;
 import static ferral.FERRALMeters.*;
 import static ferral.FERRALPushStreams.*;
@@ -224,6 +225,25 @@ public final class Extensions {
         expectEqual(alGetPushStreamFERRAL(stream, AL_PUSH_DROPPED_FERRAL), 0L);
     }
 
+    private static void hearsThroughAndRoundAWall() {
+        int wall = alGenMeshesFERRAL(), source = playing(toneBuffer(1000));
+        expect(alIsMeshFERRAL(wall), "no mesh");
+        alListenerf(AL_ROOM_GAIN_FERRAL, 0);
+        alSource3f(source, AL_POSITION, -1, 0, 0);
+        Material.FOLIAGE.applyTo(wall);
+        alMeshBoxesFERRAL(wall, floats(new float[] {-0.6f, -999, -999, -0.4f, 999, 999}));
+        expectGains(new int[] {1000}, Material.FOLIAGE.transmission()[1]);
+        FloatBuffer values = floats(new float[96]);
+        alGetMeshfvFERRAL(wall, AL_TRANSMISSION_FERRAL, values);
+        expectEqual(values.get(2), Material.FOLIAGE.transmission()[2]);
+        alMeshTrianglesFERRAL(wall, floats(new float[] {-0.5f, 0.2f, -9, -0.5f, 0.2f, 9, -0.5f, -9, 0}), null);
+        render(TENTH);
+        expectEqual(alGetSourcePathFERRAL(source, values), 3);
+        expectNear(values.get(4), 0.2, 0.01);
+        alDeleteMeshesFERRAL(wall);
+        expectGains(new int[] {1000}, 1);
+    }
+
     private static void metersAndTapsTheMix() {
         expect(alcTapFERRAL(device, RATE), "no tap");
         playing(toneBuffer(500));
@@ -252,15 +272,24 @@ public final class Extensions {
     private static void bindsTheWholeHeader(Path header) throws Exception {
         Set<String> bound = new HashSet<>();
         for (Class<?> binding : Arrays.asList(
-                FERRALDeviceState.class, FERRALFiles.class, FERRALInfo.class, FERRALMeters.class,
-                FERRALPushStreams.class, FERRALScheduling.class, FERRALVoices.class)) {
+                FERRALDeviceState.class, FERRALFiles.class, FERRALGeometry.class, FERRALInfo.class,
+                FERRALMeters.class, FERRALPushStreams.class, FERRALScheduling.class, FERRALVoices.class)) {
             for (Method method : binding.getMethods()) bound.add(method.getName());
             for (Field constant : binding.getFields()) {
                 bound.add(constant.getName());
                 expectEqual(constant.getInt(null), alGetEnumValue(constant.getName()));
             }
         }
-        Matcher names = Pattern.compile("\\b(ALC?_|al)\\w+(?<!Direct)FERRAL\\b").matcher(String.join("\n", Files.readAllLines(header)));
+        String text = String.join("\n", Files.readAllLines(header));
+        for (Material material : Material.values()) {
+            for (String part : new String[] {"ABSORPTION", "TRANSMISSION"}) {
+                float[] bands = part.equals("ABSORPTION") ? material.absorption() : material.transmission();
+                String name = "AL_" + material + "_" + part + "_FERRAL";
+                expect(text.contains(name + " {" + bands[0] + "f, " + bands[1] + "f, " + bands[2] + "f}"), name + " differs");
+                bound.add(name);
+            }
+        }
+        Matcher names = Pattern.compile("\\b(ALC?_|al)\\w+(?<!Direct)FERRAL\\b").matcher(text);
         int count = 0;
         for (; names.find(); count++) expect(bound.contains(names.group()), names.group() + " has no binding");
         expect(count > 50, "the header has only " + count + " names");
@@ -277,6 +306,7 @@ public final class Extensions {
         scene("groups, and fire and forget", Extensions::playsGroupsAndForgets);
         scene("groups as buses", Extensions::mixesAGameInBuses);
         scene("the end of a phrase", Extensions::endsAPhrase);
+        scene("geometry", Extensions::hearsThroughAndRoundAWall);
         scene("meters and the tap", Extensions::metersAndTapsTheMix);
         scene("device state", Extensions::reportsTheStateOfADevice);
         scene("info", Extensions::listsTheSettings);
