@@ -136,7 +136,7 @@ impl EffectSlot {
     /// Makes it a member of a group, whose gain, filter, pause and stop then act on what it returns, or of none.
     pub fn set_group(&self, group: Option<&Group>) -> Result {
         let id = group.map(|group| group.id_in(&self.0.session)).transpose()?;
-        self.0.session.with(|context| context.set_group_of_slot(self.0.id, id))
+        self.with(|view| view.set_group(id))
     }
 
     /// Plays into another effect in place of the output, or for `None` into the output again.

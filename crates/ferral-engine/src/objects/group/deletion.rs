@@ -69,7 +69,7 @@ impl ContextView<'_> {
         }
         for slot in self.context.slots.clone() {
             if self.group_of_slot(slot) == Some(id) {
-                self.set_group_of_slot(slot, parent)?;
+                self.effect_slot(slot)?.set_group(parent)?;
             }
         }
 

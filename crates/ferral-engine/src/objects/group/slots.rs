@@ -1,20 +1,12 @@
 //! Effect slots as members of groups. A context has few slots, so a group keeps no list of them.
 
-use crate::Result;
 use crate::objects::context::ContextView;
 use crate::objects::ids::{EffectSlotId, GroupId};
 
 impl ContextView<'_> {
     /// The group whose gain, filter, pause and stop act on what a slot returns.
-    pub fn group_of_slot(&self, id: EffectSlotId) -> Option<GroupId> {
+    pub(crate) fn group_of_slot(&self, id: EffectSlotId) -> Option<GroupId> {
         self.shared.slots.own(self.context.scene, id).ok()?.props.group.map(GroupId::at)
-    }
-
-    pub fn set_group_of_slot(&mut self, id: EffectSlotId, group: Option<GroupId>) -> Result {
-        self.shared.slots.own(self.context.scene, id)?;
-        self.shared.groups.check_joinable(self.context.scene, group)?;
-        self.shared.slots.get_mut(id)?.props.group = group.map(GroupId::place);
-        self.effect_slot(id).map(|mut slot| slot.publish())
     }
 
     /// Has the effects in a group and below it fade out, for silent ones of the same kind.

@@ -5,7 +5,7 @@ use super::record::SlotRecord;
 use crate::Result;
 use crate::mixer::SlotProps;
 use crate::objects::context::ContextView;
-use crate::objects::ids::{BufferId, EffectSlotId};
+use crate::objects::ids::{BufferId, EffectSlotId, GroupId};
 use crate::objects::state::{ContextRecord, Shared};
 use crate::objects::tasks::{Order, Task};
 use crate::property::{AnyValue, UNIT};
@@ -101,6 +101,16 @@ impl SlotView<'_> {
         }
         let old = std::mem::replace(&mut self.props_mut().target, target);
         self.shared.slots.reroute(old, target);
+        Ok(())
+    }
+
+    pub fn group(&self) -> Option<GroupId> {
+        self.props().group.map(GroupId::at)
+    }
+
+    pub fn set_group(&mut self, group: Option<GroupId>) -> Result {
+        self.shared.groups.check_joinable(self.context.scene, group)?;
+        self.props_mut().group = group.map(GroupId::place);
         Ok(())
     }
 
