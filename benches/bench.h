@@ -47,6 +47,7 @@ typedef enum {
     SLOT_MEMORY,
     // The jobs on one line are read from the same runs, and their scenes follow each other in that order.
     LIVE_CPU, LIVE_WAKE_UPS, LIVE_SERVER_CPU,
+    COLD_CPU, COLD_CALLS,
     LIVE_FIRST_SOUND,
     LIVE_LATENCY,
     GAME_CPU, GAME_WAKE_UPS,
@@ -158,6 +159,7 @@ double level_of_next(FILE *heard, double seconds);
 // ---- outings.c
 
 Run play_live(const Scene *scene, const char *library);
+Run play_cold(const Scene *scene, const char *library);
 Run reach_the_server(const Scene *scene, const char *library);
 Run answer_plays(const Scene *scene, const char *library);
 Run play_game(const Scene *scene, const char *library);

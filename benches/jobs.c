@@ -183,6 +183,8 @@ const Method METHODS[] = {
     [LIVE_CPU] = {.outing = play_live, .unit = "µs a second", .needs = HAS_SERVER, .most_runs = 3},
     [LIVE_WAKE_UPS] = {.reading = 1, .unit = "a second"},
     [LIVE_SERVER_CPU] = {.reading = 2, .unit = "µs a second"},
+    [COLD_CPU] = {.outing = play_cold, .unit = "µs a second", .needs = HAS_SERVER, .most_runs = 3},
+    [COLD_CALLS] = {.reading = 1, .unit = "µs a second"},
     [LIVE_FIRST_SOUND] = {.outing = reach_the_server, .unit = "ms", .needs = HAS_SERVER},
     [LIVE_LATENCY] = {.outing = answer_plays, .unit = "ms", .needs = HAS_SERVER, .most_runs = 2},
     [GAME_CPU] = {.outing = play_game, .unit = "µs a second", .needs = HAS_GAME, .most_runs = 2},

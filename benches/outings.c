@@ -1,6 +1,7 @@
 // The jobs that leave the loopback device or this process: on a sound server, in a game, and from Java.
 #include "bench.h"
 #include <glob.h>
+#include <sched.h>
 #include <unistd.h>
 
 // Running totals of a process's threads.
@@ -61,6 +62,36 @@ Run play_live(const Scene *scene, const char *library) {
     used = usage_since(used, usage_of(getpid(), true));
     served = usage_since(served, usage_of_server(server));
     return (Run){{used.microseconds, used.wake_ups, served.microseconds}, level_of_next(listen_to_server(20), 0.2)};
+}
+
+// The rest of a game's frame empties the caches. That work is not counted, and the mixer is made to share its core.
+Run play_cold(const Scene *scene, const char *library) {
+    enum { WORLD_BYTES = 16 << 20, CACHE_LINE = 64, FRAMES = 90, FIRST_COUNTED = 15 };
+    static volatile char world[WORLD_BYTES];
+    start_server(scene->server);
+    cpu_set_t everywhere, core;
+    sched_getaffinity(0, sizeof everywhere, &everywhere);
+    CPU_ZERO(&core);
+    CPU_SET(sched_getcpu(), &core);
+    sched_setaffinity(0, sizeof core, &core);
+    open_library(library);
+    populate();
+
+    double calls = 0, began = microseconds(CLOCK_MONOTONIC);
+    Usage first = {0};
+    for (int frame = 0; frame < FRAMES; frame++) {
+        if (frame == FIRST_COUNTED) first = usage_of(getpid(), false);
+        for (int at = 0; at < WORLD_BYTES; at += CACHE_LINE) world[at]++;
+        double before = microseconds(CLOCK_THREAD_CPUTIME_ID);
+        play_block(frame);
+        if (frame >= FIRST_COUNTED) calls += microseconds(CLOCK_THREAD_CPUTIME_ID) - before;
+        double next = began + (frame + 1) * 1e6 * scene->block / scene->rate;
+        usleep((useconds_t)fmax(0, next - microseconds(CLOCK_MONOTONIC)));
+    }
+    Usage last = usage_of(getpid(), false);
+    calls /= (last.taken_at - first.taken_at) / 1e6;
+    sched_setaffinity(0, sizeof everywhere, &everywhere);
+    return (Run){{usage_since(first, last).microseconds + calls, calls}, level_of_next(listen_to_server(20), 0.5)};
 }
 
 Run reach_the_server(const Scene *scene, const char *library) {

@@ -4,6 +4,7 @@
 #define FORMAT(label, constant, count, kind) \
     {"formats", label, .voices = 64, .format = constant, .channels = count, .encoding = kind}
 #define EFFECT(label, type) {"effects", label, .voices = 1, .slots = 4, .effect = type, .wet_only = true}
+#define COLD(label, ...) {"cold", label, .job = COLD_CPU, .live = true, .block = 800, __VA_ARGS__}
 #define STEREO .format = "STEREO16", .channels = 2
 #define BFORMAT .format = "BFORMAT3D_16", .channels = 4
 #define BASELINE .variable = "FERRAL_SIMD", .value = "baseline"
@@ -14,6 +15,13 @@
     {"geometry", label ": memory", .job = WORLD_MEMORY, .ferral_only = true}
 
 const Scene SCENES[] = {
+    COLD("a menu: 1 stereo stream", .voices = 1, .supply = STREAMS, .buffer_frames = 4410, .still = true, STEREO),
+    COLD("32 moving", .voices = 32, .charted = true),
+    {"cold", "32 moving: the calls alone", .job = COLD_CALLS},
+    COLD("32 filtered, a reverb", .voices = 32, .filtered = true, .slots = 1),
+    COLD("32 filtered, a reverb, HRTF", .voices = 32, .filtered = true, .slots = 1, .hrtf = true, .charted = true),
+    COLD("32 moving, on PipeWire", .voices = 32, .server = PIPEWIRE),
+
     {"voices", "none", .voices = NONE},
     {"voices", "none, 16-bit output", .voices = NONE, .shorts = true},
     {"voices", "1", .voices = 1},

@@ -100,7 +100,8 @@ void open_library(const char *path) {
         0,
     };
     device = scene.live ? api.alcOpenDevice(NULL) : api.alcLoopbackOpenDeviceSOFT(NULL);
-    context = device ? api.alcCreateContext(device, scene.live ? NULL : attributes) : NULL;
+    const ALCint live_attributes[] = {mode_key, mode, 0};
+    context = device ? api.alcCreateContext(device, scene.live ? live_attributes : attributes) : NULL;
     if (!context || !api.alcMakeContextCurrent(context)) give_up("no context");
     api.alcGetIntegerv(device, mode_key, 1, &granted);
     if (granted != mode) give_up("the output mode was not granted");
