@@ -157,6 +157,6 @@ $(OUT)/bench: $(wildcard benches/*.[ch]) ctests/eax_interface.h $(HEADERS)
 clean: ## Remove all that was built
 	cargo clean
 
-include ctests/tasks.mk packaging/tasks.mk
+include ctests/tasks.mk packaging/tasks.mk bindings/web/tasks.mk
 # A packaged crate has no fuzz/, which is a crate of its own.
 -include fuzz/tasks.mk

@@ -90,6 +90,9 @@ pub(super) fn offers_sub_data() -> bool {
     settings().sub_data_extension == Some(true)
 }
 
+/// What does not work in a web page, whose mixer shares no memory with the program and whose devices the browser keeps.
+const NOT_IN_A_PAGE: [&str; 3] = ["ALC_SOFT_system_events", "AL_SOFT_callback_buffer", "AL_SOFTX_map_buffer"];
+
 /// The two halves of OpenAL, each with its own extension string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Api {
@@ -100,10 +103,9 @@ pub enum Api {
 impl Api {
     pub fn extensions(self) -> impl Iterator<Item = (&'static str, &'static str)> {
         let is_built = |name: &str| name != "AL_FERRAL_geometry" || ferral_engine::geometry::IS_BUILT;
-        EXTENSIONS
-            .iter()
-            .copied()
-            .filter(move |(name, _)| is_built(name) && name.starts_with("ALC_") == (self == Self::Alc))
+        let is_own = move |name: &str| name.starts_with("ALC_") == (self == Self::Alc);
+        let works = |name| cfg!(not(target_family = "wasm")) || !NOT_IN_A_PAGE.contains(&name);
+        EXTENSIONS.iter().copied().filter(move |(name, _)| is_own(name) && is_built(name) && works(*name))
     }
 
     /// The names that a program is told.

@@ -8,7 +8,6 @@ use super::state::{AlDevice, LockedContext};
 use crate::abi::{AL_NO_ERROR, ALenum};
 use ferral::device::{Client, Device, DeviceLock, DeviceRef};
 use ferral_engine::{ContextId, Error, Result};
-use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering::Relaxed};
 
 /// The most devices that can be open at once.
@@ -36,10 +35,13 @@ static THREAD_CONTEXTS_USED: AtomicBool = AtomicBool::new(false);
 /// The error of calls that had no device.
 static ERROR: AtomicI32 = AtomicI32::new(0);
 
+#[cfg(not(target_family = "wasm"))]
 thread_local! {
     /// It has no destructor, so calls from other destructors still find it.
-    static THREAD_CONTEXT: Cell<usize> = const { Cell::new(0) };
+    static THREAD_CONTEXT: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
 }
+#[cfg(target_family = "wasm")]
+static THREAD_CONTEXT: ferral_io::os::page::ThreadWord = ferral_io::os::page::ThreadWord;
 
 fn new_handle(place: usize) -> usize {
     static SERIAL: AtomicUsize = AtomicUsize::new(0);

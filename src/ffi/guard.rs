@@ -32,6 +32,8 @@ impl Keeper for () {
 
 #[inline(always)]
 pub fn guard<K: Keeper, T: Default>(keeper: K, function: &'static str, body: impl FnOnce() -> Result<T>) -> T {
+    #[cfg(target_family = "wasm")]
+    let _call = ferral_io::os::page::PageCall::enter();
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(value)) => return value,
         Ok(Err(error)) => report(keeper, function, error),

@@ -39,7 +39,8 @@ struct Trace {
 
 #[inline(always)]
 pub fn is_wanted() -> bool {
-    WANTED.load(Relaxed)
+    // A web page has no file to write it to.
+    cfg!(not(target_family = "wasm")) && WANTED.load(Relaxed)
 }
 
 /// Keeps an error for the line of the call that raised it.

@@ -34,8 +34,8 @@ pub struct ObjectCounts {
 pub struct Engine {
     pub(crate) contexts: Vec<ContextRecord>,
     /// Of all the contexts, so that a source's id gives its row in the mixer.
-    sources: Pool<SourceId, SourceRecord>,
-    shared: Shared,
+    pub(crate) sources: Pool<SourceId, SourceRecord>,
+    pub(crate) shared: Shared,
     state: DeviceState,
 }
 

@@ -45,6 +45,8 @@ pub mod geometry;
 mod host;
 pub mod mixer;
 mod objects;
+#[cfg(target_family = "wasm")]
+pub mod remote;
 mod streaming;
 
 pub use engine::{Engine, ObjectCounts};

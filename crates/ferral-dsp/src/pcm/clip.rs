@@ -2,6 +2,9 @@
 //!
 //! Sizes and offsets given here are whole blocks within the clip: the caller has checked them.
 
+#[cfg(target_family = "wasm")]
+pub(super) mod transfer;
+
 use super::decode::{copy_channel, decode_channel};
 use super::live::{LiveSamples, blocks_of};
 use super::storage::{OwnedSamples, kept_as, silence};

@@ -15,6 +15,8 @@ mod storage;
 
 pub use channels::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Speaker};
 pub use clip::Clip;
+#[cfg(target_family = "wasm")]
+pub use clip::transfer::ArrivingClip;
 pub use decode::{decode, decode_channel};
 pub use dither::{Dither, DitherDepth};
 pub use encode::{encode, encode_silence};

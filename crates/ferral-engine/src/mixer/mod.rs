@@ -31,3 +31,9 @@ pub(crate) use voices::arrivals::heard_position;
 pub use voices::push::{PushStream, Trail};
 pub use voices::queue::{QueueNode, Sound};
 pub use voices::stream_source::{Producer, StreamSource, Supply};
+#[cfg(target_family = "wasm")]
+pub(crate) use {
+    groups::GroupRow,
+    handover::pending::{SlotRow, SourceRow},
+    voices::push::remote::{PushFeed, PushNews, PushOrders, TrailStep},
+};

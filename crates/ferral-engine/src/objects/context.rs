@@ -139,6 +139,10 @@ impl ContextView<'_> {
 
     #[inline(always)]
     pub fn buffer(&mut self, id: BufferId) -> Result<&mut BufferRecord> {
+        #[cfg(target_family = "wasm")]
+        if let Some(outbox) = &mut self.shared.mixer.outbox {
+            outbox.buffers.insert(id);
+        }
         self.shared.buffers.get_mut(id)
     }
 

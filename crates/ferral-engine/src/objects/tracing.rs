@@ -36,6 +36,9 @@ pub struct TracingJob {
     ticket: u64,
     #[cfg(feature = "geometry")]
     tracer: Tracer,
+    /// `Self::trace`. Reached this way, the tracer is linked only into a program that can make a mesh.
+    #[cfg(feature = "geometry")]
+    step: fn(&mut Self),
 
     elapsed: Duration,
     listener: Listener,
@@ -60,6 +63,8 @@ impl TracingJob {
             ticket,
             #[cfg(feature = "geometry")]
             tracer: Tracer::default(),
+            #[cfg(feature = "geometry")]
+            step: Self::trace,
             elapsed: Duration::ZERO,
             listener: Listener::default(),
             meshes: Vec::new(),
@@ -80,7 +85,7 @@ impl TracingJob {
         self.points.clear();
         self.reverb = self.reverb_rate.and_then(RoomReverb::build);
         #[cfg(feature = "geometry")]
-        if !self.is_broken && catch_unwind(AssertUnwindSafe(|| self.trace())).is_err() {
+        if !self.is_broken && catch_unwind(AssertUnwindSafe(|| (self.step)(self))).is_err() {
             log::error!("a fault in Ferral has ended the tracing of a level, until all its meshes are deleted");
             self.is_broken = true;
         }

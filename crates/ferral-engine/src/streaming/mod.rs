@@ -5,6 +5,8 @@
 
 mod drainer;
 mod filler;
+#[cfg(target_family = "wasm")]
+pub(crate) mod remote;
 mod ring;
 mod stream;
 

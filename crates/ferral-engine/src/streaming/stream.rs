@@ -78,7 +78,7 @@ pub(crate) struct FileStream {
     pub(super) has_failed: AtomicBool,
     pub(super) is_over: AtomicBool,
     /// The frames that each ring is to hold.
-    ahead: AtomicUsize,
+    pub(super) ahead: AtomicUsize,
     pub(super) rings: [GrowingRing; 2],
 }
 

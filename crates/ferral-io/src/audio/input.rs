@@ -11,8 +11,12 @@ use ringbuf::{HeapCons, HeapProd, HeapRb};
 
 use super::choice::DeviceChoice;
 use super::convert::{FormatConverter, FrameFormat};
+#[cfg(target_family = "wasm")]
+use super::page::PageRecorder as Supervisor;
 use super::stream::{StreamCallback, StreamConfig};
-use super::supervisor::{DeviceNews, Supervisor, SupervisorConfig};
+#[cfg(not(target_family = "wasm"))]
+use super::supervisor::Supervisor;
+use super::supervisor::{DeviceNews, SupervisorConfig};
 use ferral_dsp::FlushToZero;
 use ferral_dsp::pcm::{self, Channels, SampleType};
 

@@ -24,6 +24,8 @@ mod input;
 mod latency;
 mod output;
 mod output_callback;
+#[cfg(target_family = "wasm")]
+pub mod page;
 mod recorder;
 mod routing;
 mod stream;
@@ -32,12 +34,17 @@ mod threads;
 mod watcher;
 mod wave;
 
-pub use choice::{DeviceChoice, changes, choose, devices_can_change, list};
+pub use choice::DeviceChoice;
+#[cfg(not(target_family = "wasm"))]
+pub use choice::{changes, choose, devices_can_change, list};
 pub use devices::{DeviceList, Direction, NativeFormat};
 pub use health::Pacing;
 pub use input::SupervisedInput;
+#[cfg(not(target_family = "wasm"))]
 pub use latency::OutputLatency;
 pub use output::{OutputFormat, SupervisedOutput};
+#[cfg(target_family = "wasm")]
+pub use page::{PageLatency as OutputLatency, changes, choose, devices_can_change, list};
 pub use recorder::{Recorder, RecorderInput, claim_file};
 pub use supervisor::DeviceNews;
 pub use threads::spawn;

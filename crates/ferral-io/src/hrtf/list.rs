@@ -90,6 +90,9 @@ impl ListedHrtf {
 
 /// Unpacking a SOFA file takes more stack than a caller's 64 KB.
 fn parse_file<T: Send>(parse: fn(&[u8]) -> Result<T, HrtfError>, path: &Path) -> Result<T, Box<dyn Error>> {
+    if cfg!(target_family = "wasm") {
+        return Err("a web page has only the built-in HRTF".into());
+    }
     let bytes = read(path)?;
     let caught = panic::catch_unwind(|| on_large_stack(|| parse(&bytes)));
     Ok(caught.map_err(|_| "reading it has failed")???)
@@ -133,6 +136,9 @@ fn is_hrtf_file(path: &Path) -> bool {
 /// game's and the user's own.
 fn candidates(settings: &Settings) -> Vec<ListedHrtf> {
     let mut entries = vec![ListedHrtf { name: BUILT_IN.into(), path: None, is_incidental: false }];
+    if cfg!(target_family = "wasm") {
+        return entries;
+    }
     for (folder, kind) in hrtf_folders(settings) {
         let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
         let paths: BTreeSet<PathBuf> = files.filter(|path| is_hrtf_file(path)).collect();

@@ -8,6 +8,8 @@ mod dynamic;
 mod exit;
 mod fork;
 mod mixing;
+#[cfg(target_family = "wasm")]
+pub mod page;
 mod path;
 #[cfg(windows)]
 mod pin;

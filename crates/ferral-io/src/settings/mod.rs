@@ -34,7 +34,8 @@ pub fn are_read() -> bool {
 /// The settings of this process. The first call reads them and starts the log.
 pub fn settings() -> &'static Settings {
     SETTINGS.get_or_init(|| {
-        let settings = Settings::read();
+        // A web page has neither files nor an environment.
+        let settings = if cfg!(target_family = "wasm") { Settings::default() } else { Settings::read() };
         logger::start(settings.log_level, settings.log_file.as_deref());
         if settings.baseline_simd == Some(true) {
             kernels::limit_to_baseline(true);

@@ -5,7 +5,6 @@ use ferral_engine::{
     BufferContent, BufferId, ContextId, Error, ErrorKind, FileReader, Result, StreamedFile, Upload, UploadPlan,
 };
 use ferral_io::files::{FileError, SoundFile};
-use std::fs::{self, File};
 use std::io::{self, Cursor};
 use std::path::Path;
 
@@ -48,7 +47,14 @@ impl FileReader for FileDecoder {
     }
 }
 
-fn open_regular_file(path: &Path) -> io::Result<File> {
+#[cfg(target_family = "wasm")]
+fn open_regular_file(path: &Path) -> io::Result<ferral_io::os::page::PageFile> {
+    ferral_io::os::page::PageFile::open(path)
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn open_regular_file(path: &Path) -> io::Result<std::fs::File> {
+    use std::fs::{self, File};
     // Merely opening a pipe can block for ever.
     if fs::metadata(path)?.is_file() { File::open(path) } else { Err(io::Error::other("it is not a regular file")) }
 }

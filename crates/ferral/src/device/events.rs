@@ -48,7 +48,9 @@ impl DeviceRef {
 
     /// The device's lock is held, so no other thread starts one meanwhile.
     fn start_event_thread(&self, host: &Arc<DeviceHost>) -> Result {
-        if host.event_thread.get().is_none() {
+        #[cfg(target_family = "wasm")]
+        super::page::serve(self);
+        if cfg!(not(target_family = "wasm")) && host.event_thread.get().is_none() {
             let (device, own_host) = (self.clone(), Arc::clone(host));
             match thread::Builder::new().name("ferral-events".into()).spawn(move || device.serve_events(&own_host)) {
                 Ok(thread) => _ = host.event_thread.set((thread.thread().clone(), Process::current())),

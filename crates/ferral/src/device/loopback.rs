@@ -9,7 +9,10 @@ use ferral_dsp::pcm::{Channels, SampleType};
 use ferral_engine::mixer::Mixer;
 use ferral_engine::{Result, Streamer, refuse};
 use ferral_io::os::Mixing;
+#[cfg(target_family = "wasm")]
+use ferral_io::os::page::PageInstant as Instant;
 use ferral_io::settings::{OUTPUT_RATES, settings};
+#[cfg(not(target_family = "wasm"))]
 use std::time::Instant;
 
 /// The most frames that are rendered between two steps of tracing a level.

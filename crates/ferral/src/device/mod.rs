@@ -4,6 +4,7 @@
 //! may change in any version.
 
 #![allow(missing_docs)]
+#![cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no use for what serves threads"))]
 
 mod buffers;
 mod capture;
@@ -14,13 +15,21 @@ mod lock;
 mod loopback;
 mod meters;
 mod monitor;
+#[cfg(target_family = "wasm")]
+pub mod page;
 mod plan;
+#[cfg(not(target_family = "wasm"))]
 mod playback;
+#[cfg(not(target_family = "wasm"))]
 mod renderer;
 mod request;
 mod state;
 mod tracing;
+#[cfg(not(target_family = "wasm"))]
 mod worker;
+
+#[cfg(target_family = "wasm")]
+use page::{playback, worker};
 
 pub use buffers::{FileMode, FileOrigin};
 pub use capture::Capture;

@@ -52,7 +52,7 @@ pub struct MixerHandle {
     mailbox: Arc<Mutex<PendingUpdates>>,
     status: Arc<Status>,
     /// One for each row.
-    pub(super) plays: Vec<LatestPlay>,
+    pub(crate) plays: Vec<LatestPlay>,
     /// The plays of all rows so far.
     play_count: u64,
     spare_voices: IntrusiveStack<Voice>,
@@ -63,13 +63,16 @@ pub struct MixerHandle {
     output: OutputConfig,
     /// In frames.
     latency: usize,
+    /// Set if the mixer is in another address space.
+    #[cfg(target_family = "wasm")]
+    pub(crate) outbox: Option<crate::remote::Outbox>,
 }
 
 /// How a source hears from its voices.
-pub(super) struct LatestPlay {
+pub(crate) struct LatestPlay {
     /// Rises with each play and release, so that a report from an earlier voice is ignored.
     pub epoch: u64,
-    report: Arc<ProgressReport>,
+    pub report: Arc<ProgressReport>,
     /// The context and the layout of the voice, until it is released.
     pub voice: Option<(SceneId, Channels)>,
 }
@@ -113,6 +116,8 @@ impl MixerHandle {
             capacity: Capacity::default(),
             output,
             latency: stage.latency(),
+            #[cfg(target_family = "wasm")]
+            outbox: None,
         };
         (handle, Mixer::new(stage, status, mailbox))
     }
@@ -203,6 +208,12 @@ impl MixerHandle {
     /// Starts a voice with the row's properties. One that the row already has fades out.
     pub fn play(&mut self, row: Row, cue: Cue) {
         self.release(row);
+        self.plays[row.0 as usize].voice = Some((cue.scene, cue.format.channels));
+        self.pending.sources.rows[row.0 as usize].value.arrivals = None;
+        #[cfg(target_family = "wasm")]
+        if let Some(outbox) = &mut self.outbox {
+            return outbox.play(row, self.plays[row.0 as usize].epoch, cue);
+        }
         self.recycle_voices();
         self.play_count += 1;
         let mut voice = self.spare_or_new_voice();
@@ -214,10 +225,8 @@ impl MixerHandle {
             serial: self.play_count,
             report: Some(Arc::clone(report)),
         };
-        self.plays[row.0 as usize].voice = Some((cue.scene, cue.format.channels));
         voice.cue(cue, owner);
         self.pending.sources.rows[row.0 as usize].value.voice = Some(voice);
-        self.pending.sources.rows[row.0 as usize].value.arrivals = None;
     }
 
     /// Lets the row's voice fade out, for a stop, a pause or a deletion. It keeps its sounds and properties meanwhile.

@@ -31,8 +31,8 @@ pub struct QueueNode {
     pub sound: Sound,
     start: i64,
     frames: i64,
-    loop_points: Option<Range<i64>>,
-    next: OnceLock<Arc<QueueNode>>,
+    pub(crate) loop_points: Option<Range<i64>>,
+    pub(crate) next: OnceLock<Arc<QueueNode>>,
 }
 
 impl QueueNode {

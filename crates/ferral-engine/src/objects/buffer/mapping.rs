@@ -47,6 +47,7 @@ impl BufferRecord {
     }
 
     pub fn unmap(&mut self) -> Result {
+        self.note_rewrite();
         match self.mapping.take() {
             Some(_) => Ok(()),
             None => refuse!(InvalidState, "{} is not mapped", self.id),

@@ -59,6 +59,9 @@ pub struct BufferRecord {
     pub(super) scaling: AmbisonicScaling,
     /// The bytes that the program has a pointer to.
     pub(super) mapping: Option<(Range<u64>, MapAccess)>,
+    /// Its samples have changed in place, which a mixer in another address space has yet to be told.
+    #[cfg(target_family = "wasm")]
+    pub(crate) is_rewritten: bool,
 }
 
 accessors! { BufferRecord;
@@ -89,6 +92,8 @@ impl BufferRecord {
             ordering: AmbisonicOrdering::FuMa,
             scaling: AmbisonicScaling::FuMa,
             mapping: None,
+            #[cfg(target_family = "wasm")]
+            is_rewritten: false,
         }
     }
 
@@ -122,6 +127,22 @@ impl BufferRecord {
         match &self.content.supply {
             SampleSupply::Pushed(pushed) => Ok(&pushed.stream),
             _ => refuse!(InvalidState, "{} is not a push stream", self.id),
+        }
+    }
+
+    /// Its push stream, with the trail of that stream's latest play.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn push_play(&self) -> Option<(&Arc<PushStream>, &Arc<crate::mixer::Trail>)> {
+        let SampleSupply::Pushed(pushed) = &self.content.supply else { return None };
+        Some((&pushed.stream, &pushed.play.as_ref()?.1))
+    }
+
+    /// Only a mixer in another address space needs to hear of this.
+    #[inline(always)]
+    pub(super) fn note_rewrite(&mut self) {
+        #[cfg(target_family = "wasm")]
+        {
+            self.is_rewritten = true;
         }
     }
 

@@ -167,6 +167,7 @@ impl BufferRecord {
         let first_frame = whole_blocks(&own, offset)?;
         if let SampleSupply::Owned(clip) | SampleSupply::Lent(LentClip(clip)) = &mut self.content.supply {
             Clip::write(clip, first_frame, data)?;
+            self.note_rewrite();
         }
         Ok(())
     }

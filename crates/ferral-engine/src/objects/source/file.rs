@@ -58,6 +58,11 @@ impl AttachedFile {
         FileRequest { file: Arc::clone(&self.file), start: in_file.frame.max(0) as u64, lap, looping, appetite }
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn stream(&self) -> Option<&Arc<FileStream>> {
+        self.play.as_ref().map(|play| &play.stream)
+    }
+
     pub fn begin_play(&mut self, play: FilePlay) {
         self.play = Some(play);
     }

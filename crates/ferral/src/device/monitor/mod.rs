@@ -41,6 +41,9 @@ struct MonitorFiles {
 /// `None` unless a setting asks for it.
 fn monitor() -> Option<&'static Monitor> {
     static MONITOR: PerProcess<Monitor> = PerProcess::empty();
+    if cfg!(target_family = "wasm") {
+        return None;
+    }
     let settings = settings::settings();
     (settings.record_file.is_some() || settings.stats_file.is_some()).then(|| MONITOR.get(Monitor::default))
 }

@@ -23,7 +23,7 @@ pub(super) enum Flow {
 
 /// It outlasts each play.
 pub(super) struct RingDrain {
-    ring: HeapCons<u8>,
+    pub ring: HeapCons<u8>,
     encoding: Encoding,
     frame_bytes: usize,
     /// The length of a fade, in frames.

@@ -4,6 +4,8 @@ mod backlog;
 mod drain;
 mod drift;
 mod reader;
+#[cfg(target_family = "wasm")]
+pub mod remote;
 mod trail;
 
 pub use trail::Trail;

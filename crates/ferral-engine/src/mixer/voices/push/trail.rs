@@ -56,6 +56,15 @@ impl Trail {
         }
     }
 
+    /// The arguments of each `note` after the one numbered `seen`, which moves on to the latest.
+    #[cfg(target_family = "wasm")]
+    pub(super) fn notes_after(&self, seen: &mut usize) -> impl Iterator<Item = (i64, u64, bool)> {
+        let latest = self.latest.load(Acquire);
+        let first = std::mem::replace(seen, latest).max(latest.saturating_sub(POINTS)) + 1;
+        let points = (first..=latest).map(|number| &self.points[number % POINTS]);
+        points.map(|point| (point.played.load(Relaxed), point.pushed.load(Relaxed) >> 1, point.runs()))
+    }
+
     /// The pushed frame at a played one, or the earliest that is remembered.
     pub fn frame_at(&self, played: i64) -> u64 {
         // The oldest points are left alone: they are the next to be overwritten.
