@@ -56,7 +56,7 @@ pub enum Conversion {
 
 /// A property that has one value, in every version.
 #[derive(Clone, Copy)]
-pub struct Field {
+pub struct EaxField {
     pub name: &'static str,
     /// Where it is kept among its object's values.
     pub place: usize,
@@ -67,7 +67,7 @@ pub struct Field {
     pub heard_as: Option<(Parameter, Conversion)>,
 }
 
-impl Field {
+impl EaxField {
     pub const fn new(name: &'static str, place: usize, ids: [u32; 5], range: FieldRange, default: f32) -> Self {
         Self { name, place, ids, ranges: [range; 5], defaults: [default; 5], heard_as: None }
     }

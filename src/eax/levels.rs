@@ -3,7 +3,7 @@
 //! Each term weakens a path's bass by some millibels and its treble by some more. Occlusion of -1000 with the default
 //! ratios gives the direct path -250 and -1000, and the send -750 and -1500.
 
-use super::field::{Field, NULL_GUID, PRIMARY_GUID, Values, gain_of};
+use super::field::{EaxField, NULL_GUID, PRIMARY_GUID, Values, gain_of};
 use super::guids::{SLOTS, Version};
 use super::rows::source::*;
 use super::rows::{ACTIVE_SLOT, SOURCE_BLOCK};
@@ -37,7 +37,7 @@ struct PathLevel {
 
 impl PathLevel {
     /// A level, and a further one for the treble.
-    fn add(&mut self, block: &Values, level: &Field, treble: &Field) {
+    fn add(&mut self, block: &Values, level: &EaxField, treble: &EaxField) {
         self.low += block[level.place];
         self.high += block[level.place] + block[treble.place];
     }
@@ -49,7 +49,7 @@ impl PathLevel {
     }
 
     /// A wall, of whose level this path gets the share `ratio`.
-    fn occlude(&mut self, block: &Values, ratio: &Field) {
+    fn occlude(&mut self, block: &Values, ratio: &EaxField) {
         let (level, bass, ratio) = (block[OCCLUSION.place], block[OCCLUSION_LF.place], block[ratio.place]);
         self.low += level * (ratio * bass).max(ratio + bass - 1.0);
         self.high += level * ratio;

@@ -1,6 +1,6 @@
 //! The values of an effect: what setting one of a reverb's does to the others, and the settings that they stand for.
 
-use super::field::{Conversion, Field, Values, gain_of, millibels_of};
+use super::field::{Conversion, EaxField, Values, gain_of, millibels_of};
 use super::guids::Version;
 use super::rows::reverb::*;
 use super::rows::{EFFECTS, ENVIRONMENTS, UNDEFINED_ENVIRONMENT, first_listener};
@@ -48,7 +48,7 @@ fn scale_room(values: &mut Values, factor: f32) {
     for (_, field) in times.iter().filter(|(bit, _)| has(*bit)) {
         values[field.place] = field.clamp(values[field.place] * factor);
     }
-    let mut weaken = |field: &Field, millibels_a_decade: f32| {
+    let mut weaken = |field: &EaxField, millibels_a_decade: f32| {
         values[field.place] = field.clamp(values[field.place] - (millibels_a_decade * factor.log10()).trunc());
     };
     if has(REFLECTIONS_SCALE | REFLECTIONS_DELAY_SCALES) {

@@ -3,7 +3,7 @@
 
 use super::field::Conversion::{FlagsToHfLimit, Millibels, Same, SizeToDensity};
 use super::field::FieldRange::{self, Float, Integer, Vector};
-use super::field::{Field, NULL_GUID, PRIMARY_GUID};
+use super::field::{EaxField, NULL_GUID, PRIMARY_GUID};
 use super::guids::{Guid, guid};
 use ferral_dsp::effects::reverb::parameters as efx;
 use ferral_dsp::effects::{self, EffectKind};
@@ -16,8 +16,8 @@ macro_rules! rows {
         pub mod $module {
             use super::*;
 
-            $(pub const $name: Field = Field::new $row $(.$differs $how)*;)*
-            pub const FIELDS: &[Field] = &[$($name),*];
+            $(pub const $name: EaxField = EaxField::new $row $(.$differs $how)*;)*
+            pub const FIELDS: &[EaxField] = &[$($name),*];
         }
     };
 }
@@ -128,11 +128,11 @@ rows! {
 }
 
 /// The members of a source's arrays that are in no block. A key says which element a struct is, and is not kept.
-pub const SEND_KEY: Field = Field::new("Slot", 0, NO_ID, FieldRange::Slot { least: 0.0 }, 0.0);
-pub const ACTIVE_SLOT: Field =
-    Field::new("Slot", 5 * SOURCE_BLOCK, NO_ID, FieldRange::Slot { least: PRIMARY_GUID }, NULL_GUID);
-pub const SPEAKER_KEY: Field = Field::new("Speaker", 0, NO_ID, Integer(1, SPEAKERS as i32), 1.0);
-pub const SPEAKER_LEVEL: Field = Field::new("Level", ACTIVE_SLOT.place + 4, NO_ID, LEVEL, -10_000.0);
+pub const SEND_KEY: EaxField = EaxField::new("Slot", 0, NO_ID, FieldRange::Slot { least: 0.0 }, 0.0);
+pub const ACTIVE_SLOT: EaxField =
+    EaxField::new("Slot", 5 * SOURCE_BLOCK, NO_ID, FieldRange::Slot { least: PRIMARY_GUID }, NULL_GUID);
+pub const SPEAKER_KEY: EaxField = EaxField::new("Speaker", 0, NO_ID, Integer(1, SPEAKERS as i32), 1.0);
+pub const SPEAKER_LEVEL: EaxField = EaxField::new("Level", ACTIVE_SLOT.place + 4, NO_ID, LEVEL, -10_000.0);
 
 rows! {
     /// The context of versions 4 and 5.

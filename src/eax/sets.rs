@@ -1,7 +1,7 @@
 //! The properties of each set in each version, made from the rows when a program first calls EAX, and their values as
 //! the bytes that are passed.
 
-use super::field::{Conversion, Field, FieldRange, Member, PRIMARY_GUID, Values};
+use super::field::{Conversion, EaxField, FieldRange, Member, PRIMARY_GUID, Values};
 use super::guids::{SLOTS, Version};
 use super::rows::*;
 use ferral_dsp::effects::{EffectKind, Shape};
@@ -49,7 +49,7 @@ impl Changes {
 }
 
 impl EaxProperty {
-    fn new(name: &'static str, version: Version, fields: &[Field], array: Option<ArrayShape>) -> Self {
+    fn new(name: &'static str, version: Version, fields: &[EaxField], array: Option<ArrayShape>) -> Self {
         let members: Vec<Member> = fields.iter().map(|field| field.in_version(version)).collect();
         let key_bytes = array.as_ref().and_then(|array| array.key).map_or(0, |(key, _)| key.bytes());
         let bytes = key_bytes + members.iter().map(Member::bytes).sum::<usize>();
@@ -57,11 +57,11 @@ impl EaxProperty {
     }
 
     /// Whether it is this one field and no more.
-    pub fn is_only(&self, field: &Field) -> bool {
+    pub fn is_only(&self, field: &EaxField) -> bool {
         self.array.is_none() && matches!(self.members[..], [only] if only.place == field.place)
     }
 
-    pub fn has(&self, field: &Field) -> bool {
+    pub fn has(&self, field: &EaxField) -> bool {
         self.members.iter().any(|member| member.place == field.place)
     }
 
@@ -163,15 +163,15 @@ pub struct PropertySet {
     first_id: u32,
     /// By their ids, from `first_id`.
     properties: Vec<Option<EaxProperty>>,
-    pub fields: Vec<Field>,
+    pub fields: Vec<EaxField>,
     pub defaults: Vec<f32>,
 }
 
 impl PropertySet {
     /// Each field that the version has, Commit, and All, which is those of them that are not `outside_all`.
-    fn new(fields: &[Field], version: Version, first_id: u32, outside_all: &[Field]) -> Self {
+    fn new(fields: &[EaxField], version: Version, first_id: u32, outside_all: &[EaxField]) -> Self {
         let mut set = Self { version, first_id, properties: Vec::new(), fields: fields.into(), defaults: Vec::new() };
-        let mut own: Vec<Field> = fields.iter().copied().filter(|field| field.id(version).is_some()).collect();
+        let mut own: Vec<EaxField> = fields.iter().copied().filter(|field| field.id(version).is_some()).collect();
         own.sort_by_key(|field| field.id(version));
         for field in fields {
             set.defaults.resize(field.place + field.in_version(version).places(), field.default(version));
@@ -189,7 +189,7 @@ impl PropertySet {
         set
     }
 
-    fn add(&mut self, id: u32, name: &'static str, fields: &[Field], array: Option<ArrayShape>) {
+    fn add(&mut self, id: u32, name: &'static str, fields: &[EaxField], array: Option<ArrayShape>) {
         let index = (id - self.first_id) as usize;
         self.properties.resize_with(self.properties.len().max(index + 1), || None);
         self.properties[index] = Some(EaxProperty::new(name, self.version, fields, array));
@@ -268,7 +268,7 @@ impl PropertySet {
                 ),
                 (None, _) => (FieldRange::Float(parameter.min, parameter.max), parameter.default, Conversion::Same),
             };
-            Field::new(parameter.name, place, since(4, place as u32 + 2), range, default)
+            EaxField::new(parameter.name, place, since(4, place as u32 + 2), range, default)
                 .heard_as(*parameter, conversion)
         });
         Self::new(&fields.collect::<Vec<_>>(), version, 0, &[])

@@ -24,18 +24,18 @@ fn open() -> (MixerHandle, Mixer) {
     (handle, mixer)
 }
 
-fn steady(frames: usize) -> Sound {
-    Sound::Clip(Arc::new(Clip::new(FORMAT, frames, Some(bytemuck::cast_slice(&vec![0.1f32; frames]))).unwrap()))
+fn steady(frames: usize) -> NodeSound {
+    NodeSound::Clip(Arc::new(Clip::new(FORMAT, frames, Some(bytemuck::cast_slice(&vec![0.1f32; frames]))).unwrap()))
 }
 
-fn play(handle: &mut MixerHandle, row: u32, head: &Arc<QueueNode>, slot: Option<u16>) {
+fn play(handle: &mut MixerHandle, row: u32, front: &Arc<QueueNode>, slot: Option<u16>) {
     let mut props = Props::default();
     props.sends[0].slot = slot.map(SlotId);
     // Some rows need a band-limiting filter, which the mixer makes itself.
     props.motion.pitch = 1.0 + (row / 2 % 8) as f32;
     handle.add_source(Row(row), &props);
-    let (head, link, position) = (Arc::clone(head), Arc::clone(head), Position::default());
-    let cue = Cue { scene: SceneId(0), format: FORMAT, head, link, position, fade_in: false, start: Duration::ZERO };
+    let (front, node, position) = (Arc::clone(front), Arc::clone(front), Position::default());
+    let cue = Cue { scene: SceneId(0), format: FORMAT, front, node, position, fade_in: false, start: Duration::ZERO };
     handle.play(Row(row), cue);
 }
 
@@ -99,7 +99,7 @@ fn change_everything(hand_over: impl Fn(usize, &mut MixerHandle, &mut Mixer)) {
         }
         for row in round..7 * round {
             let sound = if row % 9 == 0 {
-                Sound::StreamSource(StreamSource::new(Box::new(Hum), FORMAT).into())
+                NodeSound::StreamSource(StreamSource::new(Box::new(Hum), FORMAT).into())
             } else {
                 steady(99 * row)
             };
@@ -108,7 +108,7 @@ fn change_everything(hand_over: impl Fn(usize, &mut MixerHandle, &mut Mixer)) {
         queue.push(queue[queue.len() - 1].append(steady(3 * BLOCK)));
         if handle.progress(Row(0)).is_some_and(|progress| progress.position.frame >= queue[0].end()) {
             queue.remove(0);
-            handle.set_head(Row(0), Arc::clone(&queue[0]));
+            handle.set_front(Row(0), Arc::clone(&queue[0]));
         }
         hand_over(round, &mut handle, &mut mixer);
         drop(handle.tidy());
@@ -147,7 +147,7 @@ fn a_filter_may_raise_each_band_by_10_db() {
         let (mut handle, mut mixer) = open();
         let samples: Vec<f32> = (0..9 * BLOCK).map(|at| if alternates && at % 2 == 0 { -0.01 } else { 0.01 }).collect();
         let clip = Clip::new(FORMAT, samples.len(), Some(bytemuck::cast_slice(&samples))).unwrap();
-        play(&mut handle, 0, &QueueNode::first(Sound::Clip(clip.into()), 0, None), None);
+        play(&mut handle, 0, &QueueNode::first(NodeSound::Clip(clip.into()), 0, None), None);
         handle.props_mut(Row(0)).direct = filter;
         sync(&mut mixer, &mut handle);
         [(); 8].map(|()| render(&mut mixer))[7]

@@ -186,7 +186,7 @@ impl Default for Transform {
 
 /// A piece of the level, of one material. It starts empty, at the origin, and of plaster.
 #[derive(Clone, Debug, Default)]
-pub struct Mesh {
+pub struct MeshData {
     pub shape: MeshShape,
     pub material: Material,
     pub transform: Transform,

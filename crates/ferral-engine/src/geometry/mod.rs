@@ -1,6 +1,6 @@
 //! Sound that knows the level: what walls let through, the paths round them, and the reverb of the room.
 //!
-//! A game describes its level as [`Mesh`]es. A `Tracer` is told of them, of the listener and of the sources, and gives
+//! A game describes its level as [`MeshData`]es. A `Tracer` is told of them, of the listener and of the sources, and gives
 //! back the [`Arrivals`] of each source and the [`RoomAcoustics`]. Only the tracer needs the `geometry` feature.
 
 mod heard;
@@ -11,7 +11,7 @@ mod trace;
 
 pub use heard::{Arrivals, RoomAcoustics, TracedSource};
 pub use material::{Bands, Material};
-pub use mesh::{MAX_COORDINATE, MAX_PRIMITIVES, MAX_VERTICES, Mesh, MeshError, MeshShape, Transform};
+pub use mesh::{MAX_COORDINATE, MAX_PRIMITIVES, MAX_VERTICES, MeshData, MeshError, MeshShape, Transform};
 #[cfg(feature = "geometry")]
 pub use trace::Tracer;
 

@@ -22,14 +22,14 @@ pub use handover::handle::{Cue, Garbage, MixerHandle};
 pub use handover::progress::{Position, Progress, Status};
 pub use output::stage::OutputConfig;
 pub use props::{
-    AuxSend, Filter, GAIN_LIMIT, Listener, MAX_SENDS, Motion, Props, Row, SceneId, SceneLevel, SlotId, SlotProps,
+    AuxSend, Filter, GAIN_LIMIT, ListenerProps, MAX_SENDS, Motion, Props, Row, SceneId, SceneLevel, SlotId, SlotProps,
     Spatialize,
 };
 pub use ramps::{Curve, Ramp, RampQueue, Ramped, Ramps};
 pub use render::Mixer;
 pub(crate) use voices::arrivals::heard_position;
 pub use voices::push::{PushStream, Trail};
-pub use voices::queue::{QueueNode, Sound};
+pub use voices::queue::{NodeSound, QueueNode};
 pub use voices::stream_source::{Producer, StreamSource, Supply};
 #[cfg(target_family = "wasm")]
 pub(crate) use {

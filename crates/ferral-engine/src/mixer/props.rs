@@ -1,4 +1,4 @@
-//! The properties that the mixer is sent: plain values that the model has checked, and stores in the `MixerHandle`.
+//! The properties that the mixer is sent: plain values that the objects have checked, and store in the `MixerHandle`.
 
 use super::GroupIndex;
 use ferral_dsp::kernels::Resampler;
@@ -10,7 +10,7 @@ pub const MAX_SENDS: usize = 6;
 /// The greatest gain that a source is mixed at: `AL_GAIN_LIMIT_SOFT`.
 pub const GAIN_LIMIT: f32 = 1000.0;
 
-/// A source's row in the `MixerHandle`. The model chooses it; rows should be dense, and are reused.
+/// A source's row in the `MixerHandle`. The engine chooses it; rows should be dense, and are reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Row(pub u32);
 
@@ -148,7 +148,7 @@ impl SceneLevel {
 
 /// The listener and the global state of a context. Every number is finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Listener {
+pub struct ListenerProps {
     pub position: Vec3,
     pub velocity: Vec3,
     pub orientation: Orientation,
@@ -174,7 +174,7 @@ pub struct Listener {
     pub level: Option<SceneLevel>,
 }
 
-impl Default for Listener {
+impl Default for ListenerProps {
     fn default() -> Self {
         Self {
             position: Vec3::ZERO,
@@ -202,7 +202,7 @@ impl Default for Listener {
 pub struct SlotProps {
     pub gain: f32,
     pub send_auto: bool,
-    /// The slot that this one plays into, in place of the output. The model refuses cycles.
+    /// The slot that this one plays into, in place of the output. Cycles have been refused.
     pub target: Option<SlotId>,
     pub group: Option<GroupIndex>,
 }

@@ -10,7 +10,7 @@ use super::voices::route::RoutingContext;
 use super::voices::scene::Scene;
 use super::voices::voice::VoicePhase;
 use super::voices::{arrivals, budget};
-use super::{Listener, MixerHandle, Status};
+use super::{ListenerProps, MixerHandle, Status};
 use ferral_dsp::dispatch;
 use ferral_dsp::effects::MAX_RETURNS;
 use ferral_dsp::kernels::{self, BLOCK, Block, LANES};
@@ -203,7 +203,7 @@ impl MixerState {
     fn take_listeners(&mut self, pending: &mut PendingUpdates) {
         let scenes = &mut self.tables.scenes;
         pending.listeners.drain(|index, _, listener| {
-            scenes.resize_with(scenes.len().max(index + 1), || Scene::new(Listener::default()));
+            scenes.resize_with(scenes.len().max(index + 1), || Scene::new(ListenerProps::default()));
             scenes[index].update(*listener);
         });
     }

@@ -3,7 +3,7 @@
 use super::context::ContextView;
 use super::state::ContextRecord;
 use crate::Result;
-use crate::mixer::Listener;
+use crate::mixer::ListenerProps;
 use crate::property::{AMOUNT, AnyValue, FINITE, POSITIVE, UNIT};
 use ferral_dsp::spatial::DistanceModel;
 
@@ -50,12 +50,12 @@ listener_properties!(accessors, ContextView<'_>);
 
 impl ContextView<'_> {
     #[inline(always)]
-    fn listener(&self) -> &Listener {
+    fn listener(&self) -> &ListenerProps {
         self.context.deferred_listener.as_ref().unwrap_or(self.shared.mixer.listener(self.context.scene))
     }
 
     #[inline(always)]
-    fn listener_mut(&mut self) -> &mut Listener {
+    fn listener_mut(&mut self) -> &mut ListenerProps {
         let mixer = &mut self.shared.mixer;
         let scene = self.context.scene;
         if self.context.is_deferring {

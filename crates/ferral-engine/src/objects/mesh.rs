@@ -7,7 +7,7 @@ use super::slot::view::MOST_SLOTS;
 use super::source::view::SourceView;
 use super::state::Shared;
 use super::tracing::TracingJob;
-use crate::geometry::{Bands, Material, Mesh, MeshError, MeshShape, Transform};
+use crate::geometry::{Bands, Material, MeshData, MeshError, MeshShape, Transform};
 use crate::mixer::{SceneId, SceneLevel, heard_position};
 use crate::property::{FINITE, UNIT};
 use crate::{Error, ErrorKind, Pool, Result};
@@ -27,11 +27,11 @@ impl From<MeshError> for Error {
 pub(crate) struct LevelRecord {
     /// Tells it from the context's earlier and later levels.
     pub ticket: u64,
-    meshes: Pool<MeshId, Mesh>,
+    meshes: Pool<MeshId, MeshData>,
     /// The meshes whose changes are deferred.
     unpublished: BTreeSet<MeshId>,
     /// The meshes that have changed or gone since the tracer was last told.
-    pub untraced: BTreeMap<MeshId, Option<Mesh>>,
+    pub untraced: BTreeMap<MeshId, Option<MeshData>>,
     /// Every source that has a voice, and some that have lost theirs since, each with the path that it is heard by.
     pub playing: BTreeMap<SourceId, Vec<Vec3>>,
     /// A sound is waiting to be traced before it starts.
@@ -94,11 +94,11 @@ impl MeshView<'_> {
         self.id
     }
 
-    fn mesh(&self) -> &Mesh {
+    fn mesh(&self) -> &MeshData {
         self.level.meshes.get(self.id).expect("a view's mesh exists")
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Mesh)) -> Result {
+    fn change(&mut self, change: impl FnOnce(&mut MeshData)) -> Result {
         change(self.level.meshes.get_mut(self.id)?);
         self.level.unpublished.insert(self.id);
         if !self.is_deferring {
@@ -159,14 +159,14 @@ impl ContextView<'_> {
         let Some(level) = &mut self.context.level else {
             // The room's reverb takes a slot, but none of the context's.
             self.shared.slots.reserve(1, self.shared.slots.count(), MOST_SLOTS)?;
-            return Pool::<MeshId, Mesh>::default().reserve(count, 0, MOST_MESHES);
+            return Pool::<MeshId, MeshData>::default().reserve(count, 0, MOST_MESHES);
         };
         level.meshes.reserve(count, level.meshes.count(), MOST_MESHES)
     }
 
     pub fn create_mesh(&mut self) -> MeshId {
         let mut level = self.context.level.take().unwrap_or_else(|| self.open_level());
-        let id = level.meshes.insert(Mesh::default());
+        let id = level.meshes.insert(MeshData::default());
         self.context.level = Some(level);
         id
     }

@@ -7,7 +7,7 @@ use super::ids::{ContextId, EffectSlotId, GroupId, SourceId};
 use super::mesh::LevelRecord;
 use super::slot::record::SlotRecords;
 use super::tasks::PostUnlockTasks;
-use crate::mixer::{Listener, MixerHandle, SceneId};
+use crate::mixer::{ListenerProps, MixerHandle, SceneId};
 use crate::{Host, Id, Result, Streamer};
 use ferral_dsp::kernels::Resampler;
 use std::collections::BTreeSet;
@@ -98,7 +98,7 @@ pub(crate) struct ContextRecord {
     pub is_deferring: bool,
     pub stops_on_disconnect: bool,
     pub events: EventQueue,
-    pub deferred_listener: Option<Listener>,
+    pub deferred_listener: Option<ListenerProps>,
     /// The sources that have deferred changes, and perhaps some that have been deleted since.
     pub deferred_sources: Vec<SourceId>,
     /// One-shots aside.

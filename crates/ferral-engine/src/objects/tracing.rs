@@ -9,8 +9,8 @@ use super::ids::{ContextId, SourceId};
 use super::room_reverb::RoomReverb;
 #[cfg(feature = "geometry")]
 use crate::geometry::Tracer;
-use crate::geometry::{Arrivals, Mesh, RoomAcoustics, TracedSource};
-use crate::mixer::{Listener, SceneLevel};
+use crate::geometry::{Arrivals, MeshData, RoomAcoustics, TracedSource};
+use crate::mixer::{ListenerProps, SceneLevel};
 use crate::{Engine, Id};
 use ferral_dsp::effects::Effect;
 use ferral_dsp::spatial::Vec3;
@@ -41,8 +41,8 @@ pub struct TracingJob {
     step: fn(&mut Self),
 
     elapsed: Duration,
-    listener: Listener,
-    meshes: Vec<(usize, Option<Mesh>)>,
+    listener: ListenerProps,
+    meshes: Vec<(usize, Option<MeshData>)>,
     sources: Vec<(SourceId, Option<TracedSource>)>,
     /// The rate for which a reverb is to be built, if one is.
     reverb_rate: Option<u32>,
@@ -66,7 +66,7 @@ impl TracingJob {
             #[cfg(feature = "geometry")]
             step: Self::trace,
             elapsed: Duration::ZERO,
-            listener: Listener::default(),
+            listener: ListenerProps::default(),
             meshes: Vec::new(),
             sources: Vec::new(),
             reverb_rate: None,

@@ -75,7 +75,7 @@ impl MixerLink {
         self.sounds.send_buffers(engine, &mut out);
         self.sounds.feed_streams(&mut out);
         engine.mixer_mut().pending.listeners.drain(|index, _, listener| {
-            out.add(Update::Listener(SceneId(index as u32), *listener));
+            out.add(Update::ListenerProps(SceneId(index as u32), *listener));
         });
         engine.mixer_mut().pending.groups.drain(|index, dirty, row| {
             send_ramps(&row.ramps, &mut out);
@@ -185,18 +185,18 @@ impl MixerLink {
     }
 
     fn send_play(&mut self, engine: &mut Engine, row: Row, epoch: u64, cue: Cue, out: &mut Outgoing) {
-        let Cue { scene, format, head, link, position, fade_in, start } = cue;
-        self.sounds.start_stream(engine, row, &head.sound, out);
-        let sound = self.sounds.key_of(&head.sound, out);
-        let loop_points = head.loop_points.as_ref().map(|points| [points.start, points.end]);
-        out.add(Update::FirstNode { row, epoch, sound, start: head.start(), loop_points });
+        let Cue { scene, format, front, node, position, fade_in, start } = cue;
+        self.sounds.start_stream(engine, row, &front.sound, out);
+        let sound = self.sounds.key_of(&front.sound, out);
+        let loop_points = front.loop_points.as_ref().map(|points| [points.start, points.end]);
+        out.add(Update::FirstNode { row, epoch, sound, start: front.start(), loop_points });
 
-        let nodes = std::iter::successors(Some(&head), |node| node.next.get());
-        let link = nodes.take_while(|node| !Arc::ptr_eq(node, &link)).count();
-        let mut queue = SentQueue { epoch, last: head };
+        let nodes = std::iter::successors(Some(&front), |node| node.next.get());
+        let skipped = nodes.take_while(|earlier| !Arc::ptr_eq(earlier, &node)).count();
+        let mut queue = SentQueue { epoch, last: front };
         queue.send_new_nodes(row, &mut self.sounds, out);
         self.queues.insert(row.0, queue);
-        out.add(Update::Play { row, scene, format, link, position, fade_in, start });
+        out.add(Update::Play { row, scene, format, skipped, position, fade_in, start });
     }
 
     /// Takes in what the mixer has done. Returns the frames that it has rendered, and the time that they took.

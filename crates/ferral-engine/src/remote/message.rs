@@ -2,7 +2,7 @@
 
 use crate::geometry::Arrivals;
 use crate::mixer::{
-    GroupIndex, GroupProps, Listener, Motion, Position, Progress, Props, PushNews, PushOrders, Ramp, Ramped, Row,
+    GroupIndex, GroupProps, ListenerProps, Motion, Position, Progress, Props, PushNews, PushOrders, Ramp, Ramped, Row,
     SceneId, SlotId, SlotProps, TrailStep,
 };
 use crate::streaming::remote::{FileNews, FileOrders, FilePlan};
@@ -85,7 +85,7 @@ pub enum Update {
     },
     /// Opens a tap of so many samples, or for 0 closes it.
     Tap(usize),
-    Listener(SceneId, Listener),
+    ListenerProps(SceneId, ListenerProps),
     Slot(SlotId, SlotProps),
     /// `kind` is an index into `KINDS`. With `is_new`, a processor is to be built.
     Effect {
@@ -122,12 +122,12 @@ pub enum Update {
         row: Row,
         sound: Option<SoundKey>,
     },
-    /// A `Cue`, whose `link` is so many nodes after the first.
+    /// A `Cue`, whose `node` is `skipped` nodes after the first.
     Play {
         row: Row,
         scene: SceneId,
         format: Format,
-        link: usize,
+        skipped: usize,
         position: Position,
         fade_in: bool,
         start: Duration,

@@ -2,7 +2,9 @@
 //! elsewhere: it makes voices, clips and effects, and frees them.
 
 use super::message::{Report, Reports, SoundKey, Update, Updates};
-use crate::mixer::{Cue, Mixer, MixerHandle, OutputConfig, PushStream, QueueNode, Ramps, Row, SlotId, Sound, Trail};
+use crate::mixer::{
+    Cue, Mixer, MixerHandle, NodeSound, OutputConfig, PushStream, QueueNode, Ramps, Row, SlotId, Trail,
+};
 use crate::streaming::remote::RemoteFile;
 use ferral_dsp::effects::{EffectSettings, KINDS, Setup};
 use ferral_dsp::pcm::{ArrivingClip, Channels, Clip, Format, SampleType};
@@ -40,7 +42,7 @@ pub struct RemoteMixer {
     /// By row.
     queues: BTreeMap<u32, RemoteQueue>,
     /// One for which there was no memory is missing, and plays as an empty sound.
-    sounds: BTreeMap<SoundKey, Sound>,
+    sounds: BTreeMap<SoundKey, NodeSound>,
     arriving: Option<ArrivingClip>,
     /// Those that have come for the next group or source.
     ramps: Ramps,
@@ -108,7 +110,7 @@ impl RemoteMixer {
                 handle.set_tap(filled);
                 self.tap = emptied;
             }
-            Update::Listener(scene, listener) => {
+            Update::ListenerProps(scene, listener) => {
                 handle.add_scene(scene);
                 *handle.listener_mut(scene) = listener;
             }
@@ -154,18 +156,18 @@ impl RemoteMixer {
                     queue.last = queue.last.append(sound);
                 }
             }
-            Update::Play { row, scene, format, link, position, fade_in, start } => {
+            Update::Play { row, scene, format, skipped, position, fade_in, start } => {
                 let Some(queue) = self.queues.get(&row.0) else { return };
-                let head = Arc::clone(&queue.first);
-                let link = Arc::clone(queue.nodes().nth(link).unwrap_or(&head));
-                handle.play(row, Cue { scene, format, head, link, position, fade_in, start });
+                let front = Arc::clone(&queue.first);
+                let node = Arc::clone(queue.nodes().nth(skipped).unwrap_or(&front));
+                handle.play(row, Cue { scene, format, front, node, position, fade_in, start });
             }
             Update::Head { row, span } => {
                 let Some(queue) = self.queues.get_mut(&row.0) else { return };
                 let Some(first) = queue.nodes().find(|node| [node.start(), node.end()] == span).cloned() else {
                     return;
                 };
-                handle.set_head(row, Arc::clone(&first));
+                handle.set_front(row, Arc::clone(&first));
                 queue.first = first;
             }
             Update::Commit { is_playing } => {
@@ -183,11 +185,11 @@ impl RemoteMixer {
                 self.arriving.iter_mut().for_each(|clip| clip.extend(message.bytes_of(samples)))
             }
             Update::EndClip(key) => match self.arriving.take() {
-                Some(clip) => _ = self.sounds.insert(key, Sound::Clip(Arc::new(clip.finish()))),
+                Some(clip) => _ = self.sounds.insert(key, NodeSound::Clip(Arc::new(clip.finish()))),
                 None => log::error!("the mixer has no memory for a buffer, which will be silent"),
             },
             Update::Rewrite { clip, first_frame, samples } => {
-                if let Some(Sound::Clip(clip)) = self.sounds.get_mut(&clip) {
+                if let Some(NodeSound::Clip(clip)) = self.sounds.get_mut(&clip) {
                     _ = Clip::write(clip, first_frame, message.bytes_of(samples));
                 }
             }
@@ -199,12 +201,12 @@ impl RemoteMixer {
             }
             Update::PlayPushStream { play, stream } => {
                 let Some((source, trail)) = self.push_streams.get(&stream).map(PushStream::start) else { return };
-                self.sounds.insert(play, Sound::StreamSource(Arc::new(source)));
+                self.sounds.insert(play, NodeSound::StreamSource(Arc::new(source)));
                 self.plays.insert(play, RemotePlay::Pushed(trail, 0));
             }
             Update::PlayFile { play, plan } => {
                 let (file, source) = RemoteFile::new(plan);
-                self.sounds.insert(play, Sound::StreamSource(Arc::new(source)));
+                self.sounds.insert(play, NodeSound::StreamSource(Arc::new(source)));
                 self.plays.insert(play, RemotePlay::File(file));
             }
             Update::FeedFile { play, orders, rings } => {
@@ -216,7 +218,7 @@ impl RemoteMixer {
                 self.push_streams.remove(&key);
                 let sound = self.sounds.remove(&key);
                 // A voice that fades out must not take the frames that were pushed for the next play.
-                if let (Some(RemotePlay::Pushed(..)), Some(Sound::StreamSource(source))) =
+                if let (Some(RemotePlay::Pushed(..)), Some(NodeSound::StreamSource(source))) =
                     (self.plays.remove(&key), sound)
                 {
                     source.close();
@@ -226,13 +228,13 @@ impl RemoteMixer {
         }
     }
 
-    fn sound(&self, key: Option<SoundKey>) -> Sound {
-        key.and_then(|key| self.sounds.get(&key)).cloned().unwrap_or(Sound::Empty)
+    fn sound(&self, key: Option<SoundKey>) -> NodeSound {
+        key.and_then(|key| self.sounds.get(&key)).cloned().unwrap_or(NodeSound::Empty)
     }
 
     fn build_effect(&mut self, slot: SlotId, settings: &EffectSettings, response: Option<(SoundKey, Format)>) {
         let response = response.and_then(|(key, format)| match self.sounds.get(&key)? {
-            Sound::Clip(clip) => Some((&**clip, format)),
+            NodeSound::Clip(clip) => Some((&**clip, format)),
             _ => None,
         });
         let effect = (settings.kind.build)(&Setup { rate: self.handle.output().rate, reverb_gain: 1.0, response });

@@ -5,7 +5,7 @@
 //! [`Updates`]. A [`RemoteMixer`] applies them to a handle of its own, renders, and writes [`Reports`] of what the
 //! engine would have read from shared memory. No rule of the API runs twice.
 //!
-//! Messages hold plain data only, and the host carries them byte for byte. So a new field of `Props`, `Listener`,
+//! Messages hold plain data only, and the host carries them byte for byte. So a new field of `Props`, `ListenerProps`,
 //! `SlotProps`, `GroupProps` or `Progress` crosses with no change here, as long as it holds no reference.
 
 mod link;

@@ -1,7 +1,7 @@
 //! The sounds that a remote mixer has a copy of. Each is sent once, kept up to date, and forgotten when it is freed.
 
 use super::message::{ByteSpan, Report, SoundKey, Update, Updates};
-use crate::mixer::{PushFeed, PushStream, Row, Sound, StreamSource, Trail};
+use crate::mixer::{NodeSound, PushFeed, PushStream, Row, StreamSource, Trail};
 use crate::streaming::remote::FileFeed;
 use crate::{Engine, SourceId, Streamer};
 use ferral_dsp::pcm::Clip;
@@ -104,17 +104,17 @@ impl SentSounds {
         key(clip)
     }
 
-    pub fn key_of(&mut self, sound: &Sound, out: &mut Outgoing) -> Option<SoundKey> {
+    pub fn key_of(&mut self, sound: &NodeSound, out: &mut Outgoing) -> Option<SoundKey> {
         match sound {
-            Sound::Empty => None,
-            Sound::Clip(clip) => Some(self.clip(clip, out)),
-            Sound::StreamSource(play) => Some(key(play)),
+            NodeSound::Empty => None,
+            NodeSound::Clip(clip) => Some(self.clip(clip, out)),
+            NodeSound::StreamSource(play) => Some(key(play)),
         }
     }
 
     /// If a row is about to play a stream source that the mixer lacks, has it make one of its own.
-    pub fn start_stream(&mut self, engine: &mut Engine, row: Row, sound: &Sound, out: &mut Outgoing) {
-        let Sound::StreamSource(play) = sound else { return };
+    pub fn start_stream(&mut self, engine: &mut Engine, row: Row, sound: &NodeSound, out: &mut Outgoing) {
+        let NodeSound::StreamSource(play) = sound else { return };
         let Ok(source) = engine.sources.get(SourceId(row.0 + 1)) else { return };
         if self.plays.contains_key(&key(play)) {
             return;

@@ -6,7 +6,7 @@
 use super::primitive::{Face, cross_box, grown, meet_triangle, ray_along};
 use super::region::{Region, moved_bounds};
 use crate::geometry::mesh::Primitives;
-use crate::geometry::{Material, Mesh};
+use crate::geometry::{Material, MeshData};
 use glam::{Affine3A, Mat3A, Mat4, Vec3A};
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::{Bvh2, leaf_collapser};
@@ -54,7 +54,7 @@ pub struct Crossing {
 
 impl Instance {
     /// None for a mesh that is empty, shrunk to nothing or out of reach. What can be kept of `old` is taken from it.
-    pub fn new(mesh: &Mesh, metres_per_unit: f32, old: Option<&mut Self>) -> Option<Self> {
+    pub fn new(mesh: &MeshData, metres_per_unit: f32, old: Option<&mut Self>) -> Option<Self> {
         if mesh.shape.is_empty() {
             return None;
         }

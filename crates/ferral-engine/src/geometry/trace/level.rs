@@ -4,7 +4,7 @@ use super::instance::Instance;
 use super::primitive::{Face, ray_between};
 use super::region::Region;
 use super::work::{self, WorkCounter};
-use crate::geometry::Mesh;
+use crate::geometry::MeshData;
 use glam::Vec3A;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
@@ -27,7 +27,7 @@ pub struct SurfaceHit<'a> {
 
 impl Level {
     /// Adds, replaces or removes the mesh at `index`. Returns the part of the world that has changed, if any.
-    pub fn place(&mut self, index: usize, mesh: Option<&Mesh>, metres_per_unit: f32) -> Option<Aabb> {
+    pub fn place(&mut self, index: usize, mesh: Option<&MeshData>, metres_per_unit: f32) -> Option<Aabb> {
         if self.instances.len() <= index {
             self.instances.resize_with(index + 1, || None);
         }

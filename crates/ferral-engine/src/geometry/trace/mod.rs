@@ -27,7 +27,7 @@ mod walls;
 mod work;
 mod wrap;
 
-use super::{Arrivals, Mesh, RoomAcoustics, TracedSource};
+use super::{Arrivals, MeshData, RoomAcoustics, TracedSource};
 use emitter::{Emitter, Ends, SearchNeed};
 use ferral_dsp::spatial::Vec3;
 use glam::Vec3A;
@@ -52,7 +52,7 @@ const MOST_CHANGES: usize = 32;
 /// Meshes and sources are known by indices, which should be dense. Positions are in the game's units.
 pub struct Tracer {
     level: Level,
-    meshes: Vec<Option<Mesh>>,
+    meshes: Vec<Option<MeshData>>,
     /// The indices of the meshes that the level has yet to take.
     unplaced: Vec<usize>,
     emitters: Vec<Option<Emitter>>,
@@ -105,7 +105,7 @@ fn in_metres(position: Vec3, metres_per_unit: f32) -> Vec3A {
 
 impl Tracer {
     /// Adds, replaces or removes a mesh.
-    pub fn set_mesh(&mut self, index: usize, mesh: Option<Mesh>) {
+    pub fn set_mesh(&mut self, index: usize, mesh: Option<MeshData>) {
         *entry(&mut self.meshes, index) = mesh;
         self.unplaced.push(index);
     }

@@ -2,7 +2,7 @@
 
 use super::rivals::diffraction;
 use super::{TracedSource, Tracer};
-use crate::geometry::{Arrivals, Material, Mesh, MeshShape, Transform};
+use crate::geometry::{Arrivals, Material, MeshData, MeshShape, Transform};
 use fastrand::Rng;
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A};
 use std::time::Duration;
@@ -98,7 +98,7 @@ impl Stage {
 
     fn set_shape(&mut self, index: usize, shape: MeshShape, material: Material, motion: Affine3A) {
         let transform = Transform::new(Mat4::from(self.placing * motion).to_cols_array()).unwrap();
-        self.tracer.set_mesh(index, Some(Mesh { shape, material, transform }));
+        self.tracer.set_mesh(index, Some(MeshData { shape, material, transform }));
     }
 
     fn shape(&self, blocks: &[Cuboid]) -> MeshShape {

@@ -1,4 +1,4 @@
-//! The model's handle on the mixer. The model keeps it under its mutex, so everything here runs on calling threads.
+//! The callers' end of the mixer. It is kept under the device's lock, so everything here runs on calling threads.
 //!
 //! The handle holds state, not commands: whatever is done to it in one hold of the mutex takes effect on one frame,
 //! and a million edits use no more memory than one.
@@ -12,8 +12,8 @@ use crate::mixer::slots::instance::EffectInstance;
 use crate::mixer::slots::slot::MixerSlot;
 use crate::mixer::voices::voice::{Voice, VoiceOwner};
 use crate::mixer::{
-    GroupIndex, GroupProps, Listener, Mixer, Motion, OutputConfig, Position, Progress, Props, QueueNode, Ramps, Row,
-    SceneId, SlotId, SlotProps, Status,
+    GroupIndex, GroupProps, ListenerProps, Mixer, Motion, OutputConfig, Position, Progress, Props, QueueNode, Ramps,
+    Row, SceneId, SlotId, SlotProps, Status,
 };
 use ferral_dsp::effects::{Effect, EffectSettings};
 use ferral_dsp::pcm::{Channels, Format, duration_of};
@@ -29,9 +29,9 @@ pub struct Cue {
     /// The format of the queue's sounds.
     pub format: Format,
     /// The first node that is still queued, to which a loop returns.
-    pub head: Arc<QueueNode>,
-    /// The node that holds `position`, or an earlier one from `head` on.
-    pub link: Arc<QueueNode>,
+    pub front: Arc<QueueNode>,
+    /// The node that holds `position`, or an earlier one from `front` on.
+    pub node: Arc<QueueNode>,
     pub position: Position,
     /// For a resume, a seek or a start at an offset. Otherwise the first sample is played as it is.
     pub fade_in: bool,
@@ -39,7 +39,7 @@ pub struct Cue {
     pub start: Duration,
 }
 
-/// Things that the mixer has finished with and that may be slow to free: drop this after the model's lock.
+/// Things that the mixer has finished with and that may be slow to free: drop this after the device's lock.
 #[must_use]
 pub struct Garbage {
     _effects: IntrusiveStack<EffectInstance>,
@@ -154,16 +154,16 @@ impl MixerHandle {
         if outgrown(&mut self.capacity.scenes, index + 1) {
             self.pending.larger_tables.scenes = Vec::with_capacity(self.capacity.scenes);
         }
-        *self.listener_mut(scene) = Listener::default();
+        *self.listener_mut(scene) = ListenerProps::default();
     }
 
     #[inline(always)]
-    pub fn listener(&self, scene: SceneId) -> &Listener {
+    pub fn listener(&self, scene: SceneId) -> &ListenerProps {
         &self.pending.listeners.rows[scene.0 as usize].value
     }
 
     #[inline(always)]
-    pub fn listener_mut(&mut self, scene: SceneId) -> &mut Listener {
+    pub fn listener_mut(&mut self, scene: SceneId) -> &mut ListenerProps {
         self.pending.listeners.edit(scene.0 as usize, 1)
     }
 
@@ -242,9 +242,9 @@ impl MixerHandle {
         self.pending.sources.rows[row.0 as usize].dirty &= !(SourceRow::FRONT | SourceRow::RAMPS);
     }
 
-    /// Tells a playing voice that the nodes before `head` have been unqueued.
-    pub fn set_head(&mut self, row: Row, head: Arc<QueueNode>) {
-        self.pending.sources.edit(row.0 as usize, SourceRow::FRONT).front = Some(head);
+    /// Tells a playing voice that the nodes before `front` have been unqueued.
+    pub fn set_front(&mut self, row: Row, front: Arc<QueueNode>) {
+        self.pending.sources.edit(row.0 as usize, SourceRow::FRONT).front = Some(front);
     }
 
     /// Gives the row's present voice its ramps. A new voice starts with none.
@@ -329,7 +329,7 @@ impl MixerHandle {
         Some(Garbage { _effects: std::mem::take(&mut retired.effects), _stages: std::mem::take(&mut retired.stages) })
     }
 
-    /// After `Mixer::miss`, leaves the changes in the mailbox. Call it whenever the model's mutex is let go.
+    /// After `Mixer::miss`, leaves the changes in the mailbox. Call it whenever the device's lock is let go.
     #[inline(always)]
     pub fn relay(&mut self) {
         if self.status.missed.load(Ordering::Relaxed) {

@@ -10,7 +10,7 @@ use crate::mixer::voices::budget::Contender;
 use crate::mixer::voices::channel::VoiceChannel;
 use crate::mixer::voices::scene::Scene;
 use crate::mixer::voices::voice::Voice;
-use crate::mixer::{Listener, Props, QueueNode, Ramps, SlotProps};
+use crate::mixer::{ListenerProps, Props, QueueNode, Ramps, SlotProps};
 use ferral_dsp::effects::{EffectSettings, NULL};
 use ringbuf::HeapProd;
 use std::sync::Arc;
@@ -185,7 +185,7 @@ pub(crate) struct Replacement<T> {
 #[derive(Default)]
 pub(crate) struct PendingUpdates {
     pub sources: DirtyTable<SourceRow>,
-    pub listeners: DirtyTable<Listener>,
+    pub listeners: DirtyTable<ListenerProps>,
     pub slots: DirtyTable<SlotRow>,
     pub groups: DirtyTable<GroupRow>,
     pub stage: Option<Box<OutputStage>>,

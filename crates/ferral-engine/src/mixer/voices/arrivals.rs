@@ -8,7 +8,7 @@ use super::route::{Arrival, PathUse, RoutingContext, SILENCE};
 use super::scene::{Propagation, Scene, axes_of};
 use super::voice::Voice;
 use crate::geometry::{Arrivals, Bands};
-use crate::mixer::{Filter, Listener, Props, SceneLevel};
+use crate::mixer::{Filter, ListenerProps, Props, SceneLevel};
 use ferral_dsp::spatial::{FIELD_CHANNELS, Gains, Vec3};
 use std::time::Duration;
 
@@ -27,7 +27,7 @@ impl Props {
 }
 
 /// Where in the world a source seems to be.
-pub(crate) fn heard_position(listener: &Listener, props: &Props, arrivals: &Arrivals) -> Vec3 {
+pub(crate) fn heard_position(listener: &ListenerProps, props: &Props, arrivals: &Arrivals) -> Vec3 {
     let position = props.motion.position;
     if props.relative {
         let [right, up, back] = axes_of(listener.orientation);

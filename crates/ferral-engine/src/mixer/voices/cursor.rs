@@ -7,7 +7,7 @@
 use super::playhead::{Playhead, SampleKind};
 use super::stream_source::Staging;
 use super::voice::{DataLeft, VoicePhase};
-use crate::mixer::{Position, QueueNode, Sound, StreamSource};
+use crate::mixer::{NodeSound, Position, QueueNode, StreamSource};
 use fearless_simd::Simd;
 use ferral_dsp::kernels::{
     BLOCK, Block, Hint, LANES, MAX_TAPS, ResampleFilter, ResamplerInput, Step, VectorSink, boxed_array, resample,
@@ -188,7 +188,7 @@ impl<'a> Cursor<'a> {
     /// The data of the next `frames`, as far as that is simple to tell.
     #[inline(always)]
     pub fn upcoming(&self, plan: &ReadPlan, frames: usize) -> Hint {
-        let Sound::Clip(clip) = &self.node.sound else { return Hint::default() };
+        let NodeSound::Clip(clip) = &self.node.sound else { return Hint::default() };
         let first = (self.position.frame - self.node.start()) as usize;
         Hint::of(clip.bytes_behind(first, self.frames_ahead(plan, frames)))
     }
@@ -196,7 +196,7 @@ impl<'a> Cursor<'a> {
     /// The clip and the position's frame in it, if it holds all from `HISTORY` frames back to `ahead` frames on.
     #[inline(always)]
     fn clear_of_joins(&self, plan: &ReadPlan, ahead: usize) -> Option<(&'a Clip, usize)> {
-        let Sound::Clip(clip) = &self.node.sound else { return None };
+        let NodeSound::Clip(clip) = &self.node.sound else { return None };
         let frame = self.position.frame;
         let is_clear =
             frame - HISTORY as i64 >= self.entry && frame + ahead as i64 <= self.node.exit(frame, plan.looping);
@@ -348,7 +348,7 @@ fn repeat<T: Copy>(samples: &mut [T], mut period: usize) {
 #[inline]
 fn read_node<T: Sample>(node: &QueueNode, plan: &ReadPlan, channel: usize, frame: i64, out: &mut [T]) {
     let read = |first: i64, out: &mut [T]| match (&node.sound, plan.staging) {
-        (Sound::Clip(clip), _) => clip.read(channel, first as usize, out),
+        (NodeSound::Clip(clip), _) => clip.read(channel, first as usize, out),
         (_, Some(staging)) => staging.read(channel, first, out),
         _ => out.fill(T::default()),
     };

@@ -1,7 +1,7 @@
 //! Where a voice is in its source's queue, and how fast it moves. This lasts from block to block; a `Cursor` borrows
 //! from it to read one block.
 
-use crate::mixer::{Cue, Position, QueueNode, Sound};
+use crate::mixer::{Cue, NodeSound, Position, QueueNode};
 use ferral_dsp::kernels::{Hint, Step};
 use std::sync::Arc;
 
@@ -54,9 +54,9 @@ impl Default for Playhead {
 
 impl Playhead {
     pub fn new(cue: Cue) -> Self {
-        let queue = QueueRefs { node: cue.link, front: cue.head };
+        let queue = QueueRefs { node: cue.node, front: cue.front };
         let is_float = match &queue.node.sound {
-            Sound::StreamSource(stream) => stream.is_float,
+            NodeSound::StreamSource(stream) => stream.is_float,
             _ => cue.format.encoding.is_float(),
         };
         Self {
@@ -79,7 +79,7 @@ impl Playhead {
     #[inline(always)]
     pub fn prefetch_data(&self) {
         if let Some(queue) = &self.queue
-            && let Sound::Clip(clip) = &queue.node.sound
+            && let NodeSound::Clip(clip) = &queue.node.sound
         {
             Hint::of(&**clip).fetch_ends();
         }
@@ -87,7 +87,7 @@ impl Playhead {
     }
 
     pub fn is_stream(&self) -> bool {
-        self.queue.as_ref().is_some_and(|queue| matches!(queue.node.sound, Sound::StreamSource(_)))
+        self.queue.as_ref().is_some_and(|queue| matches!(queue.node.sound, NodeSound::StreamSource(_)))
     }
 
     /// Takes `front` as the first node of its queue, and leaves the old one there for a calling thread to drop.

@@ -1,4 +1,4 @@
-//! A source's queue: an append-only chain that the model extends and the mixer follows without a lock.
+//! A source's queue: an append-only chain that callers extend and the mixer follows without a lock.
 
 use super::stream_source::{Staging, StreamSource};
 use ferral_dsp::pcm::Clip;
@@ -7,7 +7,7 @@ use std::sync::{Arc, MutexGuard, OnceLock};
 
 /// What a node plays.
 #[derive(Clone)]
-pub enum Sound {
+pub enum NodeSound {
     /// Buffer 0, or a buffer that was never filled.
     Empty,
     Clip(Arc<Clip>),
@@ -15,7 +15,7 @@ pub enum Sound {
     StreamSource(Arc<StreamSource>),
 }
 
-impl Sound {
+impl NodeSound {
     /// A stream is as good as endless until it ends.
     pub fn frames(&self) -> i64 {
         match self {
@@ -28,7 +28,7 @@ impl Sound {
 
 /// One buffer of a queue. A static source has a chain of one. All clips of a chain have the same format.
 pub struct QueueNode {
-    pub sound: Sound,
+    pub sound: NodeSound,
     start: i64,
     frames: i64,
     pub(crate) loop_points: Option<Range<i64>>,
@@ -39,13 +39,13 @@ impl QueueNode {
     /// The first node of a new chain, whose first frame has the position `start`. Loop points are for a static
     /// source, and lie within its clip.
     #[inline(always)]
-    pub fn first(sound: Sound, start: i64, loop_points: Option<Range<i64>>) -> Arc<Self> {
+    pub fn first(sound: NodeSound, start: i64, loop_points: Option<Range<i64>>) -> Arc<Self> {
         Arc::new(Self { frames: sound.frames(), sound, start, loop_points, next: OnceLock::new() })
     }
 
     /// Extends the chain of which this is the last node. A playing voice finds the new node by itself.
     #[inline(always)]
-    pub fn append(&self, sound: Sound) -> Arc<Self> {
+    pub fn append(&self, sound: NodeSound) -> Arc<Self> {
         let node = Self::first(sound, self.end(), None);
         assert!(self.next.set(Arc::clone(&node)).is_ok(), "only the last node is appended to");
         node
@@ -64,7 +64,7 @@ impl QueueNode {
     /// The frames of its stream, if it plays one that is not being closed.
     #[inline(always)]
     pub(crate) fn open_stream(&self) -> Option<MutexGuard<'_, Staging>> {
-        if let Sound::StreamSource(stream) = &self.sound { stream.try_open() } else { None }
+        if let NodeSound::StreamSource(stream) = &self.sound { stream.try_open() } else { None }
     }
 
     /// The position at which a voice that is at `frame` leaves this node.

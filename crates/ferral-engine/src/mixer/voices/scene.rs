@@ -1,7 +1,7 @@
 //! A context as the mixer holds it, and how its listener hears a source. Runs on the mixer's thread.
 
 use crate::geometry::Arrivals;
-use crate::mixer::{Filter, GAIN_LIMIT, Listener, Props};
+use crate::mixer::{Filter, GAIN_LIMIT, ListenerProps, Props};
 use ferral_dsp::effects::Room;
 use ferral_dsp::pcm::Channels;
 use ferral_dsp::spatial::{
@@ -9,7 +9,7 @@ use ferral_dsp::spatial::{
 };
 
 pub(crate) struct Scene {
-    pub listener: Listener,
+    pub listener: ListenerProps,
     /// The listener's right, up and back.
     axes: [Vec3; 3],
     /// The listener's velocity along those.
@@ -68,7 +68,7 @@ fn at_most(value: f32, limit: f32) -> f32 {
 }
 
 impl Scene {
-    pub fn new(listener: Listener) -> Self {
+    pub fn new(listener: ListenerProps) -> Self {
         let axes = axes_of(listener.orientation);
         let mut direction_axes = [axes, Vec3::AXES];
         for axes in &mut direction_axes {
@@ -89,9 +89,9 @@ impl Scene {
         }
     }
 
-    pub fn update(&mut self, listener: Listener) {
-        let Listener { position, velocity, .. } = listener;
-        if listener == (Listener { position, velocity, ..self.listener }) && self.change != SceneChange::Any {
+    pub fn update(&mut self, listener: ListenerProps) {
+        let ListenerProps { position, velocity, .. } = listener;
+        if listener == (ListenerProps { position, velocity, ..self.listener }) && self.change != SceneChange::Any {
             self.listener = listener;
             self.own_velocity = velocity.along(&self.axes);
             self.change = SceneChange::ListenerMoved;
@@ -249,7 +249,7 @@ impl Propagation<'_> {
     /// The gain with which a source feeds the reverb of a room `room_size` metres across. Anywhere in the room, that is
     /// what it would have at 1 m. Further off, it weakens as the direct sound does.
     #[inline(always)]
-    pub fn room_feed(&self, props: &Props, gain: f32, listener: &Listener, room_size: f32) -> f32 {
+    pub fn room_feed(&self, props: &Props, gain: f32, listener: &ListenerProps, room_size: f32) -> f32 {
         let at_one_metre = props.distance.gain(self.model, listener.meters_per_unit.recip());
         let metres_within = at_most(self.distance * listener.meters_per_unit, room_size).max(1.0);
         let cone = if props.send_gain_auto { self.cone_gain } else { 1.0 };

@@ -9,7 +9,7 @@ use super::pipeline::{Destination, Pipeline};
 use super::playhead::SampleKind;
 use super::route::PathUse;
 use super::voice::Voice;
-use crate::mixer::{Position, Sound};
+use crate::mixer::{NodeSound, Position};
 use fearless_simd::Simd;
 use ferral_dsp::kernels::{Glide, Hint, LANES, ResamplerInput, resample};
 use ferral_dsp::pcm::Sample;
@@ -46,7 +46,7 @@ impl Pipeline {
     ) -> bool {
         let Voice { playhead, channels, routing, props, .. } = voice;
         let Some(queue) = &playhead.queue else { return false };
-        let Sound::Clip(clip) = &queue.node.sound else { return false };
+        let NodeSound::Clip(clip) = &queue.node.sound else { return false };
         let Some(data) = clip.mono::<T>() else { return false };
         let Position { frame, fraction } = playhead.position;
         let step = playhead.step;
@@ -96,7 +96,9 @@ fn skip(voice: &mut Voice, frames: usize) -> bool {
     let Some(queue) = &playhead.queue else { return false };
     let (passed, fraction) = playhead.step.reach(playhead.position.fraction, frames);
     let frame = playhead.position.frame + passed as i64;
-    if !matches!(queue.node.sound, Sound::Clip(_)) || frame >= queue.node.exit(playhead.position.frame, props.looping) {
+    if !matches!(queue.node.sound, NodeSound::Clip(_))
+        || frame >= queue.node.exit(playhead.position.frame, props.looping)
+    {
         return false;
     }
     playhead.position = Position { frame, fraction };

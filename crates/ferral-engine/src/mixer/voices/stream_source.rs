@@ -74,7 +74,7 @@ impl StreamSource {
     }
 
     /// The fence for a program's callback: waits for a call in progress, and no other follows. The callback may be
-    /// waiting for the model's lock, so that must not be held.
+    /// waiting for the device's lock, so that must not be held.
     pub fn close(&self) {
         let producer = self.staging.lock().unwrap_or_else(PoisonError::into_inner).producer.take();
         drop(producer);

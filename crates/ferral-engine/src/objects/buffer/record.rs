@@ -2,7 +2,7 @@
 
 use super::content::{BufferContent, LentClip, MapAccess, SampleSupply};
 use super::{SampleCallback, callback};
-use crate::mixer::{PushStream, Sound, StreamSource};
+use crate::mixer::{NodeSound, PushStream, StreamSource};
 use crate::objects::ids::{BufferId, SourceId};
 use crate::property::{AnyValue, out_of_range};
 use crate::{Pool, Result, StreamedFile};
@@ -188,8 +188,8 @@ impl BufferRecord {
 
     /// What a node of a queue plays. A buffer that is made in play has a new stream source for each play instead.
     #[inline]
-    pub(crate) fn sound(&self) -> Sound {
-        self.clip().map_or(Sound::Empty, |clip| Sound::Clip(Arc::clone(clip)))
+    pub(crate) fn sound(&self) -> NodeSound {
+        self.clip().map_or(NodeSound::Empty, |clip| NodeSound::Clip(Arc::clone(clip)))
     }
 
     /// Whether only one source at a time can have it.

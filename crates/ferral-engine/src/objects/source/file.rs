@@ -4,7 +4,7 @@
 //! Starting one takes milliseconds of seeking and decoding, so it is done outside the lock. Meanwhile the source is
 //! playing but has no voice, and neither have the sources that are to start on the same frame.
 
-use crate::mixer::{Position, QueueNode, Sound};
+use crate::mixer::{NodeSound, Position, QueueNode};
 use crate::objects::ids::{ContextId, SourceId};
 use crate::streaming::{Appetite, FileRequest, FileStream};
 use crate::{Result, StreamedFile, Streamer};
@@ -124,7 +124,7 @@ impl StartOrder {
     pub(crate) fn prepare(self) -> PreparedStarts {
         let open = |request: FileRequest, in_file: Position| {
             let (stream, source) = self.streamer.start(request)?;
-            let node = QueueNode::first(Sound::StreamSource(source.into()), 0, None);
+            let node = QueueNode::first(NodeSound::StreamSource(source.into()), 0, None);
             Ok(FilePlay { stream, node, in_stream: Position { frame: in_file.frame.min(0), ..in_file }, in_file })
         };
         let starts = self.starts.into_iter().map(|WaitingStart { source, ticket, position, fade_in, file }| {

@@ -3,7 +3,7 @@
 use super::record::{OffsetUnit, SourceState};
 use super::view::SourceView;
 use crate::Result;
-use crate::mixer::{Position, Sound};
+use crate::mixer::{NodeSound, Position};
 use ferral_dsp::pcm::Format;
 use std::time::Duration;
 
@@ -49,7 +49,7 @@ impl SourceView<'_> {
     fn frames(&self) -> i64 {
         let queue = &self.source.queue;
         match queue.entries.front().map(|entry| &entry.node.sound) {
-            Some(Sound::StreamSource(_)) => 0,
+            Some(NodeSound::StreamSource(_)) => 0,
             _ => queue.span().end - queue.span().start,
         }
     }

@@ -1,7 +1,7 @@
 //! The buffers of a source: one that is attached, or a queue. Each has a node of the chain that the mixer follows.
 
 use super::file::AttachedFile;
-use crate::mixer::{QueueNode, Sound};
+use crate::mixer::{NodeSound, QueueNode};
 use crate::objects::buffer::Buffers;
 use crate::objects::ids::BufferId;
 use ferral_dsp::pcm::Format;
@@ -76,7 +76,7 @@ impl BufferQueue {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, buffer: Option<BufferId>, sound: Sound) {
+    pub fn push(&mut self, buffer: Option<BufferId>, sound: NodeSound) {
         let node = match self.entries.back() {
             Some(last) if sound.frames() == 0 && last.node.sound.frames() == 0 => Arc::clone(&last.node),
             Some(last) => last.node.append(sound),

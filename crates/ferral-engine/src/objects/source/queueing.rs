@@ -5,7 +5,7 @@ use super::queue::{QueueEntry, SourceType};
 use super::record::SourceState;
 use super::view::SourceView;
 use crate::Result;
-use crate::mixer::{QueueNode, Sound};
+use crate::mixer::{NodeSound, QueueNode};
 use crate::objects::ids::BufferId;
 use ferral_dsp::pcm::Format;
 use std::sync::Arc;
@@ -99,8 +99,8 @@ impl SourceView<'_> {
         }
         queue.entries.try_reserve(ids.len())?;
         for id in ids {
-            let sound = id.and_then(|id| buffers.find(id)).map_or(Sound::Empty, |buffer| buffer.sound());
-            queue.filled += usize::from(!matches!(sound, Sound::Empty));
+            let sound = id.and_then(|id| buffers.find(id)).map_or(NodeSound::Empty, |buffer| buffer.sound());
+            queue.filled += usize::from(!matches!(sound, NodeSound::Empty));
             buffers.hold(id);
             queue.push(id, sound);
         }
@@ -149,7 +149,7 @@ impl SourceView<'_> {
         }
         match (queue.entries.front(), self.source.state) {
             (Some(front), SourceState::Playing) if count > 0 => {
-                self.shared.mixer.set_head(self.id.row(), Arc::clone(&front.node));
+                self.shared.mixer.set_front(self.id.row(), Arc::clone(&front.node));
             }
             (None, SourceState::Playing | SourceState::Paused) => self.halt(SourceState::Stopped),
             (_, SourceState::Stopped) => queue.shed(count),

@@ -5,7 +5,7 @@ use super::file::{PreparedStarts, StartOrder, WaitingStart};
 use super::queue::SourceType;
 use super::record::SourceState;
 use super::view::SourceView;
-use crate::mixer::{Cue, Position, Progress, QueueNode, Sound};
+use crate::mixer::{Cue, NodeSound, Position, Progress, QueueNode};
 use crate::objects::context::ContextView;
 use crate::objects::events::Event;
 use crate::objects::ids::{ContextId, SourceId};
@@ -182,10 +182,10 @@ impl SourceView<'_> {
             file.end_play();
         }
         if let Some(entry) = self.source.queue.entries.front_mut()
-            && let Sound::StreamSource(stream) = &entry.node.sound
+            && let NodeSound::StreamSource(stream) = &entry.node.sound
         {
             self.shared.tasks.add(Task::CloseStream(Arc::clone(stream)));
-            entry.node = QueueNode::first(Sound::Empty, 0, None);
+            entry.node = QueueNode::first(NodeSound::Empty, 0, None);
         }
     }
 
@@ -215,7 +215,7 @@ impl SourceView<'_> {
             && let Some(buffer) = entry.buffer.and_then(|id| self.shared.buffers.find(id))
             && let Some(stream) = buffer.start_stream(self.id)
         {
-            entry.node = QueueNode::first(Sound::StreamSource(Arc::new(stream)), 0, None);
+            entry.node = QueueNode::first(NodeSound::StreamSource(Arc::new(stream)), 0, None);
             self.shared.host.ask_for_even_blocks();
         }
     }
@@ -258,11 +258,11 @@ impl SourceView<'_> {
         else {
             return;
         };
-        let (head, link, position) = match queue.file.as_ref().and_then(|file| file.ready_at(position)) {
+        let (front, node, position) = match queue.file.as_ref().and_then(|file| file.ready_at(position)) {
             Some((node, in_stream)) => (Arc::clone(&node), node, in_stream),
             None => (Arc::clone(&front.node), Arc::clone(&entry.node), position),
         };
-        let cue = Cue { scene: self.source.scene, format, head, link, position, fade_in, start: self.source.start };
+        let cue = Cue { scene: self.source.scene, format, front, node, position, fade_in, start: self.source.start };
         self.shared.mixer.play(self.id.row(), cue);
         self.hand_ramps_over();
         if let Some(level) = &mut self.context.level {
