@@ -59,7 +59,7 @@ $(OUT)/examples/%$(EXE): examples/%.c examples/example.h $(HEADERS) | library
 
 test: ## Install what is missing, then run every check below
 	@scripts/install-missing --lints $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@scripts/tally $(MAKE) --keep-going lint drift rust-tests ctests server-tests java-tests
+	@scripts/tally $(MAKE) --keep-going lint drift rust-tests ctests server-tests java-tests web-package-tests
 
 lint: ## Check formatting, and run clippy
 	cargo fmt --all --check

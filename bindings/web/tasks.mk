@@ -32,7 +32,6 @@ web-port: web-package
 web-lint: web-package ## Run the type checker and the linter on bindings/web
 	cd bindings/web && npx tsc -p tsconfig.worklet.json && npx tsc -p tsconfig.demo.json && npx biome ci --error-on-warnings
 
-## BROWSER: `firefox`, for `make web-tests` to use in place of Chromium
 web-tests: web web-lint ## Play pages in a headless browser, and judge what is heard
 	@scripts/install-missing $(if $(filter firefox,$(BROWSER)),firefox-esr pulseaudio,chromium) cmake
 	@WEB=$(WEB) ONLY='$(ONLY)' $(WITH_EMSCRIPTEN) bindings/web/tests/run
