@@ -99,7 +99,7 @@ impl Group {
     /// ```
     /// use std::time::Duration;
     ///
-    /// let audio = ferral::Offline::new(48_000)?;
+    /// let audio = ferral::Offline::<f32>::new(48_000)?;
     /// let music = audio.group()?;
     /// let dialogue = audio.group()?;
     /// music.duck(&dialogue, 0.3, Duration::from_millis(100), Duration::from_millis(600))?;

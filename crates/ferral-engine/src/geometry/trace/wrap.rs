@@ -105,9 +105,9 @@ impl Obstacles {
         let (top, mut tolerance, mut hull) = (self.highest(), self.margin, Vec::new());
         loop {
             hull.clear();
-            self.add_hull(Vec2::ZERO, top.at, tolerance, &mut hull);
+            self.add_hull(Vec2::ZERO, top.at, tolerance, MOST_BENDS + 1, &mut hull);
             let index = hull.len();
-            self.add_hull(top.at, far_end, tolerance, &mut hull);
+            self.add_hull(top.at, far_end, tolerance, MOST_BENDS + 1, &mut hull);
             // The highest cut may lie in the middle of a flat top.
             let is_flat =
                 index > 0 && index < hull.len() && height(hull[index - 1].at, hull[index].at, top.at) < tolerance;
@@ -134,14 +134,16 @@ impl Obstacles {
         hull.iter().enumerate().map(bend).collect()
     }
 
-    /// Adds the cuts of the hull that lie between two of its points, in order.
-    fn add_hull(&self, left: Vec2, right: Vec2, tolerance: f32, hull: &mut Vec<Cut>) {
+    /// Adds the cuts of the hull that lie between two of its points, in order. Far from the origin, rounding can make
+    /// the same cuts seem to stand out again and again, so it goes only `depth` deep.
+    fn add_hull(&self, left: Vec2, right: Vec2, tolerance: f32, depth: usize, hull: &mut Vec<Cut>) {
         let up = (right - left).perp().normalize_or_zero();
         let farthest = self.cuts.iter().max_by(|a, b| up.dot(a.at).total_cmp(&up.dot(b.at))).expect("there is a cut");
-        if up.dot(farthest.at - left) > tolerance && farthest.at.y > 0.0 && hull.len() <= MOST_BENDS {
-            self.add_hull(left, farthest.at, tolerance, hull);
+        let stands_out = up.dot(farthest.at - left) > tolerance && farthest.at.y > 0.0;
+        if stands_out && depth > 0 && hull.len() <= MOST_BENDS {
+            self.add_hull(left, farthest.at, tolerance, depth - 1, hull);
             hull.push(*farthest);
-            self.add_hull(farthest.at, right, tolerance, hull);
+            self.add_hull(farthest.at, right, tolerance, depth - 1, hull);
         }
     }
 
