@@ -5,12 +5,13 @@
 
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char, c_int, c_ulong, c_void};
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, ReentrantMutex};
 
 use super::{BufferResizing, ChangeCallback, Driver, DriverRole, DriverRow, program_name};
 use crate::audio::convert::FrameFormat;
@@ -91,6 +92,7 @@ impl Driver for JackDriver {
     fn run_stream(&mut self, request: &StreamRequest) -> Result<(), String> {
         // It is declared first so as to outlive the client, whose callbacks use it.
         let stream;
+        let setting_up = clients().open.lock();
         let client = JackClient::open(self.library)?;
         let format = FrameFormat::new(client.rate(), request.config.channels);
         let ports =
@@ -108,6 +110,7 @@ impl Driver for JackDriver {
         if settings::settings().jack_connect_ports != Some(false) {
             client.connect_to_hardware(request.direction(), &stream.ports);
         }
+        drop(setting_up);
         request.health.note_device(request.device_id());
         request.health.hold(request.buffer, |_| {});
         Ok(())
@@ -118,7 +121,9 @@ impl Driver for JackDriver {
 /// to be closed. So none is opened until they have been.
 #[derive(Default)]
 struct JackClients {
-    open: Mutex<usize>,
+    /// How many there are. It is held while one is set up or closed: the server can deadlock if one client adds a
+    /// port while another of the same process comes or goes.
+    open: ReentrantMutex<Cell<usize>>,
     server_has_gone: AtomicBool,
 }
 
@@ -134,8 +139,8 @@ struct JackClient {
 
 impl JackClient {
     fn open(library: &'static JackLibrary) -> Result<Self, String> {
-        let mut open = clients().open.lock();
-        if *open > 0 && clients().server_has_gone.load(Relaxed) {
+        let open = clients().open.lock();
+        if open.get() > 0 && clients().server_has_gone.load(Relaxed) {
             return Err("the server has gone".into());
         }
         clients().server_has_gone.store(false, Relaxed);
@@ -151,7 +156,7 @@ impl JackClient {
         if client.is_null() {
             return Err("no server answers".into());
         }
-        *open += 1;
+        open.update(|count| count + 1);
         Ok(Self { library, client })
     }
 
@@ -211,10 +216,10 @@ impl JackClient {
 
 impl Drop for JackClient {
     fn drop(&mut self) {
-        let mut open = clients().open.lock();
+        let open = clients().open.lock();
         // SAFETY: the client is open. No callback runs once this has returned.
         unsafe { (self.library.jack_client_close)(std::mem::replace(&mut self.client, null_mut())) };
-        *open -= 1;
+        open.update(|count| count - 1);
     }
 }
 
