@@ -4,7 +4,7 @@ use super::guids::{EaxObject, Guid, SetName, Version};
 use super::rooms::change_reverb;
 use super::rows::{FIRST_SLOT_ID, context, slot};
 use super::sets::{Changes, EaxProperty, sets_of};
-use super::state::{EaxContext, EaxSlot, ValueCopies};
+use super::state::{EaxContext, EaxSlot, ValueCopies, speaker_config};
 use crate::api::LockedContext;
 use ferral_engine::{ContextView, Error, ErrorKind, Result, SourceId};
 
@@ -102,13 +102,16 @@ impl EaxCall {
 
     /// Writes the value over the first bytes of `room`.
     pub fn get(&self, context: &mut LockedContext, room: &mut [u8]) -> Result {
-        self.run(context, |eax, _, version, owner, property| match owner {
+        self.run(context, |eax, engine, version, owner, property| match owner {
             Owner::Source => {
                 let values = eax.find_source(self.source).and_then(|values| values.committed(version));
                 property.write(values.unwrap_or(&sets_of(version).source.defaults), room)
             }
             Owner::Context if property.is_only(&context::LAST_ERROR) => {
                 property.write(&[eax.last_error; context::LAST_ERROR.place + 1], room).map(|()| eax.last_error = 0.0)
+            }
+            Owner::Context if property.is_only(&context::SPEAKER_CONFIG) && !eax.has_own_speakers => {
+                property.write(&[speaker_config(&engine.output().layout); context::SPEAKER_CONFIG.place + 1], room)
             }
             Owner::Context => property.write(&eax.own_values(version).committed, room),
             Owner::Slot(index) => property.write(&eax.slots[index].own[version - 1], room),
@@ -148,6 +151,7 @@ impl EaxContext {
         if property.has(&context::SESSION_VERSION) {
             changes.apply(&mut values.committed);
         }
+        self.has_own_speakers |= property.has(&context::SPEAKER_CONFIG);
         self.own.uncommitted = Some(version);
         Ok(())
     }

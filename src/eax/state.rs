@@ -130,10 +130,12 @@ pub struct EaxContext {
     /// As the sources have last been given them.
     pub surroundings: Surroundings,
     pub last_error: f32,
+    /// Until the program sets `SpeakerConfig`, that follows the output.
+    pub has_own_speakers: bool,
 }
 
 /// The value of `SpeakerConfig` for an output.
-fn speaker_config(layout: &Layout) -> f32 {
+pub fn speaker_config(layout: &Layout) -> f32 {
     match layout {
         Layout::Headphones(_) => 0.0,
         _ => match layout.channels() {
@@ -173,6 +175,7 @@ impl EaxContext {
             uncommitted_sources: Vec::new(),
             has_other_changes: false,
             last_error: 0.0,
+            has_own_speakers: false,
         })
     }
 
