@@ -38,11 +38,11 @@ web-tests: web web-lint ## Play pages in a headless browser, and judge what is h
 
 web-package-tests: web-lint ## The same for the package and the demo alone, which need no Emscripten
 	@scripts/install-missing chromium
-	#[cfg(target_family = "wasm")]EB=$(WEB) ONLY='package. vite. demo.' bindings/web/tests/run
+	@WEB=$(WEB) ONLY='package. vite. demo.' bindings/web/tests/run
 
 web-ctests: web ## Run the C tests of loopback devices as WebAssembly
 	@ONLY='$(ONLY)' $(WITH_EMSCRIPTEN) bindings/web/tests/ctests $(WEB)
 
 web-bench: web ## Time Ferral in Chromium, beside the browser's own nodes and Emscripten's OpenAL
 	@scripts/install-missing chromium
-	#[cfg(target_family = "wasm")]EB=$(WEB) RUNS=$(RUNS) ONLY='$(ONLY)' $(WITH_EMSCRIPTEN) node bindings/web/bench/run.js
+	@WEB=$(WEB) RUNS=$(RUNS) ONLY='$(ONLY)' $(WITH_EMSCRIPTEN) node bindings/web/bench/run.js
