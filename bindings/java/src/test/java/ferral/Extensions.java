@@ -266,7 +266,9 @@ public final class Extensions {
 
     private static void listsTheSettings() {
         List<String> settings = ALUtil.getStringList(0, ALC_SETTINGS_FERRAL);
-        expectEqual(settings.subList(0, 3), Arrays.asList("drivers", "pulse", "FERRAL_DRIVERS"));
+        // The system's own file may set others.
+        int first = settings.indexOf("drivers");
+        expectEqual(settings.subList(first, first + 3), Arrays.asList("drivers", "pulse", "FERRAL_DRIVERS"));
     }
 
     private static void bindsTheWholeHeader(Path header) throws Exception {
