@@ -11,6 +11,7 @@ static void start_jack(int rate) {
     static bool has_started;
     char command[200];
     if (!shell("command -v jackd") || *(getenv("RUNNER") ?: "") || getenv("LOADER")) skip("JACK is not installed for this build");
+    bool is_restart = has_started;
     if (!has_started) {
         snprintf(command, sizeof command, "ferral-tests-%d", getuid());
         setenv("JACK_DEFAULT_SERVER", command, 1);
@@ -23,6 +24,8 @@ static void start_jack(int rate) {
     }
     snprintf(command, sizeof command, WITHOUT_A_BUS "exec jackd --timeout 5000 -d dummy --rate %d --period 512 --playback 6", rate);
     server = start(command, -1);
+    // Each `jack_lsp` is a client, and JACK 2 can stall if many come and go while a process is starting two of its own.
+    if (is_restart) nap(2.5);
     EVENTUALLY(shell("jack_lsp | grep -q system:playback_6"));
 }
 

@@ -74,7 +74,9 @@ struct JackDriver {
 impl Driver for JackDriver {
     /// Which ports lead where is the user's to say, so the server is one device.
     fn devices(&mut self) -> Result<DeviceList, String> {
+        let alone = clients().open.lock();
         let rate = JackClient::open(self.library).map(|client| client.rate());
+        drop(alone);
         self.has_server = rate.is_ok();
         let endpoint = Endpoint { native: Some(NativeFormat::stereo(rate?)), ..Endpoint::new("jack", "JACK Default") };
         let mut devices = DeviceList::default();
@@ -121,8 +123,8 @@ impl Driver for JackDriver {
 /// to be closed. So none is opened until they have been.
 #[derive(Default)]
 struct JackClients {
-    /// How many there are. It is held while one is set up or closed: the server can deadlock if one client adds a
-    /// port while another of the same process comes or goes.
+    /// How many there are. It is held while one is set up or closed: JACK 2 keeps one table for all of a
+    /// process's clients, and one that starts while another comes or goes can miss its wake-ups.
     open: ReentrantMutex<Cell<usize>>,
     server_has_gone: AtomicBool,
 }
