@@ -26,8 +26,8 @@ macro_rules! accessors {
                     }
 
                     #[inline(always)]
-                    pub fn [<set_ $name>](&mut self, value: $type) -> $crate::Result {
-                        let value = $crate::property::Rule::check($rule, value)?;
+                    pub fn [<set_ $name>](&mut self, mut value: $type) -> $crate::Result {
+                        $crate::property::Rule::check_in_place($rule, &mut value)?;
                         accessors!(@store self, value, [<store_ $name>], $($place)+)
                     }
                 )*
@@ -44,9 +44,17 @@ macro_rules! accessors {
 }
 
 /// Which values of a type a property takes.
-pub trait Rule<T>: Copy {
+pub trait Rule<T: Copy>: Copy {
     /// The value as it is to be stored, or why it is refused.
     fn check(self, value: T) -> Result<T>;
+
+    /// The same, for setters. A vector that passes through a `Result` is packed and unpacked in memory, which takes a
+    /// third of a setter's time.
+    #[inline(always)]
+    fn check_in_place(self, value: &mut T) -> Result {
+        *value = self.check(*value)?;
+        Ok(())
+    }
 }
 
 /// Every value of the type.
@@ -59,7 +67,7 @@ impl AnyValue {
     }
 }
 
-impl<T> Rule<T> for AnyValue {
+impl<T: Copy> Rule<T> for AnyValue {
     #[inline(always)]
     fn check(self, value: T) -> Result<T> {
         Ok(value)
@@ -99,10 +107,16 @@ where
 {
     #[inline(always)]
     fn check(self, mut values: [T; N]) -> Result<[T; N]> {
-        for value in &mut values {
-            *value = self.check(*value)?;
-        }
+        Rule::<[T; N]>::check_in_place(self, &mut values)?;
         Ok(values)
+    }
+
+    #[inline(always)]
+    fn check_in_place(self, values: &mut [T; N]) -> Result {
+        for value in values {
+            Rule::<T>::check_in_place(self, value)?;
+        }
+        Ok(())
     }
 }
 

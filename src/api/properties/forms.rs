@@ -78,6 +78,12 @@ pub trait ValueForm: Copy {
 
     fn parse<T: Number>(self, numbers: &[T]) -> Result<Self::Value>;
     fn show<T: Number>(self, value: Self::Value, numbers: &mut [T]);
+
+    /// Hands the parsed value to `then`. This way a vector stays in registers, as it would not within a `Result`.
+    #[inline(always)]
+    fn parse_then<T: Number>(self, numbers: &[T], then: impl FnOnce(Self::Value) -> Result) -> Result {
+        then(self.parse(numbers)?)
+    }
 }
 
 /// A form that only some variants pass.
@@ -130,11 +136,21 @@ impl<K: ValueForm<Value: Copy + Default>, const N: usize> ValueForm for Several<
 
     #[inline(always)]
     fn parse<T: Number>(self, numbers: &[T]) -> Result<Self::Value> {
+        let mut parsed = [K::Value::default(); N];
+        self.parse_then(numbers, |values| {
+            parsed = values;
+            Ok(())
+        })?;
+        Ok(parsed)
+    }
+
+    #[inline(always)]
+    fn parse_then<T: Number>(self, numbers: &[T], then: impl FnOnce(Self::Value) -> Result) -> Result {
         let mut values = [K::Value::default(); N];
         for (at, value) in values.iter_mut().enumerate() {
             *value = self.0.parse(&numbers[at * self.0.count()..])?;
         }
-        Ok(values)
+        then(values)
     }
 
     #[inline(always)]

@@ -146,7 +146,11 @@ pub fn set<S, K: ValueForm, T: Number>(
     store: impl FnOnce(&mut S, K::Value) -> Result,
 ) -> Result {
     check_variant(form, numbers)?;
-    store(subject, form.parse(numbers)?)
+    form.parse_then(
+        numbers,
+        #[inline(always)]
+        |value| store(subject, value),
+    )
 }
 
 /// Fills `numbers` with what `load` gives, if they can hold a value of `form`.
