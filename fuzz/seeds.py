@@ -57,6 +57,7 @@ def sounds() -> Iterator[bytes]:
         (2, 16, "lame --quiet -V 7 --resample 44.1 --tv TXXX=LOOPSTART=9 in.wav out"),
         (1, 16, "lame --quiet -t -p -b 16 in.wav out"),
         (2, 16, "lame --quiet -b 24 --resample 8 in.wav out"),
+        (1, 16, "lame --quiet --freeformat -b 20 in.wav out"),
         (2, 16, "ffmpeg -v error -i in.wav -ar 32000 -b:a 64k -f mp2 out"),
         (1, 16, "ffmpeg -v error -i in.wav -c mp3 -f wav out"),
     ]
@@ -102,7 +103,7 @@ def heads() -> Iterator[bytes]:
 def settings() -> Iterator[bytes]:
     """Each key of the manual with each value that it names, and speaker layouts of one band and of two."""
     page = Path(__file__).parent.parent.joinpath("docs", "settings.md").read_text()
-    for section, key, values in re.findall(r"^\| `(\[\w+\] )?([\w-]+)` \| `\w+` \| (.*?) \|", page, re.MULTILINE):
+    for section, key, values in re.findall(r"^\| `(\[\w+\] )?([\w-]+)`[^|]*\| `FERRAL_[^|]*\| (.*?) \|", page, re.MULTILINE):
         lines = [f"{key} = {value} # note" for value in re.findall(r"[-\w+.]+", values) + ['"$HOME/a", ${X},']]
         yield "\r\n".join([section, *lines]).encode()
     yield "hrtf = true".encode("utf-16")

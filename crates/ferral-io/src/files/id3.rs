@@ -1,4 +1,4 @@
-//! ID3v2 tags, which taggers put before any kind of file. Only their user-defined texts are read, for loop tags.
+//! ID3v2 tags, which taggers put before any kind of file. Only their user-defined texts and comments are read.
 
 use super::FileError;
 use super::bytes::{FileBytes, big_endian};
@@ -43,7 +43,8 @@ fn read_texts(file: &mut FileBytes, start: u64, end: u64, tags: &mut SoundTags) 
         3 => 4 + big_endian(header, HEADER_BYTES, 4),
         _ => synchsafe(header, HEADER_BYTES),
     };
-    let (user_text, field_header_bytes): (&[u8], usize) = if version == 2 { (b"TXX", 6) } else { (b"TXXX", 10) };
+    let (user_text, comment, field_header_bytes): (&[u8], &[u8], usize) =
+        if version == 2 { (b"TXX", b"COM", 6) } else { (b"TXXX", b"COMM", 10) };
     let mut offset = start + HEADER_BYTES as u64 + extended_header;
     while offset + (field_header_bytes as u64) < end {
         let field = file.get(offset, field_header_bytes + MAX_TAG_BYTES)?;
@@ -56,9 +57,12 @@ fn read_texts(file: &mut FileBytes, start: u64, end: u64, tags: &mut SoundTags) 
             3 => big_endian(field, 4, 4),
             _ => synchsafe(field, 4),
         };
-        if field.starts_with(user_text)
-            && let Some([encoding, text @ ..]) = field[field_header_bytes..].get(..size as usize)
-            && let Some((name, value)) = ascii(*encoding, text).split_once('\0')
+        // Both have an encoding, a name and a value. A comment has its language before its name.
+        let name_start = if field.starts_with(comment) { 4 } else { 1 };
+        if (field.starts_with(user_text) || field.starts_with(comment))
+            && let Some(body) = field[field_header_bytes..].get(..size as usize)
+            && let Some(text) = body.get(name_start..)
+            && let Some((name, value)) = ascii(body[0], text).split_once('\0')
         {
             tags.add(name, value.trim_end_matches('\0'));
         }
@@ -67,7 +71,7 @@ fn read_texts(file: &mut FileBytes, start: u64, end: u64, tags: &mut SoundTags) 
     Ok(())
 }
 
-/// The ASCII characters of a text, which are all that a loop tag has. Encodings 1 and 2 are UTF-16, where each of
+/// The ASCII characters of a text, which are all that the tags of `SoundTags` have. Encodings 1 and 2 are UTF-16, where each of
 /// those is paired with a zero in either order, and a byte order mark is not.
 fn ascii(encoding: u8, text: &[u8]) -> String {
     if matches!(encoding, 1 | 2) {

@@ -35,6 +35,7 @@ use speakers::Arrangement;
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
+use tags::SoundTags;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileInfo {
@@ -110,7 +111,7 @@ impl SoundFile {
         if start > 0 {
             file = file.part(start..file.size());
         }
-        let OpenedFile { codec, arrangement, rate, frames, loop_points, is_float } = open_by_contents(file)?;
+        let OpenedFile { codec, arrangement, rate, frames, loop_points, is_float } = open_by_contents(file, &id3_tags)?;
         if !(1..=Self::MAX_RATE).contains(&rate) {
             return Err(FileError::Unsupported(format!("a rate of {rate} Hz")));
         }
@@ -211,7 +212,7 @@ impl FileInfo {
     }
 }
 
-fn open_by_contents(mut file: FileBytes) -> Result<OpenedFile, FileError> {
+fn open_by_contents(mut file: FileBytes, id3_tags: &SoundTags) -> Result<OpenedFile, FileError> {
     let start = file.get(0, 8)?.to_vec();
     match start.first_chunk() {
         #[cfg(feature = "wav")]
@@ -228,7 +229,8 @@ fn open_by_contents(mut file: FileBytes) -> Result<OpenedFile, FileError> {
         // MPEG audio has no signature, and may start with junk. So it is looked for in whatever is not known.
         _ => match other_kind(&start) {
             Some(kind) => Err(FileError::Unsupported(kind.into())),
-            None => open_mpeg(file)?.ok_or(FileError::Unsupported("a file that is not WAV, Ogg, FLAC or MP3".into())),
+            None => open_mpeg(file, id3_tags)?
+                .ok_or(FileError::Unsupported("a file that is not WAV, Ogg, FLAC or MP3".into())),
         },
     }
 }
@@ -258,6 +260,6 @@ fn other_kind(start: &[u8]) -> Option<&'static str> {
 use mp3::open as open_mpeg;
 
 #[cfg(not(feature = "mp3"))]
-fn open_mpeg(_file: FileBytes) -> Result<Option<OpenedFile>, FileError> {
+fn open_mpeg(_file: FileBytes, _tags: &SoundTags) -> Result<Option<OpenedFile>, FileError> {
     Err(FileError::Unsupported("MP3 or an unknown kind of file, in this build,".into()))
 }

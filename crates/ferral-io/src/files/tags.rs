@@ -4,7 +4,7 @@ use super::bytes::little_endian;
 use std::ops::Range;
 
 /// No tag that matters is longer, even in UTF-16. Longer ones, such as pictures, are passed over.
-pub(super) const MAX_TAG_BYTES: usize = 200;
+pub(super) const MAX_TAG_BYTES: usize = 300;
 
 #[derive(Default)]
 pub(super) struct SoundTags {
@@ -13,6 +13,9 @@ pub(super) struct SoundTags {
     loop_end: Option<String>,
     /// The speakers of a FLAC file, as in a WAV file's header. 0 if they are the usual ones.
     pub speaker_mask: u32,
+    /// From the comment of iTunes and Logic: the frames that their encoder added before the sound, those that it added
+    /// after, and those of the sound.
+    pub gapless_frames: Option<[u64; 3]>,
 }
 
 impl SoundTags {
@@ -25,6 +28,10 @@ impl SoundTags {
             "LOOPEND" => self.loop_end = Some(value.into()),
             "WAVEFORMATEXTENSIBLECHANNELMASK" => {
                 self.speaker_mask = u32::from_str_radix(value.trim_start_matches(['0', 'x', 'X']), 16).unwrap_or(0);
+            }
+            "ITUNSMPB" => {
+                let counts = value.split_whitespace().skip(1).map_while(|count| u64::from_str_radix(count, 16).ok());
+                self.gapless_frames = counts.take(3).collect::<Vec<_>>().try_into().ok();
             }
             _ => {}
         }

@@ -13,7 +13,8 @@ fn by_mpg123(file: &[u8]) -> Vec<f32> {
 #[test]
 fn lames_files_agree_with_mpg123_and_have_the_length_of_their_source() {
     let cases = [(2, 150_001, "-V 2"), (1, 90_000, "-b 64"), (2, 90_000, "-b 320 -p"), (2, 1, ""), (1, 700, "-V 5")];
-    for (channels, frames, options) in cases {
+    let free = [(2, 90_000, "--freeformat -b 100"), (2, 90_000, "--freeformat -b 640"), (1, 700, "--freeformat -b 70")];
+    for (channels, frames, options) in cases.into_iter().chain(free) {
         let file = lame(channels, frames, &format!("--resample 44.1 {options}"));
         let ours = decoded(&file);
         assert_eq!(ours.len(), frames * channels, "{options}");
@@ -79,6 +80,19 @@ fn loop_tags_are_read_from_each_version_of_id3() {
 }
 
 #[test]
+fn the_comment_of_itunes_makes_a_file_gapless_if_it_adds_up() {
+    let (gapless, bare) = (lame(2, 30_000, "-b 128"), lame(2, 30_000, "-t -b 128"));
+    let padding = decoded(&bare).len() / 2 - 576 - 30_000;
+    let tagged = |frames: usize| {
+        let text = format!("\0engiTunSMPB\0 00000000 00000240 {padding:08X} {frames:016X}{}\0", " 00000000".repeat(8));
+        let field = [&b"COM\0\0"[..], &[text.len() as u8], text.as_bytes()].concat();
+        [&b"ID3\x02\0\0\0\0"[..], &[field.len() as u8 >> 7, field.len() as u8 & 0x7F], &field, &bare].concat()
+    };
+    assert!(decoded(&tagged(30_000)) == decoded(&gapless));
+    assert!(decoded(&tagged(29_000)) == decoded(&bare));
+}
+
+#[test]
 fn files_that_were_cut_or_joined_play() {
     let (file, bare) = (lame(2, 90_000, "-V 2"), lame(2, 90_000, "-t -V 2"));
     let cut = decoded(&file[..file.len() / 2]);
@@ -103,7 +117,6 @@ fn damage_is_named() {
         ([&file[..9000], &file[10_000..]].concat(), "MPEG frames are missing"),
         ([&file[..3844], &[0xFF; 32], &file[3876..]].concat(), "frame at byte 3840 cannot be decoded"),
         ([&file[..], &lame(2, 9000, "--resample 32")].concat(), "changes its rate"),
-        (lame(2, 9000, "--freeformat -b 100"), "free-format"),
     ];
     for (file, cause) in cases {
         assert!(refusal(&file).contains(cause), "{:?} does not mention {cause:?}", refusal(&file));

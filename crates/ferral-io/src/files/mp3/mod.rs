@@ -4,10 +4,12 @@ mod packets;
 
 use super::seek_index::SeekIndex;
 use super::speakers::Arrangement;
+use super::tags::SoundTags;
 use super::{Codec, FileBytes, FileError, OpenedFile};
 use ferral_dsp::pcm::tamed;
 use nanomp3_core::{DecodeError, Decoder, MAX_SAMPLES_PER_FRAME};
 use packets::{EncoderInfo, MpegHeader};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 /// How far into a file its first packet is looked for.
@@ -36,12 +38,8 @@ struct MpegStream {
 }
 
 /// `None` if the file has no MPEG audio near its start.
-pub(super) fn open(mut file: FileBytes) -> Result<Option<OpenedFile>, FileError> {
-    let found = packets::find_run(&mut file, 0, MAX_LEADING_JUNK)?;
-    if found.is_none() && packets::is_free_format(file.get(0, 4)?) {
-        return Err(FileError::Unsupported("free-format MP3".into()));
-    }
-    let Some((mut start, first)) = found else { return Ok(None) };
+pub(super) fn open(mut file: FileBytes, tags: &SoundTags) -> Result<Option<OpenedFile>, FileError> {
+    let Some((mut start, first)) = packets::find_first(&mut file, MAX_LEADING_JUNK)? else { return Ok(None) };
     let info = EncoderInfo::parse(&first, file.get(start, first.size)?);
     if info.is_some() {
         start += first.size as u64;
@@ -50,7 +48,9 @@ pub(super) fn open(mut file: FileBytes) -> Result<Option<OpenedFile>, FileError>
     let mut stream = scan(&mut file, start, first, info.packets)?;
 
     let mut end = stream.packets * first.frames as u64;
-    if let Some((delay, padding)) = info.delay_and_padding {
+    // Converters copy the comment of iTunes along with the other tags, so it only counts if it adds up.
+    let tagged = tags.gapless_frames.filter(|counts| counts.iter().copied().fold(0, u64::saturating_add) == end);
+    if let Some((delay, padding)) = info.delay_and_padding.or(tagged.map(|[delay, padding, _]| (delay, padding))) {
         stream.skipped_frames = delay + DECODER_DELAY;
         // A file that was cut, or joined to another, no longer ends with that padding.
         if info.packets.is_none_or(|stated| stated == stream.packets) {
@@ -120,10 +120,15 @@ impl MpegCodec {
     }
 
     fn decode_packet(&mut self, offset: u64, header: MpegHeader, out: &mut Vec<f32>) -> Result<(), FileError> {
+        let mut packet = Cow::Borrowed(self.file.get(offset, header.size)?);
+        // A decoder learns the size of packets in free format from the distances between the first three headers.
+        if self.decoder.is_none() && header.free_size.is_some() {
+            packet = packet.repeat(3).into();
+        }
         let decoder = self.decoder.get_or_insert_with(new_decoder);
         let channels = self.stream.channels;
         out.resize(MAX_SAMPLES_PER_FRAME, 0.0);
-        match decoder.decode(self.file.get(offset, header.size)?, out).1 {
+        match decoder.decode(&packet, out).1 {
             Ok(_) => {}
             // Its data starts before the place that was sought, or before where a recording starts.
             Err(DecodeError::ReservoirUnavailable(_)) => out.fill(0.0),

@@ -4,6 +4,7 @@
 
 use crate::files::bytes::big_endian;
 use crate::files::{FileBytes, FileError, id3};
+use std::ops::RangeInclusive;
 
 /// In kbit/s, for the codes 1 to 14.
 const MPEG1_BIT_RATES: [[u16; 14]; 3] = [
@@ -18,8 +19,10 @@ const MPEG2_BIT_RATES: [[u16; 14]; 2] = [
 ];
 /// One sequence of bytes in 4,000 looks like a header. After junk, it takes so many packets in a row to be believed.
 const RUN_PACKETS: usize = 4;
-/// Holds such a run, since no packet has over 1,729 bytes.
-const RUN_BYTES: usize = 8192;
+/// The sizes that the decoder takes for a packet in free format: up to 700 kbit/s at 44.1 kHz. No other is as large.
+const FREE_SIZES: RangeInclusive<usize> = 24..=2302;
+/// Holds a run, and the start of a tag after it.
+const RUN_BYTES: usize = RUN_PACKETS * (*FREE_SIZES.end() + 1) + id3::HEADER_BYTES;
 
 #[derive(Clone, Copy)]
 pub struct MpegHeader {
@@ -29,11 +32,13 @@ pub struct MpegHeader {
     pub frames: usize,
     /// Of the whole packet.
     pub size: usize,
+    /// In *free format*, whose bit rate is not one of the standard's and is not stated: the size without padding.
+    pub free_size: Option<usize>,
 }
 
 impl MpegHeader {
-    /// The header that `bytes` start with, if they do and it states a bit rate.
-    fn parse(bytes: &[u8]) -> Option<Self> {
+    /// The header that `bytes` start with, if they do. It must be in free format if its size is given, and not otherwise.
+    fn parse(bytes: &[u8], free_size: Option<usize>) -> Option<Self> {
         let [0xFF, kind @ 0xE0..=0xFF, rates, mode, ..] = *bytes else { return None };
         let layer = 4 - (kind >> 1 & 3);
         let (bit_rates, rate_divisor) = match (kind >> 3 & 3, layer) {
@@ -42,7 +47,6 @@ impl MpegHeader {
             (0, 3) => (&MPEG2_BIT_RATES[1], 4),
             _ => return None,
         };
-        let bit_rate = 1000 * usize::from(*bit_rates.get(usize::from(rates >> 4).checked_sub(1)?)?);
         let rate = [44_100, 48_000, 32_000].get(usize::from(rates >> 2 & 3))? / rate_divisor;
         let (frames, unit_bytes) = match layer {
             1 => (384, 4),
@@ -50,8 +54,13 @@ impl MpegHeader {
             _ => (1152, 1),
         };
         let padding = usize::from(rates >> 1 & 1);
-        let size = (frames / 8 / unit_bytes * bit_rate / rate as usize + padding) * unit_bytes;
-        Some(Self { layer, rate, channels: if mode >> 6 == 3 { 1 } else { 2 }, frames, size })
+        let units = match (usize::from(rates >> 4), free_size) {
+            (0, Some(size)) if layer == 3 => size,
+            (code @ 1..=14, None) => frames / 8 / unit_bytes * 1000 * usize::from(bit_rates[code - 1]) / rate as usize,
+            _ => return None,
+        };
+        let size = (units + padding) * unit_bytes;
+        Some(Self { layer, rate, channels: if mode >> 6 == 3 { 1 } else { 2 }, frames, size, free_size })
     }
 
     /// Whether one decoder can go on from this packet to the other. Mono and stereo ones may be mixed.
@@ -60,18 +69,13 @@ impl MpegHeader {
     }
 }
 
-/// Whether `bytes` start with a header of layer 3 whose bit rate is not one of the standard's.
-pub fn is_free_format(bytes: &[u8]) -> bool {
-    matches!(*bytes, [0xFF, kind, 0..=0x0B, ..] if kind & 0xE6 == 0xE2)
-}
-
 /// Whether `bytes` start with enough packets in a row. Fewer will do if they are all that the file has left, but for
 /// a tag: two, or one where a packet is expected.
-fn starts_run(mut bytes: &[u8], is_expected: bool) -> Option<MpegHeader> {
-    let first = MpegHeader::parse(bytes)?;
+fn starts_run(mut bytes: &[u8], is_expected: bool, free_size: Option<usize>) -> Option<MpegHeader> {
+    let first = MpegHeader::parse(bytes, free_size)?;
     let mut count = 0;
     while let Some(rest) =
-        MpegHeader::parse(bytes).filter(|next| next.is_like(&first)).and_then(|next| bytes.get(next.size..))
+        MpegHeader::parse(bytes, free_size).filter(|next| next.is_like(&first)).and_then(|next| bytes.get(next.size..))
         && count < RUN_PACKETS
     {
         bytes = rest;
@@ -81,12 +85,26 @@ fn starts_run(mut bytes: &[u8], is_expected: bool) -> Option<MpegHeader> {
     (count == RUN_PACKETS || (is_at_end && count + usize::from(is_expected) >= 2)).then_some(first)
 }
 
+/// The first packet of a file. One in free format is only known at the very start, by the size at which it starts a run.
+pub fn find_first(file: &mut FileBytes, max_junk: u64) -> Result<Option<(u64, MpegHeader)>, FileError> {
+    let bytes = file.get(0, RUN_BYTES)?;
+    match FREE_SIZES.into_iter().find_map(|size| starts_run(bytes, false, Some(size))) {
+        Some(header) => Ok(Some((0, header))),
+        None => find_run(file, 0, max_junk, None),
+    }
+}
+
 /// The first run of packets from `start` on, past any tags and up to `max_junk` other bytes.
-pub fn find_run(file: &mut FileBytes, mut start: u64, max_junk: u64) -> Result<Option<(u64, MpegHeader)>, FileError> {
+fn find_run(
+    file: &mut FileBytes,
+    mut start: u64,
+    max_junk: u64,
+    free_size: Option<usize>,
+) -> Result<Option<(u64, MpegHeader)>, FileError> {
     let mut offset = start;
     while offset < file.size() && offset - start <= max_junk {
         let bytes = file.get(offset, RUN_BYTES)?;
-        if let Some(header) = starts_run(bytes, offset == start) {
+        if let Some(header) = starts_run(bytes, offset == start, free_size) {
             return Ok(Some((offset, header)));
         }
         if let Some(size) = id3::tag_size(bytes).filter(|_| offset == start) {
@@ -105,9 +123,9 @@ pub fn find_next(
     offset: u64,
     first: &MpegHeader,
 ) -> Result<Option<(u64, MpegHeader)>, FileError> {
-    match MpegHeader::parse(file.get(offset, 4)?).filter(|header| header.is_like(first)) {
+    match MpegHeader::parse(file.get(offset, 4)?, first.free_size).filter(|header| header.is_like(first)) {
         Some(header) => Ok((offset + header.size as u64 <= file.size()).then_some((offset, header))),
-        None => find_run(file, offset, u64::MAX),
+        None => find_run(file, offset, u64::MAX, first.free_size),
     }
 }
 

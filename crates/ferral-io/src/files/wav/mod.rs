@@ -68,7 +68,8 @@ pub(super) fn open(mut file: FileBytes, container: WavContainer) -> Result<Opene
     let mut data = file.part(data.ok_or(FileError::damaged("it has no `data` chunk"))?);
     let loop_points = first_loop(&smpl, container);
     if MPEG_TAGS.contains(&format.tag) {
-        let opened = super::open_mpeg(data)?.ok_or(FileError::Unsupported("MPEG audio of this kind".into()))?;
+        let opened = super::open_mpeg(data, &Default::default())?;
+        let opened = opened.ok_or(FileError::Unsupported("MPEG audio of this kind".into()))?;
         return Ok(OpenedFile { loop_points, ..opened });
     }
     let arrangement = format.arrangement()?;
