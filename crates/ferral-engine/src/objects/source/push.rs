@@ -27,10 +27,11 @@ impl SourceView<'_> {
             SourceState::Playing if !self.source.is_held => {}
             _ => return Some(self.source.position.frame),
         }
-        let progress = self.shared.mixer.progress(self.id.row());
+        let mixer = &self.shared.mixer;
+        let (progress, clock) = mixer.status().with_clock(|| mixer.progress(self.id.row()));
         let mixed = progress.map_or(self.source.position, |progress| progress.position);
         let speed = f64::from(self.source.queue.format?.rate) * self.pitch_in_force();
-        Some(mixed.frame.saturating_sub((self.shared.latency().as_secs_f64() * speed) as i64))
+        Some(mixed.frame.saturating_sub((self.shared.latency_at(clock).as_secs_f64() * speed) as i64))
     }
 
     /// Whether its stream was cleared while it stood still, so that what the mixer has read ahead must not be heard.
