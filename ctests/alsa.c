@@ -71,6 +71,18 @@ TEST(the_settings_may_name_an_unlisted_card_of_24_bits) {
     expect_to_play_and_record(96000);
 }
 
+TEST(the_settings_may_list_a_card_under_a_name) {
+    write_file("alsoft.conf", "[alsa]\ncustom-devices = Nothing=null;My card=card\ncustom-captures = My microphone=card\n");
+    plug_in((Limits){.rate = 48000, .bytes = 2}, false);
+    OPEN_DEVICE("My card");
+    place(humming(1000), -90, 1);
+    EVENTUALLY(fabs(tone_db(last_played(48000), 1000) - db(0.5)) < 0.3);
+    ALCdevice *input = alcCaptureOpenDevice("My microphone", RATE, AL_FORMAT_MONO_FLOAT32, RATE);
+    alcCaptureStart(input);
+    EVENTUALLY(holds_tone(captured(input), 1000));
+    EXPECT(alcCaptureCloseDevice(input));
+}
+
 TEST(a_stream_that_never_starts_is_an_error_that_is_logged) {
     plug_in((Limits){.rate = 48000, .bytes = 2, .broken = true}, true);
     OPEN_LOOPBACK();

@@ -350,6 +350,17 @@ TEST(the_setting_withdraws_it) {
     EXPECT_EQ(alGetEnumValue("AL_EAX_RAM_SIZE"), 0);
 }
 
+static double tail_db_without(const char *setting) {
+    write_file("alsoft.conf", setting);
+    OPEN_LOOPBACK();
+    ferral_only();
+    enter(3, HANGAR);
+    return level_db(tail_of(clap()));
+}
+
+TEST(excluding_one_type_of_reverb_leaves_its_rooms) { EXPECT_ABOVE(tail_db_without("excludefx = eaxreverb\n"), -60); }
+TEST(excluding_both_silences_them) { EXPECT_BELOW(tail_db_without("excludefx = eaxreverb,reverb\n"), -140); }
+
 TEST(the_trace_shows_a_call_by_its_names_and_values) {
     setenv("FERRAL_TRACE", "trace", 1);
     OPEN_LOOPBACK();

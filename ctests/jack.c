@@ -72,6 +72,14 @@ TEST(a_setting_leaves_the_ports_unconnected) {
     EXPECT(!shell("jack_lsp -c :out_ | grep -q system:"));
 }
 
+TEST(a_setting_lists_a_device_for_certain_ports) {
+    write_file("alsoft.conf", "[jack]\ncustom-devices = Front=playback_[12]; Rear = system:playback_[56]\n");
+    start_jack(48000);
+    OPEN_DEVICE("Rear");
+    EVENTUALLY(shell("jack_lsp -c :out_1 | grep -q system:playback_5 && jack_lsp -c :out_2 | grep -q system:playback_6"));
+    EXPECT(!shell("jack_lsp -c :out_ | grep -q 'playback_[1-4]'"));
+}
+
 TEST(it_follows_the_servers_period_and_outlives_the_server) {
     start_jack(48000);
     int kept = divert_stderr();

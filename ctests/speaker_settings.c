@@ -339,6 +339,17 @@ TEST(near_field_filters_encode_b_format_for_a_speaker_distance) {
     }
 }
 
+TEST(b_format_goes_up_to_the_fourth_order) {
+    set("channels = ambi4");
+    // From straight above, only the middle channel of each order has anything.
+    EXPECT_GAINS(response_from(0, 90), 1000, 0.002, 1, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0);
+}
+
+TEST(fuma_stops_at_the_third_order) {
+    set("channels = ambi4\nambi-format = fuma");
+    EXPECT_EQ(response_from(0, 90).channels, 16);
+}
+
 TEST(b_format_with_no_speaker_distance_has_no_near_field) {
     set("channels = ambi1\n[decoder]\nnfc = true");
     EXPECT_NEAR(gain_at(response_at(0, 0.3), 3, 30), 1, 0.001);

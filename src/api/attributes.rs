@@ -6,7 +6,7 @@ use crate::abi::*;
 use ferral::device::{OutputMode, OutputRequest, RenderFormat};
 use ferral_dsp::pcm::{Ambisonics, Channels};
 use ferral_dsp::spatial::ambisonics;
-use ferral_engine::{MOST_FUMA_ORDER, Result, is_defined};
+use ferral_engine::Result;
 
 pub const MAX_AMBISONIC_ORDER: u8 = ambisonics::MAX_ORDER as u8;
 
@@ -91,11 +91,12 @@ impl Attributes {
             return refuse!(InvalidValue, "ALC_FORMAT_TYPE_SOFT is missing or unknown");
         };
         if self.channels == Some(ALC_BFORMAT3D_SOFT) {
-            return match self.sound_field().filter(is_defined) {
+            return match self.sound_field().filter(Ambisonics::is_defined) {
                 Some(field) => Ok(RenderFormat { rate, channels: Channels::Ambisonic(field), sample }),
                 None => refuse!(
                     InvalidValue,
-                    "B-format needs a layout, a scaling, and an order from 1 to {MAX_AMBISONIC_ORDER} ({MOST_FUMA_ORDER} for FuMa)"
+                    "B-format needs a layout, a scaling, and an order from 1 to {MAX_AMBISONIC_ORDER} ({} for FuMa)",
+                    Ambisonics::MOST_FUMA_ORDER
                 ),
             };
         }

@@ -13,7 +13,7 @@ const EXTENSIONS: &[(&str, &str)] = &[
     ("ALC_EXT_DEDICATED", "Effects that play on the centre speaker, for dialogue, or on the subwoofer."),
     ("ALC_EXT_direct_context", "`alcGetProcAddress2`, to look up the `Direct` functions."),
     ("ALC_EXT_EFX", "Filters, auxiliary sends, reverb and eleven other effects."),
-    ("ALC_EXT_disconnect", "`ALC_CONNECTED`, which turns false when a named device goes away."),
+    ("ALC_EXT_disconnect", "`ALC_CONNECTED`, which turns false when a device is lost for good."),
     ("ALC_EXT_thread_local_context", "A current context for one thread."),
     ("ALC_FERRAL_device_state", "Whether a device is running, suspended or disconnected, as a value and an event."),
     ("ALC_FERRAL_meters", "The mixer's load, underruns, voices and levels, and a tap on the final mix."),

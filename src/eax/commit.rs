@@ -4,7 +4,7 @@ use super::field::{Values, gain_of};
 use super::guids::{SLOTS, Version};
 use super::levels::{Surroundings, paths_of};
 use super::rooms::settings_of;
-use super::rows::{context, slot, source};
+use super::rows::{EFFECTS, context, slot, source};
 use super::sets::sets_of;
 use super::state::{EaxContext, EaxSlot};
 use crate::abi::ALuint;
@@ -12,6 +12,7 @@ use crate::api::LockedContext;
 use ferral_dsp::effects::{self, EffectSettings};
 use ferral_engine::mixer::{Filter, MAX_SENDS};
 use ferral_engine::{ContextView, Result, SourceId, SourceView};
+use ferral_io::settings::settings;
 
 /// EAX takes the last four of a source's sends, and so leaves a program the two that it gets unless it asks for more.
 const FIRST_SEND: usize = MAX_SENDS - SLOTS;
@@ -62,7 +63,7 @@ impl EaxSlot {
             Some(id) => id,
             None => *self.id.insert(engine.create_private_effect_slot()?),
         };
-        let settings = match self.loaded(version) {
+        let settings = match self.loaded(version).filter(|effect| !settings().silences(EFFECTS[*effect].1)) {
             Some(effect) => settings_of(effect, &self.effect_values(version).committed, version),
             None => EffectSettings::new(&effects::NULL),
         };

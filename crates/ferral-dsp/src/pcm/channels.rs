@@ -74,6 +74,16 @@ pub struct Ambisonics {
     pub scaling: AmbisonicScaling,
 }
 
+impl Ambisonics {
+    pub const MOST_FUMA_ORDER: u8 = 3;
+
+    /// False if it goes past the order at which FuMa's ordering and scaling stop.
+    pub fn is_defined(&self) -> bool {
+        self.order <= Self::MOST_FUMA_ORDER
+            || self.ordering != AmbisonicOrdering::FuMa && self.scaling != AmbisonicScaling::FuMa
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channels {
     Mono,

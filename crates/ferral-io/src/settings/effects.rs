@@ -69,9 +69,14 @@ impl Settings {
         self.excluded_effects.as_ref().is_some_and(|names| names.contains(&kind.name))
     }
 
-    /// The reverb that `default-reverb` asks for, unless `excludefx` rules out both types of reverb.
+    /// Whether `excludefx` silences an effect that EAX or `default-reverb` asks for. Neither can choose the other type
+    /// of reverb, as an EFX program would, so a reverb is only silent if both are ruled out.
+    pub fn silences(&self, kind: &EffectKind) -> bool {
+        self.excludes(kind) && (kind.name != reverb::EAX.name || self.excludes(&reverb::STANDARD))
+    }
+
+    /// The reverb that `default-reverb` asks for.
     pub fn default_reverb(&self) -> Option<EffectSettings> {
-        let is_excluded = self.excludes(&reverb::EAX) && self.excludes(&reverb::STANDARD);
-        Preset::named(self.default_reverb_name?).filter(|_| !is_excluded).map(Preset::settings)
+        Preset::named(self.default_reverb_name?).filter(|_| !self.silences(&reverb::EAX)).map(Preset::settings)
     }
 }

@@ -171,6 +171,25 @@ impl Form for FolderList {
     }
 }
 
+/// Devices that the user adds to a driver's list: a name to show, and what it stands for.
+pub struct CustomDevices;
+
+impl Form for CustomDevices {
+    type Value = Vec<(String, String)>;
+
+    fn parse(&self, text: &str) -> Option<Self::Value> {
+        let device = |item: &str| {
+            let (name, id) = item.split_once('=').map(|(name, id)| (name.trim(), id.trim()))?;
+            (!name.is_empty() && !id.is_empty()).then(|| (name.into(), id.into()))
+        };
+        Text.parse(text)?.split(';').filter(|item| !item.trim().is_empty()).map(device).collect()
+    }
+
+    fn describe(&self) -> String {
+        "`NAME=DEVICE`, between semicolons".into()
+    }
+}
+
 /// What stands between the commas of a list.
 pub fn items(list: &str) -> impl Iterator<Item = &str> {
     list.split(',').map(str::trim).filter(|item| !item.is_empty())

@@ -35,7 +35,7 @@ settings! {
     "frequency" => frequency: u32 = Between(OUTPUT_RATES), "the device's";
     /// The output's speakers or ambisonic order, unless the program asks for a mode.
     "channels" => channels: Channels = CHANNELS, "the device's";
-    /// The order and scaling of ambisonic output.
+    /// The channel order and scaling of ambisonic output. FuMa has no more than the third order.
     "ambi-format" => ambi_format: (AmbisonicOrdering, AmbisonicScaling) = AMBI_FORMATS, "`ambix`";
     /// The samples that the device is sent.
     "sample-type" => sample_type: SampleType = SAMPLE_TYPES, "`float32`";
@@ -75,7 +75,7 @@ settings! {
     "default-hrtf" => default_hrtf: String = Text, "your own, else the built-in one";
     /// The folders that hold `.sofa` and `.mhr` heads. A comma at the end adds the usual ones.
     "hrtf-paths" => hrtf_paths: Vec<PathBuf> = FolderList(sources::usual_hrtf_folders), "`openal/hrtf` in the data folders";
-    /// The effects that OpenAL programs are refused.
+    /// The effects that programs are refused, and that are silent in EAX. There the reverb takes both of its names.
     "excludefx" => excluded_effects: Vec<&'static str> = EffectList, "none";
     /// A reverb for every source whose first send the program does not point at a slot. Loopback devices have none.
     "default-reverb" => default_reverb_name: &'static str = PresetName, "`none`";
@@ -123,10 +123,20 @@ settings! {
     "alsa/device" => alsa_output: String = Text, "`default`";
     /// The ALSA device that stands for the default input.
     "alsa/capture" => alsa_input: String = Text, "`default`";
+    /// More outputs to list, each with the name that ALSA opens it by.
+    "alsa/custom-devices" => alsa_custom_outputs: Vec<(String, String)> = CustomDevices, "none";
+    /// The same for inputs.
+    "alsa/custom-captures" => alsa_custom_inputs: Vec<(String, String)> = CustomDevices, "none";
+    /// What a card's output is opened through, such as `dmix:` to share it.
+    "alsa/device-prefix" => alsa_output_prefix: String = Text, "`plughw:`";
+    /// The same for its input.
+    "alsa/capture-prefix" => alsa_input_prefix: String = Text, "`plughw:`";
     /// Whether PulseAudio or PipeWire may move a stream to another device. If not, a named output that goes away is disconnected.
     "pulse/allow-moves" => pulse_allow_moves: bool = Switch, "on";
     /// Whether the `jack` driver connects its ports to the hardware's.
     "jack/connect-ports" => jack_connect_ports: bool = Switch, "on";
+    /// More outputs to list, each with a regular expression for the ports that it connects to.
+    "jack/custom-devices" => jack_custom_outputs: Vec<(String, String)> = CustomDevices, "none";
     /// Whether programs find EAX and X-RAM.
     "eax/enable" => eax: bool = Switch, "on";
     /// Swaps left and right, for sources that have a position.
@@ -171,6 +181,7 @@ const CHANNELS: OneOf<Channels> = OneOf(&[
     ("ambi1", ambisonic(1)),
     ("ambi2", ambisonic(2)),
     ("ambi3", ambisonic(3)),
+    ("ambi4", ambisonic(4)),
 ]);
 
 const AMBI_FORMATS: OneOf<(AmbisonicOrdering, AmbisonicScaling)> = OneOf(&[
@@ -232,7 +243,9 @@ impl Settings {
     pub fn output_channels(&self) -> Option<Channels> {
         match (self.channels, self.ambi_format) {
             (Some(Channels::Ambisonic(field)), Some((ordering, scaling))) => {
-                Some(Channels::Ambisonic(Ambisonics { ordering, scaling, ..field }))
+                let field = Ambisonics { ordering, scaling, ..field };
+                let order = if field.is_defined() { field.order } else { Ambisonics::MOST_FUMA_ORDER };
+                Some(Channels::Ambisonic(Ambisonics { order, ..field }))
             }
             (channels, _) => channels,
         }

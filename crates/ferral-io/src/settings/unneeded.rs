@@ -25,7 +25,10 @@ pub const UNNEEDED_KEYS: &[UnneededKeys] = &[
     unneeded("rt-time-limit", "Ferral leaves the process's limits alone."),
     unneeded("uhj/decode-filter uhj/encode-filter uhj/filter", "UHJ has one kind of filter."),
     unneeded("eax/trace-commits", "`trace` shows every EAX call."),
-    unneeded("tsme/encode-filter", "There is no TSME output."),
+    unneeded(
+        "tsme/encode-filter",
+        "There is no TSME output: `stereo-encoding = tsme` gets a warning, and plain stereo.",
+    ),
     unneeded("oss/* solaris/* qsa/* port/* dsound/* winmm/* mmdevapi/*", "Ferral does not have these drivers."),
     UnneededKeys {
         names: "wasapi/spatial-api wasapi/exclusive-mode",
@@ -40,14 +43,9 @@ pub const UNNEEDED_KEYS: &[UnneededKeys] = &[
         "The rate is the device's by default, and the latency is always set.",
     ),
     UnneededKeys {
-        names: "alsa/device-prefix* alsa/capture-prefix*",
-        reason: "Cards are listed as `plughw:`. `[alsa] device` and `capture` take any other name.",
+        names: "alsa/device-prefix-* alsa/capture-prefix-*",
+        reason: "All cards have one prefix. `[alsa] custom-devices` lists a card under another.",
         lacked: |value| value != "plughw:",
-    },
-    UnneededKeys {
-        names: "alsa/custom-devices alsa/custom-captures jack/custom-devices",
-        reason: "Only the system's own devices are listed.",
-        lacked: |_| true,
     },
     unneeded("alsa/mmap", "Frames are always written, which every ALSA device allows."),
     unneeded("alsa/allow-resampler wasapi/allow-resampler", "The output is resampled only if it refuses the rate."),

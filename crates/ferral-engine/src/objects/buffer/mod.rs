@@ -9,5 +9,5 @@ mod upload;
 
 pub use callback::SampleCallback;
 pub use content::{BufferContent, MapAccess};
-pub use record::{BufferRecord, Buffers, MOST_FUMA_ORDER, is_defined};
+pub use record::{BufferRecord, Buffers};
 pub use upload::{Storage, Upload, UploadPlan};

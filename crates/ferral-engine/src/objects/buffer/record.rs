@@ -11,17 +11,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const MOST_ORDER: u8 = 14;
-pub const MOST_FUMA_ORDER: u8 = 3;
-
-/// FuMa's order and scaling stop at the third order.
-pub fn is_defined(field: &Ambisonics) -> bool {
-    field.order <= MOST_FUMA_ORDER
-        || field.ordering != AmbisonicOrdering::FuMa && field.scaling != AmbisonicScaling::FuMa
-}
 
 pub(super) fn check_defined(channels: Channels) -> Result {
     match channels {
-        Channels::Ambisonic(field) if !is_defined(&field) => {
+        Channels::Ambisonic(field) if !field.is_defined() => {
             refuse!(InvalidState, "B-format cannot be FuMa at order {}", field.order)
         }
         _ => Ok(()),

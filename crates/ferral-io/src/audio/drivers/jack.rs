@@ -7,7 +7,7 @@
 
 use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char, c_int, c_ulong, c_void};
-use std::ptr::{null, null_mut};
+use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -36,10 +36,12 @@ const PORT_IS_PHYSICAL: c_ulong = 4;
 const PORT_IS_TERMINAL: c_ulong = 16;
 const PLAYBACK_LATENCY: c_int = 1;
 const AUDIO_TYPE: &CStr = c"32 bit float mono audio";
+/// The id of the device whose ports are the hardware's.
+const HARDWARE: &str = "jack";
 /// JACK 1 takes no longer name for a client.
 const LONGEST_NAME: usize = 28;
-/// Those of third-order ambisonics.
-const MOST_CHANNELS: usize = 16;
+/// Those of fourth-order ambisonics.
+const MOST_CHANNELS: usize = 25;
 
 /// A client or a port.
 type JackPointer = *mut c_void;
@@ -72,17 +74,20 @@ struct JackDriver {
 }
 
 impl Driver for JackDriver {
-    /// Which ports lead where is the user's to say, so the server is one device.
+    /// Which ports lead where is the user's to say, so the server is one device, with those that the settings add. The
+    /// id of a device is the pattern of its ports.
     fn devices(&mut self) -> Result<DeviceList, String> {
         let alone = clients().open.lock();
         let rate = JackClient::open(self.library).map(|client| client.rate());
         drop(alone);
         self.has_server = rate.is_ok();
-        let endpoint = Endpoint { native: Some(NativeFormat::stereo(rate?)), ..Endpoint::new("jack", "JACK Default") };
+        let native = Some(NativeFormat::stereo(rate?));
+        let hardware = Endpoint { native, ..Endpoint::new(HARDWARE, "JACK Default") };
+        let custom = settings::settings().jack_custom_outputs.iter().flatten();
+        let custom = custom.map(|(name, pattern)| Endpoint { native, ..Endpoint::new(pattern, name) });
         let mut devices = DeviceList::default();
-        for direction in Direction::BOTH {
-            devices.set(direction, vec![endpoint.clone()], None);
-        }
+        devices.set(Direction::Output, [hardware.clone()].into_iter().chain(custom).collect(), None);
+        devices.set(Direction::Input, vec![hardware], None);
         Ok(devices)
     }
 
@@ -110,7 +115,7 @@ impl Driver for JackDriver {
         // SAFETY: the stream stays where it is until the client has been closed.
         unsafe { client.activate(&stream)? };
         if settings::settings().jack_connect_ports != Some(false) {
-            client.connect_to_hardware(request.direction(), &stream.ports);
+            client.connect(request.direction(), &stream.ports, request.device_id());
         }
         drop(setting_up);
         request.health.note_device(request.device_id());
@@ -195,14 +200,16 @@ impl JackClient {
         if code == 0 { Ok(()) } else { Err("the server does not start the client".into()) }
     }
 
-    /// Joins the ports to the hardware's, in order. A mono output goes to both sides, as does a lone microphone.
-    fn connect_to_hardware(&self, direction: Direction, ports: &[JackPointer]) {
-        let flags = PORT_IS_PHYSICAL | if direction == Direction::Output { PORT_IS_INPUT } else { PORT_IS_OUTPUT };
+    /// Joins the ports to a device's, in order. A mono output goes to both sides, as does a lone microphone.
+    fn connect(&self, direction: Direction, ports: &[JackPointer], device: &str) {
+        let (pattern, kind) = if device == HARDWARE { ("", PORT_IS_PHYSICAL) } else { (device, 0) };
+        let pattern = CString::new(pattern).unwrap_or_default();
+        let flags = kind | if direction == Direction::Output { PORT_IS_INPUT } else { PORT_IS_OUTPUT };
         // SAFETY: the client is open and the ports are its own. The list ends with a null, and is freed last.
         unsafe {
-            let list = (self.library.jack_get_ports)(self.client, null(), AUDIO_TYPE.as_ptr(), flags);
+            let list = (self.library.jack_get_ports)(self.client, pattern.as_ptr(), AUDIO_TYPE.as_ptr(), flags);
             if list.is_null() {
-                return log::warn!("the JACK server has no ports of hardware to connect to");
+                return log::warn!("the JACK server has no ports to connect {device:?} to");
             }
             let theirs: Vec<_> = (0..).map(|index| *list.add(index)).take_while(|name| !name.is_null()).collect();
             let ours: Vec<_> = ports.iter().map(|&port| (self.library.jack_port_name)(port)).collect();

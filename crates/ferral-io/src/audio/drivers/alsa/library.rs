@@ -106,7 +106,7 @@ impl AlsaLibrary {
     }
 
     /// The ALSA name and the description of each card's devices. `plughw` takes any format.
-    pub fn card_devices(&self, direction: Direction) -> Vec<(String, String)> {
+    pub fn card_devices(&self, direction: Direction, prefix: &str) -> Vec<(String, String)> {
         let card_info = AlsaStructure::new(self.snd_ctl_card_info_sizeof);
         let pcm_info = AlsaStructure::new(self.snd_pcm_info_sizeof);
         let mut found = Vec::new();
@@ -129,7 +129,7 @@ impl AlsaLibrary {
                     (self.snd_pcm_info_set_stream)(pcm_info.pointer(), stream_of(direction));
                     if (self.snd_ctl_pcm_info)(control, pcm_info.pointer()) >= 0 {
                         let name = text((self.snd_pcm_info_get_name)(pcm_info.pointer()));
-                        found.push((format!("plughw:CARD={card_id},DEV={device}"), format!("{card_name}, {name}")));
+                        found.push((format!("{prefix}CARD={card_id},DEV={device}"), format!("{card_name}, {name}")));
                     }
                 }
                 (self.snd_ctl_close)(control);

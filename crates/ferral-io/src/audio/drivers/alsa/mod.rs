@@ -42,11 +42,21 @@ fn opening() -> &'static Mutex<()> {
 
 impl Driver for AlsaDriver {
     fn devices(&mut self) -> Result<DeviceList, String> {
+        let settings = settings::settings();
         let mut devices = DeviceList::default();
         for direction in Direction::BOTH {
-            let cards = self.0.card_devices(direction);
-            let mut endpoints: Vec<_> = cards.into_iter().map(|(id, name)| Endpoint::new(id, name)).collect();
-            let default = self.default_device(direction, !endpoints.is_empty());
+            let (named, prefix, custom) = match direction {
+                Direction::Output => {
+                    (&settings.alsa_output, &settings.alsa_output_prefix, &settings.alsa_custom_outputs)
+                }
+                Direction::Input => (&settings.alsa_input, &settings.alsa_input_prefix, &settings.alsa_custom_inputs),
+            };
+            let mut cards = self.0.card_devices(direction, prefix.as_deref().unwrap_or("plughw:"));
+            let default = self.default_device(direction, named.as_deref(), !cards.is_empty());
+            let mut endpoints: Vec<_> = custom.iter().flatten().map(|(name, id)| Endpoint::new(id, name)).collect();
+            // An id must stand for one device, and the user's name for it wins.
+            cards.retain(|(id, _)| endpoints.iter().all(|custom| custom.id != *id));
+            endpoints.extend(cards.into_iter().map(|(id, name)| Endpoint::new(id, name)));
             let id = default.as_ref().map(|default| default.id.clone());
             endpoints.extend(default.filter(|default| endpoints.iter().all(|listed| listed.id != default.id)));
             devices.set(direction, endpoints, id.as_deref());
@@ -93,10 +103,8 @@ impl AlsaDriver {
     }
 
     /// The one that the settings name, if it is there. ALSA has a `default` even where there is nothing to play on.
-    fn default_device(&self, direction: Direction, has_cards: bool) -> Option<Endpoint> {
-        let settings = settings::settings();
-        let named = if direction == Direction::Output { &settings.alsa_output } else { &settings.alsa_input };
-        if let Some(id) = named.as_deref().filter(|id| *id != "default") {
+    fn default_device(&self, direction: Direction, named: Option<&str>, has_cards: bool) -> Option<Endpoint> {
+        if let Some(id) = named.filter(|id| *id != "default") {
             match self.check_exists(id, direction) {
                 Ok(()) => return Some(Endpoint::new(id, id)),
                 Err(cause) => log::warn!("the ALSA device of the settings is passed over: {cause}"),
