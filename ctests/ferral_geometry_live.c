@@ -55,6 +55,7 @@ TEST(a_new_sound_has_no_blip_and_starts_with_those_that_it_was_played_with) {
 }
 
 #ifdef __linux__
+#include "server.h"
 #include <dirent.h>
 
 static int threads(void) {
@@ -74,5 +75,27 @@ TEST(the_thread_runs_only_while_there_is_a_mesh) {
     EVENTUALLY(threads() == without + 1);
     alDeleteMeshesFERRAL(1, &mesh);
     EVENTUALLY(threads() == without);
+}
+
+// How often the tracing thread goes to sleep, for each second of a short wait.
+static double sleeps_a_second(void) {
+    const char *count = "cat $(dirname $(grep -l ferral-geometry /proc/%d/task/*/comm))/status | sed -n 's/^voluntary.*:/ /p' >>sleeps";
+    double began = now(), before = 0, after = 0;
+    remove("sleeps");
+    EXPECT(shell(count, getpid()) && (nap(0.5), shell(count, getpid())));
+    EXPECT_EQ(sscanf(read_file("sleeps", NULL), "%lf %lf", &before, &after), 2);
+    return (after - before) / (now() - began);
+}
+
+TEST(the_thread_rests_while_no_sound_plays_in_the_level) {
+    open_tapped();
+    MESH_OF(TWO_ROOMS, OPAQUE_WALL);
+    // Music is not in the level.
+    looping(buffer_of(silence(RATE, 2, RATE)));
+    ALfloat decay[3];
+    EVENTUALLY((alGetListenerfv(AL_ROOM_DECAY_FERRAL, decay), decay[1] > 0));
+    EVENTUALLY(sleeps_a_second() < 15);
+    alListener3f(AL_POSITION, 500, 500, 500);
+    EVENTUALLY((alGetListenerfv(AL_ROOM_DECAY_FERRAL, decay), decay[1] == 0));
 }
 #endif

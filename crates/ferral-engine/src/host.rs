@@ -29,7 +29,8 @@ pub trait Host: Send + Sync {
     /// `Streamer::decode_ahead` has work, and will have more for as long as it says so.
     fn files_need_decoding(&self) {}
 
-    /// `Engine::begin_tracing` has work that should not wait: a new level, or a sound that is about to start in one.
+    /// `Engine::begin_tracing` has work that should not wait: a new level, a sound that is about to start in one, or
+    /// a change to one that was idle.
     fn level_needs_tracing(&self) {}
 }
 

@@ -67,7 +67,7 @@ pub use objects::source::transport::Transport;
 pub use objects::source::view::SourceView;
 pub use objects::state::EngineConfig;
 pub use objects::tasks::{PostUnlockTasks, Task};
-pub use objects::tracing::{TRACING_INTERVAL, TracingJob};
+pub use objects::tracing::TracingJob;
 pub use pool::{Id, Pool};
 pub use property::check_parameter;
 pub use streaming::{DECODE_INTERVAL, FileReader, StreamedFile, Streamer};

@@ -36,6 +36,8 @@ pub(crate) struct LevelRecord {
     pub playing: BTreeMap<SourceId, Vec<Vec3>>,
     /// A sound is waiting to be traced before it starts.
     pub has_new_play: bool,
+    /// It is traced seldom, since no sound plays in it and nothing has changed.
+    pub is_idle: bool,
     /// When it was last traced, on the device's clock.
     pub traced_at: Duration,
     /// None while it is being run.
@@ -48,7 +50,10 @@ pub(crate) struct LevelRecord {
 }
 
 impl LevelRecord {
-    fn publish(&mut self) {
+    fn publish(&mut self, shared: &Shared) {
+        if !self.unpublished.is_empty() && std::mem::take(&mut self.is_idle) {
+            shared.host.level_needs_tracing();
+        }
         while let Some(id) = self.unpublished.pop_first() {
             self.untraced.insert(id, self.meshes.find(id).cloned());
         }
@@ -102,7 +107,7 @@ impl MeshView<'_> {
         change(self.level.meshes.get_mut(self.id)?);
         self.level.unpublished.insert(self.id);
         if !self.is_deferring {
-            self.level.publish();
+            self.level.publish(self.shared);
         }
         Ok(())
     }
@@ -194,7 +199,7 @@ impl ContextView<'_> {
     /// Lets the changes of meshes be heard.
     pub(crate) fn publish_meshes(&mut self) {
         match &mut self.context.level {
-            Some(level) if level.meshes.count() > 0 => level.publish(),
+            Some(level) if level.meshes.count() > 0 => level.publish(self.shared),
             _ => self.close_level(),
         }
     }
@@ -216,6 +221,7 @@ impl ContextView<'_> {
             untraced: BTreeMap::new(),
             playing: BTreeMap::new(),
             has_new_play: false,
+            is_idle: false,
             traced_at: self.shared.mixer.status().clock(),
             job: Some(TracingJob::new(self.context.id, ticket)),
             reverb,

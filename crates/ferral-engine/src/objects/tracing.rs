@@ -18,8 +18,10 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-/// How often a level should be traced. A new sound should be traced at once.
-pub const TRACING_INTERVAL: Duration = Duration::from_millis(10);
+/// How often a level is traced. A new sound is traced at once.
+const TRACING_INTERVAL: Duration = Duration::from_millis(10);
+/// The same while no sound plays in it and nothing changes. It only has to notice that the listener has set off.
+const IDLE_TRACING_INTERVAL: Duration = Duration::from_millis(100);
 
 /// How one source sounds now.
 struct TracedChange {
@@ -51,6 +53,8 @@ pub struct TracingJob {
     points: Vec<Vec3>,
     room: RoomAcoustics,
     has_new_room: bool,
+    /// No sound was traced, and the tracer has nothing left to do.
+    is_idle: bool,
     reverb: Option<Box<dyn Effect>>,
     /// The tracer has panicked. Every sound is then in plain view, which is better than silence.
     is_broken: bool,
@@ -74,6 +78,7 @@ impl TracingJob {
             points: Vec::new(),
             room: RoomAcoustics::OPEN_AIR,
             has_new_room: false,
+            is_idle: false,
             reverb: None,
             is_broken: false,
         })
@@ -83,6 +88,7 @@ impl TracingJob {
     pub fn run(&mut self) {
         self.changes.clear();
         self.points.clear();
+        self.is_idle = self.sources.iter().all(|(_, traced)| traced.is_none());
         self.reverb = self.reverb_rate.and_then(RoomReverb::build);
         #[cfg(feature = "geometry")]
         if !self.is_broken && catch_unwind(AssertUnwindSafe(|| (self.step)(self))).is_err() {
@@ -113,9 +119,10 @@ impl TracingJob {
         for (source, traced) in self.sources.drain(..) {
             tracer.set_source(source.index(), traced);
         }
-        tracer.advance(self.elapsed, |index, play, arrivals| {
+        let is_busy = tracer.advance(self.elapsed, |index, play, arrivals| {
             changes.push(TracedChange { source: SourceId(index as u32 + 1), play, arrivals, path: 0..0 });
         });
+        self.is_idle &= !is_busy;
         for change in changes {
             let start = points.len();
             points.extend(tracer.path(change.source.index()));
@@ -125,13 +132,19 @@ impl TracingJob {
     }
 }
 
-/// Tracing. A client calls it about every `TRACING_INTERVAL` while `has_levels`, and at once on
-/// `Host::level_needs_tracing`. Time is that of the mixer's clock, so a render by hand always sounds the same.
+/// Tracing. A client calls it again after each `tracing_interval`, and at once on `Host::level_needs_tracing`. Time is
+/// that of the mixer's clock, so a render by hand always sounds the same.
 impl Engine {
     /// Whether any context has a mesh.
     #[inline]
     pub fn has_levels(&self) -> bool {
         self.contexts.iter().any(|context| context.level.is_some())
+    }
+
+    /// The time until the next step. None if there is no level.
+    pub fn tracing_interval(&self) -> Option<Duration> {
+        let levels = self.contexts.iter().filter_map(|context| context.level.as_deref());
+        levels.map(|level| if level.is_idle { IDLE_TRACING_INTERVAL } else { TRACING_INTERVAL }).min()
     }
 
     /// The jobs that are due. Each is to be run, and then given to `finish_tracing`.
@@ -216,6 +229,7 @@ impl ContextView<'_> {
             level.decay = reverb.decay;
             scene_level = Some(SceneLevel { reverb: (reverb.gain > 0.0).then_some(slot), room_size: reverb.size });
         }
+        level.is_idle = job.is_idle && level.untraced.is_empty();
         level.job = Some(job);
         if scene_level.is_some() {
             self.set_scene_level(scene_level);

@@ -1,6 +1,6 @@
 //! What a device's engine asks of the system: the output's latency and pace, and the threads for events, files and levels.
 
-use super::worker::Worker;
+use super::Worker;
 use ferral_engine::{DECODE_INTERVAL, Host, Streamer};
 use ferral_io::audio::{OutputLatency, Pacing};
 use ferral_io::os::Process;
@@ -28,7 +28,7 @@ pub(super) struct DeviceHost {
 
 impl DeviceHost {
     pub fn serve_files_of(&self, streamer: Streamer) {
-        self.decoder.get_or_init(|| Worker::new("files", DECODE_INTERVAL, move || streamer.decode_ahead()));
+        self.decoder.get_or_init(|| Worker::new("files", move || streamer.decode_ahead().then_some(DECODE_INTERVAL)));
     }
 
     fn running_event_thread(&self) -> Option<&Thread> {

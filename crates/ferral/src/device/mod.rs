@@ -29,7 +29,9 @@ mod tracing;
 mod worker;
 
 #[cfg(target_family = "wasm")]
-use page::{playback, worker};
+use page::{playback, playback::PagePlayback as Playback, worker::PageWorker as Worker};
+#[cfg(not(target_family = "wasm"))]
+use {playback::Playback, worker::Worker};
 
 pub use buffers::{FileMode, FileOrigin};
 pub use capture::Capture;

@@ -1,10 +1,10 @@
 //! All that a device keeps under its lock.
 
+use super::Playback;
 use super::capture::Capture;
 use super::host::DeviceHost;
 use super::loopback::Loopback;
 use super::meters::Meters;
-use super::playback::Playback;
 use super::request::{HrtfStatus, OutputRequest};
 use ferral_engine::{ContextId, ContextView, Engine, Result, refuse};
 use ferral_io::hrtf::HrtfList;

@@ -1,10 +1,10 @@
 //! Runs the tracing of a device's levels outside its lock: on a thread of its own for a playback device, and within the
 //! render for a loopback device.
 
+use super::Worker;
 use super::lock::DeviceRef;
-use super::worker::Worker;
 use ferral_dsp::FlushToZero;
-use ferral_engine::{Engine, TRACING_INTERVAL};
+use ferral_engine::Engine;
 use ferral_io::os::ForkBarrier;
 use std::sync::Arc;
 
@@ -33,6 +33,6 @@ impl DeviceRef {
     /// A worker whose thread runs for as long as the device has a mesh.
     pub(super) fn tracing_worker(&self) -> Arc<Worker> {
         let device = self.clone();
-        Worker::new("geometry", TRACING_INTERVAL, move || device.trace(|engine| engine.has_levels()) == Some(true))
+        Worker::new("geometry", move || device.trace(|engine| engine.tracing_interval())?)
     }
 }

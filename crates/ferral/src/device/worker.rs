@@ -13,16 +13,15 @@ struct WorkerFlags {
 
 pub(super) struct Worker {
     name: &'static str,
-    interval: Duration,
-    work: Box<dyn Fn() -> bool + Send + Sync>,
+    work: Box<dyn Fn() -> Option<Duration> + Send + Sync>,
     flags: Mutex<WorkerFlags>,
     woken: Condvar,
 }
 
 impl Worker {
-    /// Once it is woken, it does `work` every `interval`, for as long as that returns true.
-    pub fn new(name: &'static str, interval: Duration, work: impl Fn() -> bool + Send + Sync + 'static) -> Arc<Self> {
-        Arc::new(Self { name, interval, work: Box::new(work), flags: Mutex::default(), woken: Condvar::new() })
+    /// Once it is woken, it does `work` again and again, for as long as that returns a time to rest in between.
+    pub fn new(name: &'static str, work: impl Fn() -> Option<Duration> + Send + Sync + 'static) -> Arc<Self> {
+        Arc::new(Self { name, work: Box::new(work), flags: Mutex::default(), woken: Condvar::new() })
     }
 
     /// Has the work done soon, and starts the thread if need be.
@@ -43,16 +42,16 @@ impl Worker {
     fn run(&self) {
         loop {
             self.flags.lock().has_news = false;
-            let has_more = (self.work)();
+            let rest = (self.work)();
             let mut flags = self.flags.lock();
             if flags.has_news {
                 continue;
             }
-            if !has_more {
+            let Some(rest) = rest else {
                 flags.is_running = false;
                 return;
-            }
-            self.woken.wait_for(&mut flags, self.interval);
+            };
+            self.woken.wait_for(&mut flags, rest);
         }
     }
 }

@@ -22,7 +22,7 @@ pub struct MessageCarrier {
     pub receive: fn(&PagePort) -> Option<Reports>,
 }
 
-pub(in crate::device) struct Playback {
+pub(in crate::device) struct PagePlayback {
     port: PagePort,
     choice: DeviceChoice,
     format: OutputFormat,
@@ -40,7 +40,7 @@ pub(in crate::device) fn choose(
     audio::choose(direction, name, held).or_else(|cause| refuse!(NoDevice, "{cause}"))
 }
 
-impl Playback {
+impl PagePlayback {
     /// The worklet fades out and ends when its port is dropped.
     pub fn close(&self) {}
 }
@@ -56,7 +56,7 @@ impl Device {
         self.host.latency.lock().as_ref().map_or(Duration::ZERO, |latency| latency.0)
     }
 
-    fn playback(&mut self) -> Result<&mut Playback> {
+    fn playback(&mut self) -> Result<&mut PagePlayback> {
         match &mut self.io {
             DeviceIo::Playback(playback) => Ok(playback),
             _ => refuse!(InvalidState, "this is not a playback device"),
@@ -81,7 +81,7 @@ impl Device {
 
     pub(super) fn take_reports(&mut self, carrier: &MessageCarrier) {
         self.follow_browser();
-        while let (DeviceIo::Playback(Playback { port, link: Some(link), format, .. }), Some(engine)) =
+        while let (DeviceIo::Playback(PagePlayback { port, link: Some(link), format, .. }), Some(engine)) =
             (&mut self.io, &mut self.engine)
             && let Some(reports) = (carrier.receive)(port)
         {
@@ -93,7 +93,7 @@ impl Device {
     }
 
     pub(super) fn send_updates(&mut self, carrier: &MessageCarrier, is_thorough: bool) {
-        if let (DeviceIo::Playback(Playback { port, link: Some(link), is_paused, .. }), Some(engine)) =
+        if let (DeviceIo::Playback(PagePlayback { port, link: Some(link), is_paused, .. }), Some(engine)) =
             (&mut self.io, &mut self.engine)
         {
             let is_playing = engine.context_ids().len() > 0 && !*is_paused;
@@ -125,7 +125,7 @@ impl DeviceRef {
             periods: buffer_frames.max(rate / 100).div_ceil(BLOCK_FRAMES),
             buffer_may_grow: false,
         };
-        self.open(DeviceIo::Playback(Playback { port, choice, format, link: None, is_paused: false }), client);
+        self.open(DeviceIo::Playback(PagePlayback { port, choice, format, link: None, is_paused: false }), client);
         self.visit(|device| device.host.tracer.set(self.tracing_worker()));
         super::serve(self);
         Ok(())

@@ -5,18 +5,22 @@ use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The workers that have work, each with the time at which it last did some, unless it has been woken since.
-static BUSY: Mutex<Vec<(Arc<Worker>, Option<PageInstant>)>> = Mutex::new(Vec::new());
+/// The workers that have work, each with its rest, unless it has been woken since that began.
+static BUSY: Mutex<Vec<(Arc<PageWorker>, Option<Rest>)>> = Mutex::new(Vec::new());
 
-pub(in crate::device) struct Worker {
-    interval: Duration,
-    work: Box<dyn Fn() -> bool + Send + Sync>,
+struct Rest {
+    since: PageInstant,
+    length: Duration,
 }
 
-impl Worker {
-    /// Once it is woken, it does `work` every `interval`, for as long as that returns true.
-    pub fn new(_name: &'static str, interval: Duration, work: impl Fn() -> bool + Send + Sync + 'static) -> Arc<Self> {
-        Arc::new(Self { interval, work: Box::new(work) })
+pub(in crate::device) struct PageWorker {
+    work: Box<dyn Fn() -> Option<Duration> + Send + Sync>,
+}
+
+impl PageWorker {
+    /// Once it is woken, it does `work` again and again, for as long as that returns a time to rest in between.
+    pub fn new(_name: &'static str, work: impl Fn() -> Option<Duration> + Send + Sync + 'static) -> Arc<Self> {
+        Arc::new(Self { work: Box::new(work) })
     }
 
     /// Has the work done in the turn that follows this call.
@@ -30,15 +34,13 @@ impl Worker {
 /// Does the work that is due. The mixers' reports bring most turns, and a timer sees to the rest.
 pub(super) fn run_all() {
     let workers = std::mem::take(&mut *BUSY.lock());
-    for (worker, last) in workers {
-        let resting = last.filter(|last| last.elapsed() < worker.interval);
-        if resting.is_none() && !(worker.work)() {
-            continue;
-        }
-        ask_for_turn(worker.interval);
+    for (worker, rest) in workers {
+        let work = || (worker.work)().map(|length| Rest { since: PageInstant::now(), length });
+        let Some(rest) = rest.filter(|rest| rest.since.elapsed() < rest.length).or_else(work) else { continue };
+        ask_for_turn(rest.length);
         let mut busy = BUSY.lock();
         if !busy.iter().any(|(woken, _)| Arc::ptr_eq(woken, &worker)) {
-            busy.push((worker, Some(resting.unwrap_or_else(PageInstant::now))));
+            busy.push((worker, Some(rest)));
         }
     }
 }
