@@ -5,6 +5,10 @@
 #include <stdatomic.h>
 #include <time.h>
 
+#ifdef _WIN32
+#define setenv(name, value, overwrites) _putenv_s(name, value)
+#endif
+
 enum { PATIENCE_SECONDS = 15 };
 
 #define MS(count) ((count) * (RATE / 1000))

@@ -32,7 +32,7 @@ TEST(settings_are_read_from_beside_the_game) {
 TEST(a_renamed_copy_plays_on_when_it_is_freed) {
     OPEN_LOOPBACK();
     ferral_only();
-    _putenv("ALSOFT_DRIVERS=null");
+    setenv("ALSOFT_DRIVERS", "null", 1);
     copy_module("OpenAL32.dll", "soft_oal.dll");
     HMODULE library = LoadLibraryA(".\\soft_oal.dll");
     EXPECT(library);

@@ -12,7 +12,7 @@ LIBDIR ?= $(PREFIX)/lib
 CROSS ?= aarch64-unknown-linux-gnu i686-unknown-linux-gnu x86_64-pc-windows-gnu i686-pc-windows-gnu \
     aarch64-apple-darwin aarch64-linux-android
 ## TASK: what `make cross` makes for each
-TASK ?= symbols ctests archive-test switch-test
+TASK ?= symbols ctests archive-test switch-test wasapi-test
 
 .PHONY: install uninstall dist packages archives players install-tests cross notices archive-test switch-test wasapi-test
 install uninstall archives players: export PREFIX := $(PREFIX)
@@ -68,6 +68,5 @@ archive-test: archives ## Build and run programs against a target's archive, as 
 switch-test: $(if $(EXE),all $(OUT)/examples/demo.exe) ## Switch a game with `ferral use` and hear it, as a TASK for Windows
 	@$(if $(EXE),CC=cc cargo build --profile $(PROFILE) && packaging/tests/switch-under-wine $(OUT)/examples/demo.exe $(BUILDS)/$(PROFILE)/ferral)
 
-wasapi-test: $(OUT)/examples/demo.exe ## Play, record and exit through WASAPI, as a TASK for Windows
-	@scripts/install-missing pulseaudio pulseaudio-utils sox
-	@packaging/cross/wasapi-test $<
+wasapi-test: $(if $(EXE),$(OUT)/examples/demo.exe) ## Play, record and exit through WASAPI, as a TASK for Windows
+	@$(if $(EXE),scripts/install-missing pulseaudio pulseaudio-utils sox && packaging/cross/wasapi-test $<)
