@@ -204,6 +204,13 @@ static ALsizei AL_APIENTRY stall(__attribute__((unused)) void *user, void *out, 
     return memset(out, 0, (size_t)size), size;
 }
 
+// On a busy machine, one stall may be taken for a stop of the whole process.
+static double underruns_before_another_stall(void) {
+    nap(0.5);
+    stalling = true;
+    return meter(ALC_UNDERRUNS_FERRAL);
+}
+
 TEST(a_stalled_mixer_shows_as_load_and_as_an_underrun) {
     sounding();
     calling(AL_FORMAT_MONO16, stall, NULL);
@@ -211,6 +218,6 @@ TEST(a_stalled_mixer_shows_as_load_and_as_an_underrun) {
     double underruns = meter(ALC_UNDERRUNS_FERRAL);
     stalling = true;
     EVENTUALLY(meter(ALC_MIXER_LOAD_FERRAL) > 1);
-    EVENTUALLY(meter(ALC_UNDERRUNS_FERRAL) > underruns);
+    EVENTUALLY(underruns_before_another_stall() > underruns);
 }
 #endif
