@@ -19,7 +19,7 @@ const EXTENSIONS: &[(&str, &str)] = &[
     ("ALC_FERRAL_meters", "The mixer's load, underruns, voices and levels, and a tap on the final mix."),
     ("ALC_FERRAL_info", "The settings in force with their origins, the buffer formats and the vector level."),
     ("ALC_SOFT_device_clock", "The device's clock and latency, and a source's offset on that clock."),
-    ("ALC_SOFT_HRTF", "Sound for headphones, through the built-in head or the user's own."),
+    ("ALC_SOFT_HRTF", "Sound for headphones, through the built-in HRTF or the user's own."),
     ("ALC_SOFT_loopback", "A device that renders into the program's memory, in mono to 7.1 and any sample type."),
     ("ALC_SOFT_loopback_bformat", "Loopback output as B-format, up to the fourth order."),
     ("ALC_SOFT_output_limiter", "Turns the output's limiter on or off."),

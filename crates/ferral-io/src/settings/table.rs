@@ -71,9 +71,9 @@ settings! {
     "hrtf" => hrtf: bool = Switch, "as the program asks";
     /// Turns HRTF on whatever the program and the other settings ask for.
     "force-hrtf" => force_hrtf: bool = Switch, "off";
-    /// The head that is listed first, by name or by full path.
+    /// The HRTF that is listed first, by name or by full path.
     "default-hrtf" => default_hrtf: String = Text, "your own, else the built-in one";
-    /// The folders that hold `.sofa` and `.mhr` heads. A comma at the end adds the usual ones.
+    /// The folders that hold `.sofa` and `.mhr` files. A comma at the end adds the usual ones.
     "hrtf-paths" => hrtf_paths: Vec<PathBuf> = FolderList(sources::usual_hrtf_folders), "`openal/hrtf` in the data folders";
     /// The effects that programs are refused, and that are silent in EAX. There the reverb takes both of its names.
     "excludefx" => excluded_effects: Vec<&'static str> = EffectList, "none";
@@ -251,7 +251,7 @@ impl Settings {
         }
     }
 
-    /// The folders to search for heads, best first.
+    /// The folders to search for HRTFs, best first.
     pub fn hrtf_folders(&self) -> Vec<PathBuf> {
         self.hrtf_paths.clone().unwrap_or_else(sources::usual_hrtf_folders)
     }
