@@ -39,10 +39,11 @@ void in_case(const char *format, ...) {
 void fail(const char *file, int line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "%s:%d: ", file, line);
-    vfprintf(stderr, format, arguments);
+    // Some tests divert standard error, to see that the library prints nothing there.
+    printf("%s:%d: ", file, line);
+    vprintf(format, arguments);
     va_end(arguments);
-    fprintf(stderr, *present_case ? " (%s)\n" : "%s\n", present_case);
+    printf(*present_case ? " (%s)\n" : "%s\n", present_case);
     exit(1);
 }
 
