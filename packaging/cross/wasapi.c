@@ -77,6 +77,13 @@ static void open_and_close_without_com(void) {
     EXPECT(CoInitializeEx(NULL, COINIT_APARTMENTTHREADED) == S_OK);
 }
 
+static int log_has(const char *words) {
+    char text[8192] = "";
+    FILE *log = fopen("log", "r");
+    EXPECT(log && fread(text, 1, sizeof text - 1, log) && !fclose(log));
+    return strstr(text, words) != NULL;
+}
+
 // The default input hears the output.
 static void record(void) {
     enum { FRAMES = RATE / 10 };
@@ -95,6 +102,9 @@ static void record(void) {
         }
         level = hypot(sine, cosine) * 2 / FRAMES / 32768;
     }
+    // It is logged a moment after a stream has started.
+    while (!log_has(" priority")) Sleep(20);
+    EXPECT(log_has("runs at real-time priority"));
     EXPECT(alcCaptureCloseDevice(input));
     EXPECT(close_all());
 }
