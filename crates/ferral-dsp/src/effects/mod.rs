@@ -27,6 +27,7 @@ pub use settings::{EffectSettings, Parameter, Shape};
 use crate::kernels::Block;
 use crate::pcm::{Clip, Format};
 use crate::spatial::{FIELD_CHANNELS, Place};
+use std::any::Any;
 
 /// The most channels that an effect returns.
 pub const MAX_RETURNS: usize = 8;
@@ -88,7 +89,7 @@ pub struct Setup<'a> {
 /// The processing of an effect. It is built and dropped on a calling thread, but every method runs on the mixer's:
 /// none may block, allocate or free. Not every processor flushes denormals there, so whatever is
 /// recursive comes to rest through `kernels::denormals`.
-pub trait Effect: Send {
+pub trait Effect: Any + Send {
     /// Takes new settings. The first call comes before any sound and applies at once; later ones must not click.
     fn update(&mut self, settings: &EffectSettings);
 

@@ -1,16 +1,14 @@
 //! The engine's end: it takes the changes in the mixer's place, and puts reports where a mixer would have left them.
 
+use super::effects::send_slots;
 use super::message::{Report, Reports, Update, Updates};
 use super::sounds::{Outgoing, SentSounds};
-use crate::mixer::{
-    Cue, GroupIndex, GroupRow, OutputConfig, QueueNode, Ramped, Ramps, Row, SceneId, SlotId, SlotRow, SourceRow,
-};
-use crate::{BufferId, EffectSlotId, Engine};
-use ferral_dsp::effects::{KINDS, convolution};
+use crate::mixer::{Cue, GroupIndex, GroupRow, OutputConfig, QueueNode, Ramped, Ramps, Row, SceneId, SourceRow};
+use crate::{BufferId, Engine};
 use ferral_dsp::spatial::Layout;
 use ringbuf::HeapProd;
 use ringbuf::traits::{Observer, Producer};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -18,7 +16,7 @@ use std::time::Duration;
 /// What a handle keeps for a remote mixer, beyond its changed rows.
 pub(crate) struct Outbox {
     /// For each row that has been played, the epoch of that play and how it starts.
-    cues: BTreeMap<u32, (u64, Cue)>,
+    cues: HashMap<u32, (u64, Cue)>,
     /// The buffers that calls have had access to, and so may have new samples.
     pub buffers: BTreeSet<BufferId>,
     on_play: fn(),
@@ -41,7 +39,7 @@ pub struct MixerLink {
     message: Updates,
     sounds: SentSounds,
     /// By row, for the plays that have not ended.
-    queues: BTreeMap<u32, SentQueue>,
+    queues: HashMap<u32, SentQueue>,
     output: Option<OutputConfig>,
     tap: Option<HeapProd<f32>>,
     /// The frames that the mixer's own tap had dropped at the last report.
@@ -53,11 +51,11 @@ impl MixerLink {
     /// Takes the place of the mixer of an engine that has no objects yet. `on_play` is called under the engine's lock
     /// whenever a source starts.
     pub fn new(engine: &mut Engine, on_play: fn()) -> Self {
-        engine.mixer_mut().outbox = Some(Outbox { cues: BTreeMap::new(), buffers: BTreeSet::new(), on_play });
+        engine.mixer_mut().outbox = Some(Outbox { cues: HashMap::new(), buffers: BTreeSet::new(), on_play });
         Self {
             message: Updates::default(),
             sounds: SentSounds::default(),
-            queues: BTreeMap::new(),
+            queues: HashMap::new(),
             output: None,
             tap: None,
             tap_dropped: 0,
@@ -85,7 +83,7 @@ impl MixerLink {
                 is_new: dirty & GroupRow::NEW != 0,
             });
         });
-        self.send_slots(engine, &mut out);
+        send_slots(engine.mixer_mut(), &mut out);
         self.send_sources(engine, &mut out);
         if is_thorough {
             for (row, queue) in &mut self.queues {
@@ -111,29 +109,6 @@ impl MixerLink {
             self.tap = tap.value;
             out.add(Update::Tap(self.tap.as_ref().map_or(0, |ring| ring.capacity().get())));
         }
-    }
-
-    fn send_slots(&mut self, engine: &mut Engine, out: &mut Outgoing) {
-        let shared = &mut engine.shared;
-        shared.mixer.pending.slots.drain(|index, dirty, row| {
-            let slot = SlotId(index as u16);
-            out.add(Update::Slot(slot, row.props));
-            if dirty & (SlotRow::SETTINGS | SlotRow::INSTANCE) == 0 {
-                return;
-            }
-            // A processor cannot be sent, so the mixer's side builds another from the same recipe.
-            let convolves = row.instance.take().is_some() && *row.settings.kind == convolution::KIND;
-            let record = shared.slots.get(EffectSlotId::at(slot)).ok().filter(|_| convolves);
-            let buffer = record.and_then(|record| shared.buffers.get(record.buffer?).ok());
-            let response = buffer.and_then(|buffer| Some((self.sounds.clip(buffer.clip()?, out), buffer.format()?)));
-
-            let settings = &row.settings;
-            let kind = KINDS.iter().position(|kind| *kind == settings.kind).unwrap_or_default();
-            let numbers: Vec<f32> =
-                settings.kind.parameters.iter().flat_map(|row| settings.vector(*row)).copied().collect();
-            let numbers = out.message.attach_floats(&numbers);
-            out.add(Update::Effect { slot, kind, numbers, is_new: dirty & SlotRow::INSTANCE != 0, response });
-        });
     }
 
     fn send_sources(&mut self, engine: &mut Engine, out: &mut Outgoing) {

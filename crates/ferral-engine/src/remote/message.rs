@@ -6,7 +6,9 @@ use crate::mixer::{
     SceneId, SlotId, SlotProps, TrailStep,
 };
 use crate::streaming::remote::{FileNews, FileOrders, FilePlan};
+use ferral_dsp::effects::convolution::FirstTick;
 use ferral_dsp::pcm::{Channels, Format};
+use ferral_dsp::spatial::Place;
 use std::time::Duration;
 
 /// From the engine to the mixer. Sources that have only moved are the entries.
@@ -70,7 +72,7 @@ pub struct ByteSpan {
 
 /// Names a clip, a push stream or a stream source on both sides. It is the address on the engine's side, which a weak
 /// reference keeps from being reused until the mixer has been told to forget it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SoundKey(pub(super) usize);
 
 #[derive(Clone, Copy)]
@@ -87,14 +89,19 @@ pub enum Update {
     Tap(usize),
     ListenerProps(SceneId, ListenerProps),
     Slot(SlotId, SlotProps),
-    /// `kind` is an index into `KINDS`. With `is_new`, a processor is to be built.
+    /// `kind` is an index into `KINDS`. With `is_new` it gets a processor: the convolution that has just been sent, or
+    /// else one that is built for it.
     Effect {
         slot: SlotId,
         kind: usize,
         numbers: ByteSpan,
         is_new: bool,
-        response: Option<(SoundKey, Format)>,
     },
+    /// One of the responses of the next `BeginConvolution`.
+    Response(Place, FirstTick),
+    /// With the frames of the longest response. The pieces of its tables follow.
+    BeginConvolution(usize),
+    ConvolutionTable(usize, ByteSpan),
 
     /// One of the ramps of the next `Group` or `Ramps`.
     Ramp(Ramped, Ramp),

@@ -1,17 +1,15 @@
 //! The mixer's end. Its thread is the only one there, so between two blocks it also does what calling threads do
 //! elsewhere: it makes voices, clips and effects, and frees them.
 
+use super::effects::ArrivingEffect;
 use super::message::{Report, Reports, SoundKey, Update, Updates};
-use crate::mixer::{
-    Cue, Mixer, MixerHandle, NodeSound, OutputConfig, PushStream, QueueNode, Ramps, Row, SlotId, Trail,
-};
+use crate::mixer::{Cue, Mixer, MixerHandle, NodeSound, OutputConfig, PushStream, QueueNode, Ramps, Row, Trail};
 use crate::streaming::remote::RemoteFile;
-use ferral_dsp::effects::{EffectSettings, KINDS, Setup};
-use ferral_dsp::pcm::{ArrivingClip, Channels, Clip, Format, SampleType};
+use ferral_dsp::pcm::{ArrivingClip, Channels, Clip, SampleType};
 use ferral_dsp::spatial::{Hrtf, Layout};
 use ringbuf::traits::{Consumer, Split};
 use ringbuf::{HeapCons, HeapRb};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -40,14 +38,15 @@ pub struct RemoteMixer {
     handle: MixerHandle,
     mixer: Mixer,
     /// By row.
-    queues: BTreeMap<u32, RemoteQueue>,
+    queues: HashMap<u32, RemoteQueue>,
     /// One for which there was no memory is missing, and plays as an empty sound.
-    sounds: BTreeMap<SoundKey, NodeSound>,
+    sounds: HashMap<SoundKey, NodeSound>,
     arriving: Option<ArrivingClip>,
+    effect: ArrivingEffect,
     /// Those that have come for the next group or source.
     ramps: Ramps,
-    push_streams: BTreeMap<SoundKey, PushStream>,
-    plays: BTreeMap<SoundKey, RemotePlay>,
+    push_streams: HashMap<SoundKey, PushStream>,
+    plays: HashMap<SoundKey, RemotePlay>,
     tap: Option<HeapCons<f32>>,
     /// No batch is half applied, so the mixer may take the handle's changes.
     is_committed: bool,
@@ -65,12 +64,13 @@ impl RemoteMixer {
         Self {
             handle,
             mixer,
-            queues: BTreeMap::new(),
-            sounds: BTreeMap::new(),
+            queues: HashMap::new(),
+            sounds: HashMap::new(),
             arriving: None,
+            effect: ArrivingEffect::default(),
             ramps: Ramps::default(),
-            push_streams: BTreeMap::new(),
-            plays: BTreeMap::new(),
+            push_streams: HashMap::new(),
+            plays: HashMap::new(),
             tap: None,
             is_committed: true,
             is_playing: false,
@@ -120,9 +120,11 @@ impl RemoteMixer {
                 }
                 *handle.slot_mut(slot) = props;
             }
-            Update::Effect { slot, kind, numbers, is_new, response } => {
-                let settings = settings_of(kind, &message.floats_of(numbers));
-                if is_new { self.build_effect(slot, &settings, response) } else { handle.tune(slot, &settings) }
+            Update::Effect { .. }
+            | Update::Response(..)
+            | Update::BeginConvolution(_)
+            | Update::ConvolutionTable(..) => {
+                self.effect.apply(update, message, handle);
             }
             Update::Ramp(property, ramp) => self.ramps.of_mut(property).0.push(ramp),
             Update::Ramps(row) => handle.set_ramps(row, &std::mem::take(&mut self.ramps)),
@@ -232,15 +234,6 @@ impl RemoteMixer {
         key.and_then(|key| self.sounds.get(&key)).cloned().unwrap_or(NodeSound::Empty)
     }
 
-    fn build_effect(&mut self, slot: SlotId, settings: &EffectSettings, response: Option<(SoundKey, Format)>) {
-        let response = response.and_then(|(key, format)| match self.sounds.get(&key)? {
-            NodeSound::Clip(clip) => Some((&**clip, format)),
-            _ => None,
-        });
-        let effect = (settings.kind.build)(&Setup { rate: self.handle.output().rate, reverb_gain: 1.0, response });
-        self.handle.load(slot, settings, effect);
-    }
-
     /// Fills `out` with the next interleaved frames. A pause or a resume fades over them.
     pub fn render(&mut self, out: &mut [f32]) {
         let was_playing = std::mem::replace(&mut self.was_playing, self.is_playing);
@@ -303,15 +296,4 @@ impl RemoteMixer {
             !progress.ended
         });
     }
-}
-
-/// The settings of one of `KINDS`, from the numbers of all its parameters.
-fn settings_of(kind: usize, mut numbers: &[f32]) -> EffectSettings {
-    let mut settings = EffectSettings::new(KINDS[kind]);
-    for parameter in settings.kind.parameters {
-        let (own, rest) = numbers.split_at(parameter.defaults().len());
-        settings.vector_mut(*parameter).copy_from_slice(own);
-        numbers = rest;
-    }
-    settings
 }

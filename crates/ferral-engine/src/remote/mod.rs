@@ -8,6 +8,7 @@
 //! Messages hold plain data only, and the host carries them byte for byte. So a new field of `Props`, `ListenerProps`,
 //! `SlotProps`, `GroupProps` or `Progress` crosses with no change here, as long as it holds no reference.
 
+mod effects;
 mod link;
 mod message;
 mod mixer;

@@ -5,11 +5,11 @@ use crate::mixer::{NodeSound, PushFeed, PushStream, Row, StreamSource, Trail};
 use crate::streaming::remote::FileFeed;
 use crate::{Engine, SourceId, Streamer};
 use ferral_dsp::pcm::Clip;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 /// The most samples in a message, in bytes. The mixer's side copies them in a small part of one block's time.
-const PIECE_BYTES: usize = 128 << 10;
+pub(super) const PIECE_BYTES: usize = 128 << 10;
 
 /// A batch that is being sent.
 pub(super) struct Outgoing<'a> {
@@ -54,9 +54,9 @@ enum SentPlay {
 #[derive(Default)]
 pub(super) struct SentSounds {
     /// A weak reference also keeps a clip from being refilled in place, which would go unnoticed.
-    clips: BTreeMap<SoundKey, Weak<Clip>>,
-    push_streams: BTreeMap<SoundKey, (Weak<PushStream>, PushFeed)>,
-    plays: BTreeMap<SoundKey, (Weak<StreamSource>, SentPlay)>,
+    clips: HashMap<SoundKey, Weak<Clip>>,
+    push_streams: HashMap<SoundKey, (Weak<PushStream>, PushFeed)>,
+    plays: HashMap<SoundKey, (Weak<StreamSource>, SentPlay)>,
 }
 
 fn key<T>(shared: &Arc<T>) -> SoundKey {
@@ -95,7 +95,7 @@ impl SentSounds {
     }
 
     /// The key of a clip, which is sent first if the mixer lacks it.
-    pub fn clip(&mut self, clip: &Arc<Clip>, out: &mut Outgoing) -> SoundKey {
+    fn clip(&mut self, clip: &Arc<Clip>, out: &mut Outgoing) -> SoundKey {
         if self.clips.insert(key(clip), Arc::downgrade(clip)).is_none() {
             out.add(Update::BeginClip { format: clip.transfer_format(), frames: clip.frames() });
             send_samples(clip, out, |_, samples| Update::Samples(samples));

@@ -25,28 +25,48 @@ pub struct Convolver {
     now: usize,
 }
 
-impl Convolver {
-    /// There is at least one response.
-    pub fn new(responses: &[Vec<f32>]) -> Result<Self, TryReserveError> {
-        let length = responses.iter().map(Vec::len).max().unwrap_or(0);
-        let needed = |size: usize| length > start_of(size) + if size == TICK { 0 } else { WORTH_A_SIZE * size / 8 };
-        let sizes = &SIZES[..SIZES.into_iter().take_while(|&size| needed(size)).count()];
-        let ends = sizes.iter().skip(1).map(|&size| start_of(size)).chain([length]);
-        let stretches = sizes.iter().zip(ends).map(|(&size, end)| Partitions::new(responses, size, end));
+/// The size of the partitions in each stretch of a response of `length` frames, and the frame at which it ends.
+fn stretches_of(length: usize) -> impl Iterator<Item = (usize, usize)> {
+    let needed = |size: usize| length > start_of(size) + if size == TICK { 0 } else { WORTH_A_SIZE * size / 8 };
+    let sizes = &SIZES[..SIZES.into_iter().take_while(|&size| needed(size)).count()];
+    let ends = sizes.iter().skip(1).map(|&size| start_of(size)).chain([length]);
+    sizes.iter().copied().zip(ends)
+}
 
-        let fir = |response: &Vec<f32>| {
-            Fir::new(&std::array::from_fn::<_, TICK, _>(|tap| *response.get(tap).unwrap_or(&0.0)))
-        };
-        let direct: Vec<Fir> = responses.iter().map(fir).collect();
-        let ring: Box<[f32]> = vec![0.0; 2 * sizes.last().unwrap_or(&TICK)].into();
+/// The part of a response that is applied directly.
+pub fn first_tick(response: &[f32]) -> [f32; TICK] {
+    std::array::from_fn(|tap| *response.get(tap).unwrap_or(&0.0))
+}
+
+impl Convolver {
+    /// For one or more responses that begin with `first_ticks`, of which the longest has `length` frames. It cannot run
+    /// until it has been filled.
+    pub fn unfilled(first_ticks: &[[f32; TICK]], length: usize) -> Result<Self, TryReserveError> {
+        let stretches = stretches_of(length).map(|(size, end)| Partitions::unfilled(first_ticks.len(), size, end));
+        let direct: Vec<Fir> = first_ticks.iter().map(|taps| Fir::new(taps)).collect();
+        let largest = stretches_of(length).last().map_or(TICK, |(size, _)| size);
+        let ring: Box<[f32]> = vec![0.0; 2 * largest].into();
         Ok(Self {
             line: vec![0.0; direct[0].memory() + TICK].into(),
             direct,
             stretches: stretches.collect::<Result<_, _>>()?,
-            outputs: vec![ring.clone(); responses.len()],
+            outputs: vec![ring.clone(); first_ticks.len()],
             input: ring,
             now: 0,
         })
+    }
+
+    /// Takes the rest of the responses. This is nearly all the work of building it.
+    pub fn fill(&mut self, responses: &[Vec<f32>], length: usize) {
+        for (stretch, (_, end)) in self.stretches.iter_mut().zip(stretches_of(length)) {
+            stretch.fill(responses, end);
+        }
+    }
+
+    /// All that `fill` writes.
+    #[cfg(target_family = "wasm")]
+    pub fn tables(&mut self) -> impl Iterator<Item = &mut Vec<super::partitions::Bins>> {
+        self.stretches.iter_mut().flat_map(Partitions::tables)
     }
 
     /// The frames of silent input after which all its buffers are silent, for a response of `length`.
@@ -99,7 +119,9 @@ mod tests {
             let mut sound = vec![0.0; length + 20_000];
             clicks.iter().for_each(|&(frame, gain)| sound[frame] = gain);
 
-            let (mut convolver, mut blocks) = (Convolver::new(&responses).unwrap(), [Block::SILENT; 2]);
+            let first_ticks = responses.each_ref().map(|response| first_tick(response));
+            let (mut convolver, mut blocks) = (Convolver::unfilled(&first_ticks, length).unwrap(), [Block::SILENT; 2]);
+            convolver.fill(&responses, length);
             // The count of frames wraps on the way.
             convolver.now = 0usize.wrapping_sub(8192);
             let (mut done, mut cuts) = (0, [256, 1, 77, 64, 200].into_iter().cycle());

@@ -4,6 +4,8 @@
 mod convolver;
 mod partitions;
 mod response;
+#[cfg(target_family = "wasm")]
+pub mod transfer;
 
 use super::change::{Change, Tunable};
 use super::field::{self, Field};
@@ -11,8 +13,9 @@ use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Setup};
 use crate::dispatch;
 use crate::kernels::{Block, boxed_array, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Orientation, Place, Vec3, ambisonics};
-use convolver::Convolver;
+use convolver::{Convolver, first_tick};
 use fearless_simd::{f32x8, prelude::*};
+use partitions::TICK;
 
 parameters! {
     ORIENTATION = vector(&[0.0, 0.0, -1.0, 0.0, 1.0, 0.0]);
@@ -23,33 +26,51 @@ pub static KIND: EffectKind =
 
 const FADE_SECONDS: f32 = 0.01;
 
-struct ConvolutionEffect {
+pub struct ConvolutionEffect {
     convolver: Convolver,
-    /// One for each of the convolver's responses.
-    places: Vec<Place>,
+    outline: Outline,
     /// Only a response that is a sound field can be turned.
     turn: Option<(Change<FieldTurn>, Box<Field>)>,
-    longest_gap: usize,
 }
+
+/// What is known of the responses before any is transformed.
+#[derive(Default)]
+pub struct Outline {
+    /// For each response, where it is heard and how it begins.
+    pub places: Vec<Place>,
+    pub first_ticks: Vec<FirstTick>,
+    /// The frames of the longest.
+    pub length: usize,
+}
+
+pub type FirstTick = [f32; TICK];
 
 impl ConvolutionEffect {
     fn build(setup: &Setup) -> Option<Box<dyn Effect>> {
         let (places, responses): (Vec<_>, Vec<_>) = response::parts(setup.response?, setup.rate).into_iter().unzip();
         let length = responses.iter().map(Vec::len).max()?;
-        let convolver = Convolver::new(&responses)
-            .inspect_err(|error| log::error!("no memory for a response of {length} frames: {error}"))
+        let first_ticks = responses.iter().map(|response| first_tick(response)).collect();
+        let mut effect = Self::unfilled(Outline { places, first_ticks, length }, setup.rate)?;
+        effect.convolver.fill(&responses, length);
+        Some(effect)
+    }
+
+    /// One that cannot run until its convolver has been filled, or `None` if there is no memory for it.
+    pub fn unfilled(outline: Outline, rate: u32) -> Option<Box<Self>> {
+        let convolver = Convolver::unfilled(&outline.first_ticks, outline.length)
+            .inspect_err(|error| log::error!("no memory for a response of {} frames: {error}", outline.length))
             .ok()?;
-        let components = std::array::from_fn(|index| match places.get(index) {
+        let components = std::array::from_fn(|index| match outline.places.get(index) {
             Some(&Place::Field(component)) => Some(component),
             _ => None,
         });
         let turn = components[0].map(|_| {
             (
-                Change::new(&FieldTurn { components, ..FieldTurn::default() }, setup.rate, FADE_SECONDS),
+                Change::new(&FieldTurn { components, ..FieldTurn::default() }, rate, FADE_SECONDS),
                 boxed_array(Block::SILENT),
             )
         });
-        Some(Box::new(Self { longest_gap: convolver.memory(length), convolver, places, turn }))
+        Some(Box::new(Self { convolver, outline, turn }))
     }
 }
 
@@ -65,7 +86,7 @@ impl Effect for ConvolutionEffect {
     }
 
     fn places(&self) -> &[Place] {
-        if self.turn.is_some() { &field::PLACES } else { &self.places }
+        if self.turn.is_some() { &field::PLACES } else { &self.outline.places }
     }
 
     fn process(&mut self, input: &Field, output: &mut [Block; MAX_RETURNS], frames: usize) {
@@ -80,7 +101,7 @@ impl Effect for ConvolutionEffect {
     }
 
     fn longest_gap(&self) -> usize {
-        self.longest_gap
+        self.convolver.memory(self.outline.length)
     }
 }
 

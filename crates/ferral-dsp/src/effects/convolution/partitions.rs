@@ -17,7 +17,7 @@ const TRANSFORM_COST: usize = 16;
 /// Eight bins of a spectrum: their real parts, then their imaginary ones.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Bins([[f32; LANES]; 2]);
+pub struct Bins(pub [[f32; LANES]; 2]);
 
 impl Bins {
     const ZERO: Self = Self([[0.0; LANES]; 2]);
@@ -65,30 +65,39 @@ pub struct Partitions {
 }
 
 impl Partitions {
-    /// Takes each channel from `start_of(size)` to `end`.
-    pub fn new(channels: &[Vec<f32>], size: usize, end: usize) -> Result<Self, TryReserveError> {
+    /// For responses from `start_of(size)` to `end`. The two large tables have their memory, but are empty.
+    pub fn unfilled(channels: usize, size: usize, end: usize) -> Result<Self, TryReserveError> {
         let (count, width) = ((end - start_of(size)).div_ceil(size), size / LANES + 1);
-        let mut transform = FftWorkspace::new(2 * size);
-        let mut responses = spectra(channels.len() * count * width)?;
-        for (index, bins) in responses.chunks_mut(width).enumerate() {
-            let samples = channels[index / count].iter().take(end).skip(start_of(size) + index % count * size);
-            transform.samples.fill(0.0);
-            transform.samples[..size].iter_mut().zip(samples).for_each(|(to, from)| *to = *from);
-            analyse(&mut transform, bins);
-        }
-        let (inputs, sum) = (spectra(count * width)?, spectra(width)?);
         Ok(Self {
             size,
             count,
-            transform,
-            responses,
-            inputs,
+            transform: FftWorkspace::new(2 * size),
+            responses: with_room(channels * count * width)?,
+            inputs: with_room(count * width)?,
             newest: 0,
-            sum,
-            channel: channels.len(),
+            sum: vec![Bins::ZERO; width],
+            channel: channels,
             partition: 0,
             spent: 0,
         })
+    }
+
+    /// Fills the tables, which takes a transform for each partition of each channel.
+    pub fn fill(&mut self, channels: &[Vec<f32>], end: usize) {
+        let (size, count, width) = (self.size, self.count, self.sum.len());
+        self.responses.resize(channels.len() * count * width, Bins::ZERO);
+        for (index, bins) in self.responses.chunks_mut(width).enumerate() {
+            let samples = channels[index / count].iter().take(end).skip(start_of(size) + index % count * size);
+            self.transform.samples.fill(0.0);
+            self.transform.samples[..size].iter_mut().zip(samples).for_each(|(to, from)| *to = *from);
+            analyse(&mut self.transform, bins);
+        }
+        self.inputs.resize(count * width, Bins::ZERO);
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn tables(&mut self) -> [&mut Vec<Bins>; 2] {
+        [&mut self.responses, &mut self.inputs]
     }
 
     /// Does the work of the tick at frame `now`. `input` and `outputs` are rings of a power of two, at least two
@@ -122,10 +131,9 @@ impl Partitions {
     }
 }
 
-fn spectra(length: usize) -> Result<Vec<Bins>, TryReserveError> {
+fn with_room(length: usize) -> Result<Vec<Bins>, TryReserveError> {
     let mut bins = Vec::new();
     bins.try_reserve_exact(length)?;
-    bins.resize(length, Bins::ZERO);
     Ok(bins)
 }
 

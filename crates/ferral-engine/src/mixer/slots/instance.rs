@@ -17,7 +17,7 @@ const DEAD: f32 = 3e-6;
 
 /// An effect writes up to `MAX_RETURNS` signals, its *returns*, and says where each is to be heard.
 pub(crate) struct EffectInstance {
-    pub(super) effect: Box<dyn Effect>,
+    pub(crate) effect: Box<dyn Effect>,
     pub(super) filter: Box<ReturnFilter>,
     /// From each return to the output.
     pub(super) dry_paths: Box<[DryPath; MAX_RETURNS]>,
