@@ -9,6 +9,17 @@ mod row;
 
 /// The source of a static `TapTable`.
 fn filter_table(name: &str, taps: usize, top: f64, knee: f64) -> String {
+    // A page would have to fetch the table, so it gets a few rows from which to make the rest.
+    if std::env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        let rows = fit::fractional_delays(taps, 12, top, knee);
+        return format!(
+            "static {name}: std::sync::LazyLock<TapTable> = std::sync::LazyLock::new(|| {{
+                #[allow(clippy::approx_constant)]
+                let (floats, integers) = super::interpolated::rows(&{rows:?});
+                TapTable {{ taps: {taps}, floats: aligned(&floats), integers: aligned(&integers) }}
+            }});\n"
+        );
+    }
     let rows = fit::fractional_delays(taps, 1 << row::PHASE_BITS, top, knee);
     let (floats, integers): (Vec<f32>, Vec<i16>) = rows.iter().flat_map(|taps| row::quantised(taps)).unzip();
     let count = floats.len();

@@ -8,6 +8,8 @@ macro_rules! each {
 
 mod band_limiter;
 mod input;
+#[cfg(any(target_family = "wasm", test))]
+mod interpolated;
 mod kernel;
 mod positions;
 mod row;
