@@ -33,7 +33,7 @@ TEST_PACKAGES := pulseaudio pulseaudio-utils libasound2-plugins libmysofa1 sox v
 # Where scripts/install-missing puts a toolchain if the one at hand has no clippy or rustfmt.
 export PATH := $(CURDIR)/target/toolchain/bin:$(PATH):$(CURDIR)/target/tools/bin
 
-.PHONY: all library help test lint headers fresh-headers drift symbols rust-tests ctests jar java-tests manual faults demo examples bench bench-docs clean
+.PHONY: all library help test lint headers fresh-headers drift symbols rust-tests ctests jar java-tests manual faults demo examples bench native-bench bench-docs clean
 MAKEFLAGS += --no-print-directory
 
 all: library ## Build the library and the command
@@ -59,13 +59,12 @@ $(OUT)/examples/%$(EXE): examples/%.c examples/example.h $(HEADERS) | library
 
 test: ## Install what is missing, then run every check below
 	@scripts/install-missing --lints $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@scripts/tally $(MAKE) --keep-going lint drift rust-tests ctests server-tests java-tests web-package-tests
+	@scripts/tally $(MAKE) --keep-going lint drift rust-tests ctests server-tests java-tests web-lint web-ctests web-tests
 
 lint: ## Check formatting, and run clippy
 	cargo fmt --all --check
 	cargo clippy --all-targets -- -D warnings
-	@rustup target list --installed | grep -qx wasm32-unknown-unknown || rustup target add wasm32-unknown-unknown
-	cargo check --package ferral-engine --target wasm32-unknown-unknown
+	@$(MAKE) web-clippy
 
 headers: fresh-headers ## Write include/AL and docs/extensions.md from the source
 	cp -R target/headers/include target/headers/docs .
@@ -131,12 +130,14 @@ faults: $(CTESTS_OUT)/faults$(EXE) ## Break a private sound server 100 times (or
 BENCH_CLASSES := $(OUT)/bench-java
 BENCH_SOUNDS := $(OUT)/bench-sounds
 
-bench: library $(OUT)/bench $(BENCH_SOUNDS)/noise.mp3 $(BENCH_CLASSES)/Lwjgl.class ## Time Ferral beside another OpenAL: the system's, or OPENAL
+bench: native-bench $(if $(ONLY),,web-bench) ## Time Ferral beside another OpenAL (the system's, or OPENAL), and in a browser
+
+native-bench: library $(OUT)/bench $(BENCH_SOUNDS)/noise.mp3 $(BENCH_CLASSES)/Lwjgl.class
 	@$(if $(OPENAL),,scripts/install-missing libopenal1 libmysofa1)
 	@BENCH_SOUNDS=$(abspath $(BENCH_SOUNDS)) BENCH_CLASSES=$(BENCH_CLASSES) \
 	    $(OUT)/bench -r $(RUNS) -t $(OUT)/bench.md -c $(OUT)/bench.svg $(FERRAL) $(or $(OPENAL),libopenal.so.1) $(ONLY)
 
-bench-docs: bench ## Run the benchmark, and put its table and chart into docs/
+bench-docs: native-bench ## Run the benchmark, and put its table and chart into docs/
 	sed -i -e '/^<!-- make bench-docs/r $(OUT)/bench.md' -e '/^<!-- make bench-docs/q' docs/performance.md
 	cp $(OUT)/bench.svg docs/performance.svg
 

@@ -5,44 +5,46 @@ WEB_LIBRARY := $(abspath $(BUILDS))/wasm32-unknown-unknown/web/libferral_web.a
 WEB_CARGO := cargo --config bindings/web/cargo.toml
 WEB_CRATE := --package ferral-web --target wasm32-unknown-unknown
 WEB_MODULES := bindings/web/node_modules/.package-lock.json
-WITH_EMSCRIPTEN := $(CURDIR)/bindings/web/with-emscripten
+WITH := $(CURDIR)/bindings/web/with
 ## PORT: where `make web-demo` serves its page
 PORT ?= 8000
 
-.PHONY: web web-demo web-library web-package web-port web-lint web-tests web-package-tests web-ctests web-bench
+.PHONY: web web-demo web-target web-library web-package web-port web-clippy web-lint web-tests web-ctests web-bench
 
 web: web-package web-port ## Install what is missing, then build the npm package, the Emscripten port and the demo
 
 web-demo: web-package ## Serve a page on which to hear Ferral
-	@node bindings/web/serve.js $(WEB)/demo $(PORT)
+	@$(WITH) node node bindings/web/serve.js $(WEB)/demo $(PORT)
 
-web-library:
+web-target:
 	@rustup target list --installed | grep -qx wasm32-unknown-unknown || rustup target add wasm32-unknown-unknown
+
+web-library: web-target
 	$(WEB_CARGO) rustc $(WEB_CRATE) --profile web --crate-type staticlib
 
 $(WEB_MODULES): bindings/web/package-lock.json
-	cd bindings/web && npm ci --no-audit --no-fund --ignore-scripts
+	cd bindings/web && $(WITH) node npm ci --no-audit --no-fund --ignore-scripts
 
 web-package: web-library $(WEB_MODULES)
-	@bindings/web/build package $(WEB_LIBRARY) $(WEB)
+	@$(WITH) node bindings/web/build package $(WEB_LIBRARY) $(WEB)
 
 web-port: web-package
-	@$(WITH_EMSCRIPTEN) bindings/web/build port $(WEB_LIBRARY) $(WEB)
+	@$(WITH) emcc bindings/web/build port $(WEB_LIBRARY) $(WEB)
 
-web-lint: web-package ## Run the type checker and the linter on bindings/web
-	cd bindings/web && npx tsc -p tsconfig.worklet.json && npx tsc -p tsconfig.demo.json && npx biome ci --error-on-warnings
+web-clippy: web-target
+	$(WEB_CARGO) clippy $(WEB_CRATE) -- -D warnings
 
-web-tests: web web-lint ## Play pages in a headless browser, and judge what is heard
+web-lint: web-package ## Run the type checker, the linters and the formatters on bindings/web
+	cd bindings/web && $(WITH) node npm run --silent lint
+	cd bindings/web/emscripten && $(WITH) ruff sh -c 'ruff check --no-cache && ruff format --no-cache --check'
+
+web-tests: web ## Play pages in a headless browser, and judge what is heard
 	@scripts/install-missing $(if $(filter firefox,$(BROWSER)),firefox-esr pulseaudio,chromium) cmake
-	@WEB=$(WEB) ONLY='$(ONLY)' $(WITH_EMSCRIPTEN) bindings/web/tests/run
-
-web-package-tests: web-lint ## The same for the package and the demo alone, which need no Emscripten
-	@scripts/install-missing chromium
-	@WEB=$(WEB) ONLY='package. vite. demo.' bindings/web/tests/run
+	@WEB=$(WEB) ONLY='$(ONLY)' $(WITH) node,emcc bindings/web/tests/run
 
 web-ctests: web ## Run the C tests of loopback devices as WebAssembly
-	@ONLY='$(ONLY)' $(WITH_EMSCRIPTEN) bindings/web/tests/ctests $(WEB)
+	@ONLY='$(ONLY)' $(WITH) node,emcc bindings/web/tests/ctests $(WEB)
 
 web-bench: web ## Time Ferral in Chromium, beside the browser's own nodes and Emscripten's OpenAL
 	@scripts/install-missing chromium
-	@WEB=$(WEB) RUNS=$(RUNS) ONLY='$(ONLY)' $(WITH_EMSCRIPTEN) node bindings/web/bench/run.js
+	@WEB=$(WEB) RUNS=$(RUNS) ONLY='$(ONLY)' $(WITH) node,emcc node bindings/web/bench/run.js

@@ -27,9 +27,14 @@
 
 // ---- Tests and expectations (main.c)
 
+// A program that holds several files puts each one's name before those of its tests.
+#ifndef TEST_PREFIX
+#define TEST_PREFIX ""
+#endif
+
 #define TEST(name) \
     static void test_##name(void); \
-    __attribute__((constructor)) static void add_##name(void) { add_test(#name, test_##name); } \
+    __attribute__((constructor)) static void add_##name(void) { add_test(TEST_PREFIX #name, test_##name); } \
     static void test_##name(void)
 
 #define EXPECT(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, "expected %s", #condition))

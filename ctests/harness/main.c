@@ -5,7 +5,7 @@
 static struct {
     const char *name;
     void (*body)(void);
-} tests[256];
+} tests[1024];
 static int test_count;
 static char present_case[256];
 

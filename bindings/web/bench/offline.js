@@ -16,11 +16,15 @@ function random() {
   return seed / 2147483647;
 }
 
-/** A second of 44.1 kHz each, so that every voice is resampled. They are dull, so that any resampler keeps their level. */
+/**
+ * A second of 44.1 kHz 16-bit mono each, so that every voice is resampled. They are dull, so that any resampler keeps
+ * their level.
+ */
 const sounds = Array.from({ length: 16 }, () => {
   let last = 0;
-  return Float32Array.from({ length: 44100 }, () => (last = 0.9 * last + 0.02 * (random() - 0.5)));
+  return Int16Array.from({ length: 44100 }, () => (last = 0.9 * last + 655 * (random() - 0.5)));
 });
+const floatSounds = sounds.map((samples) => Float32Array.from(samples, (sample) => sample / 32768));
 const voices = Array.from({ length: VOICES }, (_, index) => ({
   sound: index % sounds.length,
   pitch: 0.8 + 0.4 * random(),
@@ -33,9 +37,14 @@ const placeOf = ({ angle, distance }, seconds) => [
   distance * Math.cos(angle + seconds),
 ];
 
-async function onFerral({ hrtf, reverb }) {
+/** Where the voices are at each move. Working that out is the game's business, so it is not timed. */
+const moves = Array.from({ length: (SECONDS * RATE) / BLOCK / BLOCKS_A_MOVE }, (_, move) =>
+  voices.map((voice) => placeOf(voice, (move * BLOCKS_A_MOVE * BLOCK) / RATE)),
+);
+
+async function onFerral({ hrtf, reverb, floats }) {
   const audio = await openOffline({ hrtf, sampleRate: RATE });
-  const buffers = sounds.map((samples) => audio.createSound(samples, 44100));
+  const buffers = (floats ? floatSounds : sounds).map((samples) => audio.createSound(samples, 44100));
   const wet = reverb ? { effect: audio.createReverb(), filter: { treble: 0.5 } } : {};
   const sources = voices.map(({ sound, pitch }) => audio.play(buffers[sound], { loop: true, pitch, ...wet }));
   const left = new Float32Array(SECONDS * RATE);
@@ -43,8 +52,8 @@ async function onFerral({ hrtf, reverb }) {
   const began = performance.now();
   for (let block = 0; block < left.length / BLOCK; block++) {
     if (block % BLOCKS_A_MOVE === 0) {
-      for (let index = 0; index < VOICES; index++)
-        sources[index].position = placeOf(voices[index], (block * BLOCK) / RATE);
+      const places = moves[block / BLOCKS_A_MOVE];
+      for (let index = 0; index < VOICES; index++) sources[index].position = places[index];
     }
     audio.renderInto(left.subarray(block * BLOCK, (block + 1) * BLOCK), right);
   }
@@ -60,7 +69,7 @@ async function onNodes({ hrtf, reverb }) {
     for (const [index, samples] of channels.entries()) buffer.copyToChannel(samples, index);
     return buffer;
   };
-  const buffers = sounds.map((samples) => bufferOf([samples], 44100));
+  const buffers = floatSounds.map((samples) => bufferOf([samples], 44100));
   // As long as the generic reverb's decay, and about as loud.
   const tail = () =>
     Float32Array.from({ length: 1.5 * RATE }, (_, frame) => 0.015 * (random() - 0.5) * 10 ** ((-2 * frame) / RATE));
@@ -108,6 +117,7 @@ async function compare(scene) {
 
 run({
   plain: () => compare({}),
+  floats: () => compare({ floats: true }),
   hrtf: () => compare({ hrtf: true }),
   reverb: () => compare({ reverb: true }),
 });

@@ -67,6 +67,7 @@ console.log(
 console.log("|---|---|--:|--:|--:|---|");
 const scenes = {
   plain: "offline, moving",
+  floats: "offline, moving, float samples",
   hrtf: "offline, moving, HRTF",
   reverb: "offline, moving, filter and reverb",
 };

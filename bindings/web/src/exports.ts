@@ -16,6 +16,7 @@ export interface Exports {
     buffer: number,
     channels: number,
     rate: number,
+    isFloat: boolean,
     at: Pointer,
     frames: number,
   ): void;

@@ -14,7 +14,7 @@
 
 export type { Effect, EffectParameters, EffectType } from "./effect.js";
 export type { DuckOptions, Group, GroupOptions } from "./group.js";
-export { FerralError, type Filter, type RampOptions, type Vector } from "./library.js";
+export { type Channels, FerralError, type Filter, type RampOptions, type Vector } from "./library.js";
 export type { Listener } from "./listener.js";
 export { type LiveAudio, type OpenOptions, open } from "./live.js";
 export type { Bands, Mesh, MeshOptions, MeshShape } from "./mesh.js";

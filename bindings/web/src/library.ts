@@ -202,12 +202,16 @@ export class Library {
   }
 
   /** Lends `work` the interleaved frames of one array for each channel. */
-  withFrames<Result>(channels: readonly Float32Array[], work: (pointer: Pointer, frames: number) => Result): Result {
+  withFrames<Result>(channels: Channels, work: (pointer: Pointer, frames: number) => Result): Result {
+    const Kind = channels[0] instanceof Int16Array ? Int16Array : Float32Array;
     const frames = channels[0]?.length ?? 0;
-    if (channels.some((samples) => samples.length !== frames)) throw new FerralError("the channels differ in length");
+    for (const samples of channels) {
+      if (samples.length !== frames) throw new FerralError("the channels differ in length");
+      if (samples instanceof Int16Array !== (Kind === Int16Array)) throw new FerralError("the channels differ in type");
+    }
     const width = channels.length;
-    return this.withBytes(4 * frames * width, (pointer) => {
-      const interleaved = new Float32Array(this.al.memory.buffer, pointer, frames * width);
+    return this.withBytes(Kind.BYTES_PER_ELEMENT * frames * width, (pointer) => {
+      const interleaved = new Kind(this.al.memory.buffer, pointer, frames * width);
       for (const [channel, samples] of channels.entries()) {
         for (let frame = 0; frame < frames; frame++) interleaved[frame * width + channel] = samples[frame] as number;
       }
@@ -244,6 +248,9 @@ export class Library {
     return [name, target, nanoseconds(from), nanoseconds(from + duration)];
   }
 }
+
+/** One array of samples for each channel. 16-bit ones take half the memory, and are mixed faster. */
+export type Channels = readonly Float32Array[] | readonly Int16Array[];
 
 /** Factors on the whole sound, on its treble and on its bass. Each is 1 if it is left out. */
 export interface Filter {

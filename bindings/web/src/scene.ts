@@ -2,10 +2,10 @@
 
 import { Effect, type EffectParameters, type EffectType } from "./effect.js";
 import { Group, type GroupOptions } from "./group.js";
-import { FerralError, Library } from "./library.js";
+import { type Channels, FerralError, Library } from "./library.js";
 import { Listener } from "./listener.js";
 import { Mesh, type MeshOptions, type MeshShape } from "./mesh.js";
-import { decode, type Sound, type SoundOrigin, Stream, type StreamOptions, soundOf } from "./sound.js";
+import { load, type Sound, type SoundOrigin, Stream, type StreamOptions, soundOf } from "./sound.js";
 import { type PlayOptions, Source } from "./source.js";
 
 export interface SceneOptions {
@@ -122,16 +122,14 @@ export abstract class Scene extends EventTarget {
     };
   }
 
-  /** Fetches and decodes a sound, as far as that is needed. */
-  async load(origin: SoundOrigin): Promise<Sound> {
-    const decoded = await decode(origin, this.sampleRate);
-    const channels = Array.from({ length: decoded.numberOfChannels }, (_, index) => decoded.getChannelData(index));
-    return this.createSound(channels, decoded.sampleRate);
+  /** Fetches and decodes a sound, as far as that is needed. A file is kept in 16 bits, and an `AudioBuffer` as floats. */
+  load(origin: SoundOrigin): Promise<Sound> {
+    return load(this.library, origin, this.sampleRate);
   }
 
   /** A sound from a copy of mono samples, or of one array for each channel. */
-  createSound(samples: Float32Array | readonly Float32Array[], sampleRate: number = this.sampleRate): Sound {
-    return soundOf(this.library, samples instanceof Float32Array ? [samples] : samples, sampleRate);
+  createSound(samples: Float32Array | Int16Array | Channels, sampleRate: number = this.sampleRate): Sound {
+    return soundOf(this.library, ArrayBuffer.isView(samples) ? ([samples] as Channels) : samples, sampleRate);
   }
 
   createStream(options: StreamOptions = {}): Stream {

@@ -1,6 +1,6 @@
 // Sounds: samples that are all there, streams that the page pushes into, and the microphone.
 
-import { download, FerralError, type Library, Owned } from "./library.js";
+import { type Channels, download, FerralError, type Library, Owned } from "./library.js";
 import { describe, Port } from "./port.js";
 
 /** A URL, the bytes of a file in any format that the browser decodes, or samples that are decoded already. */
@@ -36,17 +36,38 @@ export class Sound extends Owned {
 }
 
 /** @internal */
-export function soundOf(library: Library, channels: readonly Float32Array[], rate: number): Sound {
+export function soundOf(library: Library, channels: Channels, rate: number): Sound {
+  const isFloat = !(channels[0] instanceof Int16Array);
   return new Sound(library, channels.length, rate, (channels[0]?.length ?? 0) / rate, (id) =>
     library.withFrames(channels, (samples, frames) =>
-      library.al.ferral_fill_buffer(library.context, id, channels.length, rate, samples, frames),
+      library.al.ferral_fill_buffer(library.context, id, channels.length, rate, isFloat, samples, frames),
     ),
   );
 }
 
-/** @internal */
-export async function decode(origin: SoundOrigin, rate: number): Promise<AudioBuffer> {
-  if (origin instanceof AudioBuffer) return origin;
+/** The same samples in 16 bits, unless one is beyond full scale and would be clipped. */
+function in16Bits(channels: readonly Float32Array[]): Channels {
+  const rounded: Int16Array[] = [];
+  for (const floats of channels) {
+    const integers = new Int16Array(floats.length);
+    for (let frame = 0; frame < floats.length; frame++) {
+      const sample = floats[frame] as number;
+      if (Math.abs(sample) > 1) return channels;
+      integers[frame] = Math.min(Math.round(32768 * sample), 32767);
+    }
+    rounded.push(integers);
+  }
+  return rounded;
+}
+
+/** @internal `rate` is the one to which a file is decoded. */
+export async function load(library: Library, origin: SoundOrigin, rate: number): Promise<Sound> {
+  const decoded = origin instanceof AudioBuffer ? origin : await decode(origin, rate);
+  const channels = Array.from({ length: decoded.numberOfChannels }, (_, index) => decoded.getChannelData(index));
+  return soundOf(library, decoded === origin ? channels : in16Bits(channels), decoded.sampleRate);
+}
+
+async function decode(origin: Exclude<SoundOrigin, AudioBuffer>, rate: number): Promise<AudioBuffer> {
   let bytes: ArrayBuffer;
   let name: string;
   if (origin instanceof Blob) {
@@ -82,7 +103,7 @@ export class Stream extends Sound {
   constructor(library: Library, { channels = 1, sampleRate = 0, capacity = 1 }: StreamOptions) {
     const frames = Math.min(Math.max(Math.ceil(capacity * sampleRate), 0), 2 ** 31);
     super(library, channels, sampleRate, Number.POSITIVE_INFINITY, (id) =>
-      library.check(library.al.ferral_fill_buffer(library.context, id, channels, sampleRate, 0, frames)),
+      library.check(library.al.ferral_fill_buffer(library.context, id, channels, sampleRate, true, 0, frames)),
     );
   }
 
@@ -91,6 +112,7 @@ export class Stream extends Sound {
     if (channels.length !== this.channels) {
       throw new FerralError(`the stream has ${this.channels} channels, not ${channels.length}`);
     }
+    if (channels[0] instanceof Int16Array) throw new FerralError("a stream takes floats");
     return this.library.withFrames(channels, (samples, frames) =>
       this.library.al.alPushFramesFERRAL(this.id, samples, frames),
     );

@@ -43,6 +43,7 @@ export async function visit(browser, url, seconds = 90) {
       if (kind === "result") resolve(JSON.parse(text));
       else if (kind === "failure") reject(new Error(text));
       else if (text === "click") page.mouse.click(5, 5).catch(reject);
+      else if (text === "tap") page.touchscreen.tap(5, 5).catch(reject);
       else if (kind === "please") page.keyboard.press(text).catch(reject);
       else log.push(message.text());
     });

@@ -6,6 +6,7 @@ import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { gzipSync } from "node:zlib";
 import * as vite from "vite";
 import { serve } from "../serve.js";
 import { launch, visit } from "./browser.js";
@@ -15,8 +16,9 @@ const here = import.meta.dirname;
 const web = process.env.WEB;
 const site = join(web, "tests");
 const words = (process.env.ONLY ?? "").split(" ");
+const isPicked = (name) => words.some((word) => name.includes(word));
 const port = `--use-port=${join(web, "ferral.py")}`;
-const command = (name, args, cwd = site) => promisify(execFile)(name, args, { cwd });
+const command = (name, args, cwd = site) => promisify(execFile)("nice", [name, ...args], { cwd });
 const address = (server) => `http://localhost:${server.address().port}`;
 
 /** Does some work when it is first needed. */
@@ -58,6 +60,12 @@ for (const [, test] of testsOf("package.js")) {
   });
 }
 
+tests.set("package.its_first_sound_takes_under_600_kb", () => {
+  const sizeOf = (file) => gzipSync(readFileSync(join(site, "ferral", file))).length;
+  const size = sizeOf("index.js") + sizeOf("worklet.js") + sizeOf("ferral.wasm");
+  assert.ok(size < 600_000, `it takes ${size} bytes gzipped`);
+});
+
 const viteProject = once(async () => {
   const root = join(site, "vite");
   cpSync(join(here, "vite"), root, { recursive: true });
@@ -89,14 +97,18 @@ const builds = {
   // Emscripten builds its libraries for threads on first use, and that of C++ takes minutes.
   threads: emcc("threads", ["-pthread", "-sDEFAULT_TO_CXX=0"]),
   cmake: once(async () => {
-    const options = [`-DCMAKE_C_FLAGS=${port}`, "-DCMAKE_BUILD_TYPE=Release"];
+    // With assertions, it can use the C library that Emscripten comes with, and need not build another.
+    const options = [`-DCMAKE_C_FLAGS=${port}`, "-DCMAKE_EXE_LINKER_FLAGS=-sASSERTIONS", "-DCMAKE_BUILD_TYPE=Release"];
     await command("emcmake", ["cmake", "-S", join(here, "game"), "-B", "cmake", ...options]);
     await command("cmake", ["--build", "cmake"]);
   }),
 };
 
 function addGameTest(build, test) {
-  tests.set(`emscripten.${build}.${test}`, async () => {
+  const name = `emscripten.${build}.${test}`;
+  // It is built while the tests before it play. A failure is reported by the test.
+  if (isPicked(name)) builds[build]().catch(() => {});
+  tests.set(name, async () => {
     await builds[build]();
     const { log } = await open(`${address(build === "threads" ? isolated : plain)}/game.html?${build}`, test);
     const errors = log.filter((line) => line.startsWith("Ferral")).join();
@@ -111,7 +123,7 @@ tests.set("demo.plays_and_obeys_its_controls", async () => playDemo(await usualB
 let passed = 0;
 let failed = 0;
 for (const [name, test] of tests) {
-  if (!words.some((word) => name.includes(word))) continue;
+  if (!isPicked(name)) continue;
   const began = performance.now();
   try {
     await test();

@@ -117,17 +117,20 @@ mod mode {
 /// Other processors mix in the mode that they have.
 #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
 mod mode {
-    pub type Mode = ();
+    #[derive(Clone, Copy)]
+    pub struct Mode;
 
-    pub const MIXING: Mode = ();
+    pub const MIXING: Mode = Mode;
 
     pub fn is_usual() -> bool {
         true
     }
 
-    pub fn read() -> Mode {}
+    pub fn read() -> Mode {
+        Mode
+    }
 
-    pub fn write((): Mode) {}
+    pub fn write(_: Mode) {}
 }
 
 #[cfg(all(test, any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]

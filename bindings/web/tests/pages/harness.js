@@ -23,7 +23,7 @@ export async function until(condition, what) {
   }
 }
 
-/** Has the user "click", or press the key of this name. */
+/** Has the user "click", "tap" with a finger, or press the key of this name. */
 export const ask = (action) => console.log(`please: ${action}`);
 
 /** Keeps the page's thread busy. */

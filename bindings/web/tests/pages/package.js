@@ -59,6 +59,18 @@ run({
     expectNear(audio.currentTime, ear.frames / ear.rate, 0.1, "the clock");
   },
 
+  async a_tap_of_a_finger_is_a_gesture() {
+    const audio = await open();
+    hum(audio);
+    // As a game does, so that the browser makes no click of it.
+    const kinds = new Set();
+    addEventListener("touchend", (event) => event.preventDefault(), { passive: false });
+    addEventListener("pointerdown", (event) => kinds.add(event.pointerType));
+    await ear.start("tap");
+    expectUnbrokenTone((await ear.settled())[0], 500, ear.rate);
+    expect(audio.state === "running" && [...kinds].join() === "touch", `a finger to start it, not ${[...kinds]}`);
+  },
+
   async a_suspension_holds_everything_until_the_next_gesture() {
     const audio = await started();
     const states = [];
@@ -143,6 +155,27 @@ run({
     expect(error < -50, `the same sound, not one that differs by ${error} dB`);
   },
 
+  async a_long_convolution_arrives_whole_beside_what_plays() {
+    const live = await started();
+    const offline = await openOffline({ sampleRate: live.sampleRate });
+    const rate = live.sampleRate;
+    hum(live, { position: [-1, 0, 0] });
+    await ear.next(0.2);
+    const first = ear.frames;
+    // Only its right side sounds, and it is long enough for every size of partition.
+    const noise = Float32Array.from({ length: 50_000 }, (_, frame) => 0.01 * Math.sin(frame * frame));
+    for (const audio of [live, offline]) {
+      const effect = audio.createConvolution(audio.createSound([new Float32Array(noise.length), noise], 44100));
+      audio.play(audio.createSound(Float32Array.of(0.5)), { effect, filter: { gain: 0 }, at: audio.currentTime + 0.3 });
+    }
+    await ear.next(2);
+    const [beside, right] = ear.heard(first);
+    expectUnbrokenTone(beside, 500, rate);
+    const [heard, wanted] = [right, offline.render(2).getChannelData(1)].map((all) => all.subarray(onset(all)));
+    const error = wanted.subarray(0, 1.2 * rate).map((sample, frame) => sample - heard[frame]);
+    expect(decibels(error, wanted) < -60, `the whole response, not an error of ${decibels(error, wanted)} dB`);
+  },
+
   async a_reverb_rings_on_and_follows_its_preset() {
     const audio = await started();
     const effect = audio.createReverb("concert hall");
@@ -183,6 +216,74 @@ run({
     await ear.next(0.1);
     const [again] = ear.heard(first);
     expectNear(lastSound(again) - onset(again), rate / 10, 50, "the frames heard");
+  },
+
+  async the_end_of_a_phrase_plays_out_whole() {
+    const audio = await started();
+    const stream = audio.createStream();
+    const frames = audio.sampleRate / 10;
+    // Without its end, a phrase that is shorter than the target would wait for more.
+    stream.target = 5 * frames;
+    audio.play(stream);
+    stream.push(new Float32Array(frames).fill(0.25));
+    stream.end();
+    await until(() => stream.buffered === 0, "it to be played");
+    await ear.next(0.2);
+    const [heard] = ear.heard();
+    expectNear(lastSound(heard, 0.05) - onset(heard, 0.05), frames, 0.04 * frames, "the frames heard");
+    expect(stream.underruns === 0, "no underrun");
+  },
+
+  async a_group_is_ducked_while_another_has_sound() {
+    const audio = await started();
+    const [music, speech] = [audio.createGroup(), audio.createGroup()];
+    hum(audio, { group: music, position: [-1, 0, 0] });
+    music.duck(speech, { gain: 0.25, attack: 0.01, release: 0.01 });
+    const [alone] = await ear.settled();
+    const line = hum(audio, { group: speech, position: [1, 0, 0] });
+    expectNear(decibels((await ear.settled())[0], alone), -12, 0.2, "the level under speech");
+    line.pause();
+    await ear.next(0.5);
+    expectNear(decibels((await ear.settled())[0], alone), 0, 0.2, "the level after it");
+    line.resume();
+    music.duck(null);
+    expectNear(decibels((await ear.settled())[0], alone), 0, 0.2, "the level with no ducking");
+  },
+
+  async a_wall_of_triangles_muffles_what_is_behind_it() {
+    const audio = await openOffline({ geometry: true });
+    const source = hum(audio, { position: [0, 0, -4] });
+    const settled = () => left(audio, 1).subarray(24000);
+    const inTheOpen = settled();
+    const corners = [-90, -90, -2, 90, -90, -2, 90, 90, -2, -90, 90, -2];
+    const indices = [0, 1, 2, 0, 2, 3];
+    const inOrder = indices.flatMap((index) => corners.slice(3 * index, 3 * index + 3));
+    for (const shape of [{ vertices: corners, indices }, { vertices: inOrder }]) {
+      const wall = audio.createMesh(shape, { transmission: [0.1, 0.1, 0.1], absorption: [1, 1, 1] });
+      expectNear(decibels(settled(), inTheOpen), -20, 1, "the level behind the wall");
+      expectNear(source.heardGain[1], 0.1, 0.01, "the gain that it tells");
+      wall.dispose();
+      expectNear(decibels(settled(), inTheOpen), 0, 0.5, "the level without it");
+    }
+    await expectError(() => audio.createMesh({ vertices: corners, indices: [0, 1, 4] }), /4/);
+    await expectError(() => audio.createMesh({ vertices: corners }), /not whole triangles/);
+    await expectError(async () => (await openOffline()).createMesh({ vertices: inOrder }), /geometry: true/);
+  },
+
+  async floats_integers_and_files_sound_alike() {
+    const floats = tone(500, 0.2, 48000);
+    const renderOf = async (make) => {
+      const audio = await openOffline();
+      audio.play(await make(audio), { pitch: 0.9 });
+      return left(audio, 0.2);
+    };
+    const wanted = await renderOf((audio) => audio.createSound(floats));
+    const integers = Int16Array.from(floats, (sample) => Math.round(32768 * sample));
+    for (const make of [(audio) => audio.createSound(integers), (audio) => audio.load(wav(floats, 48000))]) {
+      const error = (await renderOf(make)).map((sample, frame) => sample - wanted[frame]);
+      expect(decibels(error, wanted) < -70, `the same sound, not an error of ${decibels(error, wanted)} dB`);
+    }
+    await expectError(() => renderOf((audio) => audio.createSound([floats, integers])), /differ in type/);
   },
 
   async a_large_upload_does_not_break_what_plays() {

@@ -119,13 +119,23 @@ impl ContextView<'_> {
     /// Posts the events of what the mixer has played, if any are wanted.
     #[inline]
     pub(crate) fn watch_sources(&mut self) {
-        // A source that has ended leaves the set, so that is searched anew after each.
-        let mut next = self.context.events.playing.first().copied();
-        while let Some(id) = next {
-            if let Some(mut source) = self.find_any_source(id) {
-                source.catch_up();
+        // A source that has ended leaves the set, so the names are copied out of it, some at a time.
+        let mut names = [SourceId(0); 32];
+        let mut first = SourceId(0);
+        loop {
+            let playing = self.context.events.playing.range(first..);
+            let mut count = 0;
+            for (name, id) in names.iter_mut().zip(playing) {
+                *name = *id;
+                count += 1;
             }
-            next = self.context.events.playing.range(SourceId(id.0 + 1)..).next().copied();
+            let Some(last) = names[..count].last() else { return };
+            first = SourceId(last.0 + 1);
+            for &id in &names[..count] {
+                if let Some(mut source) = self.find_any_source(id) {
+                    source.catch_up();
+                }
+            }
         }
     }
 }

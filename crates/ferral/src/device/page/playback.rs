@@ -6,7 +6,7 @@ use crate::device::request::OutputRequest;
 use crate::device::state::{Client, Device, DeviceIo};
 use ferral_dsp::pcm::{Channels, SampleType};
 use ferral_engine::remote::{MixerLink, Reports, Updates};
-use ferral_engine::{Result, refuse};
+use ferral_engine::{Error, ErrorKind, Result, refuse};
 use ferral_io::audio::{self, DeviceChoice, Direction, OutputFormat, OutputLatency};
 use ferral_io::os::page::{PagePort, PortState, ask_for_send};
 use ferral_io::settings::{OUTPUT_RATES, settings};
@@ -27,7 +27,7 @@ pub(in crate::device) struct PagePlayback {
     choice: DeviceChoice,
     format: OutputFormat,
     /// `None` until the first reset.
-    link: Option<MixerLink>,
+    link: Option<Box<MixerLink>>,
     is_paused: bool,
 }
 
@@ -37,7 +37,7 @@ pub(in crate::device) fn choose(
     name: Option<&str>,
     held: Option<&DeviceChoice>,
 ) -> Result<DeviceChoice> {
-    audio::choose(direction, name, held).or_else(|cause| refuse!(NoDevice, "{cause}"))
+    audio::choose(direction, name, held).map_err(|cause| Error::new(ErrorKind::NoDevice, format_args!("{cause}")))
 }
 
 impl PagePlayback {
@@ -152,7 +152,7 @@ impl DeviceRef {
             // The mixer that comes with a new engine is not needed: the worklet has its own.
             if device.configure(plan).is_some() {
                 let link = MixerLink::new(device.engine()?, ask_for_send);
-                device.playback()?.link = Some(link);
+                device.playback()?.link = Some(Box::new(link));
             }
             device.host.buffer_frames.store((format.period * format.periods) as usize, Relaxed);
             Ok(())
