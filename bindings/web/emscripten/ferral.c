@@ -49,10 +49,12 @@ __attribute__((constructor(101))) static void start(void) {
     ferral_start(&embedder);
 }
 
+enum { NOT_REGULAR = INT32_MIN };
+
 int ferral_file_open(const char *path, uint64_t *size) {
     struct stat about;
     if (stat(path, &about)) return -errno;
-    if (!S_ISREG(about.st_mode)) return S_ISDIR(about.st_mode) ? -EISDIR : -ESPIPE;
+    if (!S_ISREG(about.st_mode)) return NOT_REGULAR;
     *size = about.st_size;
     int file = open(path, O_RDONLY);
     return file < 0 ? -errno : file;

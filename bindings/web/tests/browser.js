@@ -6,7 +6,7 @@ import puppeteer from "puppeteer-core";
 
 export const isFirefox = process.env.BROWSER === "firefox";
 
-export function launch({ givesMicrophone = true, mayAutoplay = false } = {}) {
+export function launch({ givesMicrophone = false, mayAutoplay = false } = {}) {
   const executablePath = execFileSync("which", [isFirefox ? "firefox-esr" : "chromium"], { encoding: "utf8" }).trim();
   const common = { executablePath, timeout: 120_000, protocolTimeout: 300_000 };
   if (isFirefox) {

@@ -38,12 +38,18 @@ const isolated = await serve(site, 0, {
   "Cross-Origin-Embedder-Policy": "require-corp",
 });
 const browsers = [];
-const launched = (options) => once(async () => browsers[browsers.push(await launch(options)) - 1]);
+const launched = (options) =>
+  once(async () => {
+    const browser = await launch(options);
+    browsers.push(browser);
+    return browser;
+  });
 const usualBrowser = launched();
-const refusingBrowser = launched({ givesMicrophone: false });
+// Firefox lets a page that may record also play with no gesture, so only the tests of recording get this one.
+const recordingBrowser = launched({ givesMicrophone: true });
 
 async function open(url, test) {
-  const browser = await (test.includes("refused") ? refusingBrowser : usualBrowser)();
+  const browser = await (/it_records|microphone_can_be_played/.test(test) ? recordingBrowser : usualBrowser)();
   return visit(browser, `${url}#${test}`);
 }
 
@@ -115,10 +121,13 @@ function addGameTest(build, test) {
     assert.match(errors, test.includes("refused") ? /cannot record: the microphone was not given/ : /^$/);
   });
 }
-for (const [, test] of testsOf("game.js")) addGameTest(test.startsWith("threads") ? "threads" : "plain", test);
-addGameTest("cmake", "a_queue_is_seamless");
 
 tests.set("demo.plays_and_obeys_its_controls", async () => playDemo(await usualBrowser(), `${address(plain)}/demo/`));
+
+for (const [, test] of testsOf("game.js")) if (!test.startsWith("threads")) addGameTest("plain", test);
+addGameTest("cmake", "a_queue_is_seamless");
+// Last, as it takes longest to build.
+addGameTest("threads", "threads_take_turns");
 
 let passed = 0;
 let failed = 0;

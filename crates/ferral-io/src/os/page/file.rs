@@ -12,6 +12,9 @@ unsafe extern "C" {
     safe fn strerror(number: i32) -> *const c_char;
 }
 
+/// What opening a folder or a pipe gives, for which there is no error number.
+const NOT_REGULAR: i32 = i32::MIN;
+
 pub struct PageFile {
     descriptor: i32,
     size: u64,
@@ -30,6 +33,7 @@ impl PageFile {
         // SAFETY: the call only borrows both.
         match unsafe { ferral_file_open(path.as_ptr(), &mut size) } {
             descriptor @ 0.. => Ok(Self { descriptor, size, offset: 0 }),
+            NOT_REGULAR => Err(io::Error::other("it is not a regular file")),
             failure => Err(error_of(failure)),
         }
     }
