@@ -16,6 +16,12 @@ enum PortState {
   Failed,
 }
 
+/**
+ * Firefox on Linux asks PulseAudio for `outputLatency` under a lock that its audio thread needs. If that thread is at
+ * work just then, the two wait for each other, and the page hangs for good.
+ */
+const MAY_READ_OUTPUT_LATENCY = !/X11.*Firefox/.test(globalThis.navigator?.userAgent);
+
 export class Driver implements PortOwner {
   /** The context for the next port to use, in place of one of its own. */
   sharedContext: AudioContext | undefined;
@@ -87,7 +93,7 @@ export class Driver implements PortOwner {
   latency(id: number, isWhole: number): number {
     const context = this.ports.get(id)?.context;
     // Not every browser has both.
-    return (context?.baseLatency ?? 0) + (isWhole ? (context?.outputLatency ?? 0) : 0);
+    return (context?.baseLatency ?? 0) + (isWhole && MAY_READ_OUTPUT_LATENCY ? (context?.outputLatency ?? 0) : 0);
   }
 
   failure(id: number, text: number, room: number): number {

@@ -54,8 +54,9 @@ run({
     expectNear(lastSound(right, 0.01) - onset(right, 0.01), 0.3 * ear.rate, 0.005 * ear.rate, "the frames heard");
     expect(decibels(leftSide, right) < -20, "it to be on the right");
     expect(states.join() === "running", `one event, not ${states}`);
-    const { baseLatency, outputLatency } = audio.context;
-    expectNear(audio.outputLatency, baseLatency + outputLatency, 0.02, "the output's latency");
+    // Asking Firefox can hang it: see driver.ts.
+    const outputLatency = navigator.userAgent.includes("Firefox") ? 0 : audio.context.outputLatency;
+    expectNear(audio.outputLatency, audio.context.baseLatency + outputLatency, 0.02, "the output's latency");
     expectNear(audio.currentTime, ear.frames / ear.rate, 0.1, "the clock");
   },
 
