@@ -33,7 +33,7 @@ TEST_PACKAGES := pulseaudio pulseaudio-utils libasound2-plugins libmysofa1 sox v
 # Where scripts/install-missing puts a toolchain if the one at hand has no clippy or rustfmt.
 export PATH := $(CURDIR)/target/toolchain/bin:$(PATH):$(CURDIR)/target/tools/bin
 
-.PHONY: all library help test lint headers fresh-headers drift symbols rust-tests ctests jar java-tests manual faults demo examples bench native-bench bench-docs clean
+.PHONY: all library help test checks lint headers fresh-headers drift symbols rust-tests ctests jar java-tests manual faults demo examples bench native-bench bench-docs clean
 MAKEFLAGS += --no-print-directory
 
 all: library ## Build the library and the command
@@ -59,7 +59,12 @@ $(OUT)/examples/%$(EXE): examples/%.c examples/example.h $(HEADERS) | library
 
 test: ## Install what is missing, then run every check below
 	@scripts/install-missing --lints $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@scripts/tally $(MAKE) --keep-going lint drift rust-tests ctests server-tests java-tests web-lint web-ctests web-tests
+	@scripts/tally $(MAKE) --keep-going web-target checks web-tests
+
+# Most tests of devices wait in real time, and leave a processor free for the browser's builds.
+checks:
+	@scripts/meanwhile '$(MAKE) --keep-going web-lint web-ctests web-thread-libraries' \
+	    $(MAKE) --keep-going lint drift rust-tests ctests server-tests java-tests
 
 lint: ## Check formatting, and run clippy
 	cargo fmt --all --check

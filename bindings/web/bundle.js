@@ -8,7 +8,7 @@ const [out] = process.argv.slice(2);
 
 /** @param {string} entry @param {import("esbuild").BuildOptions} options @returns {string} */
 function bundle(entry, options = {}) {
-  const usual = { bundle: true, format: "esm", target: "es2022", write: false, external: ["ferral"] };
+  const usual = { bundle: true, format: "esm", target: "es2022", write: false };
   return buildSync({ entryPoints: [entry], ...usual, ...options }).outputFiles[0].text;
 }
 
@@ -27,5 +27,6 @@ const symbols = {
 const library = `addToLibrary(${JSON.stringify(symbols)});\n${readFileSync("emscripten/library.js", "utf8")}`;
 writeFileSync(join(out, "emscripten/library.js"), library);
 
-writeFileSync(join(out, "demo/main.js"), bundle("demo/main.ts"));
+const beside = "./ferral/index.js";
+writeFileSync(join(out, "demo/main.js"), bundle("demo/main.ts", { alias: { ferral: beside }, external: [beside] }));
 for (const file of ["index.html", "style.css"]) copyFileSync(join("demo", file), join(out, "demo", file));

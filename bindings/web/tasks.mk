@@ -9,7 +9,8 @@ WITH := $(CURDIR)/bindings/web/with
 ## PORT: where `make web-demo` serves its page
 PORT ?= 8000
 
-.PHONY: web web-demo web-target web-library web-package web-port web-clippy web-lint web-tests web-ctests web-bench
+.PHONY: web web-demo web-target web-library web-package web-port web-clippy web-lint
+.PHONY: web-thread-libraries web-tests web-ctests web-bench
 
 web: web-package web-port ## Install what is missing, then build the npm package, the Emscripten port and the demo
 
@@ -37,6 +38,11 @@ web-clippy: web-target
 web-lint: web-package ## Run the type checker, the linters and the formatters on bindings/web
 	cd bindings/web && $(WITH) node npm run --silent lint
 	cd bindings/web/emscripten && $(WITH) ruff sh -c 'ruff check --no-cache && ruff format --no-cache --check'
+
+# Emscripten builds its C library for threads on first use, which takes a minute.
+web-thread-libraries: web
+	@echo 'int main(void) {}' | $(WITH) emcc emcc -xc - -pthread -sDEFAULT_TO_CXX=0 -o $(WEB)/threads.js
+	@rm $(WEB)/threads.*
 
 web-tests: web ## Play pages in a headless browser, and judge what is heard
 	@scripts/install-missing $(if $(filter firefox,$(BROWSER)),firefox-esr pulseaudio,chromium) cmake
