@@ -30,13 +30,16 @@ export interface Door {
   swing: number;
 }
 
+/** A wall of the visitor's, by its two ends. */
+export type DrawnWall = [Point, Point];
+
 export const WIDTH = 24;
 export const DEPTH = 18;
 export const EAR_HEIGHT = 1.6;
 export const GARDEN: Area = { left: 0.4, top: 13, right: 23.6, bottom: 17.6 };
 
 const CEILING = 4;
-const HALF_WALL = 0.15;
+export const HALF_WALL = 0.15;
 
 const area = (left: number, top: number, right: number, bottom: number): Area => ({ left, top, right, bottom });
 const across = (z: number, from: number, to: number) => area(from, z - HALF_WALL, to, z + HALF_WALL);
@@ -70,6 +73,14 @@ export function contains({ left, top, right, bottom }: Area, { x, z }: Point, ma
   return x > left - margin && x < right + margin && z > top - margin && z < bottom + margin;
 }
 
+/** The distance from a point to the nearest part of a wall's middle line. */
+export function distanceTo([from, to]: DrawnWall, { x, z }: Point): number {
+  const [alongX, alongZ] = [to.x - from.x, to.z - from.z];
+  const share = ((x - from.x) * alongX + (z - from.z) * alongZ) / (alongX ** 2 + alongZ ** 2 || 1);
+  const within = Math.min(1, Math.max(0, share));
+  return Math.hypot(from.x + within * alongX - x, from.z + within * alongZ - z);
+}
+
 export function centreOf({ left, top, right, bottom }: Area): Point {
   return { x: (left + right) / 2, z: (top + bottom) / 2 };
 }
@@ -83,12 +94,21 @@ export function leafOf({ gap, swing }: Door): Point & { width: number; angle: nu
   return { x: centre.x, z: gap.top, width: gap.bottom - gap.top, angle: Math.PI / 2 - turn };
 }
 
+/** The transform that puts a mesh's origin at a point, with its x axis at an angle from the map's. */
+function standing({ x, z }: Point, angle: number): number[] {
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
+  return [cos, 0, sin, 0, 0, 1, 0, 0, -sin, 0, cos, 0, x, 0, z, 1];
+}
+
 /** The house as the sound meets it. */
 export class House {
   private readonly fixed: Mesh[];
   private readonly leaves: Map<Door, Mesh>;
+  /** With the ends for which each mesh was made, as text. */
+  private readonly drawn = new Map<DrawnWall, { mesh: Mesh; ends: string }>();
 
-  constructor(audio: Scene) {
+  constructor(private readonly audio: Scene) {
     const box = ({ left, top, right, bottom }: Area, low: number, high: number) => [
       left,
       low,
@@ -112,14 +132,30 @@ export class House {
   }
 
   follow(door: Door): void {
-    const { x, z, angle } = leafOf(door);
-    const cos = Math.cos(angle);
-    const sin = Math.sin(angle);
+    const hinge = leafOf(door);
     const leaf = this.leaves.get(door);
-    if (leaf) leaf.transform = [cos, 0, sin, 0, 0, 1, 0, 0, -sin, 0, cos, 0, x, 0, z, 1];
+    if (leaf) leaf.transform = standing(hinge, hinge.angle);
+  }
+
+  /** Makes and deletes meshes for the walls that have been drawn, moved or taken away. */
+  followDrawn(walls: ReadonlySet<DrawnWall>): void {
+    for (const [wall, { mesh, ends }] of this.drawn) {
+      if (walls.has(wall) && ends === JSON.stringify(wall)) continue;
+      mesh.dispose();
+      this.drawn.delete(wall);
+    }
+    for (const wall of walls) {
+      if (this.drawn.has(wall)) continue;
+      const [from, to] = wall;
+      const length = Math.hypot(to.x - from.x, to.z - from.z);
+      const boxes = [-HALF_WALL, 0, -HALF_WALL, length + HALF_WALL, CEILING, HALF_WALL];
+      const transform = standing(from, Math.atan2(to.z - from.z, to.x - from.x));
+      this.drawn.set(wall, { mesh: this.audio.createMesh({ boxes }, { transform }), ends: JSON.stringify(wall) });
+    }
   }
 
   dispose(): void {
+    this.followDrawn(new Set());
     for (const mesh of [...this.fixed, ...this.leaves.values()]) mesh.dispose();
   }
 }

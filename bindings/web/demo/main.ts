@@ -1,6 +1,7 @@
 // The demo: joins the page's controls and meters to the world, and runs it.
 
 import { type LiveAudio, open } from "ferral";
+import { acceptWalls } from "./drawing.js";
 import { centreOf, doors } from "./house.js";
 import { Pieces } from "./pieces.js";
 import { Plan } from "./plan.js";
@@ -29,7 +30,7 @@ function announce(title?: string, detail = ""): void {
 
 function showState({ state }: LiveAudio): void {
   if (state === "suspended")
-    announce("Click, or press a key, to hear it", "The browser waits for that. Headphones are best.");
+    announce("Click, tap or press a key to hear it", "The browser waits for that. Headphones are best.");
   else announce(state === "closed" ? "The browser has ended the sound" : undefined);
 }
 
@@ -46,6 +47,7 @@ function joinControls(audio: LiveAudio, world: World): void {
   });
   follow("walls", ({ checked }) => {
     world.hasWalls = checked;
+    element<HTMLButtonElement>("add-wall").disabled = !checked;
   });
   follow("facing", ({ valueAsNumber }) => {
     world.facing = (valueAsNumber * Math.PI) / 180;
@@ -147,6 +149,7 @@ async function start(): Promise<void> {
   }
   joinControls(audio, world);
   acceptFiles(audio, world, pieces);
+  acceptWalls(world, pieces, element("add-wall"));
   const walk = followKeys(world);
   audio.addEventListener("statechange", () => showState(audio));
   showState(audio);

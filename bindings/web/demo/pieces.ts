@@ -13,7 +13,15 @@ const ARROWS: Record<string, Point> = {
 export class Pieces {
   private readonly places = new Map<HTMLButtonElement, Point>();
 
-  constructor(private readonly board: HTMLElement) {}
+  constructor(readonly board: HTMLElement) {}
+
+  /** The point of the map that is nearest to a pointer. */
+  placeOf({ clientX, clientY }: PointerEvent): Point {
+    const { left, top, width, height } = this.board.getBoundingClientRect();
+    const place = { x: 0, z: 0 };
+    moveTo(place, (WIDTH * (clientX - left)) / width, (DEPTH * (clientY - top)) / height);
+    return place;
+  }
 
   /** A button that stays where it is, and says whether it is on. */
   addSwitch(name: string, place: Point, isOn: boolean, toggle: () => boolean): void {
@@ -27,10 +35,17 @@ export class Pieces {
     };
   }
 
-  /** A button that moves `place`. `press` is for a click that was no drag. */
+  /** A handle with its name under it. */
   addMovable(name: string, place: Point, press?: () => void): HTMLButtonElement {
-    const button = this.add(place);
+    const button = this.addHandle(name, place, press);
     button.append(Object.assign(document.createElement("span"), { textContent: name }));
+    return button;
+  }
+
+  /** A button that moves `place`. `press` is for a click that was no drag. */
+  addHandle(name: string, place: Point, press?: () => void): HTMLButtonElement {
+    const button = this.add(place);
+    button.title = name;
     let travel = 0;
     button.onpointerdown = (event) => {
       travel = 0;
@@ -38,9 +53,8 @@ export class Pieces {
     };
     button.onpointermove = (event) => {
       if (!button.hasPointerCapture(event.pointerId)) return;
-      const { left, top, width, height } = this.board.getBoundingClientRect();
       const before = { ...place };
-      moveTo(place, (WIDTH * (event.clientX - left)) / width, (DEPTH * (event.clientY - top)) / height);
+      Object.assign(place, this.placeOf(event));
       travel += Math.hypot(place.x - before.x, place.z - before.z);
     };
     button.onclick = () => {

@@ -1,9 +1,10 @@
 // Draws the map: the house, the sounds, and the way that each takes to the listener.
 
-import { type Area, DEPTH, doors, leafOf, type Point, ROOMS, WALLS, WIDTH } from "./house.js";
+import { type Area, DEPTH, doors, HALF_WALL, leafOf, type Point, ROOMS, WALLS, WIDTH } from "./house.js";
 import type { Emitter, World } from "./world.js";
 
 const TAU = 2 * Math.PI;
+const WALL_COLOUR = "#8693a8";
 const isStill = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Plan {
@@ -25,7 +26,7 @@ export class Plan {
     pen.lineJoin = "round";
     const time = isStill.matches ? 0 : seconds;
 
-    this.drawHouse(world.hasWalls);
+    this.drawHouse(world);
     pen.fillStyle = "#c9b8ff";
     for (const { x, z } of world.crowd) pen.fillRect(x - 0.04, z - 0.04, 0.08, 0.08);
     for (const emitter of world.emitters) this.drawEmitter(world.listener, emitter, time);
@@ -51,27 +52,37 @@ export class Plan {
     this.pen.arc(x, z, radius, 0, TAU);
   }
 
+  /** The text ends at the point. */
   private label(text: string, x: number, z: number): void {
     const { pen } = this;
     // A font of under a pixel is drawn badly, however it is scaled.
     pen.save();
     pen.scale(0.01, 0.01);
     pen.font = `600 ${this.canvas.clientWidth < 600 ? 56 : 34}px Inter, system-ui, sans-serif`;
+    pen.textAlign = "right";
     pen.fillStyle = "#ffffff70";
     pen.fillText(text.toUpperCase(), 100 * x, 100 * z);
     pen.restore();
   }
 
-  private drawHouse(hasWalls: boolean): void {
+  private drawHouse({ hasWalls, drawnWalls }: World): void {
     const { pen } = this;
     this.fill({ left: 0, top: 0, right: WIDTH, bottom: DEPTH + 1 }, "#121d1b");
     pen.globalAlpha = hasWalls ? 1 : 0.15;
     for (const room of ROOMS) this.fill(room, room.colour);
     for (let x = 1; x < WIDTH; x++) this.fill({ left: x, top: 0, right: x + 0.02, bottom: DEPTH }, "#ffffff0a");
     for (let z = 1; z < DEPTH; z++) this.fill({ left: 0, top: z, right: WIDTH, bottom: z + 0.02 }, "#ffffff0a");
-    for (const room of ROOMS) this.label(room.name, room.left + (room.left > 1 ? 2 : 0.5), room.top + 0.9);
-    this.label("Garden", 20.4, 12.9);
-    for (const wall of WALLS) this.fill(wall, "#8693a8");
+    for (const room of ROOMS) this.label(room.name, room.right - 0.55, room.top + 0.95);
+    this.label("Garden", 22.45, 12.8);
+    for (const wall of WALLS) this.fill(wall, WALL_COLOUR);
+    for (const wall of drawnWalls) {
+      this.line(wall, WALL_COLOUR, 2 * HALF_WALL);
+      pen.fillStyle = "#e8edf4";
+      for (const end of wall) {
+        this.circle(end, 0.22);
+        pen.fill();
+      }
+    }
     for (const door of doors) {
       const { x, z, width, angle } = leafOf(door);
       this.line(

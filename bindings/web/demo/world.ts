@@ -1,7 +1,20 @@
 // What is heard: the listener, the sounds, the crowd and the house. This is all of the demo that calls Ferral.
 
 import type { Effect, Group, LiveAudio, Sound, Source } from "ferral";
-import { contains, DEPTH, doors, EAR_HEIGHT, GARDEN, House, type Point, WALLS, WIDTH } from "./house.js";
+import {
+  contains,
+  DEPTH,
+  type DrawnWall,
+  distanceTo,
+  doors,
+  EAR_HEIGHT,
+  GARDEN,
+  HALF_WALL,
+  House,
+  type Point,
+  WALLS,
+  WIDTH,
+} from "./house.js";
 import { bird, drips, drums, murmur, musicBox, RATE, random } from "./sounds.js";
 
 export interface Emitter extends Point {
@@ -19,12 +32,16 @@ interface Walker extends Point {
 const STROLL = 0.5;
 const DOOR_SPEED = 2.5;
 
+/** The metres that the listener keeps from a wall. */
+const ELBOW_ROOM = 0.25;
+
 const inSpace = ({ x, z }: Point) => [x, EAR_HEIGHT, z] as const;
 
 export class World {
   readonly listener: Point = { x: 9.5, z: 7.5 };
   readonly emitters: Emitter[] = [];
   readonly crowd: Walker[] = [];
+  readonly drawnWalls = new Set<DrawnWall>();
   /** In radians, clockwise from the top of the map. */
   facing = 0;
 
@@ -103,8 +120,11 @@ export class World {
 
   /** Moves the listener, who slides along walls and shut doors. */
   walk(x: number, z: number): void {
-    const obstacles = this.hasWalls ? [...WALLS, ...doors.filter((door) => !door.isOpen).map((door) => door.gap)] : [];
-    const isBlocked = (point: Point) => obstacles.some((obstacle) => contains(obstacle, point, 0.25));
+    const obstacles = [...WALLS, ...doors.filter((door) => !door.isOpen).map((door) => door.gap)];
+    const isBlocked = (point: Point) =>
+      this.hasWalls &&
+      (obstacles.some((obstacle) => contains(obstacle, point, ELBOW_ROOM)) ||
+        [...this.drawnWalls].some((wall) => distanceTo(wall, point) < HALF_WALL + ELBOW_ROOM));
     const { listener } = this;
     const isStuck = isBlocked(listener);
     if (isStuck || !isBlocked({ x: listener.x + x, z: listener.z })) moveTo(listener, listener.x + x, listener.z);
@@ -126,6 +146,7 @@ export class World {
       walker.source.position = inSpace(walker);
     }
 
+    this.house?.followDrawn(this.drawnWalls);
     for (const door of doors.filter(({ swing, isOpen }) => swing !== Number(isOpen))) {
       door.swing = Math.min(1, Math.max(0, door.swing + (door.isOpen ? 1 : -1) * DOOR_SPEED * seconds));
       this.house?.follow(door);

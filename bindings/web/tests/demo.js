@@ -64,9 +64,11 @@ export async function playDemo(browser, url) {
     await shows("decay", " s$");
     if (process.env.SCREENSHOTS) {
       await set("#crowd", 400);
+      await page.click("#add-wall");
       await levels();
       await levels();
       await shoot("demo");
+      await press("End of a wall", "Enter");
     }
 
     await set("#crowd", 0);
@@ -77,10 +79,11 @@ export async function playDemo(browser, url) {
 
     // Into the lounge, in line with its door and the listener.
     const map = await (await page.$("#map")).boundingBox();
+    const onScreen = (x, z) => [map.x + (map.width * x) / 24, map.y + (map.height * z) / 18];
     const drag = async (name, x, z) => {
       await (await piece(name)).hover();
       await page.mouse.down();
-      await page.mouse.move(map.x + (map.width * x) / 24, map.y + (map.height * z) / 18);
+      await page.mouse.move(...onScreen(x, z));
       await page.mouse.up();
     };
     await drag("tone.wav", 16.5, 3.2);
@@ -88,6 +91,18 @@ export async function playDemo(browser, url) {
     await page.click("#headphones");
     const [left, right] = await levels();
     assert.ok(right > -35, `it is heard through the door, at ${right} dB`);
+
+    // A wall from one side of the lounge to the other.
+    await page.mouse.move(...onScreen(15.8, 0.5));
+    await page.mouse.down();
+    await page.mouse.move(...onScreen(15.8, 7.6), { steps: 4 });
+    await page.mouse.up();
+    const walled = Math.max(...(await levels()));
+    assert.ok(walled < Math.max(left, right) - 10, `a drawn wall takes it from ${right} to ${walled} dB`);
+    await press("End of a wall", "Enter");
+    const [, again] = await levels();
+    assert.ok(again > walled + 10, `without that wall it is back at ${again} dB`);
+
     await press("Door to the lounge", "Enter");
     const shut = Math.max(...(await levels()));
     assert.ok(shut < Math.max(left, right) - 10, `a shut door takes it from ${right} to ${shut} dB`);
