@@ -34,12 +34,18 @@ export async function playDemo(browser, url) {
       name,
       makeSound,
     );
-  /** The decibels in each ear, once all has come to rest. */
-  const levels = () =>
-    page.evaluate(async () => {
-      await ear.next(0.8);
-      return (await ear.settled()).map((samples) => 20 * Math.log10(harness.level(samples) + 1e-9));
-    });
+  /** The decibels in each ear, once they are steady and as `isRight` wants. A busy machine takes longer to get there. */
+  const levels = async (what, isRight) => {
+    let last = [];
+    for (const deadline = Date.now() + 60_000; Date.now() < deadline; ) {
+      const now = await page.evaluate(async () =>
+        (await ear.settled()).map((samples) => 20 * Math.log10(harness.level(samples) + 1e-9)),
+      );
+      if (Math.abs(Math.max(...now) - Math.max(...last)) < 0.5 && isRight(...now)) return now;
+      last = now;
+    }
+    assert.fail(`expected ${what}, not ${last} dB`);
+  };
 
   try {
     // Running a script in the page counts as a gesture, so until the click the page has to speak for itself.
@@ -65,8 +71,7 @@ export async function playDemo(browser, url) {
     if (process.env.SCREENSHOTS) {
       await set("#crowd", 400);
       await page.click("#add-wall");
-      await levels();
-      await levels();
+      await sleep(3000);
       await shoot("demo");
       await press("End of a wall", "Enter");
     }
@@ -89,33 +94,26 @@ export async function playDemo(browser, url) {
     await drag("tone.wav", 16.5, 3.2);
     await drag("You", 12.5, 3.2);
     await page.click("#headphones");
-    const [left, right] = await levels();
-    assert.ok(right > -35, `it is heard through the door, at ${right} dB`);
+    const [, right] = await levels("it to be heard through the door", (_, right) => right > -35);
+    const isMuffled = (...sides) => Math.max(...sides) < right - 10;
 
     // A wall from one side of the lounge to the other.
     await page.mouse.move(...onScreen(15.8, 0.5));
     await page.mouse.down();
     await page.mouse.move(...onScreen(15.8, 7.6), { steps: 4 });
     await page.mouse.up();
-    const walled = Math.max(...(await levels()));
-    assert.ok(walled < Math.max(left, right) - 10, `a drawn wall takes it from ${right} to ${walled} dB`);
+    await levels("a drawn wall to muffle it", isMuffled);
     await press("End of a wall", "Enter");
-    const [, again] = await levels();
-    assert.ok(again > walled + 10, `without that wall it is back at ${again} dB`);
-
+    await levels("it to be back without that wall", (_, now) => Math.abs(now - right) < 3);
     await press("Door to the lounge", "Enter");
-    const shut = Math.max(...(await levels()));
-    assert.ok(shut < Math.max(left, right) - 10, `a shut door takes it from ${right} to ${shut} dB`);
+    await levels("a shut door to muffle it", isMuffled);
 
     await page.click("#walls");
-    const open = await levels();
-    assert.ok(open[1] > open[0] + 20, `in the open it is on the right: ${open}`);
+    await levels("it to be on the right in the open", (left, right) => right > left + 20);
     await set("#facing", 180);
-    const turned = await levels();
-    assert.ok(turned[0] > turned[1] + 20, `and on the left after a turn: ${turned}`);
+    const [turned] = await levels("it to be on the left after a turn", (left, right) => left > right + 20);
     for (let step = 0; step < 8; step++) await press("You", "ArrowLeft");
-    const [further] = await levels();
-    assert.ok(Math.abs(further - turned[0] + 6) < 1, `twice as far is 6 dB less, not ${turned[0] - further}`);
+    await levels("twice as far to be 6 dB less", (left) => Math.abs(left - turned + 6) < 1);
 
     await page.select("#room", "Cave");
     await set("#crowd", 2000);

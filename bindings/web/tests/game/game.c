@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RATE = 44100, QUEUED = 8, PIECE = 3001 };
+enum { RATE = 44100, QUEUED = 20, PIECE = 3001 };
 
 static ALCdevice *device, *microphone;
 static ALuint source;

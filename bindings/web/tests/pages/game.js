@@ -24,7 +24,7 @@ const game = await new Promise((resolve) => {
 async function expectSeamlessQueue(eachFrame) {
   expect(!game._was_told_that_it_runs(), "it to wait for a gesture");
   await ear.start();
-  while (ear.frames < 2 * ear.rate) {
+  while (ear.frames < 3 * ear.rate) {
     eachFrame();
     await sleep(0.016);
   }

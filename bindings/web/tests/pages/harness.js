@@ -23,6 +23,10 @@ export async function until(condition, what) {
   }
 }
 
+/** For two readings that come by different messages, and so disagree for a moment after the page was held up. */
+export const untilNear = (read, wanted, tolerance, what) =>
+  until(() => Math.abs(read() - wanted()) <= tolerance, `${what} to come within ${tolerance}`);
+
 /** Has the user "click", "tap" with a finger, or press the key of this name. */
 export const ask = (action) => console.log(`please: ${action}`);
 
@@ -100,7 +104,8 @@ export class Ear {
 
   /** Waits for so many more seconds of sound, and gives those. */
   async next(seconds) {
-    const first = this.frames;
+    // On a busy machine, blocks that were played a while ago may still be on their way here.
+    const first = Math.max(this.frames, Math.round(this.context.currentTime * this.rate));
     await until(() => this.frames >= first + seconds * this.rate, "the context to run");
     return this.heard(first);
   }

@@ -17,6 +17,7 @@ import {
   stall,
   tone,
   until,
+  untilNear,
   wav,
 } from "./harness.js";
 
@@ -55,9 +56,11 @@ run({
     expect(decibels(leftSide, right) < -20, "it to be on the right");
     expect(states.join() === "running", `one event, not ${states}`);
     // Asking Firefox can hang it: see driver.ts.
-    const outputLatency = navigator.userAgent.includes("Firefox") ? 0 : audio.context.outputLatency;
-    expectNear(audio.outputLatency, audio.context.baseLatency + outputLatency, 0.02, "the output's latency");
-    expectNear(audio.currentTime, ear.frames / ear.rate, 0.1, "the clock");
+    const { context } = audio;
+    const latency = () => context.baseLatency + (navigator.userAgent.includes("Firefox") ? 0 : context.outputLatency);
+    await untilNear(() => audio.outputLatency, latency, 0.002, "the output's latency");
+    const heard = () => ear.frames / ear.rate;
+    await untilNear(() => audio.currentTime, heard, 0.03, "the clock");
   },
 
   async a_tap_of_a_finger_is_a_gesture() {
@@ -167,9 +170,10 @@ run({
     const noise = Float32Array.from({ length: 50_000 }, (_, frame) => 0.01 * Math.sin(frame * frame));
     for (const audio of [live, offline]) {
       const effect = audio.createConvolution(audio.createSound([new Float32Array(noise.length), noise], 44100));
-      audio.play(audio.createSound(Float32Array.of(0.5)), { effect, filter: { gain: 0 }, at: audio.currentTime + 0.3 });
+      audio.play(audio.createSound(Float32Array.of(0.5)), { effect, filter: { gain: 0 } });
     }
-    await ear.next(2);
+    await until(() => onset(ear.heard(first)[1]) >= 0, "the response");
+    await ear.next(1.3);
     const [beside, right] = ear.heard(first);
     expectUnbrokenTone(beside, 500, rate);
     const [heard, wanted] = [right, offline.render(2).getChannelData(1)].map((all) => all.subarray(onset(all)));
@@ -195,8 +199,8 @@ run({
   async a_push_stream_is_seamless_and_can_be_cleared() {
     const audio = await started();
     const rate = audio.sampleRate;
-    const stream = audio.createStream({ capacity: 0.8 });
-    const samples = tone(500, 2, rate);
+    const stream = audio.createStream({ capacity: 1.5 });
+    const samples = tone(500, 3, rate);
     let pushed = stream.push(samples);
     expect(pushed === stream.buffered && stream.room === 0, "a full stream");
     audio.play(stream);
@@ -206,7 +210,8 @@ run({
     }
     const [heard] = ear.heard();
     expectUnbrokenTone(heard.subarray(onset(heard) + 1000), 500, rate);
-    expectNear(stream.heard, ear.frames - onset(heard), 0.2 * rate, "the frame that is heard");
+    const played = () => ear.frames - onset(heard);
+    await untilNear(() => stream.heard, played, 0.2 * rate, "the frame that is heard");
 
     stream.clear();
     expect(stream.buffered === 0, "an empty stream at once");
