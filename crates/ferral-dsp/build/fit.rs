@@ -7,14 +7,14 @@ const TONES: usize = 64;
 
 /// One row of `taps` for each phase. The error is least from 0 Hz to `top`, a fraction of the data's rate, and is
 /// weighted toward the bass, where the energy is; the lower `knee`, the more so.
-pub fn fractional_delays(taps: usize, phases: usize, top: f64, knee: f64) -> Vec<Vec<f64>> {
+pub fn fractional_delays(taps: usize, phases: impl Iterator<Item = f64>, top: f64, knee: f64) -> Vec<Vec<f64>> {
     let tones: Vec<f64> = (0..TONES).map(|tone| (tone as f64 + 0.5) / TONES as f64 * top).collect();
     let correlation = |lag: f64| tones.iter().map(|f| (TAU * f * lag).cos() / (f + knee).powi(2)).sum::<f64>();
     let normal: Vec<Vec<f64>> =
         (0..taps).map(|i| (0..taps).map(|j| correlation(i as f64 - j as f64)).collect()).collect();
-    (0..phases)
+    phases
         .map(|phase| {
-            let instant = (taps / 2 - 1) as f64 + (phase as f64 + 0.5) / phases as f64;
+            let instant = (taps / 2 - 1) as f64 + phase;
             solve(normal.clone(), (0..taps).map(|tap| correlation(tap as f64 - instant)).collect())
         })
         .collect()

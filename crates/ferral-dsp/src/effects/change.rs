@@ -3,8 +3,8 @@
 
 use super::EffectSettings;
 use crate::dispatch;
-use crate::kernels::{Block, level, vectors};
-use fearless_simd::{f32x8, prelude::*};
+use crate::kernels::{Block, Floats, level, vectors};
+use fearless_simd::prelude::*;
 
 /// The part of an effect that depends on its settings.
 pub trait Tunable: Copy {
@@ -79,7 +79,7 @@ impl Fade {
     #[inline(never)]
     pub fn blend(self, before: &[Block], now: &mut [Block], frames: usize) {
         dispatch!(level(), simd => for (before, now) in before.iter().zip(now) {
-            for at in vectors(frames) {
+            for at in vectors(simd, frames) {
                 now.store(at, self.later(at).between(before.load(simd, at), now.load(simd, at)));
             }
         });
@@ -87,8 +87,8 @@ impl Fade {
 
     /// The mix of two vectors at the start of the block, on a curve with no corners.
     #[inline(always)]
-    pub fn between<S: Simd>(self, before: f32x8<S>, now: f32x8<S>) -> f32x8<S> {
-        let frames = f32x8::from_fn(now.simd, |lane| lane as f32) + self.elapsed;
+    pub fn between<S: Simd, V: Floats<S>>(self, before: V, now: V) -> V {
+        let frames = V::counting(now.token()) + self.elapsed;
         let progress = (frames * self.per_frame).min(1.0);
         (now - before).mul_add(progress * progress * progress.mul_add(-2.0, 3.0), before)
     }

@@ -5,9 +5,9 @@ use super::change::{Change, Fade, Tunable};
 use super::field::{self, Field};
 use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, MOST_FEEDBACK, SHORTEST_LOOP, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, Delay, Delays, Oscillator, Wave, denormals, level, vectors};
+use crate::kernels::{Block, Delay, Delays, Floats, InstructionSet, Oscillator, Wave, denormals, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place};
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::prelude::*;
 
 // Values of `WAVEFORM`.
 const SINUSOID: i32 = 0;
@@ -84,12 +84,8 @@ impl Tunable for DelaySweep {
 impl DelaySweep {
     /// The delay, the feedback and the gain where the wave has these values.
     #[inline(always)]
-    fn controls<S: Simd>(&self, wave: f32x8<S>) -> [f32x8<S>; 3] {
-        [
-            wave.mul_add(self.depth, self.delay),
-            f32x8::splat(wave.simd, self.feedback),
-            f32x8::splat(wave.simd, self.gain),
-        ]
+    fn controls<S: Simd, V: Floats<S>>(&self, wave: V) -> [V; 3] {
+        [wave.mul_add(self.depth, self.delay), V::splat(wave.token(), self.feedback), V::splat(wave.token(), self.gain)]
     }
 }
 
@@ -103,7 +99,14 @@ struct Chorus {
 impl Chorus {
     /// Delays the corners in place. `waves` is overwritten.
     #[inline(always)]
-    fn delay<S: Simd>(&mut self, simd: S, corners: &mut Field, waves: &mut Field, fade: Option<Fade>, frames: usize) {
+    fn delay<S: InstructionSet>(
+        &mut self,
+        simd: S,
+        corners: &mut Field,
+        waves: &mut Field,
+        fade: Option<Fade>,
+        frames: usize,
+    ) {
         let now = *self.sweep.now;
         let before = *self.sweep.before;
         let [wave, old_wave, ..] = waves;
@@ -113,7 +116,7 @@ impl Chorus {
             if fade.is_some() {
                 before.oscillator.fill(side * before.lead, old_wave, frames);
             }
-            for at in vectors(frames) {
+            for at in vectors(simd, frames) {
                 let mut controls = now.controls(wave.load(simd, at));
                 if let Some(fade) = fade {
                     for (control, old) in controls.iter_mut().zip(before.controls(old_wave.load(simd, at))) {

@@ -64,7 +64,7 @@ impl EchoTaps {
     /// What is fed back to `frames` from `start` on, at the start of `fed`. `spare` is overwritten.
     fn feed_back(&mut self, line: &Delay, start: usize, fed: &mut [Block; 1], spare: &mut [Block; 1], frames: usize) {
         let delay = self.round_trip();
-        dispatch!(level(), simd => for at in vectors(frames) {
+        dispatch!(level(), simd => for at in vectors(simd, frames) {
             spare[0].store(at, line.read(simd, start + at, delay));
         });
         self.filter.run(spare, fed, 0..frames);
@@ -72,7 +72,7 @@ impl EchoTaps {
 
     fn listen(&self, line: &Delay, [all, left, front, _]: &mut Field, frames: usize) {
         let (delays, gains) = (self.delays, (self.left, self.front));
-        dispatch!(level(), simd => for at in vectors(frames) {
+        dispatch!(level(), simd => for at in vectors(simd, frames) {
             let (first, second) = (line.read(simd, at, delays[0]), line.read(simd, at, delays[1]));
             all.store(at, first + second);
             left.store(at, (first - second) * gains.0);
@@ -119,7 +119,7 @@ impl Effect for Echo {
                 before.feed_back(line, start, old_fed, spare, run);
                 fade.later(start).blend(old_fed, fed, run);
             }
-            dispatch!(level(), simd => for at in vectors(run) {
+            dispatch!(level(), simd => for at in vectors(simd, run) {
                 line.write(start + at, denormals::flush_lanes(input.load(simd, start + at) + fed[0].load(simd, at)));
             });
             start += run;

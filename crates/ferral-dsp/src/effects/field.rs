@@ -4,7 +4,7 @@
 use super::change::{Change, Tunable};
 use super::{Effect, EffectSettings, MAX_RETURNS, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, LANES, boxed_array, level, vectors};
+use crate::kernels::{Block, MAX_LANES, boxed_array, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place, ambisonics};
 
 pub type Field = [Block; FIELD_CHANNELS];
@@ -43,7 +43,7 @@ pub fn from_corners(corners: &Field, field: &mut Field, frames: usize) {
 /// The gains are those of the first input, of the other inputs, and of all outputs but the first.
 #[inline(never)]
 fn hadamard(input: &Field, output: &mut Field, first: f32, others: f32, after: f32, frames: usize) {
-    dispatch!(level(), simd => for at in vectors(frames) {
+    dispatch!(level(), simd => for at in vectors(simd, frames) {
         let (a, b) = (input[0].load(simd, at) * first, input[1].load(simd, at) * others);
         let (c, d) = (input[2].load(simd, at) * others, input[3].load(simd, at) * others);
         output[0].store(at, (a + b) + (c + d));
@@ -56,7 +56,7 @@ fn hadamard(input: &Field, output: &mut Field, first: f32, others: f32, after: f
 /// Multiplies every channel by a gain for each frame.
 #[inline(never)]
 pub fn modulate(field: &mut Field, gains: &Block, frames: usize) {
-    dispatch!(level(), simd => for at in vectors(frames) {
+    dispatch!(level(), simd => for at in vectors(simd, frames) {
         let gains = gains.load(simd, at);
         for channel in &mut *field {
             channel.store(at, channel.load(simd, at) * gains);
@@ -65,7 +65,7 @@ pub fn modulate(field: &mut Field, gains: &Block, frames: usize) {
 }
 
 pub fn copy(input: &Field, output: &mut Field, frames: usize) {
-    let length = frames.next_multiple_of(LANES);
+    let length = frames.next_multiple_of(MAX_LANES);
     for (input, output) in input.iter().zip(output) {
         output[..length].copy_from_slice(&input[..length]);
     }

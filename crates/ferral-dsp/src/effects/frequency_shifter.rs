@@ -71,7 +71,7 @@ impl FieldEffect for FrequencyShifter {
                 sine.fill(0.0);
             }
             dispatch!(level(), simd => for (real, imaginary) in real.iter_mut().zip(imaginary) {
-                for at in vectors(frames) {
+                for at in vectors(simd, frames) {
                     let turned = imaginary.load(simd, at) * sine.load(simd, at);
                     real.store(at, real.load(simd, at).mul_sub(cosine.load(simd, at), turned) * GAIN);
                 }

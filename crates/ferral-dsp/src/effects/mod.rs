@@ -107,6 +107,9 @@ pub trait Effect: Any + Send {
     /// that long with neither input nor output, the slot sleeps until there is input again.
     fn longest_gap(&self) -> usize;
 
+    /// Asks the processor for memory that the next block will go through, if there is much.
+    fn prefetch(&self) {}
+
     /// How a reverb's room weakens what distant sources send to it.
     fn room(&self) -> Option<Room> {
         None

@@ -4,7 +4,7 @@
 use super::field::{self, Field};
 use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, FftWorkspace, LANES, level, sine};
+use crate::kernels::{Block, FftWorkspace, level, sine};
 use crate::spatial::{FIELD_CHANNELS, Place};
 use fearless_simd::{f32x8, prelude::*};
 use std::f32::consts::{PI, TAU};
@@ -24,6 +24,8 @@ pub static KIND: EffectKind = EffectKind {
 const OVERLAP: usize = 4;
 /// The widest bin, in hertz. A window is 1,024 frames at 44.1 and 48 kHz, which is also the latency.
 const BIN_WIDTH: u32 = 48;
+/// The peaks whose moves are planned side by side, one a lane.
+const PEAKS_AT_ONCE: usize = 8;
 
 /// One frequency of each channel, as real and imaginary parts in turn.
 type FieldBin = [f32; 2 * FIELD_CHANNELS];
@@ -119,7 +121,7 @@ impl Effect for PitchShifter {
             }
             (done, self.elapsed) = (done + run, (self.elapsed + run) % hop);
             if self.elapsed == 0 {
-                dispatch!(level(), simd => self.hop(simd));
+                dispatch!(narrow level(), simd => self.hop(simd));
             }
         }
     }
@@ -163,15 +165,15 @@ impl PeakShifter {
             output: zeros(bins),
             turned: zeros(bins),
             power: zeros(bins),
-            found: zeros(bins + LANES),
-            moves: zeros(bins + LANES),
+            found: zeros(bins + PEAKS_AT_ONCE),
+            moves: zeros(bins + PEAKS_AT_ONCE),
         }
     }
 
     #[inline(always)]
     fn shift<S: Simd>(&mut self, simd: S) {
         let count = self.find(simd);
-        for first in (0..count).step_by(LANES) {
+        for first in (0..count).step_by(PEAKS_AT_ONCE) {
             self.plan(simd, first);
         }
         self.output.fill(FieldBin::default());
@@ -226,7 +228,7 @@ impl PeakShifter {
     #[inline(always)]
     fn plan<S: Simd>(&mut self, simd: S, first: usize) {
         let [mut bins, mut turned, mut along, mut across] = [f32x8::splat(simd, 0.0); 4];
-        for (lane, &bin) in self.found[first..][..LANES].iter().enumerate() {
+        for (lane, &bin) in self.found[first..][..PEAKS_AT_ONCE].iter().enumerate() {
             let (now, before) = (f32x8::load_array(simd, self.input[bin]), f32x8::load_array(simd, self.previous[bin]));
             (bins[lane], turned[lane]) = (bin as f32, self.turned[bin]);
             (along[lane], across[lane]) = ((now * before).reduce_sum(), (now * times_i(before)).reduce_sum());
@@ -243,7 +245,7 @@ impl PeakShifter {
         let sign = wrapped(whole * 0.5).abs().mul_add(-4.0, 1.0);
         let scale = sign / (part * (1.0 - part)).mul_add(-0.39, 1.0);
         let (lower, upper) = (scale * (1.0 - part), -scale * part);
-        for (lane, planned) in self.moves[first..][..LANES].iter_mut().enumerate() {
+        for (lane, planned) in self.moves[first..][..PEAKS_AT_ONCE].iter_mut().enumerate() {
             let (rotation, shares) = ([cosines[lane], sines[lane]], [lower[lane], upper[lane]]);
             *planned = PeakMove { bins: whole[lane] as isize, turns: turns[lane], rotation, shares };
         }

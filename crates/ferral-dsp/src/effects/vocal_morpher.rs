@@ -106,7 +106,7 @@ impl FieldEffect for VocalMorpher {
         for (bank, swing) in self.banks.iter_mut().zip([-self.swing, self.swing]) {
             for filter in bank {
                 filter.run(input, formant, 0..frames);
-                dispatch!(level(), simd => for at in vectors(frames) {
+                dispatch!(level(), simd => for at in vectors(simd, frames) {
                     let share = wave.load(simd, at).mul_add(swing, 0.5);
                     for (sum, formant) in output.iter_mut().zip(&*formant) {
                         sum.store(at, formant.load(simd, at).mul_add(share, sum.load(simd, at)));

@@ -1,17 +1,17 @@
-//! Eight second-order filters side by side, one a lane: a recursive filter vectorises across signals, not along them.
+//! Second-order filters side by side, one a lane: a recursive filter vectorises across signals, not along them.
 
-use super::shuffle::transpose_halves;
-use super::{BLOCK, Biquad, Block, NEGLIGIBLE};
+use super::{BLOCK, Biquad, Block, Floats, InstructionSet, MAX_LANES, NEGLIGIBLE, transpose_quads};
 use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
 use std::ops::Range;
 
-/// The filters that run side by side.
-const FILTERS: usize = 8;
+/// The most filters that run side by side.
+const FILTERS: usize = MAX_LANES;
 
 /// The last two inputs and outputs of a filter. This form takes a change of coefficients without a jump.
 pub type FilterMemory = [f32; 4];
 
 /// The filters of one block. Coefficients move from those at its start to those at its end.
+#[repr(align(64))]
 pub struct FilterBank {
     from: [[f32; FILTERS]; 5],
     to: [[f32; FILTERS]; 5],
@@ -45,52 +45,64 @@ impl FilterBank {
         [self.memory[0][lane], self.memory[1][lane], self.memory[2][lane], self.memory[3][lane]]
     }
 
-    /// Filters `frames` of each signal in place. They start at a multiple of four.
+    /// Filters `frames` of the first `count` signals in place, and of others up to eight or sixteen. The frames start at a multiple of
+    /// four, and `count` is at most `S::LANES`.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, signals: &mut [Block; FILTERS], frames: Range<usize>) {
+    pub fn run<S: InstructionSet>(&mut self, simd: S, signals: &mut [Block], count: usize, frames: Range<usize>) {
+        if S::LANES > 8 && count > 8 {
+            self.run_lanes::<S, S::Floats>(simd, signals, frames);
+        } else {
+            self.run_lanes::<S, f32x8<S>>(simd, signals, frames);
+        }
+    }
+
+    #[inline(always)]
+    fn run_lanes<S: Simd, V: Floats<S>>(&mut self, simd: S, signals: &mut [Block], frames: Range<usize>) {
+        let signals = &mut signals[..V::LEN];
         let end = frames.end.min(BLOCK);
-        let zero = f32x8::splat(simd, 0.0);
+        let zero = V::splat(simd, 0.0);
         let (mut terms, mut strides, mut memory) = ([zero; 5], [zero; 5], [zero; 4]);
         for k in 0..5 {
-            terms[k] = f32x8::load_array_ref(simd, &self.from[k]);
-            strides[k] =
-                (f32x8::load_array_ref(simd, &self.to[k]) - terms[k]) * (frames.len().div_ceil(4) as f32).recip();
+            terms[k] = V::load(simd, &self.from[k], 0);
+            strides[k] = (V::load(simd, &self.to[k], 0) - terms[k]) * (frames.len().div_ceil(4) as f32).recip();
         }
         for (memory, row) in memory.iter_mut().zip(&self.memory) {
-            *memory = f32x8::load_array_ref(simd, row);
+            *memory = V::load(simd, row, 0);
         }
-        for quad in frames.start / 4..end / 4 {
-            four_frames(simd, signals, quad, 4, &mut terms, &strides, &mut memory);
+        for run in frames.start / 4..end / 4 {
+            four_frames(simd, signals, run, 4, &mut terms, &strides, &mut memory);
         }
         if !end.is_multiple_of(4) {
             four_frames(simd, signals, end / 4, end % 4, &mut terms, &strides, &mut memory);
         }
         for (memory, row) in memory.iter().zip(&mut self.memory) {
-            memory.abs().simd_lt(NEGLIGIBLE).select(zero, *memory).store_array(row);
+            memory.abs().simd_lt(NEGLIGIBLE).select(zero, *memory).store(row, 0);
         }
     }
 }
 
 /// Filters the first `count` frames of one run of four.
 #[inline(always)]
-fn four_frames<S: Simd>(
+fn four_frames<S: Simd, V: Floats<S>>(
     simd: S,
-    signals: &mut [Block; FILTERS],
-    quad: usize,
+    signals: &mut [Block],
+    run: usize,
     count: usize,
-    terms: &mut [f32x8<S>; 5],
-    strides: &[f32x8<S>; 5],
-    memory: &mut [f32x8<S>; 4],
+    terms: &mut [V; 5],
+    strides: &[V; 5],
+    memory: &mut [V; 4],
 ) {
     let mut rows = [terms[0]; 4];
     for (k, row) in rows.iter_mut().enumerate() {
-        let (low, high) = (&signals[k].as_chunks().0[quad], &signals[k + 4].as_chunks().0[quad]);
-        *row = f32x4::load_array_ref(simd, low).combine(f32x4::load_array_ref(simd, high));
+        *row = V::from_quads(
+            #[inline(always)]
+            |quad| f32x4::load_array_ref(simd, &signals[4 * quad + k].as_chunks().0[run]),
+        );
     }
     for (term, stride) in terms.iter_mut().zip(strides) {
         *term += *stride;
     }
-    let (mut frames, [b0, b1, b2, c1, c2]) = (transpose_halves(rows), *terms);
+    let (mut frames, [b0, b1, b2, c1, c2]) = (transpose_quads(rows), *terms);
     for (index, frame) in frames.iter_mut().enumerate() {
         if index < count {
             // The newest output comes in last, so that one multiply-add separates it from the next.
@@ -99,10 +111,10 @@ fn four_frames<S: Simd>(
             (*memory, *frame) = ([*frame, x1, y, y1], y);
         }
     }
-    for (k, row) in transpose_halves(frames).into_iter().enumerate() {
-        let (low, high) = row.split();
-        low.store_array(&mut signals[k].as_chunks_mut().0[quad]);
-        high.store_array(&mut signals[k + 4].as_chunks_mut().0[quad]);
+    for (k, row) in transpose_quads(frames).into_iter().enumerate() {
+        for quad in 0..V::LEN / 4 {
+            row.quad(quad).store_array(&mut signals[4 * quad + k].as_chunks_mut().0[run]);
+        }
     }
 }
 
@@ -122,24 +134,35 @@ mod tests {
             bank.load(lane + 4, &low, &low, &[1.0, -1.0, 0.5, 0.3]);
         }
         for _ in 0..10 {
-            let mut signals = [Block::SILENT; _];
-            dispatch!(crate::kernels::level(), simd => bank.run(simd, &mut signals, 0..BLOCK));
+            let mut signals = [Block::SILENT; 8];
+            dispatch!(crate::kernels::level(), simd => bank.run(simd, &mut signals, 8, 0..BLOCK));
         }
         assert_eq!(bank.memory, [[0.0; _]; 4]);
+    }
+
+    #[inline(always)]
+    fn run_all<S: InstructionSet>(
+        simd: S,
+        bank: &mut FilterBank,
+        signals: &mut [Block; FILTERS],
+        frames: usize,
+    ) -> usize {
+        bank.run(simd, signals, S::LANES, 0..frames);
+        S::LANES
     }
 
     #[test]
     fn each_lane_follows_its_own_recurrence_across_blocks() {
         let filter = |lane: usize| Biquad::from(Section::high_shelf(0.1 + 0.1 * lane as f32, 0.1.into(), 1.0));
         let input = |lane: usize, frame: usize| ((frame * frame + 7 * lane) % 23) as f32 / 23.0 - 0.5;
-        for level in [crate::kernels::VectorLevel::best(), crate::kernels::VectorLevel::BASELINE] {
+        for level in crate::kernels::VectorLevel::all() {
             let (mut bank, mut expected, mut done) = (FilterBank::PASSING, [[0.0; 4]; FILTERS], 0);
             (0..FILTERS).for_each(|lane| bank.load(lane, &filter(lane), &filter(lane), &[0.0; 4]));
             for frames in [1, 7, BLOCK, 30] {
-                let mut signals =
+                let mut signals: [Block; FILTERS] =
                     std::array::from_fn(|lane| Block(std::array::from_fn(|frame| input(lane, done + frame))));
-                dispatch!(level, simd => bank.run(simd, &mut signals, 0..frames));
-                for (lane, frame) in (0..FILTERS).flat_map(|lane| (0..frames).map(move |frame| (lane, frame))) {
+                let lanes = dispatch!(level, simd => run_all(simd, &mut bank, &mut signals, frames));
+                for (lane, frame) in (0..lanes).flat_map(|lane| (0..frames).map(move |frame| (lane, frame))) {
                     let (Biquad { b0, b1, b2, a1, a2 }, [x1, x2, y1, y2]) = (filter(lane), expected[lane]);
                     let x = input(lane, done + frame);
                     let y = b0 * x + b1 * x1 + b2 * x2 - a1 * y1 - a2 * y2;

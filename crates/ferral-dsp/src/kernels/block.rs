@@ -1,11 +1,9 @@
 //! Blocks of samples, and sets of them that sounds are added into.
 
-use fearless_simd::{f32x8, prelude::*};
+use super::{Floats, InstructionSet, MAX_LANES};
+use fearless_simd::Simd;
 use std::ops::{Deref, DerefMut};
 
-/// The frames that a kernel works on at a time, in an `f32x8`: one register with AVX2, and two elsewhere. A count of
-/// anything else has a name of its own, and a kernel that suits any width uses the processor's own, `S::f32s`.
-pub const LANES: usize = 8;
 /// The most frames that are processed at a time. A call may ask for any number from 1 to this.
 pub const BLOCK: usize = 512;
 /// The most buses in a set: one for each bit of a mask.
@@ -16,7 +14,7 @@ pub const MAX_BUSES: usize = 64;
 pub const NEGLIGIBLE: f32 = 1e-15;
 
 /// The samples that a `Block` has room for.
-pub const PADDED_BLOCK: usize = BLOCK + 2 * LANES;
+pub const PADDED_BLOCK: usize = BLOCK + MAX_LANES;
 
 /// One channel of one block.
 ///
@@ -31,26 +29,26 @@ impl Block {
 
     /// The vector of samples from frame `at` on.
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S, at: usize) -> f32x8<S> {
-        f32x8::from_slice(simd, &self.0[at..at + LANES])
+    pub fn load<S: InstructionSet>(&self, simd: S, at: usize) -> S::Floats {
+        S::Floats::load(simd, &self.0, at)
     }
 
     /// Copies the vectors that hold the first `frames`.
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self, frames: usize) {
-        self.0[..frames + LANES].copy_from_slice(&other.0[..frames + LANES]);
+        self.0[..frames + MAX_LANES].copy_from_slice(&other.0[..frames + MAX_LANES]);
     }
 
     #[inline(always)]
-    pub fn store<S: Simd>(&mut self, at: usize, samples: f32x8<S>) {
-        samples.store_slice(&mut self.0[at..at + LANES]);
+    pub fn store<S: Simd>(&mut self, at: usize, samples: impl Floats<S>) {
+        samples.store(&mut self.0, at);
     }
 }
 
 /// The first frame of each vector of a block of `frames`. The compiler can tell that all of them fit a `Block`.
 #[inline(always)]
-pub fn vectors(frames: usize) -> impl Iterator<Item = usize> {
-    (0..frames.min(BLOCK).div_ceil(LANES)).map(|vector| vector * LANES)
+pub fn vectors<S: InstructionSet>(_: S, frames: usize) -> impl Iterator<Item = usize> {
+    (0..frames.min(BLOCK).div_ceil(S::LANES)).map(|vector| vector * S::LANES)
 }
 
 impl Deref for Block {
@@ -86,7 +84,7 @@ impl Buses {
     #[inline]
     pub fn clear(&mut self, frames: usize) {
         while self.live != 0 {
-            self.blocks[self.live.trailing_zeros() as usize][..frames + LANES].fill(0.0);
+            self.blocks[self.live.trailing_zeros() as usize][..frames + MAX_LANES].fill(0.0);
             self.live &= self.live - 1;
         }
     }

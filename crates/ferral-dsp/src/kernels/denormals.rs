@@ -3,7 +3,8 @@
 //!
 //! Where `FlushToZero` works, these functions compile to nothing.
 
-use fearless_simd::{f32x8, prelude::*};
+use super::Floats;
+use fearless_simd::prelude::*;
 
 /// This crate's unit tests take the same path as WebAssembly, so that it is tested on every machine.
 const IN_SOFTWARE: bool =
@@ -19,18 +20,18 @@ pub fn flush(value: f32) -> f32 {
 
 /// The same for each lane.
 #[inline(always)]
-pub fn flush_lanes<S: Simd>(values: f32x8<S>) -> f32x8<S> {
+pub fn flush_lanes<S: Simd, V: Floats<S>>(values: V) -> V {
     flush_pair([values, values])[0]
 }
 
 /// Zeroes the lanes in which both are negligible. This is for the two past outputs of a direct-form filter: zeroing one
 /// alone would be a kick that keeps it ringing.
 #[inline(always)]
-pub fn flush_pair<S: Simd>([first, second]: [f32x8<S>; 2]) -> [f32x8<S>; 2] {
+pub fn flush_pair<S: Simd, V: Floats<S>>([first, second]: [V; 2]) -> [V; 2] {
     if !IN_SOFTWARE {
         return [first, second];
     }
     let negligible = first.abs().max(second.abs()).simd_lt(NEGLIGIBLE);
-    let zero = f32x8::splat(first.simd, 0.0);
+    let zero = V::splat(first.token(), 0.0);
     [negligible.select(zero, first), negligible.select(zero, second)]
 }

@@ -3,9 +3,9 @@
 //! The level moves once a period, which lets the samples in between be taken a vector at a time. Periods run on
 //! across blocks.
 
-use super::{Block, LANES, denormals, level};
+use super::{Block, Floats, InstructionSet, denormals, level};
 use crate::dispatch;
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::prelude::*;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Default)]
@@ -62,13 +62,13 @@ impl EnvelopeFollower {
     }
 
     #[inline(always)]
-    fn pull<S: Simd>(&self, simd: S, samples: &Block, frames: Range<usize>) -> f32 {
-        let (lanes, zero) = (f32x8::from_fn(simd, |lane| lane as f32), f32x8::splat(simd, 0.0));
-        let (mut sum, mut left) = (zero, f32x8::splat(simd, frames.len() as f32));
-        for at in frames.step_by(LANES) {
+    fn pull<S: InstructionSet>(&self, simd: S, samples: &Block, frames: Range<usize>) -> f32 {
+        let (lanes, zero) = (S::Floats::counting(simd), S::Floats::splat(simd, 0.0));
+        let (mut sum, mut left) = (zero, S::Floats::splat(simd, frames.len() as f32));
+        for at in frames.step_by(S::LANES) {
             let distance = lanes.simd_lt(left).select(samples.load(simd, at).abs() - self.level, zero);
             sum += distance.max(0.0).mul_add(self.attack, distance.min(0.0) * self.release);
-            left -= LANES as f32;
+            left -= S::LANES as f32;
         }
         sum.reduce_sum()
     }

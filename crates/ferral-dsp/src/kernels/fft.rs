@@ -1,6 +1,6 @@
 //! The real FFT and its inverse. Plans are made on calling threads; only an `FftWorkspace` may run on the mixer's.
 
-use super::LANES;
+use super::MAX_LANES;
 use num_complex::Complex32;
 use phastft::options::Options;
 use phastft::planner::PlannerR2c32;
@@ -68,7 +68,7 @@ impl FftWorkspace {
     pub fn new(size: usize) -> Self {
         let fft = Fft::new(size);
         let zeros = |count: usize| vec![0.0; count].into_boxed_slice();
-        let padded = fft.bins().next_multiple_of(LANES);
+        let padded = fft.bins().next_multiple_of(MAX_LANES);
         Self { samples: zeros(size), real: zeros(padded), imaginary: zeros(padded), scratch: zeros(size), fft }
     }
 

@@ -1,29 +1,34 @@
 //! Direct convolution with filters of some tens of taps, which has no latency. Run by the mixer.
 
-use super::{BLOCK, LANES};
+use super::{BLOCK, MAX_LANES};
 use fearless_simd::prelude::*;
 
-/// The vectors of output that are summed at a time, in registers.
-const SUMS: usize = 8;
 /// Taps that are a vector apart can share each load. This many do.
 const SHARED: usize = 3;
 
 pub struct Fir {
-    /// Last first, and padded to whole groups of `SHARED` vectors.
+    /// Last first, after the zeros that make up whole groups of `SHARED` vectors.
     taps: Box<[f32]>,
-    /// 1, or 2 or 4 if only every second or fourth tap is not zero. The others are skipped.
+    /// The number of those zeros.
+    padding: usize,
+    /// The taps between are skipped.
     spacing: usize,
+}
+
+/// 1, or 2 or 4 if only every second or fourth tap is not zero.
+pub(super) fn spacing_of(taps: &[f32]) -> usize {
+    let is_spaced = |spacing: &usize| taps.iter().enumerate().all(|(age, tap)| age % spacing == 0 || *tap == 0.0);
+    [4, 2].into_iter().find(is_spaced).unwrap_or(1)
 }
 
 impl Fir {
     /// Output comes in runs of this many frames.
-    pub const STRIDE: usize = SUMS * LANES;
+    pub const STRIDE: usize = 64;
 
     pub fn new(taps: &[f32]) -> Self {
-        let mut reversed = vec![0.0; taps.len().next_multiple_of(SHARED * LANES)];
+        let mut reversed = vec![0.0; taps.len().next_multiple_of(SHARED * MAX_LANES)];
         reversed.iter_mut().rev().zip(taps).for_each(|(place, tap)| *place = *tap);
-        let is_spaced = |spacing: &usize| taps.iter().enumerate().all(|(age, tap)| age % spacing == 0 || *tap == 0.0);
-        Self { taps: reversed.into(), spacing: [4, 2].into_iter().find(is_spaced).unwrap_or(1) }
+        Self { padding: reversed.len() - taps.len(), taps: reversed.into(), spacing: spacing_of(taps) }
     }
 
     /// The frames of earlier input that it needs.
@@ -34,14 +39,26 @@ impl Fir {
     /// Adds the filtered input to `output`. `line` is `memory` frames of earlier input, then as many as `output`.
     #[inline(always)]
     pub fn add<S: Simd>(&self, simd: S, line: &[f32], output: &mut [[f32; Self::STRIDE]]) {
+        // Eight sums at a time keep the processor busy. Eight of the widest vectors are two strides, so one may be left.
+        let output = output.as_flattened_mut();
+        let (whole, rest) = output.split_at_mut(output.len() - output.len() % (8 * S::f32s::LEN));
+        self.add_runs::<S, 8>(simd, line, whole);
+        if 8 * S::f32s::LEN > Self::STRIDE {
+            self.add_runs::<S, 4>(simd, &line[whole.len()..], rest);
+        }
+    }
+
+    /// The same in runs of `SUMS` vectors, which stay in registers.
+    #[inline(always)]
+    fn add_runs<S: Simd, const SUMS: usize>(&self, simd: S, line: &[f32], output: &mut [f32]) {
         let width = S::f32s::LEN;
-        const { assert!(S::f32s::LEN <= LANES) };
-        for (run, output) in output.as_flattened_mut().chunks_exact_mut(SUMS * width).enumerate() {
+        let first_group = self.padding / (SHARED * width);
+        for (run, output) in output.chunks_exact_mut(SUMS * width).enumerate() {
             let mut sums = [S::f32s::splat(simd, 0.0); SUMS];
             for index in 0..SUMS {
                 sums[index] = S::f32s::from_slice(simd, &output[index * width..][..width]);
             }
-            for (group, taps) in self.taps.chunks_exact(SHARED * width).enumerate() {
+            for (group, taps) in self.taps.chunks_exact(SHARED * width).enumerate().skip(first_group) {
                 let window = &line[(run * SUMS + group * SHARED) * width..][..(SUMS + SHARED) * width];
                 for phase in 0..width {
                     if (phase + 1) & (self.spacing - 1) == 0 {
@@ -58,7 +75,7 @@ impl Fir {
 
 /// Applies the first of `taps`, and those that are whole vectors after it.
 #[inline(always)]
-fn add_phase<S: Simd>(simd: S, window: &[f32], taps: &[f32], sums: &mut [S::f32s; SUMS]) {
+fn add_phase<S: Simd, const SUMS: usize>(simd: S, window: &[f32], taps: &[f32], sums: &mut [S::f32s; SUMS]) {
     let width = S::f32s::LEN;
     let mut shared = [S::f32s::splat(simd, 0.0); SHARED];
     for row in 0..SHARED {
@@ -110,7 +127,7 @@ mod tests {
     #[test]
     fn it_is_the_sum_of_delayed_inputs() {
         let input: Vec<f32> = (0..300).map(|frame| (frame as f32).powf(1.5).sin()).collect();
-        for level in [VectorLevel::best(), VectorLevel::BASELINE] {
+        for level in VectorLevel::all() {
             for spacing in [1, 2, 3, 4] {
                 let tap = |age: usize| if age.is_multiple_of(spacing) { (age as f32).powi(2).cos() } else { 0.0 };
                 let mut filter = RunningFir::new(&(0..53).map(tap).collect::<Vec<_>>());

@@ -1,8 +1,8 @@
 //! The interaural time difference (ITD): reading a block a little late, by a delay that changes smoothly.
 
 use super::mix::Slope;
-use super::{BLOCK, Block, LANES};
-use fearless_simd::{Simd, f32x8, prelude::*};
+use super::{BLOCK, Block, Floats, InstructionSet, MAX_LANES};
+use fearless_simd::prelude::*;
 use std::ops::Range;
 
 /// The most frames of a signal's past that are kept.
@@ -11,7 +11,7 @@ pub const MAX_ITD: usize = 208;
 /// One block of a signal, with its recent past before it.
 #[repr(align(64))]
 pub struct Itd {
-    line: [f32; MAX_ITD + BLOCK + LANES],
+    line: [f32; MAX_ITD + BLOCK + MAX_LANES],
     /// The frames of the past that are in use.
     kept: usize,
 }
@@ -31,7 +31,7 @@ fn taps(delay: f32) -> (usize, [f32; 4]) {
 impl Itd {
     /// For delays of up to `longest` frames, within `MAX_ITD`.
     pub fn new(longest: usize) -> Self {
-        Self { line: [0.0; _], kept: (longest + 3).next_multiple_of(LANES).min(MAX_ITD) }
+        Self { line: [0.0; _], kept: (longest + 3).next_multiple_of(MAX_LANES).min(MAX_ITD) }
     }
 
     /// Takes a block of the signal whose past is in `past`, and brings that up to date.
@@ -39,13 +39,13 @@ impl Itd {
     pub fn load(&mut self, signal: &Block, frames: usize, past: &mut [f32; MAX_ITD]) {
         let (past, start) = (&mut past[..self.kept], MAX_ITD - self.kept);
         self.line[start..MAX_ITD].copy_from_slice(past);
-        self.line[MAX_ITD..][..frames + LANES].copy_from_slice(&signal[..frames + LANES]);
+        self.line[MAX_ITD..][..frames + MAX_LANES].copy_from_slice(&signal[..frames + MAX_LANES]);
         past.copy_from_slice(&self.line[start + frames..][..self.kept]);
     }
 
     /// The block, with a delay that moves from `from` to `to` frames.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, from: f32, to: f32, vectors: usize, out: &mut Block) {
+    pub fn read<S: InstructionSet>(&self, simd: S, from: f32, to: f32, vectors: usize, out: &mut Block) {
         let longest = (self.kept - 3) as f32;
         let (from, to) = (from.min(longest), to.min(longest));
         // Two filters that are less than a frame apart can be crossfaded without combing.
@@ -67,7 +67,7 @@ impl Itd {
     }
 
     #[inline(always)]
-    fn filter<S: Simd, const ADD: bool>(
+    fn filter<S: InstructionSet, const ADD: bool>(
         &self,
         simd: S,
         (first, from): (usize, [f32; 4]),
@@ -75,18 +75,19 @@ impl Itd {
         vectors: Range<usize>,
         out: &mut Block,
     ) {
-        let per_frame = ((vectors.len() * LANES) as f32).recip();
+        let per_frame = ((vectors.len() * S::LANES) as f32).recip();
         let mut slopes = [Slope::new(simd, 0.0, 0.0); 4];
         for tap in 0..4 {
             slopes[tap] = Slope::new(simd, from[tap], (to[tap] - from[tap]) * per_frame);
         }
-        let windows = self.line[MAX_ITD - first - 3 + vectors.start * LANES..].windows(LANES + 3).step_by(LANES);
-        for (out, window) in out.as_chunks_mut().0[vectors].iter_mut().zip(windows) {
-            let mut sum = if ADD { f32x8::load_array_ref(simd, out) } else { f32x8::splat(simd, 0.0) };
+        let line = &self.line[MAX_ITD - first - 3..][..BLOCK + 3];
+        for vector in vectors.start..vectors.end.min(BLOCK / S::LANES) {
+            let at = vector * S::LANES;
+            let mut sum = if ADD { out.load(simd, at) } else { S::Floats::splat(simd, 0.0) };
             for (tap, slope) in slopes.iter_mut().enumerate() {
-                sum = f32x8::from_slice(simd, &window[3 - tap..][..LANES]).mul_add(slope.step(), sum);
+                sum = S::Floats::load(simd, line, at + 3 - tap).mul_add(slope.step(), sum);
             }
-            sum.store_array(out);
+            out.store(at, sum);
         }
     }
 }

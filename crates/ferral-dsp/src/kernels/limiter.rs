@@ -4,6 +4,9 @@
 //! and is back in a few more, so that the music does not pump. As peaks keep coming it holds longer and releases more
 //! slowly, so that the gain does not follow the waveform of loud bass and distort it.
 
+use super::level;
+use crate::dispatch;
+
 /// The seconds by which the gain starts down before a peak.
 const LOOK_AHEAD: f32 = 0.001;
 /// The seconds for which the gain stays down after a lone peak, and at most. The second is longer than the period of the
@@ -110,11 +113,17 @@ impl Limiter {
         if self.is_idle() && peak <= 1.0 {
             self.skip(frames);
             1.0
-        } else if channels == 2 {
-            self.turn_down(samples, 2, frames)
         } else {
-            self.turn_down(samples, channels, frames)
+            self.limit_loud(samples, channels, frames)
         }
+    }
+
+    #[inline(never)]
+    fn limit_loud(&mut self, samples: &mut [f32], channels: usize, frames: usize) -> f32 {
+        dispatch!(narrow level(), _simd => match channels {
+            2 => self.turn_down(samples, 2, frames),
+            _ => self.turn_down(samples, channels, frames),
+        })
     }
 
     #[inline(always)]

@@ -1,54 +1,82 @@
-//! Adding many signals into the same sixteen buses. Runs on the mixer's thread.
+//! Adding many signals into the same sixteen buses, each of which then has a filter. Runs on the mixer's thread.
 //!
-//! The lanes of a vector are buses here, not frames. So the gains of four signals stay in registers, a sum is stored
-//! once for all four, and a gentle ramp moves once in eight frames: half the work of adding them one by one.
+//! The lanes of a vector are buses here, not frames. So the gains of several signals stay in registers, a sum is stored
+//! once for them all, and a gentle ramp moves once in a *run* of eight frames: half the work of adding them one by one.
 
-use super::shuffle::transpose_halves;
-use super::{BLOCK, Block, Glide, LANES};
-use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
+use super::bus_fir::BusFir;
+use super::{BLOCK, Block, Glide, Hint, boxed_array};
+use fearless_simd::{Simd, prelude::*};
 use std::ops::Range;
 
-/// The signals that are added in one pass.
-const PASS: usize = 4;
-/// The signals that wait, so that the sums are fetched into the cache once for more than one pass.
-const BATCH: usize = 2 * PASS;
-/// The vectors of frames that every pass goes over before the next ones: their sums take 12 KB.
+const RUN: usize = 8;
+/// The signals that wait, so that the sums are fetched into the cache once for all of them.
+const BATCH: usize = 8;
+/// The runs that every pass goes over before the next ones: their sums take 12 KB.
 const TILE: usize = 24;
 /// The change of a gain in one frame up to which steps of eight cannot be heard: they stay under -70 dB.
 const GENTLE: f32 = 4e-5;
 
-type BusValues = [f32; Matrix::BUSES];
+/// A value for each bus.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(align(64))]
+pub(super) struct BusRow(pub [f32; Matrix::BUSES]);
+
+impl BusRow {
+    const SILENT: Self = Self([0.0; _]);
+
+    /// One of the vectors that it takes.
+    #[inline(always)]
+    pub fn vector<S: Simd>(&self, simd: S, index: usize) -> S::f32s {
+        S::f32s::from_slice(simd, &self.0[index * S::f32s::LEN..][..S::f32s::LEN])
+    }
+}
 
 /// A signal's gains before the block, and how they change.
 #[derive(Clone, Copy)]
 struct BusRamp {
-    from: BusValues,
-    per_frame: BusValues,
+    from: BusRow,
+    per_frame: BusRow,
 }
 
 impl BusRamp {
-    const SILENT: Self = Self { from: [0.0; _], per_frame: [0.0; _] };
+    const SILENT: Self = Self { from: BusRow::SILENT, per_frame: BusRow::SILENT };
 }
 
-#[repr(C)]
 pub struct Matrix {
-    signals: [Block; BATCH],
-    /// A row for each frame.
-    sums: [BusValues; BLOCK],
+    signals: Box<[Block; BATCH]>,
     ramps: [BusRamp; BATCH],
     waiting: usize,
-    used: bool,
+    /// A row for each frame: those that the filters remember, then the block.
+    sums: Box<[BusRow]>,
+    filters: BusFir,
+    /// Whether a signal has been added in this block.
+    is_fed: bool,
+    /// The frames for which the filters ring on without that.
+    ringing: usize,
 }
-
-// SAFETY: it holds only floats, a count and a flag, for all of which zero is a valid value.
-unsafe impl bytemuck::Zeroable for Matrix {}
 
 impl Matrix {
     pub const BUSES: usize = 16;
 
-    /// It is too large to be built on a caller's stack.
-    pub fn new() -> Box<Self> {
-        bytemuck::zeroed_box()
+    /// Takes the taps of each bus's filter.
+    pub fn new(filters: &[Vec<f32>; Self::BUSES]) -> Self {
+        let filters = BusFir::new(filters);
+        Self {
+            signals: boxed_array(Block::SILENT),
+            ramps: [BusRamp::SILENT; _],
+            waiting: 0,
+            sums: vec![BusRow::SILENT; filters.memory() + BLOCK].into(),
+            filters,
+            is_fed: false,
+            ringing: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        Hint::fetch_pages(&*self.signals);
+        Hint::fetch_pages(&*self.sums);
+        Hint::of(&self.ramps).fetch();
     }
 
     /// Where the next signal is to be written before `add`.
@@ -59,12 +87,21 @@ impl Matrix {
 
     /// Adds that signal, and moves its gains on by one block.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, gains: &mut BusValues, targets: &BusValues, glide: Glide) {
+    pub fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        gains: &mut [f32; Self::BUSES],
+        targets: &[f32; Self::BUSES],
+        glide: Glide,
+    ) {
+        let width = S::f32s::LEN;
         let BusRamp { from, per_frame } = &mut self.ramps[self.waiting];
-        for bus in 0..Self::BUSES {
-            from[bus] = gains[bus];
-            per_frame[bus] = (targets[bus] - gains[bus]) * glide.slope;
-            glide.advance(&mut gains[bus], targets[bus]);
+        from.0 = *gains;
+        for first in (0..Self::BUSES / width).map(|index| index * width) {
+            let gain = S::f32s::from_slice(simd, &gains[first..][..width]);
+            let target = S::f32s::from_slice(simd, &targets[first..][..width]);
+            ((target - gain) * glide.slope).store_slice(&mut per_frame.0[first..][..width]);
+            glide.advanced(gain, target).store_slice(&mut gains[first..][..width]);
         }
         self.waiting += 1;
         if self.waiting == BATCH {
@@ -74,103 +111,129 @@ impl Matrix {
 
     #[inline(never)]
     fn flush<S: Simd>(&mut self, simd: S, frames: usize) {
-        let passes = self.waiting.div_ceil(PASS);
-        self.ramps[self.waiting..passes * PASS].fill(BusRamp::SILENT);
-        self.waiting = 0;
-        self.used |= passes > 0;
-        let sums = self.sums.as_chunks_mut().0;
-        let vectors = frames.div_ceil(LANES);
-        for first in (0..vectors).step_by(TILE) {
-            for (signals, ramps) in self.signals.as_chunks().0.iter().zip(self.ramps.as_chunks().0).take(passes) {
-                simd.vectorize(
-                    #[inline(always)]
-                    || match first..vectors.min(first + TILE) {
-                        tile if are_gentle(simd, ramps) => pass::<S, LANES>(simd, signals, ramps, sums, tile),
-                        tile => pass::<S, 1>(simd, signals, ramps, sums, tile),
-                    },
-                );
-            }
-        }
+        let count = std::mem::take(&mut self.waiting);
+        self.is_fed = true;
+        // The gains of a pass take eight registers.
+        simd.vectorize(
+            #[inline(always)]
+            || match S::f32s::LEN {
+                Self::BUSES if count > 4 => self.add_passes::<S, 8, 1>(simd, count, frames),
+                Self::BUSES => self.add_passes::<S, 4, 1>(simd, count, frames),
+                _ => self.add_passes::<S, 4, 2>(simd, count, frames),
+            },
+        );
     }
 
-    /// Adds the sums of a block into `buses`, and starts afresh.
+    /// Adds the first `count` signals, in passes of so many `SIGNALS` into so many `VECTORS` of buses.
     #[inline(always)]
-    pub fn finish<S: Simd>(&mut self, simd: S, buses: &mut [Block; Self::BUSES], frames: usize) {
-        self.flush(simd, frames);
-        if !std::mem::take(&mut self.used) {
-            return;
-        }
-        for (vector, rows) in self.sums.as_chunks_mut::<LANES>().0.iter_mut().enumerate().take(frames.div_ceil(LANES)) {
-            for (quad, buses) in buses.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-                let mut pairs = [f32x8::splat(simd, 0.0); 4];
-                for (frame, pair) in pairs.iter_mut().enumerate() {
-                    let (early, late) = (&rows[frame].as_chunks().0[quad], &rows[frame + 4].as_chunks().0[quad]);
-                    *pair = f32x4::load_array_ref(simd, early).combine(f32x4::load_array_ref(simd, late));
-                }
-                for (bus, sum) in buses.iter_mut().zip(transpose_halves(pairs)) {
-                    bus.store(vector * LANES, bus.load(simd, vector * LANES) + sum);
+    fn add_passes<S: Simd, const SIGNALS: usize, const VECTORS: usize>(
+        &mut self,
+        simd: S,
+        count: usize,
+        frames: usize,
+    ) {
+        let passes = count.div_ceil(SIGNALS);
+        self.ramps[count..passes * SIGNALS].fill(BusRamp::SILENT);
+        let sums = self.sums[self.filters.memory()..].as_chunks_mut().0;
+        let runs = frames.div_ceil(RUN);
+        for first in (0..runs).step_by(TILE) {
+            for (signals, ramps) in self.signals.as_chunks().0.iter().zip(self.ramps.as_chunks().0).take(passes) {
+                let pass = Pass::<SIGNALS, VECTORS> { signals, ramps };
+                let tile = first..runs.min(first + TILE);
+                if pass.is_gentle(simd) {
+                    pass.add::<S, RUN>(simd, sums, tile);
+                } else {
+                    pass.add::<S, 1>(simd, sums, tile);
                 }
             }
-            *rows = [[0.0; _]; _];
         }
+    }
+
+    /// Ends a block: adds the sum of the filtered buses to `output`, unless all are silent. Returns whether it did.
+    #[inline(always)]
+    pub fn finish<S: Simd>(&mut self, simd: S, frames: usize, output: &mut [f32; BLOCK]) -> bool {
+        if self.waiting > 0 {
+            self.flush(simd, frames);
+        }
+        let memory = self.filters.memory();
+        if std::mem::take(&mut self.is_fed) {
+            self.ringing = memory + frames;
+        }
+        if self.ringing == 0 {
+            return false;
+        }
+        self.ringing = self.ringing.saturating_sub(frames);
+        self.filters.add(simd, &self.sums, frames, output);
+        self.sums.copy_within(frames..frames + memory, 0);
+        self.sums[memory..][..frames.next_multiple_of(RUN)].fill(BusRow::SILENT);
+        true
     }
 }
 
-/// Two vectors of buses, from `first` on: as many as leave registers for the gains of a pass.
-#[inline(always)]
-fn pair<S: Simd>(simd: S, values: &BusValues, first: usize) -> [S::f32s; 2] {
-    let (low, high) = values[first..][..2 * S::f32s::LEN].split_at(S::f32s::LEN);
-    [S::f32s::from_slice(simd, low), S::f32s::from_slice(simd, high)]
+/// The signals that are added together, `VECTORS` of buses at a time.
+struct Pass<'a, const SIGNALS: usize, const VECTORS: usize> {
+    signals: &'a [Block; SIGNALS],
+    ramps: &'a [BusRamp; SIGNALS],
 }
 
-#[inline(always)]
-fn are_gentle<S: Simd>(simd: S, ramps: &[BusRamp; PASS]) -> bool {
-    let mut most = S::f32s::splat(simd, 0.0);
-    for ramp in ramps {
-        for changes in ramp.per_frame.chunks_exact(S::f32s::LEN) {
-            most = most.max(S::f32s::from_slice(simd, changes).abs());
+#[allow(clippy::needless_range_loop, reason = "loops of a constant count are unrolled in every profile")]
+impl<const SIGNALS: usize, const VECTORS: usize> Pass<'_, SIGNALS, VECTORS> {
+    /// The vectors of a row from the `first` on.
+    #[inline(always)]
+    fn load<S: Simd>(simd: S, values: &BusRow, first: usize) -> [S::f32s; VECTORS] {
+        let mut vectors = [S::f32s::splat(simd, 0.0); VECTORS];
+        for index in 0..VECTORS {
+            vectors[index] = values.vector(simd, first + index);
+        }
+        vectors
+    }
+
+    #[inline(always)]
+    fn is_gentle<S: Simd>(&self, simd: S) -> bool {
+        let mut most = S::f32s::splat(simd, 0.0);
+        for ramp in self.ramps {
+            for changes in ramp.per_frame.0.chunks_exact(S::f32s::LEN) {
+                most = most.max(S::f32s::from_slice(simd, changes).abs());
+            }
+        }
+        most.reduce_max() <= GENTLE
+    }
+
+    #[inline(always)]
+    fn advance<S: Simd>(&self, simd: S, gains: &mut [[S::f32s; VECTORS]; SIGNALS], first: usize, frames: f32) {
+        for signal in 0..SIGNALS {
+            let per_frame = Self::load(simd, &self.ramps[signal].per_frame, first);
+            for index in 0..VECTORS {
+                gains[signal][index] = per_frame[index].mul_add(frames, gains[signal][index]);
+            }
         }
     }
-    most.reduce_max() <= GENTLE
-}
 
-#[inline(always)]
-fn advance<S: Simd>(simd: S, gains: &mut [[S::f32s; 2]; PASS], ramps: &[BusRamp; PASS], first: usize, frames: f32) {
-    for ([low, high], ramp) in gains.iter_mut().zip(ramps) {
-        let per_frame = pair(simd, &ramp.per_frame, first);
-        *low = per_frame[0].mul_add(frames, *low);
-        *high = per_frame[1].mul_add(frames, *high);
-    }
-}
-
-/// Holds each gain for `HELD` frames, at its value in the middle of them.
-#[inline(always)]
-fn pass<S: Simd, const HELD: usize>(
-    simd: S,
-    signals: &[Block; PASS],
-    ramps: &[BusRamp; PASS],
-    sums: &mut [[BusValues; LANES]],
-    vectors: Range<usize>,
-) {
-    let width = S::f32s::LEN;
-    for first in (0..Matrix::BUSES / (2 * width)).map(|part| part * 2 * width) {
-        let mut gains = [[S::f32s::splat(simd, 0.0); 2]; PASS];
-        for signal in 0..PASS {
-            gains[signal] = pair(simd, &ramps[signal].from, first);
-        }
-        advance(simd, &mut gains, ramps, first, (vectors.start * LANES) as f32 + (HELD + 1) as f32 / 2.0);
-        for vector in vectors.start..vectors.end.min(sums.len()).min(BLOCK / LANES) {
-            for frame in 0..LANES {
-                let [mut low, mut high] = pair(simd, &sums[vector][frame], first);
-                for signal in 0..PASS {
-                    let sample = S::f32s::splat(simd, signals[signal][vector * LANES + frame]);
-                    low = sample.mul_add(gains[signal][0], low);
-                    high = sample.mul_add(gains[signal][1], high);
-                }
-                low.store_slice(&mut sums[vector][frame][first..][..width]);
-                high.store_slice(&mut sums[vector][frame][first + width..][..width]);
-                if (frame + 1) % HELD == 0 {
-                    advance(simd, &mut gains, ramps, first, HELD as f32);
+    /// Holds each gain for `HELD` frames, at its value in the middle of them.
+    #[inline(always)]
+    fn add<S: Simd, const HELD: usize>(&self, simd: S, sums: &mut [[BusRow; RUN]], runs: Range<usize>) {
+        let width = S::f32s::LEN;
+        for first in (0..Matrix::BUSES / (VECTORS * width)).map(|part| part * VECTORS) {
+            let mut gains = [[S::f32s::splat(simd, 0.0); VECTORS]; SIGNALS];
+            for signal in 0..SIGNALS {
+                gains[signal] = Self::load(simd, &self.ramps[signal].from, first);
+            }
+            self.advance(simd, &mut gains, first, (runs.start * RUN) as f32 + (HELD + 1) as f32 / 2.0);
+            for run in runs.start..runs.end.min(sums.len()).min(BLOCK / RUN) {
+                for frame in 0..RUN {
+                    let mut sum = Self::load(simd, &sums[run][frame], first);
+                    for signal in 0..SIGNALS {
+                        let sample = S::f32s::splat(simd, self.signals[signal][run * RUN + frame]);
+                        for index in 0..VECTORS {
+                            sum[index] = sample.mul_add(gains[signal][index], sum[index]);
+                        }
+                    }
+                    for index in 0..VECTORS {
+                        sum[index].store_slice(&mut sums[run][frame].0[(first + index) * width..][..width]);
+                    }
+                    if (frame + 1) % HELD == 0 {
+                        self.advance(simd, &mut gains, first, HELD as f32);
+                    }
                 }
             }
         }
@@ -183,32 +246,40 @@ mod tests {
     use crate::dispatch;
 
     #[test]
-    fn each_bus_is_the_sum_of_the_signals_times_their_ramps() {
+    fn the_output_is_the_signals_times_their_ramps_through_each_buss_filter() {
         const RAMP: u32 = 2 * BLOCK as u32;
         let sample = |signal: usize, frame: usize| ((signal * 31 + frame * frame) % 17) as f32 / 17.0;
         let target = |signal: usize, bus: usize| ((signal + 3 * bus) % 5) as f32;
-        let cases = [
-            (crate::kernels::VectorLevel::best(), 11, 100, RAMP),
-            (crate::kernels::VectorLevel::BASELINE, 3, BLOCK, RAMP),
-            (crate::kernels::VectorLevel::best(), 5, BLOCK, 100 * RAMP),
-        ];
-        for (level, count, frames, length) in cases {
-            let (mut matrix, mut buses) = (Matrix::new(), [Block::SILENT; Matrix::BUSES]);
+        let cases = [(11, 100, RAMP, 1), (3, BLOCK, RAMP, 2), (5, BLOCK, 100 * RAMP, 1), (1, 7, RAMP, 4)];
+        let levels = crate::kernels::VectorLevel::all().into_iter();
+        for (level, (count, frames, length, spacing)) in levels.flat_map(|level| cases.map(|case| (level, case))) {
+            let tap = |bus: usize, age: usize| {
+                if age % spacing == 0 { ((bus + age * age) % 7) as f32 / 99.0 - 0.03 } else { 0.0 }
+            };
+            let filters: [Vec<f32>; _] = std::array::from_fn(|bus| (0..30 + bus).map(|age| tap(bus, age)).collect());
+            let mut matrix = Matrix::new(&filters);
             for signal in 0..count {
-                let (targets, glide) =
-                    (std::array::from_fn(|bus| target(signal, bus)), Glide::take(&mut { length }, frames));
+                let targets = std::array::from_fn(|bus| target(signal, bus));
                 *matrix.signal() = Block(std::array::from_fn(|frame| sample(signal, frame)));
-                dispatch!(level, simd => matrix.add(simd, &mut [1.0; _], &targets, glide));
+                dispatch!(level, simd => matrix.add(simd, &mut [1.0; _], &targets, Glide::take(&mut { length }, frames)));
             }
-            // The second has nothing left to add.
-            for _ in 0..2 {
-                dispatch!(level, simd => matrix.finish(simd, &mut buses, frames));
+            // The blocks after the first have only its ringing.
+            let mut heard = Vec::new();
+            let mut output = [0.0; BLOCK];
+            while dispatch!(level, simd => matrix.finish(simd, frames, &mut output)) {
+                heard.extend_from_slice(&std::mem::replace(&mut output, [0.0; BLOCK])[..frames]);
             }
-            for (bus, frame) in (0..Matrix::BUSES).flat_map(|bus| (0..frames).map(move |frame| (bus, frame))) {
-                let moved = if length == RAMP { frame as f32 + 1.0 } else { (frame / LANES * LANES) as f32 + 4.5 };
+            assert!(heard.len() >= frames + 44 && matrix.sums.iter().all(|row| *row == BusRow::SILENT));
+
+            let bus_at = |bus: usize, frame: usize| -> f32 {
+                let moved = if length == RAMP { frame as f32 + 1.0 } else { (frame / RUN * RUN) as f32 + 4.5 };
                 let gain = |k: usize| 1.0 + (target(k, bus) - 1.0) * moved / length as f32;
-                let sum: f32 = (0..count).map(|k| sample(k, frame) * gain(k)).sum();
-                assert!((buses[bus][frame] - sum).abs() < 1e-4, "bus {bus}, frame {frame}");
+                (0..count).filter(|_| frame < frames).map(|k| sample(k, frame) * gain(k)).sum()
+            };
+            for (frame, heard) in heard.into_iter().enumerate() {
+                let filtered =
+                    |bus: usize| (0..=frame.min(29 + bus)).map(move |age| tap(bus, age) * bus_at(bus, frame - age));
+                assert!((heard - (0..Matrix::BUSES).flat_map(filtered).sum::<f32>()).abs() < 1e-3, "frame {frame}");
             }
         }
     }

@@ -1,31 +1,57 @@
 //! Adding a signal into buses, with gains that move in a straight line. Runs on the mixer's thread.
 
-use super::{BLOCK, Block, LANES, NEGLIGIBLE};
-use fearless_simd::{Simd, f32x8, prelude::*};
+use super::{BLOCK, Block, Floats, InstructionSet, NEGLIGIBLE, apart};
+use fearless_simd::{Simd, prelude::*};
 use std::ops::Range;
 
 /// Where a kernel writes a block. It puts the vectors in order, so a reader can mix without a pass through memory.
-pub trait VectorSink<S: Simd>: Sized {
-    fn put(&mut self, vector: usize, samples: f32x8<S>);
+pub trait VectorSink<S: InstructionSet>: Sized {
+    fn put(&mut self, vector: usize, samples: S::Floats);
 
     /// Puts this vector and the next.
     #[inline(always)]
-    fn put_two(&mut self, vector: usize, [first, second]: [f32x8<S>; 2]) {
+    fn put_two(&mut self, vector: usize, [first, second]: [S::Floats; 2]) {
         self.put(vector, first);
         self.put(vector + 1, second);
     }
 
-    /// Puts what `load` makes of each of `runs`, from the vector `first` on.
+    /// Puts what `load` makes of each vector's worth of `samples`, from the vector `first` on.
     #[inline(always)]
-    fn put_all<T>(mut self, first: usize, runs: &[[T; LANES]], load: impl Fn(&[T; LANES]) -> f32x8<S>) {
-        assert!(first <= BLOCK / LANES && runs.len() <= BLOCK / LANES - first);
-        let (pairs, last) = runs.as_chunks();
-        for (index, [one, other]) in pairs.iter().enumerate() {
-            self.put_two(first + 2 * index, [load(one), load(other)]);
+    fn put_all<T>(mut self, first: usize, samples: &[T], load: impl Fn(&[T]) -> S::Floats) {
+        let count = samples.len() / S::LANES;
+        assert!(first <= BLOCK / S::LANES && count <= BLOCK / S::LANES - first);
+        for pair in 0..count / 2 {
+            let (one, other) = samples[2 * pair * S::LANES..][..2 * S::LANES].split_at(S::LANES);
+            self.put_two(first + 2 * pair, [load(one), load(other)]);
         }
-        if let [last] = last {
-            self.put(first + 2 * pairs.len(), load(last));
+        if count % 2 == 1 {
+            self.put(first + count - 1, load(&samples[(count - 1) * S::LANES..][..S::LANES]));
         }
+    }
+
+    /// Puts the `vectors` that `fill` writes to a block. A kernel that is slow anyway goes this way, so that it is compiled
+    /// once and not for each kind of sink.
+    #[inline(always)]
+    fn put_by_block(self, simd: S, vectors: Range<usize>, fill: impl FnOnce(&mut Block)) {
+        apart(
+            simd,
+            #[inline(always)]
+            || {
+                let mut block = Block::SILENT;
+                fill(&mut block);
+                self.put_block(simd, &block, vectors);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn put_block(self, simd: S, block: &Block, vectors: Range<usize>) {
+        self.put_all(
+            vectors.start,
+            &block[vectors.start * S::LANES..vectors.end * S::LANES],
+            #[inline(always)]
+            |samples| S::Floats::from_slice(simd, samples),
+        );
     }
 
     /// The same sink, for samples that are to be multiplied by `factor`.
@@ -40,17 +66,22 @@ struct ScaledSink<K> {
     factor: f32,
 }
 
-impl<S: Simd, K: VectorSink<S>> VectorSink<S> for ScaledSink<K> {
+impl<S: InstructionSet, K: VectorSink<S>> VectorSink<S> for ScaledSink<K> {
     #[inline(always)]
-    fn put(&mut self, vector: usize, samples: f32x8<S>) {
+    fn put(&mut self, vector: usize, samples: S::Floats) {
         self.sink.put(vector, samples * self.factor);
     }
 }
 
-impl<S: Simd> VectorSink<S> for &mut Block {
+impl<S: InstructionSet> VectorSink<S> for &mut Block {
     #[inline(always)]
-    fn put(&mut self, vector: usize, samples: f32x8<S>) {
-        samples.store_array(&mut self.as_chunks_mut().0[vector]);
+    fn put(&mut self, vector: usize, samples: S::Floats) {
+        self.store(vector * S::LANES, samples);
+    }
+
+    #[inline(always)]
+    fn put_by_block(self, _: S, _: Range<usize>, fill: impl FnOnce(&mut Block)) {
+        fill(self);
     }
 }
 
@@ -95,27 +126,34 @@ impl Glide {
         *value = if self.arrives() || way.abs() < NEGLIGIBLE { target } else { *value + way * self.share };
     }
 
+    /// The same for each lane.
+    #[inline(always)]
+    pub fn advanced<S: Simd, V: SimdFloat<S, Element = f32>>(self, values: V, targets: V) -> V {
+        let way = targets - values;
+        if self.arrives() { targets } else { way.abs().simd_lt(NEGLIGIBLE).select(targets, values + way * self.share) }
+    }
+
     /// The vectors that hold the block.
     #[inline(always)]
-    pub fn vectors(self) -> usize {
-        self.frames.div_ceil(LANES).min(BLOCK / LANES)
+    pub fn vectors<S: InstructionSet>(self, _: S) -> usize {
+        self.frames.min(BLOCK).div_ceil(S::LANES)
     }
 }
 
 /// A gain for each frame of one vector after another.
 #[derive(Clone, Copy)]
-pub struct Slope<S: Simd> {
-    gains: f32x8<S>,
-    stride: f32x8<S>,
+pub struct Slope<S: InstructionSet> {
+    gains: S::Floats,
+    stride: S::Floats,
 }
 
-impl<S: Simd> Slope<S> {
+impl<S: InstructionSet> Slope<S> {
     /// The first frame has already moved from `from`, by `per_frame`.
     #[inline(always)]
     pub fn new(simd: S, from: f32, per_frame: f32) -> Self {
-        let (frames, per_frame) =
-            (f32x8::load_array(simd, [1., 2., 3., 4., 5., 6., 7., 8.]), f32x8::splat(simd, per_frame));
-        Self { gains: frames.mul_add(per_frame, from), stride: per_frame * LANES as f32 }
+        let frames = S::Floats::counting(simd) + 1.0;
+        let per_frame = S::Floats::splat(simd, per_frame);
+        Self { gains: frames.mul_add(per_frame, from), stride: per_frame * S::LANES as f32 }
     }
 
     /// This block's part of the way from `gain` to `target`. `gain` is left at its end.
@@ -127,7 +165,7 @@ impl<S: Simd> Slope<S> {
     }
 
     #[inline(always)]
-    pub fn step(&mut self) -> f32x8<S> {
+    pub fn step(&mut self) -> S::Floats {
         let gains = self.gains;
         self.gains += self.stride;
         gains
@@ -135,7 +173,7 @@ impl<S: Simd> Slope<S> {
 }
 
 /// Adds what it is given into `N` buses.
-pub struct Fan<'a, S: Simd, const N: usize> {
+pub struct Fan<'a, S: InstructionSet, const N: usize> {
     buses: [&'a mut Block; N],
     slopes: [Slope<S>; N],
 }
@@ -146,7 +184,7 @@ pub struct RampedGains<'a> {
     pub targets: &'a [f32],
 }
 
-impl<'a, S: Simd, const N: usize> Fan<'a, S, N> {
+impl<'a, S: InstructionSet, const N: usize> Fan<'a, S, N> {
     /// Takes the lowest `N` buses out of `mask`, and moves their gains on by one block.
     #[inline(always)]
     pub fn new(simd: S, buses: &'a mut [Block], mask: &mut u64, levels: &mut RampedGains, glide: Glide) -> Self {
@@ -158,36 +196,26 @@ impl<'a, S: Simd, const N: usize> Fan<'a, S, N> {
         }
         Self { buses: buses.get_disjoint_mut(indices).expect("a mask names buses that exist"), slopes }
     }
-
-    #[inline(always)]
-    fn add(self, simd: S, signal: &Block, vectors: usize) {
-        self.put_all(
-            0,
-            &signal.as_chunks().0[..vectors],
-            #[inline(always)]
-            |samples| f32x8::load_array_ref(simd, samples),
-        );
-    }
 }
 
-impl<S: Simd, const N: usize> VectorSink<S> for Fan<'_, S, N> {
+impl<S: InstructionSet, const N: usize> VectorSink<S> for Fan<'_, S, N> {
     #[inline(always)]
-    fn put(&mut self, vector: usize, samples: f32x8<S>) {
+    fn put(&mut self, vector: usize, samples: S::Floats) {
         for (bus, slope) in self.buses.iter_mut().zip(&mut self.slopes) {
-            let sum = &mut bus.as_chunks_mut().0[vector];
-            samples.mul_add(slope.step(), f32x8::load_array_ref(samples.simd, sum)).store_array(sum);
+            let at = vector * S::LANES;
+            bus.store(at, samples.mul_add(slope.step(), bus.load(samples.token(), at)));
         }
     }
 
     /// One by one, a kernel with little else to do would wait for each step of the gains.
     #[inline(always)]
-    fn put_two(&mut self, vector: usize, samples: [f32x8<S>; 2]) {
+    fn put_two(&mut self, vector: usize, samples: [S::Floats; 2]) {
         for (bus, slope) in self.buses.iter_mut().zip(&mut self.slopes) {
             let gains = [slope.gains, slope.gains + slope.stride];
             slope.gains += slope.stride + slope.stride;
             for later in 0..2 {
-                let sum = &mut bus.as_chunks_mut().0[vector + later];
-                samples[later].mul_add(gains[later], f32x8::load_array_ref(slope.gains.simd, sum)).store_array(sum);
+                let at = (vector + later) * S::LANES;
+                bus.store(at, samples[later].mul_add(gains[later], bus.load(slope.gains.token(), at)));
             }
         }
     }
@@ -205,7 +233,7 @@ impl<S: Simd, const N: usize> VectorSink<S> for Fan<'_, S, N> {
 
 /// Adds `signal` into each bus of `mask`, and moves those gains on by one block.
 #[inline(always)]
-pub fn mix<S: Simd>(
+pub fn mix<S: InstructionSet>(
     simd: S,
     signal: &Block,
     buses: &mut [Block],
@@ -213,12 +241,12 @@ pub fn mix<S: Simd>(
     mut levels: RampedGains,
     glide: Glide,
 ) {
-    let vectors = glide.vectors();
+    let vectors = glide.vectors(simd);
     while mask != 0 {
         match mask.count_ones() {
-            1 => Fan::<S, 1>::new(simd, buses, &mut mask, &mut levels, glide).add(simd, signal, vectors),
-            2 | 3 => Fan::<S, 2>::new(simd, buses, &mut mask, &mut levels, glide).add(simd, signal, vectors),
-            _ => Fan::<S, 4>::new(simd, buses, &mut mask, &mut levels, glide).add(simd, signal, vectors),
+            1 => Fan::<S, 1>::new(simd, buses, &mut mask, &mut levels, glide).put_block(simd, signal, 0..vectors),
+            2 | 3 => Fan::<S, 2>::new(simd, buses, &mut mask, &mut levels, glide).put_block(simd, signal, 0..vectors),
+            _ => Fan::<S, 4>::new(simd, buses, &mut mask, &mut levels, glide).put_block(simd, signal, 0..vectors),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Periodic waves from -1 to 1, for sweeps and carriers. Run by the mixer.
 
-use super::{Block, LANES, level, vectors};
+use super::{Block, Floats, InstructionSet, Ints, level, vectors};
 use crate::dispatch;
-use fearless_simd::{f32x8, i32x8, prelude::*};
+use fearless_simd::prelude::*;
 
 /// The phase is a 32-bit fraction of a turn, so it is the same however time is cut into blocks.
 const TURN: f64 = (1u64 << 32) as f64;
@@ -47,10 +47,11 @@ impl Oscillator {
     }
 
     #[inline(always)]
-    fn fill_with<S: Simd>(self, simd: S, lead: f32, output: &mut Block, frames: usize) {
-        let mut phases = i32x8::from_fn(simd, |lane| lane as i32) * self.step + self.phase.wrapping_add(fixed(lead));
-        for at in vectors(frames) {
-            let turns = phases.to_float::<f32x8<S>>() * TURN.recip() as f32;
+    fn fill_with<S: InstructionSet>(self, simd: S, lead: f32, output: &mut Block, frames: usize) {
+        let mut phases =
+            Ints::<S>::from_fn(simd, |lane| lane as i32) * self.step + self.phase.wrapping_add(fixed(lead));
+        for at in vectors(simd, frames) {
+            let turns = phases.to_float::<S::Floats>() * TURN.recip() as f32;
             let values = match self.wave {
                 Wave::Sine => sine(turns),
                 Wave::Triangle => turns.abs().mul_add(4.0, -1.0),
@@ -58,15 +59,15 @@ impl Oscillator {
                 Wave::Square => self.jump(from_crossing(turns)).copysign(turns),
             };
             output.store(at, values);
-            phases += self.step.wrapping_mul(LANES as i32);
+            phases += self.step.wrapping_mul(S::LANES as i32);
         }
     }
 
     /// Half of a rounded jump, from 0 to 1, `turns` from its middle.
     #[inline(always)]
-    fn jump<S: Simd>(&self, turns: f32x8<S>) -> f32x8<S> {
+    fn jump<S: Simd, V: Floats<S>>(&self, turns: V) -> V {
         let progress = (turns * self.sharpness).min(1.0);
-        progress * (2.0 - progress)
+        progress * (-progress + 2.0)
     }
 
     /// Ends a block of `frames`.
@@ -77,13 +78,13 @@ impl Oscillator {
 
 /// The distance to the nearest whole or half turn.
 #[inline(always)]
-fn from_crossing<S: Simd>(turns: f32x8<S>) -> f32x8<S> {
-    0.25 - (turns.abs() - 0.25).abs()
+fn from_crossing<S: Simd, V: Floats<S>>(turns: V) -> V {
+    -(turns.abs() - 0.25).abs() + 0.25
 }
 
 /// The sine of -0.5 to 0.5 turns, to within 1e-6.
 #[inline(always)]
-pub fn sine<S: Simd>(turns: f32x8<S>) -> f32x8<S> {
+pub fn sine<S: Simd, V: Floats<S>>(turns: V) -> V {
     let x = from_crossing(turns).copysign(turns);
     let square = x * x;
     square.mul_add(-70.993_43, 81.340_77).mul_add(square, -41.337_143).mul_add(square, 6.283_164) * x

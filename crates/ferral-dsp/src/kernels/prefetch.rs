@@ -1,6 +1,7 @@
 //! Asking for memory before it is read. A voice reads too little at a time for the processor to see it coming.
 
 const CACHE_LINE: usize = 64;
+const PAGE: usize = 4096;
 
 /// Memory that is likely to be read soon. It is only ever a hint, so it need not be valid.
 #[derive(Clone, Copy, Default)]
@@ -36,6 +37,14 @@ impl Hint {
     pub fn fetch_ends(self) {
         fetch_line(self.address);
         fetch_line(self.address.wrapping_add(self.bytes).wrapping_sub(1));
+    }
+
+    /// For memory that is gone through in order. The processor follows that by itself, but only within a page.
+    #[inline(always)]
+    pub fn fetch_pages<T: ?Sized>(value: &T) {
+        for offset in (0..size_of_val(value)).step_by(PAGE) {
+            fetch_line(std::ptr::from_ref(value).addr().wrapping_add(offset));
+        }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 //! Six samples and two states make one vector, and so do the six outputs and the next states: a step is one 8 × 8
 //! matrix. The states are those of a state-variable filter, which keep their meaning when the design changes.
 
-use super::{BLOCK, Block, Corner, Section, denormals, level};
+use super::{BLOCK, Block, Corner, MAX_LANES, Section, denormals, level};
 use crate::dispatch;
 use fearless_simd::{f32x8, prelude::*};
 use std::ops::Range;
@@ -42,7 +42,7 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
     /// Filters a run of frames. The vector of `output` after it is silenced.
     #[inline(never)]
     pub fn run(&mut self, input: &[Block; CHANNELS], output: &mut [Block; CHANNELS], frames: Range<usize>) {
-        dispatch!(level(), simd => self.run_with(simd, input, output, frames));
+        dispatch!(narrow level(), simd => self.run_with(simd, input, output, frames));
     }
 
     #[inline(always)]
@@ -67,23 +67,33 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
             }
         }
         for channel in output {
-            channel.store(end, f32x8::splat(simd, 0.0));
+            channel[end..end + MAX_LANES].fill(0.0);
         }
         self.states = states.map(|pair| pair.map(denormals::flush));
     }
 
+    /// A copy cannot be changed by the stores to the output, so it stays in registers.
+    #[inline(always)]
+    fn column_vectors<S: Simd>(&self, simd: S) -> [f32x8<S>; ORDER] {
+        let mut vectors = [f32x8::splat(simd, 0.0); ORDER];
+        for column in 0..ORDER {
+            vectors[column] = f32x8::load_array_ref(simd, &self.columns[column]);
+        }
+        vectors
+    }
+
     /// What a step's even samples add to its outputs and next states, or with `half` 1 its odd ones.
     #[inline(always)]
-    fn forced<S: Simd>(simd: S, columns: &[[f32; ORDER]; ORDER], input: &Block, at: usize, half: usize) -> f32x8<S> {
-        let mut sum = f32x8::load_array(simd, columns[half]) * input[at + half];
+    fn forced<S: Simd>(columns: &[f32x8<S>; ORDER], input: &Block, at: usize, half: usize) -> f32x8<S> {
+        let mut sum = columns[half] * input[at + half];
         for lane in [half + 2, half + 4] {
-            sum = f32x8::load_array(simd, columns[lane]).mul_add(input[at + lane], sum);
+            sum = columns[lane].mul_add(input[at + lane], sum);
         }
         sum
     }
 
-    /// A step leaves its states where the next step's output will go. Spreading them from there over a vector takes
-    /// the fewest instructions, and the other channels fill the wait.
+    /// A step leaves its states in the last two lanes. Spreading them from there over a vector takes the fewest
+    /// instructions, and the other channels fill the wait.
     #[inline(always)]
     fn step_together<S: Simd>(
         &self,
@@ -93,24 +103,28 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
         states: &mut [[f32; 2]; CHANNELS],
         Range { start: mut at, end }: Range<usize>,
     ) {
-        let (columns, end) = (self.columns, end.min(BLOCK));
+        let (columns, end) = (self.column_vectors(simd), end.min(BLOCK));
+        let mut latest = [f32x8::splat(simd, 0.0); CHANNELS];
         for channel in 0..CHANNELS {
-            [output[channel][at], output[channel][at + 1]] = states[channel];
+            let [first, second] = states[channel];
+            latest[channel] = f32x8::load_array(simd, [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, first, second]);
         }
         while at + STEP <= end {
             for channel in 0..CHANNELS {
-                let mut halves = [f32x8::splat(simd, 0.0); 2];
+                let [.., first, second] = latest[channel].to_array();
+                let mut halves = [f32x8::splat(simd, first), f32x8::splat(simd, second)];
                 for half in 0..2 {
-                    let forced = Self::forced(simd, &columns, &input[channel], at, half);
                     halves[half] =
-                        f32x8::load_array(simd, columns[STEP + half]).mul_add(output[channel][at + half], forced);
+                        halves[half].mul_add(columns[STEP + half], Self::forced(&columns, &input[channel], at, half));
                 }
-                output[channel].store(at, halves[0] + halves[1]);
+                latest[channel] = halves[0] + halves[1];
+                output[channel].store(at, latest[channel]);
             }
             at += STEP;
         }
         for channel in 0..CHANNELS {
-            states[channel] = [output[channel][at], output[channel][at + 1]];
+            let [.., first, second] = latest[channel].to_array();
+            states[channel] = [first, second];
         }
     }
 
@@ -124,11 +138,11 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
         state: &mut [f32; 2],
         Range { start: mut at, end }: Range<usize>,
     ) {
-        let (columns, end) = (self.columns, end.min(BLOCK));
+        let (columns, end) = (self.column_vectors(simd), end.min(BLOCK));
         let [.., from_first, from_second] = columns;
         let (mut first, mut second) = (f32x8::splat(simd, state[0]), f32x8::splat(simd, state[1]));
         while at + STEP <= end {
-            let forced = Self::forced(simd, &columns, input, at, 0) + Self::forced(simd, &columns, input, at, 1);
+            let forced = Self::forced(&columns, input, at, 0) + Self::forced(&columns, input, at, 1);
             output.store(at, first.mul_add(from_first, second.mul_add(from_second, forced)));
             (first, second) = (
                 first.mul_add(from_first[STEP], second.mul_add(from_second[STEP], forced[STEP])),

@@ -76,7 +76,7 @@ struct ChannelPicker {
 }
 
 fn plain<T: Sample>(encoding: Encoding, bytes: &[u8], picker: ChannelPicker, out: &mut [T]) {
-    dispatch!(kernels::level(), _simd => match encoding {
+    dispatch!(narrow kernels::level(), _simd => match encoding {
         Encoding::U8 => picker.pick(bytes, out, |[code]| T::from_i16(from_u8(code))),
         Encoding::MuLaw => picker.pick(bytes, out, |[code]| T::from_i16(from_mu_law(code))),
         Encoding::ALaw => picker.pick(bytes, out, |[code]| T::from_i16(from_a_law(code))),
@@ -132,7 +132,7 @@ impl ChannelPicker {
                 *code = frame[channel];
             }
         }
-        dispatch!(kernels::level(), _simd => match (self.channels, self.channel) {
+        dispatch!(narrow kernels::level(), _simd => match (self.channels, self.channel) {
             (2, 0) => every(2, 0, frames, out),
             (2, _) => every(2, 1, frames, out),
             (3, channel) => every(3, channel, frames, out),

@@ -5,8 +5,7 @@
 //! exact zero, on each channel, and 16-bit music at unit gain reaches a 16-bit output unchanged.
 
 use super::SampleType;
-use crate::kernels::LANES;
-use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+use fearless_simd::prelude::*;
 
 /// The precision that an output is dithered to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,7 +47,7 @@ impl Dither {
     }
 
     /// Prepares `samples` to be encoded as this type. Those that have been prepared already stay as they are.
-    #[inline]
+    #[inline(always)]
     pub fn prepare(&mut self, depth: DitherDepth, sample: SampleType, samples: &mut [f32]) {
         if let Some(bits) = depth.bits(sample) {
             crate::dispatch!(crate::kernels::level(), simd => self.apply(simd, bits, samples));
@@ -59,29 +58,30 @@ impl Dither {
     #[inline(always)]
     fn apply<S: Simd>(&mut self, simd: S, bits: u8, samples: &mut [f32]) {
         let steps = (1u32 << (bits - 1)) as f32;
-        let mut numbers = u32x8::from_fn(simd, |lane| self.count.wrapping_add(lane as u32));
+        let mut numbers = S::u32s::from_fn(simd, |lane| self.count.wrapping_add(lane as u32));
         self.skip(samples.len());
-        let (vectors, rest) = samples.as_chunks_mut();
-        for vector in vectors {
-            dithered(f32x8::load_array_ref(simd, vector), numbers, steps).store_array(vector);
-            numbers += LANES as u32;
+        let mut vectors = samples.chunks_exact_mut(S::f32s::LEN);
+        for vector in &mut vectors {
+            dithered::<S>(S::f32s::from_slice(simd, vector), numbers, steps).store_slice(vector);
+            numbers += S::f32s::LEN as u32;
         }
+        let rest = vectors.into_remainder();
         if !rest.is_empty() {
-            let last = f32x8::from_fn(simd, |lane| rest.get(lane).copied().unwrap_or(0.0));
-            rest.copy_from_slice(&dithered(last, numbers, steps).to_array()[..rest.len()]);
+            let last = S::f32s::from_fn(simd, |lane| rest.get(lane).copied().unwrap_or(0.0));
+            rest.copy_from_slice(&dithered::<S>(last, numbers, steps).as_slice()[..rest.len()]);
         }
     }
 }
 
 #[inline(always)]
-fn dithered<S: Simd>(samples: f32x8<S>, numbers: u32x8<S>, steps: f32) -> f32x8<S> {
+fn dithered<S: Simd>(samples: S::f32s, numbers: S::u32s, steps: f32) -> S::f32s {
     // The constants are those of Chris Wellons's "lowbias32" hash, which is in the public domain.
     let hash = (numbers ^ (numbers >> 16)) * 0x7feb_352d;
     let hash = (hash ^ (hash >> 15)) * 0x846c_a68b;
     let hash = hash ^ (hash >> 16);
     // The difference of two uniform numbers is triangular.
-    let difference: i32x8<S> = ((hash >> 16) - (hash & 0xffff)).bitcast();
+    let difference: S::i32s = ((hash >> 16) - (hash & 0xffff)).bitcast();
     let exact = samples * steps;
-    let rounded = difference.to_float::<f32x8<S>>().mul_add(1.0 / 65536.0, exact).round_ties_even();
+    let rounded = difference.to_float::<S::f32s>().mul_add(1.0 / 65536.0, exact).round_ties_even();
     exact.simd_eq(exact.round_ties_even()).select(samples, rounded * steps.recip())
 }

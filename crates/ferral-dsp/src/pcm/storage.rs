@@ -68,7 +68,7 @@ impl OwnedSamples {
             },
             (Self::Float(floats), Some(data)) => {
                 let floats = emptied(floats, count)?;
-                dispatch!(kernels::level(), _simd => match format.encoding {
+                dispatch!(narrow kernels::level(), _simd => match format.encoding {
                     Encoding::I32 => append(floats, data, |code| from_i32(i32::from_le_bytes(code))),
                     Encoding::F64 => append(floats, data, |code| tamed(f64::from_le_bytes(code) as f32)),
                     _ => append(floats, data, |code| tamed(f32::from_le_bytes(code))),

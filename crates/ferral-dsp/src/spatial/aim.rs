@@ -82,6 +82,12 @@ impl Aim<'_> {
         matches!(channels, Channels::Mono) && !spread.panning_enabled
     }
 
+    /// Whether the channels make up a sound field, which turns with the listener even if it is not spatialised.
+    #[inline(always)]
+    pub fn is_field(channels: Channels, spread: &Spread) -> bool {
+        matches!(channels, Channels::Ambisonic(_) | Channels::Uhj(_)) || spread.super_stereo
+    }
+
     /// Whether the channels go straight to speakers, and so are never spatialised.
     #[inline(always)]
     pub fn is_direct(channels: Channels, spread: &Spread) -> bool {

@@ -2,31 +2,36 @@
 //! interaural time difference (ITD). Runs on the mixer's thread.
 
 use super::fader::Fader;
-use fearless_simd::Simd;
-use ferral_dsp::kernels::{Block, Buses, Glide, Itd, MAX_BUSES, MAX_ITD, Matrix, mix};
+use ferral_dsp::kernels::{BLOCK, Block, Buses, Glide, Hint, InstructionSet, Itd, MAX_BUSES, MAX_ITD, Matrix, mix};
+use ferral_dsp::spatial::Panner;
 
 /// The longest time between two ears, in seconds, with room for a large head.
 const LONGEST_ITD: f32 = 0.00125;
 
-/// The buses of the output.
+/// The buses of the output. Those of the ears stay empty: their sums are in the matrices.
 pub(crate) struct DryBuses {
     pub buses: Buses,
     /// Only with an HRTF.
-    ears: Option<EarMixers>,
+    pub ears: Option<Box<EarMixers>>,
 }
 
 pub(crate) struct EarMixers {
     /// The buses of each ear: a run of `Matrix::BUSES`, which a signal has all or none of.
     masks: [u64; 2],
-    matrices: [Box<Matrix>; 2],
+    pub matrices: [Matrix; 2],
     itd: Box<Itd>,
 }
 
 impl DryBuses {
-    pub fn new(buses: usize, masks: [u64; 2], rate: u32) -> Self {
-        let itd = || Box::new(Itd::new((LONGEST_ITD * rate as f32) as usize));
-        let ears = (masks != [0; 2]).then(|| EarMixers { masks, matrices: [Matrix::new(), Matrix::new()], itd: itd() });
-        Self { buses: Buses::new(buses), ears }
+    pub fn new(panner: &Panner, rate: u32) -> Self {
+        let ears = panner.headphones().map(|headphones| {
+            Box::new(EarMixers {
+                masks: panner.ears(),
+                matrices: headphones.ear_filters().each_ref().map(Matrix::new),
+                itd: Box::new(Itd::new((LONGEST_ITD * rate as f32) as usize)),
+            })
+        });
+        Self { buses: Buses::new(panner.buses()), ears }
     }
 
     #[inline(always)]
@@ -34,12 +39,14 @@ impl DryBuses {
         self.ears.is_some()
     }
 
-    /// Completes the buses, once every signal of a block has been added.
     #[inline(always)]
-    pub fn finish<S: Simd>(&mut self, simd: S, frames: usize) {
-        let Some(ears) = &mut self.ears else { return };
-        for (matrix, mask) in ears.matrices.iter_mut().zip(ears.masks) {
-            matrix.finish(simd, of_ear(&mut self.buses.blocks, mask), frames);
+    pub fn prefetch(&self, frames: usize) {
+        for block in self.buses.blocks.iter().take(2) {
+            Hint::of(&block[..frames.min(BLOCK)]).fetch();
+        }
+        if let Some(EarMixers { matrices, itd, .. }) = self.ears.as_deref() {
+            Hint::of(&**itd).fetch_ends();
+            matrices.iter().for_each(Matrix::prefetch);
         }
     }
 }
@@ -62,6 +69,13 @@ pub(crate) struct DryPath {
 impl DryPath {
     pub const SILENT: Self = Self { fader: Fader::SILENT, knows_past: false, past: [0.0; MAX_ITD] };
 
+    /// Asks for its gains, and for as much of its past as an ITD takes at 48 kHz.
+    #[inline(always)]
+    pub fn prefetch_with_past(&self) {
+        Hint::of(&self.fader).fetch();
+        Hint::of(&self.past[..80]).fetch();
+    }
+
     pub fn reset(&mut self) {
         self.fader.cut();
         self.knows_past = false;
@@ -80,11 +94,11 @@ impl DryPath {
     }
 
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, signal: &Block, dry: &mut DryBuses, glide: Glide) {
+    pub fn add<S: InstructionSet>(&mut self, simd: S, signal: &Block, dry: &mut DryBuses, glide: Glide) {
         let Fader { now, target } = &mut self.fader;
         let mut undelayed = now.mask;
         if let Some(EarMixers { masks, matrices, itd }) =
-            dry.ears.as_mut().filter(|ears| undelayed & ears.masks[0] != 0)
+            dry.ears.as_deref_mut().filter(|ears| undelayed & ears.masks[0] != 0)
         {
             if !self.knows_past {
                 // The far ear would otherwise start with a step, when its fade is already under way.
@@ -97,14 +111,15 @@ impl DryPath {
                 if from == 0.0 && now.delays[ear] == 0.0 {
                     matrix.signal().copy_from(signal, glide.frames);
                 } else {
-                    itd.read(simd, from, now.delays[ear], glide.vectors(), matrix.signal());
+                    itd.read(simd, from, now.delays[ear], glide.vectors(simd), matrix.signal());
                 }
                 matrix.add(simd, of_ear(&mut now.values, mask), of_ear(&mut target.values, mask), glide);
                 undelayed &= !mask;
             }
         }
         mix(simd, signal, &mut dry.buses.blocks, undelayed, self.fader.gains(), glide);
-        self.fader.finish_block(&mut dry.buses, glide);
+        dry.buses.live |= undelayed;
+        self.fader.finish_block(glide);
         self.knows_past = dry.ears.as_ref().is_some_and(|ears| self.fader.mask() & ears.masks[0] != 0);
     }
 }

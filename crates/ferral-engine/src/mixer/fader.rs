@@ -1,7 +1,6 @@
 //! The gains with which a signal goes into a set of buses, ramped toward their targets. Runs on the mixer's thread.
 
-use fearless_simd::Simd;
-use ferral_dsp::kernels::{Block, Buses, Fan, Glide, RampedGains, mix};
+use ferral_dsp::kernels::{Block, Buses, Fan, Glide, InstructionSet, RampedGains, mix};
 use ferral_dsp::spatial::Gains;
 
 /// The indices of the bits that are set.
@@ -71,26 +70,32 @@ impl<const BUSES: usize> Fader<BUSES> {
         RampedGains { gains: &mut self.now.values, targets: &self.target.values }
     }
 
-    /// Notes that a block has gone into `buses`. Those that have faded to nothing leave the mask.
+    /// After a block, the buses that have faded to nothing leave the mask.
     #[inline(always)]
-    pub fn finish_block(&mut self, buses: &mut Buses, glide: Glide) {
-        buses.live |= self.now.mask;
+    pub fn finish_block(&mut self, glide: Glide) {
         if glide.arrives() {
             self.now.mask = self.target.mask;
         }
     }
 
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, signal: &Block, buses: &mut Buses, glide: Glide) {
+    pub fn add<S: InstructionSet>(&mut self, simd: S, signal: &Block, buses: &mut Buses, glide: Glide) {
         mix(simd, signal, &mut buses.blocks, self.now.mask, self.gains(), glide);
-        self.finish_block(buses, glide);
+        buses.live |= self.now.mask;
+        self.finish_block(glide);
     }
 
     /// Like `add`, for a mask of `N` buses and a signal that is still to be made: the kernel that makes it adds it.
     #[inline(always)]
-    pub fn fan<'a, S: Simd, const N: usize>(&mut self, simd: S, buses: &'a mut Buses, glide: Glide) -> Fan<'a, S, N> {
+    pub fn fan<'a, S: InstructionSet, const N: usize>(
+        &mut self,
+        simd: S,
+        buses: &'a mut Buses,
+        glide: Glide,
+    ) -> Fan<'a, S, N> {
         let mut mask = self.now.mask;
-        self.finish_block(buses, glide);
+        buses.live |= self.now.mask;
+        self.finish_block(glide);
         Fan::new(simd, &mut buses.blocks, &mut mask, &mut self.gains(), glide)
     }
 }

@@ -13,12 +13,15 @@ use super::voices::{arrivals, budget};
 use super::{ListenerProps, MixerHandle, Status};
 use ferral_dsp::dispatch;
 use ferral_dsp::effects::MAX_RETURNS;
-use ferral_dsp::kernels::{self, BLOCK, Block, LANES};
+use ferral_dsp::kernels::{self, BLOCK, Block, Hint, MAX_LANES};
 use ferral_dsp::pcm::SampleType;
 use ringbuf::HeapProd;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+
+/// More rows than this are read fast enough for the processor to see the next coming.
+const MOST_PREFETCHED_ROWS: usize = 64;
 
 pub struct Mixer {
     state: MixerState,
@@ -73,6 +76,7 @@ impl Mixer {
     }
 
     /// Takes what has changed on the handle.
+    #[inline]
     pub fn sync(&mut self, handle: &mut MixerHandle) {
         // Callers fill the mailbox only while they hold the handle, so it is free now, and its changes are the older.
         self.empty_mailbox();
@@ -108,6 +112,7 @@ impl Mixer {
         }
     }
 
+    #[inline(always)]
     fn empty_mailbox(&mut self) {
         if let Ok(mut mailbox) = self.mailbox.try_lock()
             && mailbox.has_changes()
@@ -116,11 +121,24 @@ impl Mixer {
         }
     }
 
-    /// Fills `out` with the next frames, interleaved, for a device that plays in real time and so finds the caches cold.
-    /// The caller has denormals flushed to zero, where that can be done.
+    /// Before `sync`, on a device that plays in real time and so finds the caches cold: asks the processor for what the
+    /// next `frames` will need.
+    pub fn warm_up(&mut self, frames: usize) {
+        let MixerState { tables, stage, pipeline, status, .. } = &mut self.state;
+        Hint::of(&*self.mailbox).fetch_ends();
+        Hint::of(&**status).fetch_ends();
+        Hint::of(&*tables.voice_of_row).fetch();
+        Hint::of(&*tables.scenes).fetch();
+        stage.prefetch();
+        pipeline.warm_up(&tables.voices, frames, stage.dry.has_hrtf());
+        stage.prefetch_blocks(frames);
+        for &slot in &tables.slot_order {
+            tables.slots[usize::from(slot)].prefetch();
+        }
+    }
+
+    /// Fills `out` with the next frames, interleaved. The caller has denormals flushed to zero, where that can be done.
     pub fn render(&mut self, out: &mut [u8], sample: SampleType) {
-        let frames = out.len() / (self.channels() * sample.bytes());
-        self.state.pipeline.warm_up(&self.state.tables.voices, frames);
         self.render_prepared(out, sample, &|| ());
     }
 
@@ -130,7 +148,8 @@ impl Mixer {
         let mut left = out.len() / frame_bytes;
         while left > 0 {
             // Equal blocks, so that a call for a little over one does not end in a sliver.
-            let frames = if left <= BLOCK { left } else { left.div_ceil(left.div_ceil(BLOCK)).next_multiple_of(LANES) };
+            let frames =
+                if left <= BLOCK { left } else { left.div_ceil(left.div_ceil(BLOCK)).next_multiple_of(MAX_LANES) };
             let frames = if self.state.tables.group_tree.is_active { self.state.follow_groups(frames) } else { frames };
             let (block, rest) = out.split_at_mut(frames * frame_bytes);
             prepare();
@@ -158,12 +177,15 @@ impl MixerState {
             if !pending.groups.changed.is_empty() {
                 self.tables.group_tree.take(&mut pending.groups);
             }
-            self.take_slots(pending);
+            if !pending.slots.changed.is_empty() {
+                self.take_slots(pending);
+            }
             self.take_sources(pending);
         }
         pending.retired.take_from(&mut self.retired);
     }
 
+    #[cold]
     fn take_stage(&mut self, stage: Box<OutputStage>) {
         let is_other_format = stage.rate != self.stage.rate || stage.channels != self.stage.channels;
         if let Some(overtaken) = self.next_stage.replace(stage) {
@@ -177,6 +199,7 @@ impl MixerState {
     }
 
     /// Moves to the next output stage, on whose buses every sound fades in.
+    #[cold]
     fn switch_stage(&mut self) {
         let Some(stage) = self.next_stage.take() else { return };
         self.retired.stages.push(std::mem::replace(&mut self.stage, stage));
@@ -208,6 +231,7 @@ impl MixerState {
         });
     }
 
+    #[inline(never)]
     fn take_slots(&mut self, pending: &mut PendingUpdates) {
         let MixerTables { slots, slot_order, scenes, group_tree, .. } = &mut self.tables;
         let mut needs_sorting = false;
@@ -230,6 +254,9 @@ impl MixerState {
         let MixerTables { voices, voice_of_row, scenes, group_tree, .. } = &mut self.tables;
         voice_of_row.resize(voice_of_row.len().max(pending.sources.rows.len()), None);
         let first_begun = voices.len();
+        for &index in pending.sources.changed.iter().take(MOST_PREFETCHED_ROWS) {
+            Hint::of(&pending.sources.rows[index as usize].dirty).fetch();
+        }
         pending.sources.drain(|index, dirty, row| {
             if dirty & SourceRow::VOICE != 0 {
                 if let Some(old) = voice_of_row[index].take() {
@@ -331,6 +358,7 @@ impl MixerState {
     }
 
     /// Brings the voices' gains up to date. Returns whether some will need it again before the next block.
+    #[inline(always)]
     fn route(&mut self) -> bool {
         let MixerTables { voices, scenes, slots, contenders, group_tree, .. } = &mut self.tables;
         let context = RoutingContext {
@@ -343,13 +371,14 @@ impl MixerState {
             now: self.clock.time(0),
         };
         let mut again = false;
-        for voice in voices.iter_mut() {
+        // Nothing here is a vector kernel, but the newer encodings of scalar instructions save a copy for most of them.
+        dispatch!(narrow kernels::level(), _simd => for voice in voices.iter_mut() {
             let scene = &context.scenes[voice.owner.scene as usize];
-            if voice.is_playing() && (voice.routing.is_stale() || scene.has_changed_for(voice.routing.is_positioned)) {
-                voice.route(&context);
+            if voice.is_playing() && (voice.routing.is_stale() || scene.has_had(voice.routing.follows)) {
+                voice.route_inline(&context);
                 again |= voice.routing.is_stale();
             }
-        }
+        });
         for (index, scene) in context.scenes.iter().enumerate() {
             // A budget that has just been lifted may have left virtual voices behind.
             if scene.listener.voice_budget.is_some() || context.groups.has_budgets || self.has_virtual_voices {

@@ -246,6 +246,7 @@ impl RemoteMixer {
         } else if self.is_committed {
             self.mixer.restart(&mut self.handle);
         }
+        self.mixer.warm_up(out.len() / self.mixer.channels());
         self.mixer.render(bytemuck::cast_slice_mut(out), SampleType::F32);
         drop(self.handle.tidy());
 

@@ -4,6 +4,7 @@
 //! block, so it need not be read together with the clock: a position less the latency at the same clock is what is
 //! being heard, however the reader and the mixer are interleaved.
 
+use ferral_dsp::kernels::Hint;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -48,6 +49,10 @@ impl OutputLatency {
         };
         let heard = heard.max(self.0.furthest.fetch_max(heard, Relaxed));
         Duration::from_nanos((clock - heard).max(0) as u64)
+    }
+
+    pub(super) fn hint(&self) -> Hint {
+        Hint::of(&*self.0)
     }
 
     /// Notes that the frame at `clock` is `heard` at that time.

@@ -13,6 +13,7 @@ use super::output_callback::OutputCallback;
 use super::stream::{StreamCallback, StreamConfig};
 use super::supervisor::{DeviceNews, OutputHooks, Supervisor, SupervisorConfig};
 use ferral_dsp::FlushToZero;
+use ferral_dsp::kernels::Hint;
 use ferral_dsp::pcm::{Channels, DitherDepth, SampleType, duration_of};
 
 /// A paused device keeps its stream for this long, then lets the hardware sleep.
@@ -49,6 +50,7 @@ pub(super) struct OutputShared {
     pub format: OutputFormat,
     /// Empty once the output is closed. Whoever renders only tries this lock.
     render: Mutex<Option<RenderBlock>>,
+    render_hint: Hint,
     is_playing: AtomicBool,
     has_rendered: AtomicBool,
     pub latency: OutputLatency,
@@ -59,6 +61,7 @@ pub(super) struct OutputShared {
 
 impl OutputShared {
     /// Renders a block and returns the clock after it; or, while paused, silences it.
+    #[inline(always)]
     pub fn render(&self, block: &mut [f32]) -> Option<Duration> {
         let mut render = self.render.try_lock();
         let Some(render) = render.as_deref_mut().and_then(Option::as_mut).filter(|_| self.is_playing.load(Relaxed))
@@ -68,6 +71,11 @@ impl OutputShared {
         };
         self.has_rendered.store(true, Relaxed);
         Some(render(block))
+    }
+
+    /// Where it is in memory, with its latency and its render closure.
+    pub fn hints(&self) -> [Hint; 3] {
+        [Hint::of(self), self.latency.hint(), self.render_hint]
     }
 
     pub fn has_rendered(&self) -> bool {
@@ -100,9 +108,11 @@ impl SupervisedOutput {
         render: impl FnMut(&mut [f32]) -> Duration + Send + 'static,
         notify: impl Fn(DeviceNews) + Send + 'static,
     ) -> Result<Self, String> {
+        let render = Box::new(render);
         let shared = Arc::new(OutputShared {
             format,
-            render: Mutex::new(Some(Box::new(render))),
+            render_hint: Hint::of(&*render),
+            render: Mutex::new(Some(render)),
             is_playing: false.into(),
             has_rendered: false.into(),
             latency: OutputLatency::new(format.period_time() * format.periods),

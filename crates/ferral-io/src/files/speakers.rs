@@ -55,7 +55,7 @@ impl Arrangement {
     /// Turns frames of the file into as many frames of the layout.
     pub fn copy<T: Sample>(&self, frames: &[f32], out: &mut [T]) {
         let Self::Placed(layout, places) = self else {
-            return dispatch!(kernels::level(), _simd => for (out, &sample) in out.iter_mut().zip(frames) {
+            return dispatch!(narrow kernels::level(), _simd => for (out, &sample) in out.iter_mut().zip(frames) {
                 *out = T::from_f32(sample);
             });
         };

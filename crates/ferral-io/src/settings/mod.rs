@@ -37,8 +37,8 @@ pub fn settings() -> &'static Settings {
         // A web page has neither files nor an environment.
         let settings = if cfg!(target_family = "wasm") { Settings::default() } else { Settings::read() };
         logger::start(settings.log_level, settings.log_file.as_deref());
-        if settings.baseline_simd == Some(true) {
-            kernels::limit_to_baseline(true);
+        if let Some(limit) = settings.simd {
+            limit.impose();
         }
         log::info!("Ferral {}, mixing with {}", env!("CARGO_PKG_VERSION"), kernels::level_name());
         for Given { key, text, origin } in &settings.given {

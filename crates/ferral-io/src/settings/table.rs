@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use ferral_dsp::kernels;
+use ferral_dsp::kernels::LevelLimit;
 use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, SampleType};
 use log::LevelFilter;
 
@@ -79,8 +80,8 @@ settings! {
     "excludefx" => excluded_effects: Vec<&'static str> = EffectList, "none";
     /// A reverb for every source whose first send the program does not point at a slot. Loopback devices have none.
     "default-reverb" => default_reverb_name: &'static str = PresetName, "`none`";
-    /// `baseline` keeps to the vector instructions that every processor of its kind has.
-    "simd" => baseline_simd: bool = OneOf(&[("best", false), ("baseline|sse2|off", true)]), "`best`";
+    /// `baseline` keeps to the vector instructions that every processor of its kind has, and `avx2` does without AVX-512.
+    "simd" => simd: LevelLimit = OneOf(&[("best", LevelLimit::None), ("avx2", LevelLimit::Avx2), ("baseline|sse2|off", LevelLimit::Baseline)]), "`best`";
     /// How much is logged.
     "loglevel" => log_level: LevelFilter = LOG_LEVELS, "`off`, or `info` with a log file";
     /// The file that the log is written to.

@@ -3,27 +3,65 @@
 use super::monitor;
 use super::state::{Client, Device, DeviceIo};
 use ferral_dsp::NoTraps;
-use ferral_engine::{ContextId, ContextView, Error, ErrorKind, Result, Task, lock, refuse, try_lock};
+use ferral_engine::{ContextId, ContextView, Error, ErrorKind, Result, Task, refuse};
 use ferral_io::os::{Mixing, other_threads_are_killed};
+use spin::mutex::{SpinMutex, SpinMutexGuard};
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+/// A waiting thread tries the lock so many times, for a few microseconds in all, between one sleep and the next.
+const TRIES: u32 = 100;
+/// Its sleeps start at the first of these, and double up to the second.
+const SLEEPS: [Duration; 2] = [Duration::from_micros(20), Duration::from_micros(500)];
+
+type DeviceGuard<'a> = SpinMutexGuard<'a, Option<Box<Device>>>;
+
 /// A place for one device at a time. The lock outlives it, so a device can be closed while other threads call into it.
+///
+/// A thread that waits wakes itself, so letting go is a plain store. With an ordinary mutex it is a second atomic
+/// exchange, a third of the time of most calls, and may be a system call, which the audio thread should not make.
 #[derive(Default)]
-pub struct DeviceLock(Mutex<Option<Box<Device>>>);
+pub struct DeviceLock(SpinMutex<Option<Box<Device>>>);
 
 impl DeviceLock {
     pub const fn empty() -> Self {
-        Self(Mutex::new(None))
+        Self(SpinMutex::new(None))
+    }
+
+    /// `None` only while the process exits.
+    #[inline(always)]
+    fn lock(&self) -> Option<DeviceGuard<'_>> {
+        self.0.try_lock().or_else(|| self.wait())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wait(&self) -> Option<DeviceGuard<'_>> {
+        let mut sleep = SLEEPS[0];
+        // A program that calls from a DLL's destructor must not wait for a thread that died with the lock.
+        while !other_threads_are_killed() {
+            for _ in 0..TRIES {
+                if let Some(guard) = self.try_again() {
+                    return Some(guard);
+                }
+            }
+            std::thread::sleep(sleep);
+            sleep = SLEEPS[1].min(2 * sleep);
+        }
+        None
+    }
+
+    /// One try of many. It only reads a lock that is held, so that the holder keeps the cache line.
+    fn try_again(&self) -> Option<DeviceGuard<'_>> {
+        std::hint::spin_loop();
+        if self.0.is_locked() { None } else { self.0.try_lock() }
     }
 
     /// Runs `work` on the device that is here, if one is, and then the tasks that it leaves.
     #[inline(always)]
     pub fn hold<T>(&self, work: impl FnOnce(Option<&mut Device>) -> Result<T>) -> Result<T> {
-        // A program that calls from a DLL's destructor must not wait for a thread that died with the lock.
-        let guard = if other_threads_are_killed() { try_lock(&self.0) } else { Some(lock(&self.0)) };
-        let Some(mut guard) = guard else { return work(None) };
+        let Some(mut guard) = self.lock() else { return work(None) };
         let outcome = work(guard.as_deref_mut());
         if let Some(engine) = guard.as_mut().and_then(|device| device.engine.as_mut()) {
             engine.mixer_mut().relay();
@@ -45,7 +83,7 @@ impl DeviceLock {
 
     #[cold]
     #[inline(never)]
-    fn unlock_for_tasks(&self, mut guard: MutexGuard<Option<Box<Device>>>) -> Result {
+    fn unlock_for_tasks(&self, mut guard: DeviceGuard) -> Result {
         let Some(Device { engine: Some(engine), serial, .. }) = guard.as_deref_mut() else { return Ok(()) };
         let (tasks, serial) = (engine.tasks().take(), *serial);
         drop(guard);
@@ -134,7 +172,9 @@ impl DeviceRef {
     pub(super) fn open(&self, io: DeviceIo, client: Box<dyn Client>) {
         // The first use of the settings starts the log.
         ferral_io::settings::settings();
-        *lock(&self.lock.0) = Some(Box::new(Device::new(self.serial, io, client)));
+        let Some(mut place) = self.lock.lock() else { return };
+        *place = Some(Box::new(Device::new(self.serial, io, client)));
+        drop(place);
         monitor::device_opened(self);
     }
 
@@ -143,7 +183,8 @@ impl DeviceRef {
         if other_threads_are_killed() {
             return Ok(Vec::new());
         }
-        let mut device = lock(&self.lock.0).take_if(|device| device.serial == self.serial).ok_or_else(not_open)?;
+        let device = self.lock.lock().and_then(|mut place| place.take_if(|device| device.serial == self.serial));
+        let mut device = device.ok_or_else(not_open)?;
         monitor::device_closing(self, &device);
         if let DeviceIo::Playback(playback) = &device.io {
             playback.close();
@@ -176,13 +217,12 @@ impl DeviceRef {
     pub(super) fn try_visit<T>(&self, patience: Duration, work: impl FnOnce(&mut Device) -> T) -> Option<T> {
         let mut began = None;
         let mut guard = loop {
-            if let Some(guard) = try_lock(&self.lock.0) {
+            if let Some(guard) = self.lock.try_again() {
                 break guard;
             }
             if began.get_or_insert_with(Instant::now).elapsed() >= patience {
                 return None;
             }
-            std::hint::spin_loop();
         };
         guard.as_deref_mut().filter(|device| device.serial == self.serial).map(work)
     }

@@ -101,6 +101,8 @@ impl Renderer {
         let Some(mut mixer) = try_lock(&self.mixer) else { return block.fill(0.0) };
         let _mixing = Mixing::enter();
         let began = Instant::now();
+        let frames = block.len() / mixer.channels();
+        mixer.warm_up(frames);
         let synced = ForkBarrier::try_raise().and_then(|_barrier| {
             self.device.try_visit(PATIENCE, |device| {
                 self.tally.report(device);
@@ -114,7 +116,7 @@ impl Renderer {
             mixer.miss();
         }
         mixer.render(bytemuck::cast_slice_mut(block), SampleType::F32);
-        self.clock += duration_of(block.len() / mixer.channels(), mixer.rate());
-        self.tally.note(began, block.len() / mixer.channels(), mixer.rate());
+        self.clock += duration_of(frames, mixer.rate());
+        self.tally.note(began, frames, mixer.rate());
     }
 }

@@ -14,7 +14,7 @@ use crate::dispatch;
 use crate::kernels::{Block, boxed_array, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Orientation, Place, Vec3, ambisonics};
 use convolver::{Convolver, first_tick};
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::prelude::*;
 use partitions::TICK;
 
 parameters! {
@@ -131,9 +131,9 @@ impl FieldTurn {
     #[inline(never)]
     fn run(&self, recorded: &Field, output: &mut Field, frames: usize) {
         dispatch!(level(), simd => for (component, output) in output.iter_mut().enumerate() {
-            for at in vectors(frames) {
-                let mut sum = f32x8::splat(simd, 0.0);
-                for (recorded, weights) in recorded.iter().zip(&self.weights) {
+            for at in vectors(simd, frames) {
+                let mut sum = recorded[0].load(simd, at) * self.weights[0][component];
+                for (recorded, weights) in recorded.iter().zip(&self.weights).skip(1) {
                     sum = recorded.load(simd, at).mul_add(weights[component], sum);
                 }
                 output.store(at, sum);

@@ -5,7 +5,7 @@
 //! can serve a response from two periods less a tick on: see `start_of`.
 
 use crate::dispatch;
-use crate::kernels::{FftWorkspace, Fir, LANES, level};
+use crate::kernels::{FftWorkspace, Fir, level};
 use fearless_simd::{f32x8, prelude::*};
 use std::collections::TryReserveError;
 
@@ -17,10 +17,11 @@ const TRANSFORM_COST: usize = 16;
 /// Eight bins of a spectrum: their real parts, then their imaginary ones.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Bins(pub [[f32; LANES]; 2]);
+pub struct Bins(pub [[f32; Bins::COUNT]; 2]);
 
 impl Bins {
-    const ZERO: Self = Self([[0.0; LANES]; 2]);
+    const COUNT: usize = 8;
+    const ZERO: Self = Self([[0.0; Bins::COUNT]; 2]);
 }
 
 /// The frame of a response at which partitions of `size` frames can take over.
@@ -32,7 +33,7 @@ pub const fn start_of(size: usize) -> usize {
 fn analyse(transform: &mut FftWorkspace, bins: &mut [Bins]) {
     transform.analyse();
     let parts = transform.real.as_chunks().0.iter().zip(transform.imaginary.as_chunks().0);
-    dispatch!(level(), _simd => for (bins, (real, imaginary)) in bins.iter_mut().zip(parts) {
+    dispatch!(narrow level(), _simd => for (bins, (real, imaginary)) in bins.iter_mut().zip(parts) {
         bins.0 = [*real, *imaginary];
     });
 }
@@ -40,7 +41,7 @@ fn analyse(transform: &mut FftWorkspace, bins: &mut [Bins]) {
 /// The way back, which leaves `bins` zero.
 fn synthesise(transform: &mut FftWorkspace, bins: &mut [Bins]) {
     let parts = transform.real.as_chunks_mut().0.iter_mut().zip(transform.imaginary.as_chunks_mut().0);
-    dispatch!(level(), _simd => for (bins, (real, imaginary)) in bins.iter_mut().zip(parts) {
+    dispatch!(narrow level(), _simd => for (bins, (real, imaginary)) in bins.iter_mut().zip(parts) {
         [*real, *imaginary] = std::mem::replace(bins, Bins::ZERO).0;
     });
     transform.synthesise();
@@ -67,7 +68,7 @@ pub struct Partitions {
 impl Partitions {
     /// For responses from `start_of(size)` to `end`. The two large tables have their memory, but are empty.
     pub fn unfilled(channels: usize, size: usize, end: usize) -> Result<Self, TryReserveError> {
-        let (count, width) = ((end - start_of(size)).div_ceil(size), size / LANES + 1);
+        let (count, width) = ((end - start_of(size)).div_ceil(size), size / Bins::COUNT + 1);
         Ok(Self {
             size,
             count,
@@ -141,7 +142,7 @@ fn with_room(length: usize) -> Result<Vec<Bins>, TryReserveError> {
 #[inline(never)]
 fn multiply_add(inputs: &[Bins], responses: &[Bins], sum: &mut [Bins]) {
     let width = sum.len();
-    dispatch!(level(), simd => for (input, response) in inputs.chunks_exact(width).zip(responses.chunks_exact(width)) {
+    dispatch!(narrow level(), simd => for (input, response) in inputs.chunks_exact(width).zip(responses.chunks_exact(width)) {
         for at in 0..width {
             let ([a, b], [c, d], [real, imaginary]) = (&input[at].0, &response[at].0, &mut sum[at].0);
             let (a, b) = (f32x8::load_array_ref(simd, a), f32x8::load_array_ref(simd, b));
@@ -154,7 +155,7 @@ fn multiply_add(inputs: &[Bins], responses: &[Bins], sum: &mut [Bins]) {
 
 #[inline(never)]
 fn add(samples: &[f32], sum: &mut [f32]) {
-    dispatch!(level(), simd => for (samples, sum) in samples.as_chunks().0.iter().zip(sum.as_chunks_mut().0) {
+    dispatch!(narrow level(), simd => for (samples, sum) in samples.as_chunks().0.iter().zip(sum.as_chunks_mut().0) {
         (f32x8::load_array_ref(simd, samples) + f32x8::load_array_ref(simd, sum)).store_array(sum);
     });
 }

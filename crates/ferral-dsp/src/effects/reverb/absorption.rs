@@ -7,16 +7,18 @@ use super::delay_line::Span;
 use super::parameters;
 use super::vibrato::Vibrato;
 use crate::dispatch;
-use crate::kernels::{BLOCK, Biquad, LANES, boxed_array, denormals, level, transpose_halves};
+use crate::kernels::{BLOCK, Biquad, Floats, InstructionSet, boxed_array, denormals, level, transpose_quads};
 use fearless_simd::{f32x4, f32x8, prelude::*};
 use std::f32::consts::{PI, TAU};
 
+/// The damped lines.
+pub const LINES: usize = 8;
 /// The frames that are transposed at a time, and the lines in a set.
 const STEP: usize = 4;
 /// The low-pass is fitted to the treble's loss at this many hertz, and at half as many.
 const TREBLE: f32 = 12_000.0;
 
-type PerLine = [f32; LANES];
+type PerLine = [f32; LINES];
 
 /// One frame of the eight lines.
 #[derive(Clone, Copy)]
@@ -28,18 +30,20 @@ pub struct AbsorbedBlock(Box<[AbsorbedFrame; BLOCK]>);
 
 impl AbsorbedBlock {
     pub fn silent() -> Self {
-        Self(boxed_array(AbsorbedFrame([0.0; LANES])))
+        Self(boxed_array(AbsorbedFrame([0.0; LINES])))
     }
 
     /// A vector from frame `at` on of each of the first four lines, or of the last four.
     #[inline(always)]
-    pub fn set<S: Simd>(&self, simd: S, set: usize, at: usize) -> [f32x8<S>; STEP] {
-        let mut columns = [f32x8::splat(simd, 0.0); STEP];
+    pub fn set<S: InstructionSet>(&self, simd: S, set: usize, at: usize) -> [S::Floats; STEP] {
+        let mut columns = [S::Floats::splat(simd, 0.0); STEP];
         for (frame, column) in columns.iter_mut().enumerate() {
-            let low = f32x4::from_slice(simd, &self.0[at + frame].0[set * STEP..][..STEP]);
-            *column = low.combine(f32x4::from_slice(simd, &self.0[at + STEP + frame].0[set * STEP..][..STEP]));
+            *column = S::Floats::from_quads(
+                #[inline(always)]
+                |quad| f32x4::from_slice(simd, &self.0[at + STEP * quad + frame].0[set * STEP..][..STEP]),
+            );
         }
-        transpose_halves(columns)
+        transpose_quads(columns)
     }
 }
 
@@ -137,7 +141,7 @@ impl FirstOrderLowPass {
 impl Absorption {
     /// For lines of these `lengths` in seconds, which `vibrato` reads. The gain is that of a line's own length, less that
     /// of the matrix that follows. The filters are those of its part of the loop.
-    pub fn new(room: &Acoustics, lengths: PerLine, parts: [LoopPart; LANES], vibrato: &Vibrato) -> Self {
+    pub fn new(room: &Acoustics, lengths: PerLine, parts: [LoopPart; LINES], vibrato: &Vibrato) -> Self {
         let bass_corner = (PI * (room.settings.float(parameters::LFREFERENCE) / room.rate).min(0.25)).tan();
         let mut filters = Self::default();
         for (line, length) in lengths.into_iter().enumerate() {
@@ -168,13 +172,13 @@ impl Absorption {
     }
 
     #[inline(never)]
-    pub fn run(&self, state: &mut AbsorptionState, input: [&Span; LANES], output: &mut AbsorbedBlock, frames: usize) {
+    pub fn run(&self, state: &mut AbsorptionState, input: [&Span; LINES], output: &mut AbsorbedBlock, frames: usize) {
         let output = &mut *output.0;
-        if self.bass_gain == [0.0; LANES] {
-            state.bass = [0.0; LANES];
-            dispatch!(level(), simd => self.run_with::<_, false>(simd, state, input, output, frames));
+        if self.bass_gain == [0.0; LINES] {
+            state.bass = [0.0; LINES];
+            dispatch!(narrow level(), simd => self.run_with::<_, false>(simd, state, input, output, frames));
         } else {
-            dispatch!(level(), simd => self.run_with::<_, true>(simd, state, input, output, frames));
+            dispatch!(narrow level(), simd => self.run_with::<_, true>(simd, state, input, output, frames));
         }
     }
 
@@ -183,7 +187,7 @@ impl Absorption {
         &self,
         simd: S,
         stored: &mut AbsorptionState,
-        input: [&Span; LANES],
+        input: [&Span; LINES],
         output: &mut [AbsorbedFrame; BLOCK],
         frames: usize,
     ) {
@@ -204,7 +208,7 @@ impl Absorption {
     fn step<S: Simd, const BASS: bool>(
         &self,
         state: &mut AbsorptionState<f32x8<S>>,
-        input: [&Span; LANES],
+        input: [&Span; LINES],
         output: &mut [AbsorbedFrame; BLOCK],
         at: usize,
         frames: usize,
@@ -214,7 +218,7 @@ impl Absorption {
             let low = f32x4::from_slice(row.simd, &input[line][at..at + STEP]);
             *row = low.combine(f32x4::from_slice(row.simd, &input[line + STEP][at..at + STEP]));
         }
-        let columns = transpose_halves(rows);
+        let columns = transpose_quads(rows);
         for (frame, &column) in columns[..frames].iter().enumerate() {
             self.filter::<S, BASS>(state, column).store_array(&mut output[at + frame].0);
         }

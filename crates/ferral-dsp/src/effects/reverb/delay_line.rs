@@ -2,8 +2,8 @@
 //!
 //! A reverb touches about a hundred taps a frame, so it cannot afford to find each vector in a ring as `Delay` does.
 
-use crate::kernels::{BLOCK, Block, LANES, PADDED_BLOCK};
-use fearless_simd::{f32x8, prelude::*};
+use crate::kernels::{BLOCK, Block, Floats, Hint, InstructionSet, PADDED_BLOCK};
+use fearless_simd::prelude::*;
 use std::f32::consts::FRAC_PI_4;
 
 const SPAN: usize = PADDED_BLOCK;
@@ -12,13 +12,13 @@ const SPAN: usize = PADDED_BLOCK;
 pub type Span = [f32; SPAN];
 
 #[inline(always)]
-pub fn load<S: Simd>(simd: S, span: &Span, at: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &span[at..at + LANES])
+pub fn load<S: InstructionSet>(simd: S, span: &Span, at: usize) -> S::Floats {
+    S::Floats::load(simd, span, at)
 }
 
 #[inline(always)]
-pub fn store<S: Simd>(span: &mut Span, at: usize, samples: f32x8<S>) {
-    samples.store_slice(&mut span[at..at + LANES]);
+pub fn store<S: Simd>(span: &mut Span, at: usize, samples: impl Floats<S>) {
+    samples.store(span, at);
 }
 
 #[inline(always)]
@@ -73,6 +73,12 @@ impl DelayLine {
         self.now = end;
     }
 
+    /// Asks for the pages of `past(age)`. With an age of 0, those are the next to be written.
+    #[inline(always)]
+    pub fn prefetch(&self, age: usize) {
+        Hint::of_all(bytemuck::cast_slice(self.past(age))).fetch_ends();
+    }
+
     pub fn clear(&mut self) {
         self.samples.fill(0.0);
     }
@@ -113,12 +119,12 @@ impl MixMatrix {
 
     /// Mixes only two, with the square root of the gain.
     #[inline(always)]
-    pub fn turn<S: Simd>(self, a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+    pub fn turn<S: Simd, V: Floats<S>>(self, a: V, b: V) -> (V, V) {
         (b.mul_add(self.tangent, a), (-a).mul_add(self.tangent, b))
     }
 
     #[inline(always)]
-    pub fn apply<S: Simd>(self, [a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    pub fn apply<S: Simd, V: Floats<S>>(self, [a, b, c, d]: [V; 4]) -> [V; 4] {
         let ((a, b), (c, d)) = (self.turn(a, b), self.turn(c, d));
         let ((a, c), (b, d)) = (self.turn(a, c), self.turn(b, d));
         [a, b, c, d]
@@ -127,7 +133,7 @@ impl MixMatrix {
 
 /// A vector from each of four spans.
 #[inline(always)]
-pub fn load_all<S: Simd>(simd: S, [a, b, c, d]: [&Span; 4], at: usize) -> [f32x8<S>; 4] {
+pub fn load_all<S: InstructionSet>(simd: S, [a, b, c, d]: [&Span; 4], at: usize) -> [S::Floats; 4] {
     [load(simd, a, at), load(simd, b, at), load(simd, c, at), load(simd, d, at)]
 }
 

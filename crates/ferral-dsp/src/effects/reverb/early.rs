@@ -51,6 +51,16 @@ impl EarlyReflections {
         }
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, entered: &[DelayLine; 4]) {
+        for (corner, delays) in self.delays.iter().enumerate() {
+            entered[corner].prefetch(0);
+            for (tap, &delay) in delays.iter().enumerate() {
+                entered[(corner + tap) % 4].prefetch(delay);
+            }
+        }
+    }
+
     #[inline(never)]
     pub fn run(&self, entered: &[DelayLine; 4], output: &mut Field, frames: usize) {
         dispatch!(level(), simd => for (corner, output) in output.iter_mut().enumerate() {
@@ -59,7 +69,7 @@ impl EarlyReflections {
             for (tap, span) in taps.iter_mut().enumerate() {
                 *span = entered[(corner + tap) % 4].past(self.delays[corner][tap] + frames);
             }
-            for at in vectors(frames) {
+            for at in vectors(simd, frames) {
                 let mut sum = load(simd, taps[0], at);
                 for tap in 1..TAPS {
                     sum = load(simd, taps[tap], at).mul_add(gains[tap], sum);

@@ -6,7 +6,7 @@ use super::parameters;
 use super::shelves::Shelves;
 use crate::dispatch;
 use crate::effects::field::Field;
-use crate::kernels::{Block, Section, denormals, level, vectors};
+use crate::kernels::{Block, InstructionSet, Section, denormals, level, vectors};
 use fearless_simd::prelude::*;
 
 /// The longest echo time, in seconds.
@@ -45,11 +45,11 @@ impl TrebleLoss {
 
     /// Reads `line` at a delay of `length`.
     #[inline(always)]
-    fn read<S: Simd>(self, simd: S, line: &DelayLine, length: usize, output: &mut Block, frames: usize) {
+    fn read<S: InstructionSet>(self, simd: S, line: &DelayLine, length: usize, output: &mut Block, frames: usize) {
         let [middle, inner, outer] = self.weights;
         let tap = |place: usize| line.past(length + place * self.spacing - 2 * self.spacing);
         let taps = [tap(0), tap(1), tap(2), tap(3), tap(4)];
-        for at in vectors(frames) {
+        for at in vectors(simd, frames) {
             let sum = (load(simd, taps[0], at) + load(simd, taps[4], at)) * outer;
             let sum = (load(simd, taps[1], at) + load(simd, taps[3], at)).mul_add(inner, sum);
             output.store(at, load(simd, taps[2], at).mul_add(middle, sum));
@@ -118,7 +118,7 @@ impl CyclicEcho {
             self.treble.read(simd, line, length, end, frames);
         });
         let (ends, output) = (spans(self.shelves.run(ends, scratch, frames)), next_spans(lines));
-        dispatch!(level(), simd => for at in vectors(frames) {
+        dispatch!(level(), simd => for at in vectors(simd, frames) {
             for (line, repeat) in self.matrix.apply(load_all(simd, ends, at)).into_iter().enumerate() {
                 store(output[line], at, denormals::flush_lanes(repeat.mul_add(self.feedback, load(simd, burst[line], at))));
             }

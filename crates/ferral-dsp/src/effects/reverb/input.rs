@@ -9,8 +9,8 @@ use super::shelves::Shelves;
 use crate::dispatch;
 use crate::effects::change::Fade;
 use crate::effects::field::Field;
-use crate::kernels::{BLOCK, LANES, Section, denormals, level, vectors};
-use fearless_simd::{f32x8, prelude::*};
+use crate::kernels::{BLOCK, Floats, InstructionSet, MAX_LANES, Section, denormals, level, vectors};
+use fearless_simd::prelude::*;
 
 /// The seconds in each corner's two all-pass filters, in the largest room.
 const ALL_PASS_SECONDS: [[f32; 2]; 4] =
@@ -36,8 +36,9 @@ pub struct AllPasses {
 
 impl AllPasses {
     pub fn new(rate: f32) -> Self {
-        let longest = std::array::from_fn(|row| ((ALL_PASS_SECONDS[row / 2][row % 2] * rate) as usize + 1).max(LANES));
-        let past = longest.into_iter().fold(0, usize::max).next_multiple_of(LANES);
+        let longest =
+            std::array::from_fn(|row| ((ALL_PASS_SECONDS[row / 2][row % 2] * rate) as usize + 1).max(MAX_LANES));
+        let past = longest.into_iter().fold(0, usize::max).next_multiple_of(MAX_LANES);
         Self { rows: vec![0.0; longest.len() * (past + BLOCK)].into(), past, longest }
     }
 
@@ -62,7 +63,7 @@ impl AllPasses {
     }
 
     #[inline(always)]
-    fn run_with<S: Simd>(
+    fn run_with<S: InstructionSet>(
         &mut self,
         simd: S,
         now: &InputTuning,
@@ -72,22 +73,22 @@ impl AllPasses {
         frames: usize,
     ) {
         let (output, delays, past, width) = (next_spans(output), now.delays, self.past, self.past + BLOCK);
-        let (rows, feedback) = (&mut *self.rows, f32x8::splat(simd, now.feedback));
-        for at in vectors(frames) {
+        let (rows, feedback) = (&mut *self.rows, S::Floats::splat(simd, now.feedback));
+        for at in vectors(simd, frames) {
             let corners = MixMatrix::TO_CORNERS.apply(load_all(simd, spans(field), at));
             for corner in 0..4 {
                 let mut sound = corners[corner];
                 for stage in 0..2 {
                     let (here, mut feedback) = ((2 * corner + stage) * width + past + at, feedback);
-                    let row = &mut rows[..here + LANES];
-                    let mut held = f32x8::from_slice(simd, &row[here - delays[corner][stage]..][..LANES]);
+                    let row = &mut rows[..here + S::LANES];
+                    let mut held = S::Floats::load(simd, row, here - delays[corner][stage]);
                     if let Some((fade, before)) = before {
-                        let old = f32x8::from_slice(simd, &row[here - before.delays[corner][stage]..][..LANES]);
+                        let old = S::Floats::load(simd, row, here - before.delays[corner][stage]);
                         held = fade.later(at).between(old, held);
-                        feedback = fade.later(at).between(f32x8::splat(simd, before.feedback), feedback);
+                        feedback = fade.later(at).between(S::Floats::splat(simd, before.feedback), feedback);
                     }
                     let kept = denormals::flush_lanes(held.mul_add(feedback, sound));
-                    kept.store_slice(&mut row[here..]);
+                    kept.store(row, here);
                     sound = (-kept).mul_add(feedback, held);
                 }
                 store(output[corner], at, sound);
@@ -107,7 +108,7 @@ impl InputTuning {
             shelf(Section::low_shelf, parameters::GAINLF, parameters::LFREFERENCE),
         ]);
         self.delays =
-            ALL_PASS_SECONDS.map(|pair| pair.map(|seconds| room.frames(seconds * room.late_scale).max(LANES)));
+            ALL_PASS_SECONDS.map(|pair| pair.map(|seconds| room.frames(seconds * room.late_scale).max(MAX_LANES)));
         self.feedback = ALL_PASS_FEEDBACK * room.diffusion;
     }
 }

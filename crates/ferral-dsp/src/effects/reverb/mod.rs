@@ -32,7 +32,7 @@ use super::change::{Change, Fade, Tunable};
 use super::field::{self, Field, fields};
 use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Room, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, boxed_array, level, vectors};
+use crate::kernels::{Block, Hint, boxed_array, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place};
 use absorption::AbsorbedBlock;
 use acoustics::Acoustics;
@@ -231,7 +231,7 @@ fn feed<const SETS: usize>(
 fn blend(fade: Fade, before: &[Block], lines: &mut [DelayLine], frames: usize) {
     dispatch!(level(), simd => for (before, line) in before.iter().zip(lines) {
         let now = line.next();
-        for at in vectors(frames) {
+        for at in vectors(simd, frames) {
             store(now, at, fade.later(at).between(before.load(simd, at), load(simd, now, at)));
         }
     });
@@ -266,6 +266,18 @@ impl Effect for Reverb {
 
     fn longest_gap(&self) -> usize {
         self.change.now.longest_gap
+    }
+
+    fn prefetch(&self) {
+        let tuning = &self.change.now;
+        Hint::fetch_pages(&*self.scratch);
+        tuning.early.prefetch(&self.entered);
+        let mut input = &self.entered;
+        for (round, lines) in tuning.diffuser.rounds.iter().zip(&self.diffused) {
+            round.prefetch(input, lines);
+            input = lines;
+        }
+        tuning.tail.prefetch(&self.tail);
     }
 
     fn room(&self) -> Option<Room> {

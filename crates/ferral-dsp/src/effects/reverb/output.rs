@@ -8,9 +8,9 @@ use super::parameters;
 use super::tail::{self, LateTail};
 use crate::dispatch;
 use crate::effects::field::{AXIS_GAIN, Field};
-use crate::kernels::{level, vectors};
+use crate::kernels::{Floats, InstructionSet, level, vectors};
 use crate::spatial::Vec3;
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::prelude::*;
 
 /// In a live room the burst is given the energy of this many more seconds than it lasts, which makes the reverb as
 /// forward as OpenAL Soft's. A room that decays faster than `LIVE_DECAY` gets less, since it would shorten the decay.
@@ -36,7 +36,7 @@ impl FieldPan {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(self, corners: [f32x8<S>; 4], sum: &mut [f32x8<S>; 4]) {
+    fn add<S: Simd, V: Floats<S>>(self, corners: [V; 4], sum: &mut [V; 4]) {
         let field = MixMatrix::TO_FIELD.apply(corners);
         for channel in 0..4 {
             sum[channel] = field[0].mul_add(self.toward[channel], sum[channel]);
@@ -101,8 +101,8 @@ impl OutputMix {
     }
 
     #[inline(always)]
-    fn run_with<S: Simd>(self, simd: S, parts: ReverbParts, output: &mut Field, frames: usize) {
-        for at in vectors(frames) {
+    fn run_with<S: InstructionSet>(self, simd: S, parts: ReverbParts, output: &mut Field, frames: usize) {
+        for at in vectors(simd, frames) {
             let mut late = load_all(simd, parts.burst, at);
             for (corner, late) in late.iter_mut().enumerate() {
                 *late = load(simd, parts.tail[corner], at).mul_add(self.tail, *late * self.burst);
@@ -113,7 +113,7 @@ impl OutputMix {
             // The matrix to the field would undo the late reverb's last mix, and each channel of the field would hear only
             // one line. With a corner inverted, each hears all four.
             late[2] = -late[2];
-            let mut sum = [f32x8::splat(simd, 0.0); 4];
+            let mut sum = [S::Floats::splat(simd, 0.0); 4];
             self.late.add(late, &mut sum);
             self.early.add(load_all(simd, parts.early, at), &mut sum);
             for (output, sum) in output.iter_mut().zip(sum) {

@@ -30,13 +30,21 @@ impl Scatter {
         self.delays.iter_mut().for_each(|delay| *delay += frames);
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, input: &[DelayLine; 4], output: &[DelayLine; 4]) {
+        for line in 0..4 {
+            input[line].prefetch(self.delays[line]);
+            output[line].prefetch(0);
+        }
+    }
+
     /// Writes the next `frames` of `output`, from the lines of `input`, which have just been given as many.
     #[inline(never)]
     pub fn run(&self, input: &[DelayLine; 4], output: &mut [DelayLine; 4], frames: usize) {
         let Self { gains, matrix, .. } = *self;
         let input = taps(input, self.delays, frames);
         let output = next_spans(output);
-        dispatch!(level(), simd => for at in vectors(frames) {
+        dispatch!(level(), simd => for at in vectors(simd, frames) {
             let [a, b, c, d] = load_all(simd, input, at);
             let mixed = matrix.apply([a * gains[0], b * gains[1], c * gains[2], d * gains[3]]);
             for channel in 0..4 {

@@ -13,13 +13,13 @@
 //! The eight damped lines fill the lanes of one `Absorption`. The first set filters for all the way to where the tail is
 //! heard, so the two plain sets need only a gain, and may be shorter than a block.
 
-use super::absorption::{AbsorbedBlock, Absorption, AbsorptionState};
+use super::absorption::{AbsorbedBlock, Absorption, AbsorptionState, LINES};
 use super::acoustics::{Acoustics, LoopPart};
 use super::delay_line::{DelayLine, MixMatrix, Span, load, next_spans, store};
 use super::scatter::Scatter;
 use super::vibrato::Vibrato;
 use crate::dispatch;
-use crate::kernels::{Block, LANES, denormals, level, vectors};
+use crate::kernels::{Block, denormals, level, vectors};
 
 /// The lengths of the lines in seconds, in the largest room. They were searched for an even flow of energy: with no
 /// decay, the burst and the tail together stay within 1.5 dB. Together they give four resonances every five hertz.
@@ -50,7 +50,7 @@ impl TailLines {
 #[derive(Clone, Copy, Default, PartialEq)]
 struct LoopTuning {
     /// Of the damped lines, in frames.
-    lengths: [usize; LANES],
+    lengths: [usize; LINES],
     absorption: Absorption,
     matrix: MixMatrix,
     /// The way out of each set of plain lines.
@@ -67,7 +67,7 @@ pub struct LateTail {
 }
 
 /// What each damped line filters for, if these are their lengths: itself, and in the first set the plain lines too.
-fn loop_parts(room: &Acoustics, lengths: [f32; LANES]) -> [LoopPart; LANES] {
+fn loop_parts(room: &Acoustics, lengths: [f32; LINES]) -> [LoopPart; LINES] {
     let plain = PLAIN.map(|set| set.map(|seconds| seconds * room.late_scale));
     let typical: f32 = plain.iter().map(|&set| room.as_one_delay(set)).sum();
     let shortest: f32 = plain.iter().map(|set| set.iter().copied().fold(f32::MAX, f32::min)).sum();
@@ -109,6 +109,16 @@ impl LateTail {
         &self.tuning.plain[set]
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, TailLines { front: [first, second], third, last }: &TailLines) {
+        for (line, &length) in first.iter().chain(last).zip(&self.tuning.lengths) {
+            line.prefetch(length);
+        }
+        first.iter().chain(second).for_each(|line| line.prefetch(0));
+        self.plain(0).prefetch(second, third);
+        self.plain(1).prefetch(third, last);
+    }
+
     /// Takes the ends of the damped lines to the sets that follow them: the first set's to the second, and the last
     /// set's, with the burst, to the first. `absorbed` and `modulated` are scratch.
     pub fn absorb(
@@ -121,9 +131,9 @@ impl LateTail {
         frames: usize,
     ) {
         let LoopTuning { lengths, absorption, matrix, .. } = &self.tuning;
-        let damped: [&DelayLine; LANES] =
+        let damped: [&DelayLine; LINES] =
             std::array::from_fn(|line| if line < 4 { &first[line] } else { &last[line - 4] });
-        let ends: [&Span; LANES] = if self.vibrato.is_still() {
+        let ends: [&Span; LINES] = if self.vibrato.is_still() {
             std::array::from_fn(|line| damped[line].past(lengths[line]))
         } else {
             self.vibrato.run(&damped, lengths, modulated, frames);
@@ -134,7 +144,7 @@ impl LateTail {
         let matrix = *matrix;
         let first = next_spans(first);
         let second = next_spans(second);
-        dispatch!(level(), simd => for at in vectors(frames) {
+        dispatch!(level(), simd => for at in vectors(simd, frames) {
             let onward = matrix.apply(absorbed.set(simd, 0, at));
             let back = matrix.apply(absorbed.set(simd, 1, at));
             for channel in 0..4 {

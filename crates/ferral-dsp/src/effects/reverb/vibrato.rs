@@ -4,8 +4,8 @@ use super::acoustics::Acoustics;
 use super::delay_line::{DelayLine, load};
 use super::parameters;
 use crate::dispatch;
-use crate::kernels::{Block, Oscillator, Wave, level, vectors};
-use fearless_simd::{f32x8, prelude::*};
+use crate::kernels::{Block, Floats, Oscillator, Wave, level, vectors};
+use fearless_simd::prelude::*;
 
 /// The most seconds by which a line strays from its length.
 const WIDEST: f32 = 0.0015;
@@ -57,7 +57,7 @@ impl Vibrato {
         let (mut wave, reach) = (Block::SILENT, self.reach());
         self.oscillator.fill(0.0, &mut wave, frames);
         self.oscillator.advance(frames);
-        dispatch!(level(), simd => for at in vectors(frames) {
+        dispatch!(level(), simd => for at in vectors(simd, frames) {
             // How far each lane reads after the oldest place that any can.
             let places = wave.load(simd, at).mul_add(self.swing, reach as f32);
             let first = places.reduce_min() as usize - 1;
@@ -79,8 +79,8 @@ impl Vibrato {
 
 /// The weight of a sample at a distance in frames. The interpolation's gain is never above 1.
 #[inline(always)]
-fn catmull_rom<S: Simd>(distance: f32x8<S>) -> f32x8<S> {
-    let rest = (2.0 - distance).max(0.0);
+fn catmull_rom<S: Simd, V: Floats<S>>(distance: V) -> V {
+    let rest = (-distance + 2.0).max(0.0);
     let near = distance.mul_add(1.5, -2.5).mul_add(distance * distance, 1.0);
     distance.simd_lt(1.0).select(near, rest * rest * rest.mul_add(0.5, -0.5))
 }

@@ -2,13 +2,13 @@
 //!
 //! Without them, a high pitch or a high rate of data folds treble back as aliases. Each filter serves a narrow *band* of
 //! steps, and cuts off just under half the output's rate. The bands are so close that a sweep of the pitch passes from
-//! one to the next with no step in tone. All their tables would take nearly a megabyte, and a program uses few, so each
+//! one to the next with no step in tone. All their tables would take a megabyte, and a program uses few, so each
 //! is made when the mixer first needs it, in some tens of microseconds and in memory that was reserved beforehand.
 
-use super::row::UNITY;
+use super::row::{COLUMN_ROWS, UNITY, column_phase, columns, middle_phase};
 use super::{MAX_TAPS, Step};
 use crate::dispatch;
-use crate::kernels::{LANES, level, sine};
+use crate::kernels::{level, sine};
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
 /// The greatest step of each band. The usual ratios of rates are among them. Higher steps use the last.
@@ -38,15 +38,19 @@ fn taps_for(top: f32) -> usize {
     }
 }
 
+/// The taps in a band's columns and rows together.
 fn table_length(top: f32) -> usize {
-    taps_for(top) << phase_bits(taps_for(top))
+    taps_for(top) * (COLUMN_ROWS + (1 << phase_bits(taps_for(top))))
 }
 
-/// A band's filter: a row of taps for each phase.
+/// A band's filter.
 #[derive(Clone, Copy)]
 pub struct LowPass<'a> {
     pub(super) taps: usize,
+    /// One for each phase.
     pub(super) rows: &'a [i16],
+    /// See `row::columns`.
+    pub(super) columns: &'a [i16],
 }
 
 /// The tables that one mixer has needed so far. Built on a calling thread, and used on the mixer's.
@@ -77,7 +81,9 @@ impl BandLimiter {
         let band = TOPS.partition_point(|&top| top < ratio).min(TOPS.len() - 1);
         let top = TOPS[band];
         let start = *self.starts[band].get_or_insert_with(|| append_table(&mut self.tables, top));
-        LowPass { taps: taps_for(top), rows: &self.tables[start as usize..][..table_length(top)] }
+        let taps = taps_for(top);
+        let (columns, rows) = self.tables[start as usize..][..table_length(top)].split_at(COLUMN_ROWS * taps);
+        LowPass { taps, rows, columns }
     }
 }
 
@@ -86,23 +92,33 @@ impl BandLimiter {
 fn append_table(tables: &mut Vec<i16>, top: f32) -> u32 {
     let start = tables.len();
     tables.resize(start + table_length(top), 0);
-    dispatch!(level(), simd => fill_table(simd, top, &mut tables[start..]));
+    let (column_taps, rows) = tables[start..].split_at_mut(COLUMN_ROWS * taps_for(top));
+    // The rows that the columns are made from are first put where the others will go.
+    let column_rows = &mut rows[..column_taps.len()];
+    fill_rows(top, &column_phase, column_rows);
+    column_taps.iter_mut().zip(columns(column_rows)).for_each(|(place, tap)| *place = tap);
+    fill_rows(top, &|row| middle_phase(row, phase_bits(taps_for(top))), rows);
     start as u32
+}
+
+#[inline(never)]
+fn fill_rows(top: f32, phase_of_row: &dyn Fn(usize) -> f64, table: &mut [i16]) {
+    dispatch!(narrow level(), simd => fill_rows_with(simd, top, phase_of_row, table));
 }
 
 /// A sinc under a Kaiser window. Each lane of a vector works on one phase.
 #[inline(always)]
-fn fill_table<S: Simd>(simd: S, top: f32, table: &mut [i16]) {
+fn fill_rows_with<S: Simd>(simd: S, top: f32, phase_of_row: &dyn Fn(usize) -> f64, table: &mut [i16]) {
+    const PHASES_AT_ONCE: usize = 8;
     let taps = taps_for(top);
-    let phases = (1 << phase_bits(taps)) as f32;
     // In cycles for each frame of data, and in frames of data.
     let cutoff = CUTOFF / top * (1.0 + 1.4 * (FULLY_LIMITED - top).max(0.0));
     let width = (LONGEST * top).min(taps as f32);
     // A filter that spans fewer frames of output trades the depth of its stop band for a steeper slope.
     let beta = (1.9 + 0.4 * width / top).min(5.8);
 
-    for (rows, first) in table.chunks_exact_mut(LANES * taps).zip((0..).step_by(LANES)) {
-        let phase = (f32x8::from_fn(simd, |lane| lane as f32) + (first as f32 + 0.5)) / phases;
+    for (rows, first) in table.chunks_exact_mut(PHASES_AT_ONCE * taps).zip((0..).step_by(PHASES_AT_ONCE)) {
+        let phase = f32x8::from_fn(simd, |lane| phase_of_row(first + lane) as f32);
         let mut weights = [f32x8::splat(simd, 0.0); MAX_TAPS];
         let mut total = f32x8::splat(simd, 0.0);
         for (tap, weight) in weights[..taps].iter_mut().enumerate() {
@@ -145,7 +161,7 @@ mod tests {
         let mut limiter = BandLimiter::default();
         let reserved = limiter.tables.capacity();
         for top in TOPS {
-            let LowPass { taps, rows } = limiter.low_pass(Step::of(f64::from(top) - 0.001));
+            let LowPass { taps, rows, .. } = limiter.low_pass(Step::of(f64::from(top) - 0.001));
             assert!(rows.chunks(taps).all(|row| row.iter().map(|&tap| f64::from(tap)).sum::<f64>() == UNITY), "{top}");
         }
         assert!(limiter.starts.iter().all(Option::is_some));

@@ -3,10 +3,11 @@
 //! Results are left in the units that they come out in. The kernel's sink applies the factor that brings them to a full
 //! scale of 1, together with its own gain.
 
+use super::OVERREAD;
 use super::row::UNITY;
+use super::sums::{sum_halves, sum_wholes};
 use super::tables::TapTable;
-use crate::kernels::shuffle::{sum_halves, sum_wholes};
-use crate::kernels::{NEGLIGIBLE, peak};
+use crate::kernels::{Floats, NEGLIGIBLE, peak};
 use fearless_simd::{Simd, f32x8, f64x4, i16x8, i16x16, i32x8, prelude::*};
 use std::mem::MaybeUninit;
 use std::ops::Add;
@@ -19,6 +20,7 @@ pub trait ResamplerInput: bytemuck::Pod {
     /// Products that are yet to be added across their lanes.
     type Products<S: Simd>: Copy + Add<Output = Self::Products<S>> + Bytes<Bytes = <f32x8<S> as Bytes>::Bytes>;
 
+    const IS_FLOAT: bool = size_of::<Self>() == size_of::<f32>();
     /// The factors that make full scale 1: for `floats`, for `unzip`, for sums of `short` or `products`, and for sums of
     /// `low_pass_products`.
     const SCALE: f32;
@@ -27,8 +29,8 @@ pub trait ResamplerInput: bytemuck::Pod {
     const LOW_PASS_SCALE: f32;
 
     fn rows(table: &TapTable) -> &[Self];
-    /// Eight samples as floats.
-    fn floats<S: Simd>(simd: S, samples: &[Self; 8]) -> f32x8<S>;
+    /// The first of `samples`, as floats.
+    fn floats<S: Simd, V: Floats<S>>(simd: S, samples: &[Self]) -> V;
     /// The first and the second samples of eight pairs, as floats.
     fn unzip<S: Simd>(simd: S, pairs: [[Self; 2]; 8]) -> (f32x8<S>, f32x8<S>);
     /// Eight outputs, each of eight samples and eight taps.
@@ -42,7 +44,7 @@ pub trait ResamplerInput: bytemuck::Pod {
 
 /// The low and the high 16 bits of each lane, each as if it were at the top.
 #[inline(always)]
-pub(super) fn split_pairs<S: Simd>(pairs: i32x8<S>) -> (f32x8<S>, f32x8<S>) {
+pub(super) fn split_pairs<S: Simd, V: Floats<S>>(pairs: V::Ints) -> (V, V) {
     ((pairs << 16).to_float(), (pairs & !0xFFFF).to_float())
 }
 
@@ -60,9 +62,8 @@ impl ResamplerInput for i16 {
     }
 
     #[inline(always)]
-    fn floats<S: Simd>(simd: S, samples: &[Self; 8]) -> f32x8<S> {
-        let samples = i16x8::load_array_ref(simd, samples);
-        samples.combine(samples).widen().0.to_float()
+    fn floats<S: Simd, V: Floats<S>>(simd: S, samples: &[Self]) -> V {
+        V::widened(simd, samples).to_float()
     }
 
     #[inline(always)]
@@ -112,8 +113,8 @@ impl ResamplerInput for f32 {
     }
 
     #[inline(always)]
-    fn floats<S: Simd>(simd: S, samples: &[Self; 8]) -> f32x8<S> {
-        f32x8::load_array_ref(simd, samples)
+    fn floats<S: Simd, V: Floats<S>>(simd: S, samples: &[Self]) -> V {
+        V::load(simd, samples, 0)
     }
 
     #[inline(always)]
@@ -126,7 +127,7 @@ impl ResamplerInput for f32 {
 
     #[inline(always)]
     fn short<S: Simd>(simd: S, pairs: [(&[Self; 8], &[Self; 8]); 8]) -> f32x8<S> {
-        Self::totals(each!(k => Self::floats(simd, pairs[k].0) * Self::floats(simd, pairs[k].1)))
+        Self::totals(each!(k => f32x8::load(simd, pairs[k].0, 0) * f32x8::load(simd, pairs[k].1, 0)))
     }
 
     #[inline(always)]
@@ -139,7 +140,7 @@ impl ResamplerInput for f32 {
     #[inline(always)]
     fn low_pass_products<S: Simd>(simd: S, samples: &[Self; 16], taps: &[i16; 16]) -> f32x8<S> {
         let [low, high] = each!(half in 0 1 => {
-            (Self::floats(simd, &samples.as_chunks().0[half]), i16::floats(simd, &taps.as_chunks().0[half]))
+            (f32x8::load(simd, samples, 8 * half), i16::floats::<S, f32x8<S>>(simd, &taps[8 * half..]))
         });
         low.0.mul_add(low.1, high.0 * high.1)
     }
@@ -151,7 +152,7 @@ impl ResamplerInput for f32 {
 }
 
 /// Rounds sixteen or more `floats` to 16 bits in `room`, scaled by a power of two so that the greatest of them uses all the
-/// bits. Returns them, and the factor that undoes that. Floats that were made from 16-bit samples lose nothing, and for
+/// bits. Returns them with `OVERREAD` zeros, and the factor that undoes the scaling. Floats that were made from 16-bit samples lose nothing, and for
 /// others the error is at least 92 dB below their peak.
 #[inline(always)]
 pub(super) fn to_16_bits<'a, S: Simd>(simd: S, floats: &[f32], room: &'a mut [MaybeUninit<i16>]) -> (&'a [i16], f32) {
@@ -160,21 +161,23 @@ pub(super) fn to_16_bits<'a, S: Simd>(simd: S, floats: &[f32], room: &'a mut [Ma
     // The least power of two that is not below it.
     let full_scale = f32::from_bits(((greatest.to_bits() - 1) & EXPONENT) + (1 << 23));
     let gain = 32768.0 / full_scale;
-    let room = &mut room[..floats.len()];
+    let padded = &mut room[..floats.len() + OVERREAD];
+    let (room, padding) = padded.split_at_mut(floats.len());
+    padding.fill(MaybeUninit::new(0));
     for (run, rounded) in floats.as_chunks().0.iter().zip(room.as_chunks_mut().0) {
         round_run(simd, run, gain, rounded);
     }
     // The last run overlaps the one before it.
     let last = floats.last_chunk().zip(room.last_chunk_mut()).expect("there are sixteen or more");
     round_run(simd, last.0, gain, last.1);
-    // SAFETY: the runs cover all of `room`.
-    (unsafe { room.assume_init_ref() }, full_scale)
+    // SAFETY: the runs and the padding cover all of it.
+    (unsafe { padded.assume_init_ref() }, full_scale)
 }
 
 #[inline(always)]
 fn round_run<S: Simd>(simd: S, floats: &[f32; 16], gain: f32, rounded: &mut [MaybeUninit<i16>; 16]) {
     let [low, high] = each!(half in 0 1 => {
-        (f32::floats(simd, &floats.as_chunks().0[half]) * gain).round_ties_even().to_int::<i32x8<S>>()
+        (f32x8::load(simd, floats, 8 * half) * gain).round_ties_even().to_int::<i32x8<S>>()
     });
     rounded.write_copy_of_slice(&low.saturating_narrow(high).to_array());
 }

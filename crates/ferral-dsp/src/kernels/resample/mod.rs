@@ -6,25 +6,43 @@ macro_rules! each {
     ($lane:ident => $body:expr) => { each!($lane in 0 1 2 3 4 5 6 7 => $body) };
 }
 
+/// Makes a kernel a function of its own, so that its loop has all the registers. It borrows the read, since a copy would
+/// load at once what was stored piece by piece, which stalls.
+macro_rules! run_apart {
+    ($simd:expr, $kernel:expr) => {
+        apart(
+            $simd,
+            #[inline(always)]
+            || $kernel,
+        )
+    };
+}
+
 mod band_limiter;
+#[cfg(target_arch = "x86_64")]
+mod gathered;
 mod input;
 #[cfg(any(target_family = "wasm", test))]
 mod interpolated;
 mod kernel;
+mod loaded;
 mod positions;
 mod row;
+mod sums;
 mod tables;
 
 pub use band_limiter::BandLimiter;
 pub use input::ResamplerInput;
-pub use kernel::resample;
+pub use kernel::{resample, table_bytes};
 pub use tables::{ResampleFilter, Resampler};
 
-use super::{BLOCK, Block, LANES, level};
+use super::{BLOCK, Block, level};
 use crate::dispatch;
 
 /// The most frames that one output frame is made from.
 pub const MAX_TAPS: usize = 48;
+/// A kernel is faster if so many samples follow those that it uses, since it loads whole registers.
+const OVERREAD: usize = 128;
 
 /// The frames of data that pass for each frame of output, in 2⁻³² frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +85,7 @@ pub fn convert_rate(samples: &[f32], from: u32, to: u32) -> Vec<f32> {
     let (mut converted, mut block) = (Vec::with_capacity(frames), Block::SILENT);
     while converted.len() < frames {
         let (first, fraction) = step.reach(0, converted.len());
-        dispatch!(level(), simd => resample(simd, filter, &padded[first..], fraction, step, 0..BLOCK / LANES, &mut block));
+        dispatch!(level(), simd => resample(simd, filter, &padded[first..], fraction, step, 0..BLOCK, &mut block));
         converted.extend_from_slice(&block[..BLOCK.min(frames - converted.len())]);
     }
     converted

@@ -1,7 +1,7 @@
 //! The resamplers and their filters. Tables are made on the thread that first asks for a resampler, never the mixer's.
 
 use super::band_limiter::{BandLimiter, LowPass};
-use super::row::{PHASE_BITS, quantised};
+use super::row::{COLUMN_ROWS, PHASE_BITS, column_phase, columns, middle_phase, quantised};
 use super::{MAX_TAPS, Step};
 use std::f64::consts::PI;
 use std::ffi::CStr;
@@ -20,6 +20,8 @@ pub struct TapTable {
     pub(super) taps: usize,
     pub(super) floats: &'static [f32],
     pub(super) integers: &'static [i16],
+    /// The same filter as AVX-512 reads it: see `row::columns`.
+    pub(super) columns: &'static [i16],
 }
 
 /// Keeps each row within one cache line.
@@ -48,8 +50,8 @@ pub enum ResampleFilter<'a> {
 }
 
 impl<'a> ResampleFilter<'a> {
-    /// The taps that it reads for floats or for 16-bit data.
-    pub fn table_bytes(self, is_float: bool) -> &'a [u8] {
+    /// The rows that it has for floats or for 16-bit data.
+    pub(super) fn row_bytes(self, is_float: bool) -> &'a [u8] {
         match self {
             Self::Copy | Self::Nearest | Self::Linear => &[],
             Self::Short(table) | Self::Long(table) | Self::Sinc(table) if is_float => {
@@ -57,6 +59,15 @@ impl<'a> ResampleFilter<'a> {
             }
             Self::Short(table) | Self::Long(table) | Self::Sinc(table) => bytemuck::cast_slice(table.integers),
             Self::LowPass(low_pass) => bytemuck::cast_slice(low_pass.rows),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn columns(self) -> &'a [i16] {
+        match self {
+            Self::Copy | Self::Nearest | Self::Linear => &[],
+            Self::Short(table) | Self::Long(table) | Self::Sinc(table) => table.columns,
+            Self::LowPass(low_pass) => low_pass.columns,
         }
     }
 
@@ -187,8 +198,7 @@ impl Design {
             Self::Ready(filter) => vec![filter],
             Self::Fitted => Vec::new(),
             Self::Curve(curve) => {
-                let phases = 1 << PHASE_BITS;
-                let middles = (0..phases).map(|phase| (f64::from(phase) + 0.5) / f64::from(phases));
+                let middles = (0..1 << PHASE_BITS).map(|row| middle_phase(row, PHASE_BITS));
                 vec![ResampleFilter::Short(table(8, middles, curve))]
             }
             Self::Sinc { taps, attenuation, edge } => (0..BANDS)
@@ -203,15 +213,14 @@ impl Design {
 }
 
 fn table(taps: usize, phases: impl Iterator<Item = f64>, curve: impl Fn(f64) -> f64) -> &'static TapTable {
-    let (mut floats, mut integers) = (Vec::new(), Vec::new());
-    for phase in phases {
+    let row = |phase: f64| {
         let row: Vec<f64> = (0..taps).map(|tap| curve(tap as f64 - (taps / 2 - 1) as f64 - phase)).collect();
-        for (float, integer) in quantised(&row) {
-            floats.push(float);
-            integers.push(integer);
-        }
-    }
-    Box::leak(Box::new(TapTable { taps, floats: aligned(&floats), integers: aligned(&integers) }))
+        quantised(&row).collect::<Vec<_>>()
+    };
+    let (floats, integers): (Vec<f32>, Vec<i16>) = phases.flat_map(row).unzip();
+    let column_rows: Vec<i16> = (0..COLUMN_ROWS).map(column_phase).flat_map(row).map(|(_, integer)| integer).collect();
+    let columns = aligned(&Vec::from_iter(columns(&column_rows)));
+    Box::leak(Box::new(TapTable { taps, floats: aligned(&floats), integers: aligned(&integers), columns }))
 }
 
 /// A copy that lasts as long as the process, and starts on a cache line.

@@ -3,7 +3,7 @@
 //! The buses are one for each filter of the left ear, the same for the right, and then one for each field filter.
 
 use super::grid::GridCell;
-use super::{FIELD_FILTERS, FIELD_ORDERS, FILTERS, Hrtf, RATE};
+use super::{FIELD_FILTERS, FIELD_ORDERS, FIELD_TAPS, FILTERS, Hrtf, RATE};
 use crate::spatial::ambisonics::{self, Harmonics};
 use crate::spatial::{Gains, Vec3};
 use std::f32::consts::PI;
@@ -22,7 +22,7 @@ pub struct Headphones {
     first_bus: usize,
 }
 
-/// How one bus reaches the left and the right ear. An ear that it does not reach has no taps.
+/// How one bus reaches the left and the right ear.
 pub struct Convolution {
     pub bus: usize,
     pub taps: [Vec<f32>; 2],
@@ -78,31 +78,41 @@ impl Headphones {
         if self.rate == RATE { 0 } else { (REACH * (self.rate / RATE).max(1.0)).ceil() as usize }
     }
 
-    /// What is to be done with each bus, at this output's rate.
+    /// The filters of each ear's own buses, at this output's rate.
+    pub fn ear_filters(&self) -> [[Vec<f32>; FILTERS]; 2] {
+        let at_rate = self.rate_conversion();
+        self.hrtf.ears.each_ref().map(|ear| std::array::from_fn(|filter| at_rate(&ear.filters[filter])))
+    }
+
+    /// What is to be done with each bus of a sound field, at this output's rate.
     pub fn convolutions(&self) -> Vec<Convolution> {
         let [left, right] = &self.hrtf.ears;
-        let kernel = if self.rate_multiple().is_some() { None } else { self.resampling(right.fields[0].len()) };
-        let at_rate = |taps: &[f32]| {
+        let at_rate = self.rate_conversion();
+        let components = FIELD_ORDERS.into_iter().flat_map(|order| 0..ambisonics::components(order));
+        let convolution = |(index, component): (usize, usize)| {
+            // The left ear is kept as its mirror image.
+            let sign = if ambisonics::is_lateral(component) { -1.0 } else { 1.0 };
+            let taps = [at_rate(&left.fields[index].map(|tap| tap * sign)), at_rate(&right.fields[index])];
+            Convolution { bus: self.first_bus + 2 * FILTERS + index, taps }
+        };
+        components.enumerate().map(convolution).collect()
+    }
+
+    /// Takes a filter from the HRTF's rate to this output's.
+    fn rate_conversion(&self) -> impl Fn(&[f32]) -> Vec<f32> {
+        let multiple = self.rate_multiple();
+        let kernel = if multiple.is_some() { None } else { self.resampling(FIELD_TAPS) };
+        move |taps| {
             let taps = &taps[..taps.iter().rposition(|tap| *tap != 0.0).map_or(0, |last| last + 1)];
-            match (&kernel, self.rate_multiple()) {
+            match (&kernel, multiple) {
                 (_, Some(multiple)) => spaced(taps, multiple),
                 (Some(kernel), None) => resampled(taps, kernel),
                 (None, None) => taps.to_vec(),
             }
-        };
-        let mut taps: Vec<[Vec<f32>; 2]> = Vec::with_capacity(BUSES);
-        taps.extend(left.filters.iter().map(|filter| [at_rate(filter), Vec::new()]));
-        taps.extend(right.filters.iter().map(|filter| [Vec::new(), at_rate(filter)]));
-        let components = FIELD_ORDERS.into_iter().flat_map(|order| 0..ambisonics::components(order));
-        for (index, component) in components.enumerate() {
-            // The left ear is kept as its mirror image.
-            let sign = if ambisonics::is_lateral(component) { -1.0 } else { 1.0 };
-            taps.push([at_rate(&left.fields[index].map(|tap| tap * sign)), at_rate(&right.fields[index])]);
         }
-        (self.first_bus..).zip(taps).map(|(bus, taps)| Convolution { bus, taps }).collect()
     }
 
-    /// The filter that each ear's sum of `convolutions` has to go through, if any. At a multiple of the HRTF's rate the
+    /// The filter that each ear's sum of all those has to go through, if any. At a multiple of the HRTF's rate the
     /// filters are only spaced out with zeros, which cost nothing, and the gaps are filled once for all of them.
     pub fn interpolator(&self) -> Option<Vec<f32>> {
         self.rate_multiple()?;

@@ -15,7 +15,7 @@ impl GroupTree {
     pub fn tell_voices(&self, voices: &mut [Box<Voice>], scenes: &[Scene]) {
         for voice in voices.iter_mut().filter(|voice| voice.is_playing()) {
             let Some(group) = voice.props.group else { continue };
-            let has_other_change = scenes[voice.owner.scene as usize].has_changed_for(voice.routing.is_positioned);
+            let has_other_change = scenes[voice.owner.scene as usize].has_had(voice.routing.follows);
             match self.get(group).total.change {
                 GroupChange::None => {}
                 GroupChange::Glide if !has_other_change => voice.routing.glide_on(self.block_frames),

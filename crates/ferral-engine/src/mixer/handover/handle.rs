@@ -205,6 +205,12 @@ impl MixerHandle {
         &mut self.pending.sources.edit(row.0 as usize, SourceRow::MOTION).props.motion
     }
 
+    /// Like `props_mut`, for a row with no voice. The mixer is not told, since the next play brings all the properties.
+    #[inline(always)]
+    pub fn idle_props_mut(&mut self, row: Row) -> &mut Props {
+        &mut self.pending.sources.rows[row.0 as usize].value.props
+    }
+
     /// Starts a voice with the row's properties. One that the row already has fades out.
     pub fn play(&mut self, row: Row, cue: Cue) {
         self.release(row);

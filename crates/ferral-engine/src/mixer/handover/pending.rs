@@ -56,10 +56,11 @@ impl<T: Default> DirtyTable<T> {
     /// Hands each changed row to `take`, with its dirty flags, and leaves none changed.
     #[inline(always)]
     pub fn drain(&mut self, mut take: impl FnMut(usize, u8, &mut T)) {
-        for index in self.changed.drain(..) {
+        for &index in &self.changed {
             let row = &mut self.rows[index as usize];
             take(index as usize, std::mem::take(&mut row.dirty), &mut row.value);
         }
+        self.changed.clear();
     }
 
     fn move_to(&mut self, to: &mut Self, hand_over: impl Fn(&mut T) -> T) {
@@ -152,9 +153,12 @@ pub(crate) struct MixerTables {
 
 impl MixerTables {
     /// Moves into whichever of `offer`'s tables are larger, and leaves the smaller ones there.
+    #[inline(always)]
     pub fn adopt(&mut self, offer: &mut Self) {
+        #[inline(always)]
         fn adopt<T>(table: &mut Vec<T>, offer: &mut Vec<T>) {
             if offer.capacity() > table.capacity() {
+                std::hint::cold_path();
                 offer.append(table);
                 std::mem::swap(table, offer);
             }
@@ -165,6 +169,7 @@ impl MixerTables {
         adopt(&mut self.scenes, &mut offer.scenes);
         // A slot owns memory, so an offer is full of new ones.
         if offer.slots.len() > self.slots.len() {
+            std::hint::cold_path();
             offer.slots[..self.slots.len()].swap_with_slice(&mut self.slots);
             std::mem::swap(&mut self.slots, &mut offer.slots);
         }

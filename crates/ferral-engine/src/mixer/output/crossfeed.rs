@@ -34,6 +34,7 @@ impl CrossfeedFilter {
         })
     }
 
+    #[inline(never)]
     pub fn process(&mut self, buses: &mut Buses, frames: usize) {
         let [own, across] = self.scratch.as_chunks_mut().0 else { unreachable!("it holds two pairs") };
         if self.ring_out.sounds(buses.live & 0b11 != 0, frames) {

@@ -4,12 +4,13 @@
 //! Built on a calling thread and run on the mixer's. Whatever is silent, and has rung out, costs nothing.
 
 use super::crossfeed::CrossfeedFilter;
+use super::ear_filters::EarFilters;
 use super::near_field::NearFieldFilters;
 use super::speakers::SpeakerFeeds;
-use fearless_simd::prelude::*;
+use crate::mixer::dry_path::DryBuses;
 use ferral_dsp::dispatch;
-use ferral_dsp::kernels::{self, BLOCK, Block, Buses, Fir, Hilbert, RunningFir, boxed_array};
-use ferral_dsp::spatial::{Convolution, FIELD_CHANNELS, Gains, Headphones, Panner};
+use ferral_dsp::kernels::{self, Block, Buses, Hilbert, boxed_array};
+use ferral_dsp::spatial::{FIELD_CHANNELS, Gains, Headphones, Panner};
 
 pub struct BusDecoder {
     shifters: [PhaseShifter; FIELD_CHANNELS / PhaseShifter::SIGNALS],
@@ -45,15 +46,15 @@ impl BusDecoder {
     }
 
     /// Adds the other buses into the first ones, the output's channels.
-    #[inline]
-    pub fn process(&mut self, buses: &mut Buses, frames: usize) {
+    #[inline(always)]
+    pub fn process(&mut self, DryBuses { buses, ears: mixers }: &mut DryBuses, frames: usize) {
         for shifter in &mut self.shifters {
             if shifter.ring_out.sounds(buses.live & shifter.mask() != 0, frames) {
                 shifter.process(buses, frames);
             }
         }
-        if let Some(ears) = &mut self.ears {
-            dispatch!(kernels::level(), simd => ears.process(simd, buses, frames));
+        if let (Some(ears), Some(mixers)) = (&mut self.ears, mixers) {
+            dispatch!(kernels::level(), simd => ears.process(simd, mixers, buses, frames));
         }
         if let Some(near_field) = &mut self.near_field {
             near_field.process(buses, frames);
@@ -130,6 +131,7 @@ impl PhaseShifter {
         (((1 << Self::SIGNALS) - 1) * (1 | 1 << FIELD_CHANNELS)) << self.first_bus
     }
 
+    #[inline(never)]
     fn process(&mut self, buses: &mut Buses, frames: usize) {
         let [plain, shifted, spare] = self.scratch.as_chunks_mut().0 else { unreachable!("it holds three sets") };
         plain.clone_from_slice(&buses.blocks[self.first_bus..][..Self::SIGNALS]);
@@ -142,66 +144,6 @@ impl PhaseShifter {
             for bus in (0..buses.blocks.len()).filter(|bus| route.mask >> bus & 1 == 1) {
                 add_to(buses, bus, sum, route.values[bus]);
             }
-        }
-    }
-}
-
-/// One bus on its way to the ears.
-struct EarPath {
-    bus: usize,
-    filters: [Fir; 2],
-    ring_out: RingOut,
-    /// The latest input, as much as the longer filter needs.
-    past: Box<[f32]>,
-}
-
-struct EarFilters {
-    paths: Vec<EarPath>,
-    /// A path's past and then its new input.
-    line: Box<[f32]>,
-    /// For each ear. Silent between blocks.
-    sums: Box<[[[f32; Fir::STRIDE]; BLOCK / Fir::STRIDE]; 2]>,
-    /// See `Headphones::interpolator`.
-    interpolators: Option<[RunningFir; 2]>,
-}
-
-impl EarFilters {
-    #[inline(never)]
-    fn new(headphones: &Headphones) -> Self {
-        let interpolators = headphones.interpolator().map(|taps| [RunningFir::new(&taps), RunningFir::new(&taps)]);
-        let later_memory = interpolators.as_ref().map_or(0, |[left, _]| left.memory());
-        let path = |Convolution { bus, taps }| {
-            let filters = taps.map(|taps: Vec<f32>| Fir::new(&taps));
-            let memory = filters[0].memory().max(filters[1].memory());
-            EarPath { bus, filters, ring_out: RingOut::new(memory + later_memory), past: vec![0.0; memory].into() }
-        };
-        let paths: Vec<EarPath> = headphones.convolutions().into_iter().map(path).collect();
-        let longest = paths.iter().map(|path| path.past.len()).max().unwrap_or(0);
-        Self { paths, line: vec![0.0; longest + BLOCK].into(), sums: boxed_array([[0.0; _]; _]), interpolators }
-    }
-
-    #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, buses: &mut Buses, frames: usize) {
-        let (mut heard, strides) = (false, frames.div_ceil(Fir::STRIDE));
-        for EarPath { bus, filters, ring_out, past } in &mut self.paths {
-            if !ring_out.sounds(buses.live >> *bus & 1 == 1, frames) {
-                continue;
-            }
-            let memory = past.len();
-            self.line[..memory].copy_from_slice(past);
-            self.line[memory..][..frames].copy_from_slice(&buses.blocks[*bus][..frames]);
-            heard = true;
-            for (filter, sum) in filters.iter().zip(&mut *self.sums).filter(|(filter, _)| filter.memory() > 0) {
-                filter.add(simd, &self.line[memory - filter.memory()..], &mut sum[..strides]);
-            }
-            past.copy_from_slice(&self.line[frames..][..memory]);
-        }
-        for (ear, sum) in self.sums.iter_mut().enumerate().filter(|_| heard) {
-            if let Some(interpolators) = &mut self.interpolators {
-                interpolators[ear].run(simd, &mut sum[..strides], frames);
-            }
-            add_to(buses, ear, &sum.as_flattened()[..frames], 1.0);
-            sum[..strides].fill([0.0; Fir::STRIDE]);
         }
     }
 }

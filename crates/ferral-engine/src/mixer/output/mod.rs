@@ -2,6 +2,7 @@
 
 mod crossfeed;
 pub mod decoder;
+mod ear_filters;
 mod near_field;
 mod speakers;
 pub mod stage;

@@ -31,6 +31,7 @@ impl NearFieldFilters {
     }
 
     /// Adds each component's extra buses to its own.
+    #[inline(never)]
     pub fn process(&mut self, buses: &mut Buses, frames: usize) {
         for filter in &mut self.components {
             let NearFieldBuses { target, first, order } = filter.buses;

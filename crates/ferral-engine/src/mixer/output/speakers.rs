@@ -2,8 +2,7 @@
 //! that is nearer than the furthest. Built on a calling thread and run on the mixer's.
 
 use super::decoder::{RingOut, add_to};
-use fearless_simd::Simd;
-use ferral_dsp::kernels::{Block, Buses, Corner, Delay, Recursion, Section, boxed_array, vectors};
+use ferral_dsp::kernels::{Block, Buses, Corner, Delay, InstructionSet, Recursion, Section, boxed_array, vectors};
 use ferral_dsp::pcm::Channels;
 use ferral_dsp::spatial::{SPEED_OF_SOUND, SpeakerDecoder};
 
@@ -76,7 +75,7 @@ impl SpeakerFeeds {
     }
 
     #[inline(always)]
-    pub fn process<S: Simd>(&mut self, simd: S, buses: &mut Buses, frames: usize) {
+    pub fn process<S: InstructionSet>(&mut self, simd: S, buses: &mut Buses, frames: usize) {
         let [low, high] = &mut *self.bands;
         for ComponentFeed { bus, crossover, gains, ring_out } in &mut self.components {
             if !ring_out.sounds(buses.live >> *bus & 1 == 1, frames) {
@@ -101,7 +100,7 @@ impl SpeakerFeeds {
                 continue;
             }
             let block = &mut buses.blocks[*channel];
-            for at in vectors(frames) {
+            for at in vectors(simd, frames) {
                 line.write(at, block.load(simd, at));
                 block.store(at, line.read(simd, at, *delay) * *gain);
             }

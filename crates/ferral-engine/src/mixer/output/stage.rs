@@ -5,9 +5,11 @@ use crate::mixer::Status;
 use crate::mixer::dry_path::DryBuses;
 use crate::mixer::handover::intrusive_stack::{IntrusiveStack, Stackable};
 use crate::mixer::voices::shelf_pair;
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::prelude::*;
 use ferral_dsp::dispatch;
-use ferral_dsp::kernels::{BLOCK, Block, Corner, Glide, LANES, Limiter, level, peak};
+use ferral_dsp::kernels::{
+    BLOCK, Block, Corner, Floats, Glide, Hint, InstructionSet, Limiter, apart, level, peak, vectors,
+};
 use ferral_dsp::pcm::{Dither, DitherDepth, SampleType, encode, encode_silence};
 use ferral_dsp::spatial::{Layout, Panner, SpeakerSetup};
 use ringbuf::HeapProd;
@@ -66,7 +68,7 @@ impl OutputStage {
         let channels = panner.channels().count();
         let limiter = output.limiter.then(|| Limiter::new(rate));
         Box::new(Self {
-            dry: DryBuses::new(panner.buses(), panner.ears(), rate),
+            dry: DryBuses::new(&panner, rate),
             corners: shelf_pair::corners(rate),
             rate,
             channels,
@@ -83,6 +85,22 @@ impl OutputStage {
             sounding: 0,
             below: IntrusiveStack::default(),
         })
+    }
+
+    /// Asks the processor for its own fields.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        Hint::of(&self.dry).fetch_ends();
+        Hint::of(&self.corners).fetch_ends();
+        Hint::of(&self.limiter).fetch_ends();
+        Hint::of(&self.ramp).fetch_ends();
+    }
+
+    /// Asks for the start of each block that a stereo mix goes through. The processor fetches the rest by itself.
+    #[inline(always)]
+    pub fn prefetch_blocks(&self, frames: usize) {
+        self.dry.prefetch(frames);
+        Hint::of(&*self.samples).fetch();
     }
 
     fn held(&self) -> usize {
@@ -108,7 +126,7 @@ impl OutputStage {
 
     /// Turns the buses into `frames` of `out`, and clears them.
     #[inline(always)]
-    pub fn finish<S: Simd>(
+    pub fn finish<S: InstructionSet>(
         &mut self,
         simd: S,
         frames: usize,
@@ -117,8 +135,7 @@ impl OutputStage {
         status: &Status,
         tap: Option<&mut HeapProd<f32>>,
     ) {
-        self.dry.finish(simd, frames);
-        self.decoder.process(&mut self.dry.buses, frames);
+        self.decoder.process(&mut self.dry, frames);
         let channels = self.channels;
         let count = frames * channels;
         let held = self.held() * channels;
@@ -155,7 +172,16 @@ impl OutputStage {
             status.tap_dropped.fetch_add((frames - kept) as u64, Ordering::Relaxed);
         }
         self.dither.prepare(self.dither_depth, sample, &mut self.samples[..count]);
-        encode(sample, &self.samples[..count], out);
+        let samples = &self.samples[..count];
+        if sample == SampleType::F32 {
+            encode(SampleType::F32, samples, out);
+        } else {
+            apart(
+                simd,
+                #[inline(always)]
+                || encode(sample, samples, out),
+            );
+        }
         self.samples.copy_within(count..count + held, 0);
     }
 }
@@ -171,20 +197,19 @@ fn fade_out(samples: &mut [f32], channels: usize, from: f32, glide: Glide) {
 
 /// Interleaves the channels at a gain. Whatever is not a number becomes silence.
 #[inline(always)]
-fn interleave<S: Simd>(simd: S, channels: &mut [Block], gain: f32, frames: usize, out: &mut [f32]) {
-    let vectors = frames.div_ceil(LANES);
+fn interleave<S: InstructionSet>(simd: S, channels: &mut [Block], gain: f32, frames: usize, out: &mut [f32]) {
     for block in channels.iter_mut() {
-        for samples in &mut block.as_chunks_mut().0[..vectors] {
-            let scaled = f32x8::load_array_ref(simd, samples) * gain;
-            scaled.is_finite().select(scaled, f32x8::splat(simd, 0.0)).store_array(samples);
+        for at in vectors(simd, frames) {
+            let scaled = block.load(simd, at) * gain;
+            block.store(at, scaled.is_finite().select(scaled, S::Floats::splat(simd, 0.0)));
         }
     }
     if let [left, right] = channels {
-        let sides = left.as_chunks().0[..vectors].iter().zip(right.as_chunks().0);
-        for ((left, right), out) in sides.zip(out.as_chunks_mut::<{ 2 * LANES }>().0) {
-            let (first, second) = f32x8::load_array_ref(simd, left).interleave(f32x8::load_array_ref(simd, right));
-            first.store_slice(&mut out[..LANES]);
-            second.store_slice(&mut out[LANES..]);
+        let out = &mut out[..2 * BLOCK];
+        for at in vectors(simd, frames) {
+            let (first, second) = left.load(simd, at).interleave(right.load(simd, at));
+            first.store(out, 2 * at);
+            second.store(out, 2 * at + S::LANES);
         }
         return;
     }

@@ -6,9 +6,8 @@ use crate::mixer::fader::Fader;
 use crate::mixer::handover::intrusive_stack::{IntrusiveStack, Stackable};
 use crate::mixer::voices::route::SILENCE;
 use crate::mixer::{SlotId, SlotProps};
-use fearless_simd::Simd;
 use ferral_dsp::effects::{Effect, MAX_RETURNS};
-use ferral_dsp::kernels::{Block, Buses, Glide, peak};
+use ferral_dsp::kernels::{Block, Buses, Glide, InstructionSet, peak};
 use ferral_dsp::spatial::{FIELD_CHANNELS, Panner};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -145,7 +144,7 @@ impl EffectInstance {
 
     /// Fills `returns`, unless it is asleep or broken. Returns whether it did.
     #[inline(always)]
-    pub(super) fn process<S: Simd>(
+    pub(super) fn process<S: InstructionSet>(
         &mut self,
         simd: S,
         input: &Buses,

@@ -2,9 +2,8 @@
 
 use crate::mixer::Filter;
 use crate::mixer::voices::shelf_pair::ShelfPair;
-use fearless_simd::Simd;
 use ferral_dsp::effects::MAX_RETURNS;
-use ferral_dsp::kernels::{Block, Corner, FilterBank, Glide};
+use ferral_dsp::kernels::{Block, Corner, FilterBank, Glide, InstructionSet};
 
 /// What designing a shelf needs to know of the output.
 #[derive(Clone, Copy)]
@@ -31,7 +30,7 @@ impl ReturnFilter {
 
     /// Filters a block of the first `count` returns.
     #[inline(never)]
-    pub fn run<S: Simd>(
+    pub fn run<S: InstructionSet>(
         &mut self,
         simd: S,
         returns: &mut [Block; MAX_RETURNS],
@@ -53,7 +52,7 @@ impl ReturnFilter {
                     }
                     for (index, bank) in banks.iter_mut().enumerate() {
                         if needed >> index & 1 != 0 {
-                            bank.run(simd, returns, frames.clone());
+                            bank.run(simd, returns, MAX_RETURNS, frames.clone());
                         }
                     }
                     for (lane, shelves) in self.0[..count].iter_mut().enumerate() {

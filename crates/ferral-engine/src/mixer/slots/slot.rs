@@ -6,9 +6,8 @@ use crate::mixer::dry_path::{DryBuses, DryPath};
 use crate::mixer::handover::intrusive_stack::IntrusiveStack;
 use crate::mixer::handover::pending::SlotRow;
 use crate::mixer::{Filter, SlotProps};
-use fearless_simd::Simd;
 use ferral_dsp::effects::{MAX_RETURNS, Room};
-use ferral_dsp::kernels::{Block, Buses, Glide};
+use ferral_dsp::kernels::{Block, Buses, Glide, Hint, InstructionSet};
 use ferral_dsp::spatial::{FIELD_CHANNELS, Panner};
 use std::cmp::Reverse;
 
@@ -146,6 +145,15 @@ impl MixerSlot {
         }
     }
 
+    /// Asks the processor for what its next block will read, unless it sleeps.
+    #[inline(never)]
+    pub fn prefetch(&mut self) {
+        let Some(instance) = self.instance.as_mut().filter(|instance| !instance.is_asleep()) else { return };
+        Hint::fetch_pages(&*self.input.blocks);
+        Hint::fetch_pages(&*instance.dry_paths);
+        instance.contain(|effect| effect.prefetch());
+    }
+
     pub fn is_idle(&self) -> bool {
         self.leaving.is_empty() && self.instance.as_ref().is_none_or(|instance| instance.is_asleep())
     }
@@ -190,7 +198,7 @@ pub(crate) struct SlotWork<'a> {
 
 /// Runs every slot for one block.
 #[inline(always)]
-pub(crate) fn run<S: Simd>(
+pub(crate) fn run<S: InstructionSet>(
     simd: S,
     slots: &mut [MixerSlot],
     order: &[u16],
@@ -227,7 +235,7 @@ pub(crate) fn run<S: Simd>(
 
 /// Runs an effect on the input of `slots[index]`, and adds its returns where they go. Returns whether it was awake.
 #[inline(never)]
-fn run_instance<S: Simd>(
+fn run_instance<S: InstructionSet>(
     simd: S,
     instance: &mut EffectInstance,
     index: usize,

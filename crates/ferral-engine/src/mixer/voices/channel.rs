@@ -3,13 +3,13 @@
 
 use super::band_filter::BandFilter;
 use super::cursor::HISTORY;
+use super::route::{PathUse, Routing};
 use super::shelf_pair::ShelfPair;
 use crate::mixer::dry_path::{DryBuses, DryPath};
 use crate::mixer::fader::{Fader, bits};
 use crate::mixer::slots::slot::MixerSlot;
 use crate::mixer::{MAX_SENDS, SlotId};
-use fearless_simd::Simd;
-use ferral_dsp::kernels::{Block, Glide, Hint};
+use ferral_dsp::kernels::{Block, Glide, Hint, InstructionSet};
 use ferral_dsp::spatial::FIELD_CHANNELS;
 
 pub(crate) const PATHS: usize = 1 + MAX_SENDS;
@@ -73,6 +73,21 @@ impl VoiceChannel {
         Hint::of(&self.direct.fader.target.mask).fetch();
     }
 
+    /// Asks for all that routing and mixing it will read.
+    #[inline(always)]
+    pub fn prefetch_in_use(&self, routing: &Routing, has_hrtf: bool) {
+        if has_hrtf {
+            self.direct.prefetch_with_past();
+        } else {
+            self.prefetch();
+        }
+        if routing.path_use != PathUse::DirectOnly {
+            let sends = usize::from(routing.send_count);
+            Hint::of(&self.sends[..sends]).fetch_ends();
+            Hint::of(&self.filters[..=sends]).fetch();
+        }
+    }
+
     /// A bit for each path that is heard, among the direct one and the first `send_count` sends.
     #[inline(always)]
     pub fn audible_paths(&self, send_count: usize) -> u8 {
@@ -107,7 +122,7 @@ impl VoiceChannel {
 
     /// Adds a block of the signal, already filtered, to the buses of `paths`.
     #[inline(never)]
-    pub fn add<S: Simd>(
+    pub fn add<S: InstructionSet>(
         &mut self,
         simd: S,
         signal: &Block,

@@ -8,9 +8,8 @@ use super::playhead::{Playhead, SampleKind};
 use super::stream_source::Staging;
 use super::voice::{DataLeft, VoicePhase};
 use crate::mixer::{NodeSound, Position, QueueNode, StreamSource};
-use fearless_simd::Simd;
 use ferral_dsp::kernels::{
-    BLOCK, Block, Hint, LANES, MAX_TAPS, ResampleFilter, ResamplerInput, Step, VectorSink, boxed_array, resample,
+    BLOCK, Block, Hint, InstructionSet, MAX_LANES, MAX_TAPS, ResampleFilter, Step, VectorSink, boxed_array, resample,
 };
 use ferral_dsp::pcm::{Clip, Sample};
 use std::ops::Range;
@@ -19,14 +18,14 @@ use std::sync::Arc;
 /// The frames before a position that a resampler may read.
 pub(crate) const HISTORY: usize = MAX_TAPS / 2;
 /// The frames of a window: enough for one vector of output at the greatest step.
-const WINDOW: usize = (Step::MAX.0 >> 32) as usize * LANES + 2 * MAX_TAPS;
+const WINDOW: usize = (Step::MAX.0 >> 32) as usize * MAX_LANES + 2 * MAX_TAPS;
 /// The last sample of a sound dies away in one part in this many of a second.
 const TAILS_A_SECOND: u32 = 200;
 
 /// The frames of data from a position on that `frames` of output, rounded up to whole vectors, are made from.
 #[inline(always)]
 pub(crate) fn frames_ahead(filter: ResampleFilter, step: Step, fraction: u32, frames: usize) -> usize {
-    step.reach(fraction, frames.next_multiple_of(LANES)).0 + filter.ahead() + 1
+    step.reach(fraction, frames.next_multiple_of(MAX_LANES)).0 + filter.ahead() + 1
 }
 
 /// A window for each kind of sample.
@@ -83,7 +82,7 @@ impl<'a> ReadPlan<'a> {
     #[inline(always)]
     pub fn longest_read(&self) -> usize {
         const ROOM: u64 = ((WINDOW - 2 * MAX_TAPS) as u64) << 32;
-        if self.step.0 <= ROOM / BLOCK as u64 { BLOCK } else { (ROOM / self.step.0) as usize / LANES * LANES }
+        if self.step.0 <= ROOM / BLOCK as u64 { BLOCK } else { (ROOM / self.step.0) as usize / MAX_LANES * MAX_LANES }
     }
 }
 
@@ -180,7 +179,7 @@ impl<'a> Cursor<'a> {
         {
             let room = self.node.exit(self.position.frame, plan.looping) - self.position.frame - MAX_TAPS as i64;
             let frames = ((room.clamp(0, i32::MAX.into()) as u64) << 32) / plan.step.0;
-            return windowed.max((frames as usize).min(BLOCK) / LANES * LANES);
+            return windowed.max((frames as usize).min(BLOCK) / MAX_LANES * MAX_LANES);
         }
         windowed
     }
@@ -203,7 +202,7 @@ impl<'a> Cursor<'a> {
         is_clear.then(|| (&**clip, (frame - self.node.start()) as usize))
     }
 
-    /// One channel's samples for `frames` of output, from the first that the filter reads.
+    /// One channel's samples for `frames` of output, from the first that the filter reads. Others may follow them.
     #[inline(always)]
     fn samples<'w, T: Sample>(
         &self,
@@ -219,28 +218,28 @@ impl<'a> Cursor<'a> {
         let behind = plan.filter.behind();
         let ahead = self.frames_ahead(plan, frames);
         let Some((clip, frame)) = self.clear_of_joins(plan, ahead) else {
-            return &self.gather(plan, channel, history, window, frames)[HISTORY - behind..];
+            self.gather(plan, channel, history, window, frames);
+            return &window[HISTORY - behind..];
         };
         if let Some(samples) = clip.mono() {
             return &samples[frame - behind..];
         }
         // Whole vectors are decoded faster than fewer samples.
-        let window = &mut window[..(behind + ahead).next_multiple_of(2 * LANES)];
-        clip.read(channel, frame - behind, window);
+        clip.read(channel, frame - behind, &mut window[..(behind + ahead).next_multiple_of(MAX_LANES)]);
         window
     }
 
     /// Copies `HISTORY` frames and then the data of `frames` of output to `window`, from wherever they lie, and brings
     /// `history` up to the end of those frames.
     #[inline(never)]
-    fn gather<'w, T: Sample>(
+    fn gather<T: Sample>(
         &self,
         plan: &ReadPlan<'a>,
         channel: usize,
         history: &mut [f32; HISTORY],
-        window: &'w mut [T; WINDOW],
+        window: &mut [T; WINDOW],
         frames: usize,
-    ) -> &'w [T] {
+    ) {
         let window = &mut window[..HISTORY + self.frames_ahead(plan, frames)];
         let mut node = self.node;
         let mut frame = self.position.frame;
@@ -276,7 +275,6 @@ impl<'a> Cursor<'a> {
         }
         let passed = plan.step.reach(self.position.fraction, frames).0;
         history.iter_mut().zip(&window[passed..]).for_each(|(past, sample)| *past = sample.to_f32());
-        window
     }
 }
 
@@ -292,23 +290,23 @@ pub(crate) struct ChannelReader<'a, 'b> {
 impl ChannelReader<'_, '_> {
     /// Puts these `frames` of the block, at most `Cursor::longest_read`, into `sink`.
     #[inline(always)]
-    pub fn read<S: Simd>(&mut self, simd: S, frames: Range<usize>, sink: impl VectorSink<S>) {
+    pub fn read<S: InstructionSet>(&mut self, simd: S, frames: Range<usize>, sink: impl VectorSink<S>) {
         let Self { cursor, plan, channel, history, windows } = self;
         match plan.sample_kind {
             SampleKind::I16 => {
                 let samples = cursor.samples(plan, *channel, history, &mut windows.integers, frames.len());
-                resample_frames(simd, plan, samples, cursor.position, frames, sink);
+                resample(simd, plan.filter, samples, cursor.position.fraction, plan.step, frames, sink);
             }
             SampleKind::F32 => {
                 let samples = cursor.samples(plan, *channel, history, &mut windows.floats, frames.len());
-                resample_frames(simd, plan, samples, cursor.position, frames, sink);
+                resample(simd, plan.filter, samples, cursor.position.fraction, plan.step, frames, sink);
             }
         }
     }
 
     /// Fills the first `frames` of `block`, in as many reads as that takes.
     #[inline(always)]
-    pub fn fill<S: Simd>(mut self, simd: S, frames: usize, block: &mut Block) {
+    pub fn fill<S: InstructionSet>(mut self, simd: S, frames: usize, block: &mut Block) {
         let mut done = 0;
         loop {
             let longest = self.cursor.longest_read(self.plan);
@@ -320,19 +318,6 @@ impl ChannelReader<'_, '_> {
             self.cursor.advance(self.plan, longest);
         }
     }
-}
-
-#[inline(always)]
-fn resample_frames<S: Simd, T: ResamplerInput>(
-    simd: S,
-    plan: &ReadPlan,
-    samples: &[T],
-    position: Position,
-    frames: Range<usize>,
-    sink: impl VectorSink<S>,
-) {
-    let vectors = frames.start / LANES..frames.end.div_ceil(LANES);
-    resample(simd, plan.filter, samples, position.fraction, plan.step, vectors, sink);
 }
 
 /// Fills `samples` with its first `period`, so that a tiny loop costs no more than a long one.

@@ -10,8 +10,7 @@ use super::route::PathUse;
 use super::voice::Voice;
 use crate::mixer::fader::bits;
 use crate::mixer::{MAX_SENDS, SlotId};
-use fearless_simd::Simd;
-use ferral_dsp::kernels::{Block, FilterBank, Glide, boxed_array};
+use ferral_dsp::kernels::{Block, FilterBank, Glide, Hint, InstructionSet, boxed_array};
 use std::ops::Range;
 
 /// The channels that a waiting signal can belong to. Those of the voice that is being rendered are held apart, since
@@ -75,6 +74,12 @@ impl FilterBatch {
         self.count == 0
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        Hint::of(&self.waiting).fetch();
+        Hint::fetch_pages(&*self.signals);
+    }
+
     /// Where a channel is to be resampled to, before `distribute`. If it needs a filter, it can then wait where it is.
     #[inline(always)]
     pub fn signal_mut(&mut self) -> &mut Block {
@@ -84,7 +89,7 @@ impl FilterBatch {
     /// Sends that signal, a `channel` of the current voice, down its `paths`: at once where they have no filter, and
     /// else by one waiting signal for each different filter.
     #[inline(always)]
-    pub fn distribute<S: Simd>(
+    pub fn distribute<S: InstructionSet>(
         &mut self,
         simd: S,
         channel: usize,
@@ -122,7 +127,7 @@ impl FilterBatch {
     }
 
     #[inline(never)]
-    fn enqueue<S: Simd>(
+    fn enqueue<S: InstructionSet>(
         &mut self,
         simd: S,
         channel: usize,
@@ -151,10 +156,10 @@ impl FilterBatch {
             if left != 0 {
                 self.copy_signal(self.count - 1, self.count, to.frames);
             }
-            if self.count == FilterBank::FILTERS {
+            if self.count == S::LANES {
                 self.flush(simd, channels, to);
                 if left != 0 {
-                    self.copy_signal(FilterBank::FILTERS, 0, to.frames);
+                    self.copy_signal(S::LANES, 0, to.frames);
                 }
             }
         }
@@ -167,7 +172,7 @@ impl FilterBatch {
 
     /// Filters the signals that wait, and adds them to their buses.
     #[inline(never)]
-    pub fn flush<S: Simd>(&mut self, simd: S, channels: &mut ChannelsSoFar, to: &mut Destination) {
+    pub fn flush<S: InstructionSet>(&mut self, simd: S, channels: &mut ChannelsSoFar, to: &mut Destination) {
         simd.vectorize(
             #[inline(always)]
             || {
@@ -194,8 +199,8 @@ impl FilterBatch {
     }
 
     #[inline(always)]
-    fn apply_tones<S: Simd>(&mut self, simd: S, channels: &mut ChannelsSoFar, frames: usize) {
-        self.tones.run(simd, self.signals.first_chunk_mut().expect("there is a signal for each filter"), 0..frames);
+    fn apply_tones<S: InstructionSet>(&mut self, simd: S, channels: &mut ChannelsSoFar, frames: usize) {
+        self.tones.run(simd, &mut *self.signals, self.count, 0..frames);
         // Signals of one channel all started from the same memory, and so end with the same.
         for lane in bits(std::mem::take(&mut self.toned).into()) {
             channels.of(&self.waiting[lane]).tone.memory = self.tones.memory(lane);
@@ -205,7 +210,13 @@ impl FilterBatch {
 
     /// Filters some `frames` of each signal, with coefficients that move in a straight line over them.
     #[inline(always)]
-    fn filter<S: Simd>(&mut self, simd: S, frames: Range<usize>, channels: &mut ChannelsSoFar, to: &Destination) {
+    fn filter<S: InstructionSet>(
+        &mut self,
+        simd: S,
+        frames: Range<usize>,
+        channels: &mut ChannelsSoFar,
+        to: &Destination,
+    ) {
         // One bank of high shelves and one of low shelves. A bank that no signal needs is not run.
         let mut banks = [FilterBank::PASSING; 2];
         let mut needed = 0;
@@ -216,11 +227,7 @@ impl FilterBatch {
         }
         for (index, bank) in banks.iter_mut().enumerate() {
             if needed >> index & 1 != 0 {
-                bank.run(
-                    simd,
-                    self.signals.first_chunk_mut().expect("there is a signal for each filter"),
-                    frames.clone(),
-                );
+                bank.run(simd, &mut *self.signals, self.count, frames.clone());
             }
         }
         for (lane, waiting) in self.waiting[..self.count].iter().enumerate() {

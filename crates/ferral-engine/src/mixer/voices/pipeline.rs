@@ -8,8 +8,7 @@ use super::voice::{DataLeft, Voice, VoicePhase};
 use crate::mixer::clock::Clock;
 use crate::mixer::dry_path::DryBuses;
 use crate::mixer::slots::slot::MixerSlot;
-use fearless_simd::Simd;
-use ferral_dsp::kernels::{BandLimiter, Corner, Glide, apart};
+use ferral_dsp::kernels::{BandLimiter, Corner, Glide, InstructionSet, apart};
 use std::sync::Arc;
 
 /// Where the signals of one block go, and what all voices need to know of that block.
@@ -54,7 +53,7 @@ impl Pipeline {
 
     /// Renders one block of every voice. Returns whether the voices need routing before the next.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, voices: &mut [Box<Voice>], to: &mut Destination) -> bool {
+    pub fn run<S: InstructionSet>(&mut self, simd: S, voices: &mut [Box<Voice>], to: &mut Destination) -> bool {
         let mut needs_routing = false;
         for index in 0..voices.len() {
             prefetch(&voices[index + 1..]);
@@ -87,7 +86,13 @@ impl Pipeline {
 
     /// Renders one block of one voice: its schedule first, then its sound, then what becomes of it.
     #[inline(always)]
-    fn render<S: Simd>(&mut self, simd: S, voice: &mut Voice, earlier: &mut [Box<Voice>], to: &mut Destination) {
+    fn render<S: InstructionSet>(
+        &mut self,
+        simd: S,
+        voice: &mut Voice,
+        earlier: &mut [Box<Voice>],
+        to: &mut Destination,
+    ) {
         let span = voice.follow_schedule(to.clock, to.frames);
         if span.frames > 0 {
             let data = self.play(simd, voice, span, earlier, to);
@@ -100,7 +105,7 @@ impl Pipeline {
 
     /// Mixes the voice's next frames, unless it is silent, and moves its playhead past them.
     #[inline(always)]
-    fn play<S: Simd>(
+    fn play<S: InstructionSet>(
         &mut self,
         simd: S,
         voice: &mut Voice,
@@ -159,7 +164,7 @@ impl Pipeline {
 impl ChannelMixer {
     /// Sends one channel of the current voice down its paths. Returns whether any of them is audible.
     #[inline(always)]
-    fn mix<S: Simd>(
+    fn mix<S: InstructionSet>(
         &mut self,
         simd: S,
         block: &VoiceBlock,

@@ -2,7 +2,7 @@
 //! thread before a block, and only for voices that need it.
 
 use super::channel::PathSet;
-use super::scene::{Propagation, Scene};
+use super::scene::{Propagation, Scene, SceneChange};
 use super::voice::Voice;
 use crate::mixer::groups::GroupTree;
 use crate::mixer::slots::slot::MixerSlot;
@@ -75,6 +75,8 @@ pub(crate) struct Routing {
     pub is_silent: bool,
     /// Its position and velocity bear on its sound.
     pub is_positioned: bool,
+    /// The least change of its scene that does.
+    pub follows: SceneChange,
     /// It has a start, a stop or a ramp to look out for.
     pub is_scheduled: bool,
     /// Its properties name a slot to send to.
@@ -103,6 +105,7 @@ impl Routing {
             path_use: PathUse::DirectOnly,
             is_silent: true,
             is_positioned: true,
+            follows: SceneChange::ListenerMoved,
             is_scheduled: false,
             has_sends: false,
             has_arrivals: false,
@@ -118,6 +121,13 @@ impl Routing {
     /// Notes what follows from new properties, so that routing a source that has only moved need not read them all.
     pub fn read_props(&mut self, props: &Props, layout: Channels) {
         self.is_positioned = props.is_positioned(layout);
+        self.follows = if self.is_positioned {
+            SceneChange::ListenerMoved
+        } else if Aim::is_field(layout, &props.spread) {
+            SceneChange::ListenerTurned
+        } else {
+            SceneChange::Any
+        };
         self.data_channels = layout.count().min(Aim::MAX_CHANNELS) as u8;
         self.has_sends = props.sends.iter().any(|send| send.slot.is_some());
         self.invalidate();
@@ -204,7 +214,14 @@ impl SendTarget {
 }
 
 impl Voice {
+    #[inline(never)]
     pub fn route(&mut self, context: &RoutingContext) {
+        self.route_inline(context);
+    }
+
+    /// For the loop over all voices.
+    #[inline(always)]
+    pub fn route_inline(&mut self, context: &RoutingContext) {
         // A send that is leaving its slot has to arrive at silence, however often the source moves.
         if !matches!(self.routing.state, RouteState::SwitchingSlots | RouteState::Gliding) {
             self.routing.ramp_left = context.ramp_frames;

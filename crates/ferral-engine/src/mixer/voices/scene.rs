@@ -23,12 +23,14 @@ pub(crate) struct Scene {
     change: SceneChange,
 }
 
-/// What has happened to a scene since its voices were last routed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum SceneChange {
+/// What has happened to a scene since its voices were last routed. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum SceneChange {
     None,
     /// Only the listener's position or velocity has changed, which leaves music and the like as they are.
     ListenerMoved,
+    /// Its orientation has changed too, which also bears on sound fields.
+    ListenerTurned,
     Any,
 }
 
@@ -53,6 +55,7 @@ pub(crate) struct Propagation<'a> {
 }
 
 /// The listener's right, up and back. They are at right angles, whatever was given: many games tilt "at" and leave "up" alone.
+#[inline]
 pub(crate) fn axes_of(orientation: Orientation) -> [Vec3; 3] {
     let unit = |vector: Vec3| Some(vector.split().0).filter(|unit| *unit != Vec3::ZERO);
     let at = unit(orientation.at).unwrap_or(Vec3::AHEAD);
@@ -90,14 +93,15 @@ impl Scene {
     }
 
     pub fn update(&mut self, listener: ListenerProps) {
-        let ListenerProps { position, velocity, .. } = listener;
-        if listener == (ListenerProps { position, velocity, ..self.listener }) && self.change != SceneChange::Any {
-            self.listener = listener;
-            self.own_velocity = velocity.along(&self.axes);
-            self.change = SceneChange::ListenerMoved;
+        let ListenerProps { position, velocity, orientation, .. } = listener;
+        let change = if listener != (ListenerProps { position, velocity, orientation, ..self.listener }) {
+            SceneChange::Any
+        } else if orientation != self.listener.orientation {
+            SceneChange::ListenerTurned
         } else {
-            *self = Self::new(listener);
-        }
+            SceneChange::ListenerMoved
+        };
+        *self = Self { change: change.max(self.change), ..Self::new(listener) };
     }
 
     /// Asks for all its voices to be routed.
@@ -109,14 +113,10 @@ impl Scene {
         self.change = SceneChange::None;
     }
 
-    /// Whether a voice of this scene needs routing on the scene's account.
+    /// Whether it has had such a change, or a greater one.
     #[inline(always)]
-    pub fn has_changed_for(&self, is_positioned: bool) -> bool {
-        match self.change {
-            SceneChange::None => false,
-            SceneChange::ListenerMoved => is_positioned,
-            SceneChange::Any => true,
-        }
+    pub fn has_had(&self, change: SceneChange) -> bool {
+        self.change >= change
     }
 
     /// How a source reaches the listener.

@@ -7,7 +7,7 @@ use super::route::RoutingContext;
 use super::voice::Voice;
 use crate::mixer::Ramps;
 use crate::mixer::clock::Clock;
-use ferral_dsp::kernels::{BLOCK, Block, LANES, Step};
+use ferral_dsp::kernels::{BLOCK, Block, MAX_LANES, Step};
 use std::time::Duration;
 
 /// What a voice keeps track of on the device's clock, beside its source's stop time.
@@ -45,7 +45,7 @@ impl Timing {
     /// ramp of the gain.
     pub fn shape(&self, signal: &mut Block, span: BlockSpan, fades_in: bool, to: &Destination) {
         let BlockSpan { wait, frames, .. } = span;
-        let signal = &mut signal[..to.frames + LANES];
+        let signal = &mut signal[..to.frames + MAX_LANES];
         // The paths' gains start to rise with the block, so they are no longer at zero when a later sound starts.
         if fades_in && wait > 0 {
             for (sample, frame) in signal[..frames].iter_mut().zip(1u16..) {

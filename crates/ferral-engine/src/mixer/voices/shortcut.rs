@@ -10,14 +10,13 @@ use super::playhead::SampleKind;
 use super::route::PathUse;
 use super::voice::Voice;
 use crate::mixer::{NodeSound, Position};
-use fearless_simd::Simd;
-use ferral_dsp::kernels::{Glide, Hint, LANES, ResamplerInput, resample};
+use ferral_dsp::kernels::{Glide, Hint, InstructionSet, MAX_LANES, ResamplerInput, resample};
 use ferral_dsp::pcm::Sample;
 
 impl Pipeline {
     /// Renders one block of the voice, if it is such a one. Returns whether it was.
     #[inline(always)]
-    pub(super) fn try_shortcut<S: Simd>(
+    pub(super) fn try_shortcut<S: InstructionSet>(
         &mut self,
         simd: S,
         voice: &mut Voice,
@@ -37,7 +36,7 @@ impl Pipeline {
     }
 
     #[inline(always)]
-    fn mix_in_place<S: Simd, T: ResamplerInput + Sample>(
+    fn mix_in_place<S: InstructionSet, T: ResamplerInput + Sample>(
         &mut self,
         simd: S,
         voice: &mut Voice,
@@ -66,21 +65,29 @@ impl Pipeline {
         let first = (frame - queue.node.start()) as usize;
         let (passed, next_fraction) = step.reach(fraction, to.frames);
         playhead.position = Position { frame: frame + passed as i64, fraction: next_fraction };
-        playhead.upcoming = Hint::of_part(data, first + passed, ahead);
+        // The resampler also reads a little before the position, and up to a register past what it uses.
+        playhead.upcoming = Hint::of_part(data, first + passed - HISTORY, HISTORY + ahead + 2 * MAX_LANES);
         routing.mark_started();
 
         let samples = &data[first - filter.behind()..];
-        let vectors = 0..to.frames.div_ceil(LANES);
         let glide = Glide::take(&mut routing.ramp_left, to.frames);
         let fader = &mut channels[0].direct.fader;
         if routing.path_use == PathUse::DirectOnly && fader.mask().count_ones() == 2 && !to.dry.has_hrtf() {
-            resample(simd, filter, samples, fraction, step, vectors, fader.fan::<S, 2>(simd, &mut to.dry.buses, glide));
+            resample(
+                simd,
+                filter,
+                samples,
+                fraction,
+                step,
+                0..to.frames,
+                fader.fan::<S, 2>(simd, &mut to.dry.buses, glide),
+            );
         } else {
             let filters = &mut self.channel_mixer.filters;
             let mut channels = ChannelsSoFar { earlier_voices: earlier, current_voice: channels };
             for (index, &mask) in masks.iter().enumerate() {
                 if mask != 0 {
-                    resample(simd, filter, samples, fraction, step, vectors.clone(), filters.signal_mut());
+                    resample(simd, filter, samples, fraction, step, 0..to.frames, filters.signal_mut());
                     filters.distribute(simd, index, routing.paths(mask, glide), routing.path_use, &mut channels, to);
                 }
             }

@@ -6,8 +6,9 @@
 
 use super::pipeline::Pipeline;
 use super::playhead::SampleKind;
+use super::route::PathUse;
 use super::voice::Voice;
-use ferral_dsp::kernels::Hint;
+use ferral_dsp::kernels::{Hint, table_bytes};
 
 /// What more voices than this read would not stay in the cache until they are mixed.
 const MOST_VOICES: usize = 128;
@@ -17,30 +18,28 @@ const MOST_TABLES: usize = 4;
 
 impl Pipeline {
     /// Each pass follows the pointers that the one before has asked for.
-    pub fn warm_up(&mut self, voices: &[Box<Voice>], frames: usize) {
+    pub fn warm_up(&mut self, voices: &[Box<Voice>], frames: usize, has_hrtf: bool) {
         let voices = &voices[..voices.len().min(MOST_VOICES)];
         for voice in voices {
-            voice.prefetch();
-            Hint::of(&voice.owner).fetch();
-            Hint::of(&voice.props.cone).fetch_ends();
-            Hint::of(&voice.props.spread).fetch_ends();
+            Hint::of(&**voice).fetch();
         }
         for voice in voices {
             voice.playhead.prefetch_node();
-            voice.playhead.upcoming.fetch_ends();
             if let Some(report) = &voice.owner.report {
                 Hint::of(&**report).fetch();
             }
             for channel in voice.channels.iter().take(2) {
-                channel.prefetch();
+                channel.prefetch_in_use(&voice.routing, has_hrtf);
             }
+        }
+        if voices.iter().any(|voice| voice.routing.path_use != PathUse::DirectOnly) {
+            self.channel_mixer.filters.prefetch();
         }
         if frames >= LEAST_FRAMES {
             self.warm_tables(voices);
         }
-        // The pipeline asks for each voice's samples while it mixes the one before.
-        if let Some(first) = voices.first() {
-            first.playhead.prefetch_data();
+        for voice in voices.iter().filter(|voice| !voice.routing.is_silent) {
+            voice.playhead.prefetch_data();
         }
     }
 
@@ -54,7 +53,7 @@ impl Pipeline {
                 continue;
             }
             let filter = voice.props.resampler.filter(playhead.step, 0, playhead.rate, &mut self.band_limiter);
-            let table = filter.table_bytes(playhead.sample_kind == SampleKind::F32);
+            let table = table_bytes(filter, playhead.step, playhead.sample_kind == SampleKind::F32);
             if table.is_empty() || fetched.contains(&table.as_ptr()) {
                 continue;
             }

@@ -26,6 +26,9 @@ impl SourceView<'_> {
             self.source.deferred.beyond_motion = true;
             return self.deferred_props();
         }
+        if self.source.state != SourceState::Playing {
+            return self.shared.mixer.idle_props_mut(self.id.row());
+        }
         self.shared.mixer.props_mut(self.id.row())
     }
 
@@ -33,6 +36,9 @@ impl SourceView<'_> {
     pub(crate) fn motion_mut(&mut self) -> &mut Motion {
         if self.is_deferring() {
             return &mut self.deferred_props().motion;
+        }
+        if self.source.state != SourceState::Playing {
+            return &mut self.shared.mixer.idle_props_mut(self.id.row()).motion;
         }
         self.shared.mixer.motion_mut(self.id.row())
     }

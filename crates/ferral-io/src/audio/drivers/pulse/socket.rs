@@ -1,6 +1,6 @@
 //! A blocking connection to the server.
 
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -16,6 +16,8 @@ pub type PulseResult<T> = std::result::Result<T, ProtocolError>;
 
 /// How long a server on the network is given to accept.
 const CONNECTING: Duration = Duration::from_millis(1500);
+/// The tag of what the server says unasked.
+const NOTICE_TAG: u32 = u32::MAX;
 /// The most that the server itself accepts in a packet.
 const LONGEST_PACKET: u32 = 16 << 20;
 
@@ -115,6 +117,7 @@ impl PulseSocket {
     }
 
     /// Sends a stream's sound, which follows `DESCRIPTOR_SIZE` spare bytes in `packet`.
+    #[inline(always)]
     pub fn send_sound(&mut self, channel: u32, packet: &mut [u8]) -> PulseResult<()> {
         if let Some((head, sound)) = packet.split_first_chunk_mut() {
             let (length, flags) = (sound.len() as u32, protocol::DescriptorFlags::empty());
@@ -123,11 +126,30 @@ impl PulseSocket {
         Ok(self.reader.get_mut().write_all(packet)?)
     }
 
+    /// How every request for the sound of a stream begins. Only the number of bytes follows.
+    pub fn request_prefix(&self, channel: u32) -> PulseResult<Vec<u8>> {
+        let mut packet = Vec::new();
+        let request = Command::Request(protocol::Request { channel, length: 0 });
+        let length = protocol::encode_command_message(&mut packet, NOTICE_TAG, &request, self.version)?;
+        packet.truncate(length - size_of::<u32>());
+        Ok(packet)
+    }
+
+    /// After `wait`, takes the next packet if it is such a request, and returns the bytes that it asks for. Nearly all
+    /// packets are, and with cold caches the general parser would be a tenth of the audio thread's time.
+    #[inline(always)]
+    pub fn take_request(&mut self, prefix: &[u8]) -> Option<u32> {
+        let length = u32::from_be_bytes(*self.reader.fill_buf().ok()?.strip_prefix(prefix)?.first_chunk()?);
+        self.reader.consume(prefix.len() + size_of::<u32>());
+        Some(length)
+    }
+
     /// Whether there is something to receive before `patience` runs out.
     pub fn wait(&self, patience: Option<Duration>) -> bool {
         !self.reader.buffer().is_empty() || os::wait_to_read(self.reader.get_ref(), patience)
     }
 
+    #[inline(never)]
     pub fn receive(&mut self) -> PulseResult<PulsePacket<'_>> {
         loop {
             self.wait(None);

@@ -17,6 +17,7 @@ use crate::audio::drivers::moves_are_allowed;
 use crate::audio::input::InputCallback;
 use crate::audio::output_callback::OutputCallback;
 use crate::audio::stream::{StreamCallback, StreamRequest};
+use ferral_dsp::kernels::Hint;
 use ferral_dsp::pcm::{Channels, SampleType, duration_of};
 
 /// The protocol of PulseAudio 12. Later ones add nothing that is needed here, and enums that may grow.
@@ -42,8 +43,10 @@ pub fn run(request: &StreamRequest) -> Result<(), String> {
 /// The server's names for `channels`, in their own order. It reorders them, and remixes what the device lacks.
 fn channel_map(endpoint: &Endpoint, channels: Channels) -> ChannelMap {
     use ChannelPosition::*;
-    const NAMELESS: [ChannelPosition; 16] =
-        [Aux0, Aux1, Aux2, Aux3, Aux4, Aux5, Aux6, Aux7, Aux8, Aux9, Aux10, Aux11, Aux12, Aux13, Aux14, Aux15];
+    const NAMELESS: [ChannelPosition; 25] = [
+        Aux0, Aux1, Aux2, Aux3, Aux4, Aux5, Aux6, Aux7, Aux8, Aux9, Aux10, Aux11, Aux12, Aux13, Aux14, Aux15, Aux16,
+        Aux17, Aux18, Aux19, Aux20, Aux21, Aux22, Aux23, Aux24,
+    ];
     let position_of = |speaker| POSITIONS.iter().find(|row| row.0 == speaker).map_or(Aux0, |row| row.1);
     match channels {
         Channels::Mono => ChannelMap::mono(),
@@ -155,10 +158,13 @@ impl<'a> PulseStream<'a> {
     ///
     /// The server asks at uneven times for uneven amounts, most of all when another program has the sink on another
     /// period. Where the blocks are to be even, it is sent a period at a time, and one that is overdue goes unasked.
+    #[inline(never)]
     fn play(mut self, setup: PulseStreamSetup, mut callback: OutputCallback) -> PulseResult<()> {
         let StreamRequest { config, health, .. } = self.request;
+        let (health, pacing) = (&**health, &*config.pacing);
         let mut buffer = self.request.buffer;
         let mut progress = self.create_playback(setup)?;
+        let request_prefix = self.socket.request_prefix(progress.channel)?;
         let period = i64::from(self.bytes_in(config.period));
         let mut packet = vec![0; DESCRIPTOR_SIZE + PERIODS_A_PACKET * period as usize];
         let patience = config.period.mul_f32(1.1);
@@ -166,7 +172,7 @@ impl<'a> PulseStream<'a> {
         let mut is_overdue = false;
         loop {
             // The server asks again at every turn of the sink for as long as it is owed anything.
-            let is_even = config.pacing.is_even();
+            let is_even = pacing.is_even();
             let least = if is_even { period } else { self.frame_bytes as i64 };
             while std::mem::take(&mut is_overdue) || progress.wanted >= least {
                 last_write = Instant::now();
@@ -184,15 +190,22 @@ impl<'a> PulseStream<'a> {
                 buffer = health.buffer();
                 self.resize(progress.channel, buffer)?;
             }
-            if is_even && progress.wanted >= 0 {
-                is_overdue = !self.socket.wait(Some(patience.saturating_sub(last_write.elapsed())));
+            let may_be_overdue = is_even && progress.wanted >= 0;
+            is_overdue = !self.socket.wait(may_be_overdue.then(|| patience.saturating_sub(last_write.elapsed())));
+            // These arrive while the socket is read.
+            for hint in [Hint::of(health), Hint::of(pacing)].iter().chain(callback.hints()) {
+                hint.fetch();
             }
             if !is_overdue {
-                self.receive(&mut progress)?;
+                match self.socket.take_request(&request_prefix) {
+                    Some(bytes) => progress.wanted += i64::from(bytes),
+                    None => self.receive(&mut progress)?,
+                }
             }
         }
     }
 
+    #[inline(never)]
     fn create_playback(&mut self, setup: PulseStreamSetup) -> PulseResult<PulseProgress> {
         let params = protocol::PlaybackStreamParams {
             sample_spec: setup.sample_spec,
@@ -250,7 +263,8 @@ impl<'a> PulseStream<'a> {
         self.socket.send(0, &Command::SetPlaybackStreamBufferAttr(params))
     }
 
-    /// Waits for the server's next word to an output.
+    /// Takes the server's next word to an output.
+    #[cold]
     fn receive(&mut self, progress: &mut PulseProgress) -> PulseResult<()> {
         match self.socket.receive()? {
             PulsePacket::Notice(Command::Request(request)) => progress.wanted += i64::from(request.length),

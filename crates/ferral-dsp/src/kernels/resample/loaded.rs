@@ -1,0 +1,226 @@
+//! The resampler's kernels for eight outputs at a time, each with a load of its own samples and taps. Run by the mixer.
+
+use super::ResampleFilter;
+use super::band_limiter::{LowPass, phase_bits};
+use super::input::{ResamplerInput, split_pairs};
+use super::kernel::CheckedRead;
+use super::positions::{Fractions, Positions, Quads, run, share_of};
+use super::row::PHASE_BITS;
+use super::tables::{COARSE_PHASE_BITS, TapTable};
+use crate::kernels::{Block, Floats, InstructionSet, VectorSink, apart};
+use fearless_simd::{Simd, f32x8, i16x8, i32x8, prelude::*, u8x32};
+
+/// Whether one instruction can pick bytes by indices in a vector. SSE2 has none.
+#[inline(always)]
+fn has_byte_shuffle<S: Simd>(#[allow(unused_variables, reason = "only x86 asks")] simd: S) -> bool {
+    cfg_select! {
+        any(target_arch = "x86", target_arch = "x86_64") => simd.level().as_avx2().is_some(),
+        _ => true,
+    }
+}
+
+impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
+    /// Any filter of up to sixteen taps that is not a sinc or a low-pass.
+    #[inline(always)]
+    pub(super) fn load_light(self, filter: ResampleFilter, sink: impl VectorSink<S>) {
+        let simd = self.simd;
+        let fits_runs = !T::IS_FLOAT
+            && has_byte_shuffle(simd)
+            && self.step <= Quads::<S>::GREATEST_STEP
+            && self.length + 8 <= self.samples.len();
+        match filter {
+            ResampleFilter::Nearest if fits_runs => run_apart!(simd, self.shuffled::<false>(sink)),
+            ResampleFilter::Linear if fits_runs => run_apart!(simd, self.shuffled::<true>(sink)),
+            ResampleFilter::Nearest => run_apart!(simd, self.nearest(sink)),
+            ResampleFilter::Linear => run_apart!(simd, self.linear(sink)),
+            ResampleFilter::Short(table) => run_apart!(simd, self.short(T::rows(table), sink)),
+            ResampleFilter::Long(table) => run_apart!(simd, self.long(T::rows(table), sink)),
+            _ => unreachable!("it is not a light filter"),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn load_sinc(self, table: &TapTable, out: &mut Block) {
+        let rows = T::rows(table);
+        match table.taps {
+            16 => run_apart!(self.simd, self.sinc::<16>(rows, out)),
+            32 => run_apart!(self.simd, self.sinc::<32>(rows, out)),
+            48 => run_apart!(self.simd, self.sinc::<48>(rows, out)),
+            taps => unreachable!("no sinc has {taps} taps"),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn load_low_pass(self, LowPass { taps, rows, .. }: LowPass, out: &mut Block) {
+        match taps {
+            16 => run_apart!(self.simd, self.low_pass::<16>(rows, out)),
+            32 => run_apart!(self.simd, self.low_pass::<32>(rows, out)),
+            48 => run_apart!(self.simd, self.low_pass::<48>(rows, out)),
+            taps => unreachable!("no low-pass has {taps} taps"),
+        }
+    }
+
+    /// Fills the vectors of the read with what `next` gives, eight outputs at a time.
+    #[inline(always)]
+    fn put_eights(&self, mut sink: impl VectorSink<S>, mut next: impl FnMut() -> f32x8<S>) {
+        for vector in self.vectors() {
+            sink.put(vector, S::Floats::from_eights(&mut next));
+        }
+    }
+
+    #[inline(always)]
+    fn positions<const TAPS: usize>(&self, phase_bits: u32) -> Positions<TAPS> {
+        Positions::new(self.simd, self.fraction, self.step, phase_bits)
+    }
+
+    #[inline(always)]
+    fn nearest(self, sink: impl VectorSink<S>) {
+        let sink = sink.scaled(T::SCALE);
+        let mut positions = self.positions::<1>(1);
+        self.put_eights(
+            sink,
+            #[inline(always)]
+            || {
+                // SAFETY: the read was checked.
+                let picked = each!(_k => unsafe { run::<T, 1>(self.samples, positions.next().0)[0] });
+                T::floats::<S, f32x8<S>>(self.simd, &picked)
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn linear(self, sink: impl VectorSink<S>) {
+        let sink = sink.scaled(T::UNZIPPED_SCALE);
+        let mut positions = self.positions::<1>(1);
+        let mut fractions = Fractions::new(self.simd, self.fraction, self.step);
+        self.put_eights(
+            sink,
+            #[inline(always)]
+            || {
+                // SAFETY: the read was checked.
+                let pairs = each!(_k => unsafe { *run(self.samples, positions.next().0) });
+                let (before, after) = T::unzip(self.simd, pairs);
+                (after - before).mul_add(fractions.next_shares(0), before)
+            },
+        );
+    }
+
+    /// `nearest` or `linear` for 16-bit data at a low step: one load and a shuffle fetch the samples of four outputs.
+    #[inline(always)]
+    fn shuffled<const IS_LINEAR: bool>(self, sink: impl VectorSink<S>) {
+        /// In a shuffle's indices of bytes: the first two samples of a run, and the way from one sample to the next.
+        const FIRST_PAIR: i32 = 0x0302_0100;
+        const ONE_SAMPLE: i32 = 0x0202_0202;
+        let simd = self.simd;
+        let samples: &[i16] = bytemuck::cast_slice(self.samples);
+        let sink = sink.scaled(T::UNZIPPED_SCALE);
+        let mut quads = Quads::new(simd, self.fraction, self.step);
+        let uncarried = quads.whole_offsets(simd) * ONE_SAMPLE + FIRST_PAIR;
+        self.put_eights(
+            sink,
+            #[inline(always)]
+            || {
+                let (starts, carries, fractions) = quads.next();
+                // SAFETY: `load_light` has checked that eight samples follow the last output's first.
+                let [low, high] =
+                    each!(half in 0 1 => i16x8::load_array_ref(simd, unsafe { run(samples, starts[half]) }));
+                let indices: u8x32<S> = (uncarried + (carries & ONE_SAMPLE)).bitcast();
+                let pairs: i32x8<S> = low.combine(high).swizzle_dyn_within_blocks(indices).bitcast();
+                let (before, after) = split_pairs::<S, f32x8<S>>(pairs);
+                if IS_LINEAR { (after - before).mul_add(share_of(fractions), before) } else { before }
+            },
+        );
+    }
+
+    /// Eight taps at the nearest phase.
+    #[inline(always)]
+    fn short(self, rows: &[T], sink: impl VectorSink<S>) {
+        let rows = &rows[..8 << PHASE_BITS];
+        let sink = sink.scaled(T::PRODUCT_SCALE);
+        let mut positions = self.positions::<8>(PHASE_BITS);
+        self.put_eights(
+            sink,
+            #[inline(always)]
+            || {
+                // SAFETY: the read was checked, and `rows` has every phase.
+                T::short(self.simd, each!(_k => unsafe { positions.pair(self.samples, rows) }))
+            },
+        );
+    }
+
+    /// Sixteen taps at the nearest phase.
+    #[inline(always)]
+    fn long(self, rows: &[T], sink: impl VectorSink<S>) {
+        let rows = &rows[..16 << PHASE_BITS];
+        let sink = sink.scaled(T::PRODUCT_SCALE);
+        let mut positions = self.positions::<16>(PHASE_BITS);
+        self.put_eights(
+            sink,
+            #[inline(always)]
+            || {
+                let products = each!(_k => {
+                    // SAFETY: the read was checked, and `rows` has every phase.
+                    let (samples, taps) = unsafe { positions.pair(self.samples, rows) };
+                    T::products(self.simd, samples, taps)
+                });
+                T::totals(products)
+            },
+        );
+    }
+
+    /// A multiple of sixteen 16-bit taps at the nearest phase.
+    #[inline(always)]
+    fn low_pass<const TAPS: usize>(self, rows: &[i16], sink: impl VectorSink<S>) {
+        let rows = &rows[..TAPS << phase_bits(TAPS)];
+        let sink = sink.scaled(T::LOW_PASS_SCALE);
+        let mut positions = self.positions::<TAPS>(phase_bits(TAPS));
+        self.put_eights(
+            sink,
+            #[inline(always)]
+            || {
+                let products = each!(_k => {
+                    // SAFETY: the read was checked, and `rows` has every phase.
+                    let (samples, taps) = unsafe { positions.pair(self.samples, rows) };
+                    let (samples, taps) = (samples.as_chunks().0, taps.as_chunks().0);
+                    let mut sum = T::low_pass_products(self.simd, &samples[0], &taps[0]);
+                    for part in 1..TAPS / 16 {
+                        sum = sum + T::low_pass_products(self.simd, &samples[part], &taps[part]);
+                    }
+                    sum
+                });
+                T::totals(products)
+            },
+        );
+    }
+
+    /// A multiple of sixteen taps, between the results of the two nearest phases.
+    #[inline(always)]
+    fn sinc<const TAPS: usize>(self, rows: &[T], sink: impl VectorSink<S>) {
+        let rows = &rows[..(TAPS << COARSE_PHASE_BITS) + TAPS];
+        let sink = sink.scaled(T::PRODUCT_SCALE);
+        let mut positions = self.positions::<TAPS>(COARSE_PHASE_BITS);
+        let mut fractions = Fractions::new(self.simd, self.fraction, self.step);
+        self.put_eights(
+            sink,
+            #[inline(always)]
+            || {
+                let pairs = each!(_k => {
+                    let (index, row) = positions.next();
+                    // SAFETY: the read was checked.
+                    let samples = unsafe { run::<T, TAPS>(self.samples, index) }.as_chunks().0;
+                    each!(later in 0 1 => {
+                        // SAFETY: `rows` has one row more than there are phases.
+                        let taps = unsafe { run::<T, TAPS>(rows, row + later * TAPS) }.as_chunks().0;
+                        let mut sum = T::products(self.simd, &samples[0], &taps[0]);
+                        for part in 1..TAPS / 16 {
+                            sum = sum + T::products(self.simd, &samples[part], &taps[part]);
+                        }
+                        sum
+                    })
+                });
+                let [before, after]: [f32x8<S>; 2] = each!(later in 0 1 => T::totals(each!(k => pairs[k][later])));
+                (after - before).mul_add(fractions.next_shares(COARSE_PHASE_BITS), before)
+            },
+        );
+    }
+}
