@@ -146,7 +146,8 @@ static Sound performance(ALenum mode) {
 
 TEST(a_stream_behaves_as_a_loaded_file_does) {
     encode(noise(0.4, 70000, 1, 44100), "");
-    EXPECT_BELOW(difference_db(performance(AL_STREAM_FERRAL), performance(AL_LOAD_FERRAL)), SAME);
+    // A stream is floats, and with AVX-512 only 16-bit data is interpolated between phases.
+    EXPECT_BELOW(difference_db(performance(AL_STREAM_FERRAL), performance(AL_LOAD_FERRAL)), -64);
 }
 
 TEST(surround_vorbis_reaches_the_right_speakers) {

@@ -146,8 +146,9 @@ static void expect_every_format(Load *load) {
                 in_case("%s, pass %d", LAYOUTS[layout].names[encoding], pass);
                 Data data = random_data(layout, encoding, pass * other_alignment[encoding]);
                 float pitch = pass ? 1.3f : 1;
-                // The filters for floats and for integers round differently, and so do ADPCM decoders.
-                double limit = encoding >= IMA4 ? -40 : -70;
+                // ADPCM decoders round differently. So do the resamplers of floats and of integers, and with AVX-512 only
+                // the second interpolates between phases, which shows in the top octave of noise.
+                double limit = encoding >= IMA4 ? -40 : -64;
                 EXPECT_BELOW(difference_db(hear(load, &data, pitch), hear(as_floats, &data, pitch)), limit);
             }
         }

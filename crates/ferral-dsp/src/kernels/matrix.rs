@@ -254,7 +254,7 @@ mod tests {
         let levels = crate::kernels::VectorLevel::all().into_iter();
         for (level, (count, frames, length, spacing)) in levels.flat_map(|level| cases.map(|case| (level, case))) {
             let tap = |bus: usize, age: usize| {
-                if age % spacing == 0 { ((bus + age * age) % 7) as f32 / 99.0 - 0.03 } else { 0.0 }
+                if age.is_multiple_of(spacing) { ((bus + age * age) % 7) as f32 / 99.0 - 0.03 } else { 0.0 }
             };
             let filters: [Vec<f32>; _] = std::array::from_fn(|bus| (0..30 + bus).map(|age| tap(bus, age)).collect());
             let mut matrix = Matrix::new(&filters);

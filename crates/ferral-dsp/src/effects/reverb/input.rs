@@ -78,10 +78,10 @@ impl AllPasses {
             let corners = MixMatrix::TO_CORNERS.apply(load_all(simd, spans(field), at));
             for corner in 0..4 {
                 let mut sound = corners[corner];
-                for stage in 0..2 {
+                for (stage, delay) in delays[corner].into_iter().enumerate() {
                     let (here, mut feedback) = ((2 * corner + stage) * width + past + at, feedback);
                     let row = &mut rows[..here + S::LANES];
-                    let mut held = S::Floats::load(simd, row, here - delays[corner][stage]);
+                    let mut held = S::Floats::load(simd, row, here - delay);
                     if let Some((fade, before)) = before {
                         let old = S::Floats::load(simd, row, here - before.delays[corner][stage]);
                         held = fade.later(at).between(old, held);

@@ -32,7 +32,10 @@ mod tests {
 
     #[test]
     fn twelve_rows_give_the_filter_that_is_fitted_at_every_phase() {
-        let fitted = |phases| fit::fractional_delays(16, phases, 0.372, 0.1);
+        let fitted = |count: u32| {
+            let phases = (0..count).map(|row| (f64::from(row) + 0.5) / f64::from(count));
+            fit::fractional_delays(16, phases, 0.372, 0.1)
+        };
         let known: Vec<[f64; 16]> = fitted(12).into_iter().map(|row| row.try_into().unwrap()).collect();
         let (floats, integers) = rows(&known);
         let wanted = fitted(1 << PHASE_BITS);

@@ -121,9 +121,10 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
             #[inline(always)]
             || {
                 let (starts, carries, fractions) = quads.next();
-                // SAFETY: `load_light` has checked that eight samples follow the last output's first.
-                let [low, high] =
-                    each!(half in 0 1 => i16x8::load_array_ref(simd, unsafe { run(samples, starts[half]) }));
+                let [low, high] = each!(half in 0 1 => {
+                    // SAFETY: `load_light` has checked that eight samples follow the last output's first.
+                    i16x8::load_array_ref(simd, unsafe { run(samples, starts[half]) })
+                });
                 let indices: u8x32<S> = (uncarried + (carries & ONE_SAMPLE)).bitcast();
                 let pairs: i32x8<S> = low.combine(high).swizzle_dyn_within_blocks(indices).bitcast();
                 let (before, after) = split_pairs::<S, f32x8<S>>(pairs);

@@ -1,6 +1,6 @@
 //! Samples that are made while they play: callback buffers, push streams and streamed files.
 
-use ferral_dsp::kernels::{BLOCK, MAX_LANES, MAX_TAPS};
+use ferral_dsp::kernels::{BLOCK, MAX_TAPS};
 use ferral_dsp::pcm::{Format, Sample, decode_channel};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -62,7 +62,7 @@ impl StreamSource {
     /// The most frames of a stream that are played for each frame of output.
     pub const MAX_STEP: usize = 32;
     /// The most frames that a producer is asked for in one block.
-    pub const MOST_FRAMES: usize = (BLOCK + MAX_LANES) * Self::MAX_STEP + 2 * MAX_TAPS;
+    pub const MOST_FRAMES: usize = BLOCK * Self::MAX_STEP + 2 * MAX_TAPS;
 
     /// `format` is of floats or 16-bit samples.
     pub fn new(producer: Box<dyn Producer>, format: Format) -> Self {
