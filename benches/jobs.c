@@ -64,16 +64,17 @@ static double getter(void) { return start(), time_calls(get_state, 500000); }
 static double source_life(void) { return start(), time_calls(replace, 2560); }
 static double uploading(void) { return start(), time_calls(refill_spare, 400) / 1e3; }
 
-static void requeue_one(int voice, __attribute__((unused)) int round) { requeue(voice); }
-
-// A stopped source has played all its buffers.
+// Each block plays one buffer of every voice to its end.
 static double requeueing(void) {
     start();
-    set_playing(false);
-    play_block(1), play_block(2);
-    double time = time_calls(requeue_one, 20000);
-    set_playing(true);
-    return time;
+    double spent = 0;
+    for (int block = 1; block < blocks; block++) {
+        double began = microseconds(CLOCK_MONOTONIC);
+        for (int voice = 0; voice < scene.voices; voice++) requeue(voice);
+        spent += microseconds(CLOCK_MONOTONIC) - began;
+        play_block(block);
+    }
+    return 1e3 * spent / ((blocks - 1) * scene.voices);
 }
 
 enum { THREAD_ROUNDS = 400 };

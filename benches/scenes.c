@@ -7,6 +7,7 @@
 #define COLD(label, ...) {"cold", label, .job = COLD_CPU, .live = true, .block = 800, __VA_ARGS__}
 #define STEREO .format = "STEREO16", .channels = 2
 #define BFORMAT .format = "BFORMAT3D_16", .channels = 4
+#define AVX2 .variable = "FERRAL_SIMD", .value = "avx2"
 #define BASELINE .variable = "FERRAL_SIMD", .value = "baseline"
 // The level moves the voices. A pitch other than 1 keeps them as dear as those that move by themselves.
 #define WORLD(label, level) \
@@ -110,6 +111,7 @@ const Scene SCENES[] = {
     {"outputs", "UHJ", .output_mode = ALC_STEREO_UHJ_SOFT},
 
     {"HRTF", "1 voice", .hrtf = true, .voices = 1},
+    {"HRTF", "1 voice at 192 kHz", .hrtf = true, .voices = 1, .rate = 192000},
     {"HRTF", "8 voices", .hrtf = true, .voices = 8},
     {"HRTF", "256 moving", .hrtf = true, .charted = true},
     {"HRTF", "256 still", .hrtf = true, .still = true},
@@ -150,7 +152,8 @@ const Scene SCENES[] = {
     {"calls", "upload 1 s of 16-bit", .job = UPLOAD, .voices = 8},
     {"calls", "upload 1 s of float", .job = UPLOAD, .voices = 8, .format = "MONO_FLOAT32", .encoding = F32},
     {"calls", "upload 1 s of IMA4", .job = UPLOAD, .voices = 8, .format = "MONO_IMA4", .encoding = IMA4},
-    {"calls", "unqueue, refill and queue 20 ms", .job = REQUEUE, .supply = STREAMS, .voices = 8, .buffer_frames = 882},
+    {"calls", "unqueue, refill and queue 20 ms", .job = REQUEUE, .supply = STREAMS, .voices = 32, .buffer_frames = 960,
+     .block = 960, .data_rate = 48000, .still = true},
     {"calls", "load 60 s of Vorbis (or oggdec)", .job = FILE_LOAD, .voices = 8, .file = "noise.ogg",
      .decoder = "exec oggdec -Q -R -o /dev/null noise.ogg"},
     {"calls", "load 60 s of Opus (or opusdec)", .job = FILE_LOAD, .voices = 8, .file = "noise.opus",
@@ -203,6 +206,10 @@ const Scene SCENES[] = {
     {"LWJGL 3", "256 moving", .job = JAVA_MIXING},
     {"LWJGL 3", "set a position", .job = JAVA_SETTER},
     {"LWJGL 3", "get a state", .job = JAVA_GETTER},
+
+    {"without AVX-512", "256 moving", AVX2},
+    {"without AVX-512", "256 filtered, 2 reverbs", .filtered = true, .slots = 2, AVX2},
+    {"without AVX-512", "HRTF", .hrtf = true, AVX2},
 
     {"without AVX2", "256 moving", BASELINE},
     {"without AVX2", "256 filtered, 2 reverbs", .filtered = true, .slots = 2, BASELINE},

@@ -9,6 +9,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const MOST_PUSHED_SAMPLES: u64 = 1 << 26;
+/// For more samples than this, allocating is nothing beside copying.
+const MOST_SPARE_SAMPLES: usize = 1 << 15;
+
+#[inline(always)]
+fn is_worth_sparing(format: &Format, frames: usize) -> bool {
+    frames.saturating_mul(format.channels.count()) <= MOST_SPARE_SAMPLES
+}
 
 /// The ways in which a buffer's samples may be, or are, mapped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,11 +75,46 @@ pub struct BufferContent {
     pub(super) access: MapAccess,
     /// Whether it came from a file, whose B-format has a layout of its own.
     pub(super) is_from_file: bool,
+    /// The samples before these, if they were few and a voice still had them. A voice lets go of a buffer's samples a
+    /// block or two after it is unqueued, so a buffer of a stream is refilled in its two clips by turns.
+    pub(super) spare: Option<Arc<Clip>>,
 }
 
 impl BufferContent {
     pub(super) fn new(supply: SampleSupply, frames: usize) -> Self {
-        Self { supply, loop_points: 0..frames as u32, access: MapAccess::default(), is_from_file: false }
+        Self { supply, loop_points: 0..frames as u32, access: MapAccess::default(), is_from_file: false, spare: None }
+    }
+
+    /// Replaces the samples in memory that it has already, if it can. Returns whether it did.
+    #[inline(always)]
+    pub(super) fn refill(&mut self, format: Format, frames: usize, data: Option<&[u8]>) -> Result<bool> {
+        let SampleSupply::Owned(clip) = &mut self.supply else { return Ok(false) };
+        if Arc::strong_count(clip) == 1 {
+            if !Clip::refill(clip, format, frames, data)? {
+                return Ok(false);
+            }
+        } else {
+            let Some(spare) = self.spare.as_mut().filter(|_| is_worth_sparing(&format, frames)) else {
+                return Ok(false);
+            };
+            if !Clip::refill(spare, format, frames, data)? {
+                return Ok(false);
+            }
+            std::mem::swap(clip, spare);
+        }
+        self.loop_points = 0..frames as u32;
+        self.access = MapAccess::default();
+        Ok(true)
+    }
+
+    /// Keeps the samples of the content that it has replaced as its spare, if both look like pieces of a stream.
+    pub(super) fn keep_spare(&mut self, old: &Self) {
+        if let (SampleSupply::Owned(_), SampleSupply::Owned(clip)) = (&self.supply, &old.supply)
+            && Arc::strong_count(clip) > 1
+            && is_worth_sparing(clip.format(), clip.frames())
+        {
+            self.spare = Some(Arc::clone(clip));
+        }
     }
 
     /// A file that has been decoded whole. Any loop points lie within it.
@@ -90,6 +132,6 @@ impl BufferContent {
 
     fn of_file(frames: usize, supply: SampleSupply, loop_points: Option<Range<u64>>) -> Self {
         let loop_points = loop_points.map_or(0..frames as u32, |points| points.start as u32..points.end as u32);
-        Self { supply, loop_points, access: MapAccess::default(), is_from_file: true }
+        Self { loop_points, is_from_file: true, ..Self::new(supply, frames) }
     }
 }

@@ -86,12 +86,8 @@ impl BufferRecord {
         self.check_fillable()?;
         let Storage::Copy { bytes, data } = upload.storage else { return self.plan(format, &upload.storage).map(Some) };
         let frames = whole_blocks(&format, bytes)?;
-        if let SampleSupply::Owned(clip) = &mut self.content.supply
-            && frames.saturating_mul(format.channels.count()) <= MOST_REFILLED_SAMPLES
-            && Clip::refill(clip, format, frames, data)?
-        {
-            self.content.loop_points = 0..frames as u32;
-            self.content.access = MapAccess::default();
+        let is_small = frames.saturating_mul(format.channels.count()) <= MOST_REFILLED_SAMPLES;
+        if is_small && self.content.refill(format, frames, data)? {
             return Ok(None);
         }
         Ok(Some(UploadPlan { format, frames, old: None }))
@@ -127,6 +123,7 @@ impl BufferRecord {
     pub fn install(&mut self, content: &mut BufferContent) -> Result {
         self.check_fillable()?;
         std::mem::swap(&mut self.content, content);
+        self.content.keep_spare(content);
         let own = self.file().map(|file| file.format).or(self.clip().map(|clip| *clip.format()));
         if let Some(Channels::Ambisonic(field)) = own.map(|format| format.channels)
             && self.content.is_from_file
