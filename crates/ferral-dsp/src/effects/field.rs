@@ -64,6 +64,11 @@ pub fn modulate(field: &mut Field, gains: &Block, frames: usize) {
     });
 }
 
+/// Both fields of the scratch, one after the other.
+pub fn both(scratch: &mut Scratch) -> &mut [Block; 2 * FIELD_CHANNELS] {
+    scratch.as_flattened_mut().first_chunk_mut().expect("it is two fields")
+}
+
 pub fn copy(input: &Field, output: &mut Field, frames: usize) {
     let length = frames.next_multiple_of(MAX_LANES);
     for (input, output) in input.iter().zip(output) {

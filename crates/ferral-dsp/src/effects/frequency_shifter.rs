@@ -5,7 +5,6 @@ use super::field::{self, Field, FieldEffect, Scratch};
 use super::{EffectKind, EffectSettings};
 use crate::dispatch;
 use crate::kernels::{Hilbert, Oscillator, Wave, level, vectors};
-use crate::spatial::FIELD_CHANNELS;
 use fearless_simd::prelude::*;
 
 // Values of a side's direction. Any other turns its shift off.
@@ -29,7 +28,7 @@ const GAIN: f32 = 0.75;
 
 #[derive(Clone, Copy)]
 struct FrequencyShifter {
-    hilbert: Hilbert<FIELD_CHANNELS>,
+    hilbert: Hilbert,
     /// Left and right. One that shifts down runs backward, and a side that is not shifted has none.
     carriers: [Option<Oscillator>; 2],
 }
@@ -57,9 +56,12 @@ impl Tunable for FrequencyShifter {
 }
 
 impl FieldEffect for FrequencyShifter {
-    fn process(&mut self, input: &Field, output: &mut Field, [real, imaginary]: &mut Scratch, frames: usize) {
+    fn process(&mut self, input: &Field, output: &mut Field, scratch: &mut Scratch, frames: usize) {
+        let [real, imaginary] = &mut *scratch;
         field::to_corners(input, real, frames);
-        self.hilbert.split(real, imaginary, output, frames);
+        field::copy(real, imaginary, frames);
+        self.hilbert.run(field::both(scratch), frames);
+        let [real, imaginary] = scratch;
         let [cosine, sine, ..] = &mut *output;
         for ((carrier, real), imaginary) in self.carriers.iter_mut().zip(real.chunks_mut(2)).zip(imaginary.chunks(2)) {
             if let Some(carrier) = carrier {

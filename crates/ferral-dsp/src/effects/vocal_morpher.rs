@@ -1,10 +1,10 @@
 //! The vocal morpher: two banks of four formant filters, and a slow wave that blends them. Run by the mixer.
 
 use super::change::Tunable;
-use super::field::{Field, FieldEffect, Scratch};
+use super::field::{self, Field, FieldEffect, Scratch};
 use super::{EffectKind, EffectSettings};
 use crate::dispatch;
-use crate::kernels::{Oscillator, Recursion, Section, Wave, level, vectors};
+use crate::kernels::{Formants, Oscillator, Wave, level, vectors};
 use crate::spatial::FIELD_CHANNELS;
 use fearless_simd::prelude::*;
 
@@ -70,7 +70,8 @@ const FALL_SECONDS: f32 = 0.003;
 
 #[derive(Clone, Copy, Default)]
 struct VocalMorpher {
-    banks: [[Recursion<FIELD_CHANNELS>; 4]; 2],
+    /// The field through the first bank, then through the second.
+    formants: Formants,
     oscillator: Oscillator,
     /// What the wave is multiplied by to give the second bank's lead over an even blend.
     swing: f32,
@@ -79,12 +80,13 @@ struct VocalMorpher {
 impl Tunable for VocalMorpher {
     fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let names = [(PHONEMEA, PHONEMEA_COARSE_TUNING), (PHONEMEB, PHONEMEB_COARSE_TUNING)];
-        for (bank, (phoneme, semitones)) in self.banks.iter_mut().zip(names) {
+        for (bank, (phoneme, semitones)) in names.into_iter().enumerate() {
             let (hertz, decibels) = PHONEMES[settings.integer(phoneme) as usize];
             let scale = (settings.float(semitones) / 12.0).exp2() / rate;
-            for ((filter, hertz), decibels) in bank.iter_mut().zip(hertz).zip(decibels) {
+            let channels = bank * FIELD_CHANNELS..(bank + 1) * FIELD_CHANNELS;
+            for (formant, (hertz, decibels)) in hertz.into_iter().zip(decibels).enumerate() {
                 let gain = RESONANCE * 10f32.powf(f32::from(decibels) / 20.0);
-                filter.tune(Section::band_pass((f32::from(hertz) * scale).into(), DAMPING).scaled(gain));
+                self.formants.tune(channels.clone(), formant, (f32::from(hertz) * scale).into(), DAMPING, gain);
             }
         }
         let (wave, swing) = match settings.integer(WAVEFORM) {
@@ -99,20 +101,19 @@ impl Tunable for VocalMorpher {
 }
 
 impl FieldEffect for VocalMorpher {
-    fn process(&mut self, input: &Field, output: &mut Field, [formant, [wave, ..]]: &mut Scratch, frames: usize) {
-        self.oscillator.fill(0.0, wave, frames);
+    fn process(&mut self, input: &Field, output: &mut Field, banks: &mut Scratch, frames: usize) {
+        banks.iter_mut().for_each(|bank| field::copy(input, bank, frames));
+        self.formants.run(field::both(banks), frames);
+        // The wave is in the first channel of the output until that is written.
+        self.oscillator.fill(0.0, &mut output[0], frames);
         self.oscillator.advance(frames);
-        output.iter_mut().for_each(|channel| channel.fill(0.0));
-        for (bank, swing) in self.banks.iter_mut().zip([-self.swing, self.swing]) {
-            for filter in bank {
-                filter.run(input, formant, 0..frames);
-                dispatch!(level(), simd => for at in vectors(simd, frames) {
-                    let share = wave.load(simd, at).mul_add(swing, 0.5);
-                    for (sum, formant) in output.iter_mut().zip(&*formant) {
-                        sum.store(at, formant.load(simd, at).mul_add(share, sum.load(simd, at)));
-                    }
-                });
+        let [first, second] = &*banks;
+        dispatch!(level(), simd => for at in vectors(simd, frames) {
+            let share = output[0].load(simd, at).mul_add(self.swing, 0.5);
+            for (channel, output) in output.iter_mut().enumerate() {
+                let from = first[channel].load(simd, at);
+                output.store(at, (second[channel].load(simd, at) - from).mul_add(share, from));
             }
-        }
+        });
     }
 }

@@ -1,7 +1,8 @@
-//! Second-order filters side by side, one a lane: a recursive filter vectorises across signals, not along them.
+//! Second-order filters side by side, one a lane.
 
-use super::{BLOCK, Biquad, Block, Floats, InstructionSet, MAX_LANES, NEGLIGIBLE, transpose_quads};
-use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
+use super::across::{load_run, store_run};
+use super::{BLOCK, Biquad, Block, Floats, InstructionSet, MAX_LANES, NEGLIGIBLE};
+use fearless_simd::{Simd, f32x8, prelude::*};
 use std::ops::Range;
 
 /// The most filters that run side by side.
@@ -92,17 +93,10 @@ fn four_frames<S: Simd, V: Floats<S>>(
     strides: &[V; 5],
     memory: &mut [V; 4],
 ) {
-    let mut rows = [terms[0]; 4];
-    for (k, row) in rows.iter_mut().enumerate() {
-        *row = V::from_quads(
-            #[inline(always)]
-            |quad| f32x4::load_array_ref(simd, &signals[4 * quad + k].as_chunks().0[run]),
-        );
-    }
     for (term, stride) in terms.iter_mut().zip(strides) {
         *term += *stride;
     }
-    let (mut frames, [b0, b1, b2, c1, c2]) = (transpose_quads(rows), *terms);
+    let (mut frames, [b0, b1, b2, c1, c2]) = (load_run::<S, V>(simd, signals, run), *terms);
     for (index, frame) in frames.iter_mut().enumerate() {
         if index < count {
             // The newest output comes in last, so that one multiply-add separates it from the next.
@@ -111,11 +105,7 @@ fn four_frames<S: Simd, V: Floats<S>>(
             (*memory, *frame) = ([*frame, x1, y, y1], y);
         }
     }
-    for (k, row) in transpose_quads(frames).into_iter().enumerate() {
-        for quad in 0..V::LEN / 4 {
-            row.quad(quad).store_array(&mut signals[4 * quad + k].as_chunks_mut().0[run]);
-        }
-    }
+    store_run(signals, run, frames);
 }
 
 #[cfg(test)]

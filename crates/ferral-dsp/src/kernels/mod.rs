@@ -3,6 +3,7 @@
 //! A kernel is written once, generic over an `InstructionSet` and `#[inline(always)]`, and is entered through
 //! `dispatch!(kernels::level(), simd => ...)`.
 
+mod across;
 mod bank;
 mod biquad;
 mod block;
@@ -12,6 +13,7 @@ pub mod denormals;
 mod envelope;
 mod fft;
 mod fir;
+mod formants;
 mod heap;
 mod hilbert;
 mod itd;
@@ -33,6 +35,7 @@ pub use delay::{Delay, Delays};
 pub use envelope::EnvelopeFollower;
 pub use fft::{Fft, FftWorkspace};
 pub use fir::{Fir, RunningFir};
+pub use formants::Formants;
 pub use heap::boxed_array;
 pub use hilbert::Hilbert;
 pub use itd::{Itd, MAX_ITD};

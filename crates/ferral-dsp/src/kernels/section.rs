@@ -114,13 +114,6 @@ impl Section {
         Self { centre: corner, damping: 2.0, mix: [treble, treble + bass, bass].map(f64::from) }
     }
 
-    /// Two first-order all-passes, each of which lags by a quarter turn at its corner.
-    pub fn all_pass(first: Corner, second: Corner) -> Self {
-        let centre = (first.0 * second.0).sqrt();
-        let damping = (first.0 + second.0) / centre;
-        Self { centre: Corner(centre), damping, mix: [1.0, -damping, 1.0] }
-    }
-
     /// The same filter, times `gain`.
     pub fn scaled(self, gain: f32) -> Self {
         Self { mix: self.mix.map(|part| part * f64::from(gain)), ..self }

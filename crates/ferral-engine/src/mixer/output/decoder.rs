@@ -8,12 +8,16 @@ use super::ear_filters::EarFilters;
 use super::near_field::NearFieldFilters;
 use super::speakers::SpeakerFeeds;
 use crate::mixer::dry_path::DryBuses;
+use crate::mixer::fader::bits;
 use ferral_dsp::dispatch;
 use ferral_dsp::kernels::{self, Block, Buses, Hilbert, boxed_array};
 use ferral_dsp::spatial::{FIELD_CHANNELS, Gains, Headphones, Panner};
 
 pub struct BusDecoder {
-    shifters: [PhaseShifter; FIELD_CHANNELS / PhaseShifter::SIGNALS],
+    shifter: Box<PhaseShifter>,
+    /// A bit for each of its buses.
+    shifted_mask: u64,
+    shifter_ring_out: RingOut,
     ears: Option<EarFilters>,
     near_field: Option<NearFieldFilters>,
     speakers: Option<SpeakerFeeds>,
@@ -25,9 +29,10 @@ impl BusDecoder {
     /// The parts are built by functions that are not inlined, so that their stack frames do not add up.
     pub fn new(panner: &Panner, rate: u32) -> Self {
         Self {
-            shifters: std::array::from_fn(|index| {
-                PhaseShifter::new(boxed_hilbert(rate), panner, index * PhaseShifter::SIGNALS, rate)
-            }),
+            shifter: PhaseShifter::new(panner, rate),
+            shifted_mask: ((1 << (2 * FIELD_CHANNELS)) - 1) << panner.first_shifted_bus(),
+            // In half a second the lowest all-pass has fallen by more than 100 dB.
+            shifter_ring_out: RingOut::new(rate as usize / 2),
             ears: panner.headphones().map(EarFilters::new),
             near_field: panner.near_field().map(|near_field| NearFieldFilters::new(near_field, rate)),
             speakers: panner
@@ -48,10 +53,8 @@ impl BusDecoder {
     /// Adds the other buses into the first ones, the output's channels.
     #[inline(always)]
     pub fn process(&mut self, DryBuses { buses, ears: mixers }: &mut DryBuses, frames: usize) {
-        for shifter in &mut self.shifters {
-            if shifter.ring_out.sounds(buses.live & shifter.mask() != 0, frames) {
-                shifter.process(buses, frames);
-            }
+        if self.shifter_ring_out.sounds(buses.live & self.shifted_mask != 0, frames) {
+            self.shifter.process(buses, frames);
         }
         if let (Some(ears), Some(mixers)) = (&mut self.ears, mixers) {
             dispatch!(kernels::level(), simd => ears.process(simd, mixers, buses, frames));
@@ -95,53 +98,37 @@ pub(super) fn add_to(buses: &mut Buses, bus: usize, samples: &[f32], gain: f32) 
     buses.live |= 1 << bus;
 }
 
-#[inline(never)]
-fn boxed_hilbert(rate: u32) -> Box<Hilbert<{ PhaseShifter::SIGNALS }>> {
-    let mut hilbert = Box::<Hilbert<_>>::default();
-    hilbert.tune(rate as f32);
-    hilbert
-}
-
-/// Shifts two buses by 90° against two others, adds each to its partner, and passes the sums on.
+/// Shifts the buses of one sound field by 90° against those of another, adds each to its partner, and passes the sums on.
 struct PhaseShifter {
+    hilbert: Hilbert,
     first_bus: usize,
-    ring_out: RingOut,
-    hilbert: Box<Hilbert<{ PhaseShifter::SIGNALS }>>,
-    routes: [Gains; PhaseShifter::SIGNALS],
-    scratch: Box<[Block; 3 * PhaseShifter::SIGNALS]>,
+    routes: [Gains; FIELD_CHANNELS],
+    scratch: Box<[Block; 2 * FIELD_CHANNELS]>,
 }
 
 impl PhaseShifter {
-    const SIGNALS: usize = 2;
-
     #[inline(never)]
-    fn new(hilbert: Box<Hilbert<{ Self::SIGNALS }>>, panner: &Panner, first_signal: usize, rate: u32) -> Self {
-        Self {
-            first_bus: panner.first_shifted_bus() + first_signal,
-            // In half a second the lowest all-pass section has fallen by more than 100 dB.
-            ring_out: RingOut::new(rate as usize / 2),
-            hilbert,
-            routes: std::array::from_fn(|signal| panner.after_shift((first_signal + signal) as u8)),
+    fn new(panner: &Panner, rate: u32) -> Box<Self> {
+        Box::new(Self {
+            hilbert: Hilbert::new(rate as f32),
+            first_bus: panner.first_shifted_bus(),
+            routes: std::array::from_fn(|signal| panner.after_shift(signal as u8)),
             scratch: boxed_array(Block::SILENT),
-        }
-    }
-
-    #[inline(always)]
-    fn mask(&self) -> u64 {
-        (((1 << Self::SIGNALS) - 1) * (1 | 1 << FIELD_CHANNELS)) << self.first_bus
+        })
     }
 
     #[inline(never)]
     fn process(&mut self, buses: &mut Buses, frames: usize) {
-        let [plain, shifted, spare] = self.scratch.as_chunks_mut().0 else { unreachable!("it holds three sets") };
-        plain.clone_from_slice(&buses.blocks[self.first_bus..][..Self::SIGNALS]);
-        shifted.clone_from_slice(&buses.blocks[self.first_bus + FIELD_CHANNELS..][..Self::SIGNALS]);
-        self.hilbert.skew(plain, shifted, spare, frames);
+        for (copy, bus) in self.scratch.iter_mut().zip(&buses.blocks[self.first_bus..]) {
+            copy.copy_from(bus, frames);
+        }
+        self.hilbert.run(&mut self.scratch, frames);
+        let (plain, shifted) = self.scratch.split_at_mut(FIELD_CHANNELS);
         for (signal, route) in self.routes.iter().enumerate() {
             // A quarter turn behind, negated, is a quarter turn ahead.
             let sum = &mut plain[signal][..frames];
             sum.iter_mut().zip(shifted[signal].iter()).for_each(|(sum, lagging)| *sum -= lagging);
-            for bus in (0..buses.blocks.len()).filter(|bus| route.mask >> bus & 1 == 1) {
+            for bus in bits(route.mask) {
                 add_to(buses, bus, sum, route.values[bus]);
             }
         }
