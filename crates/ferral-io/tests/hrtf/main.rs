@@ -4,7 +4,7 @@
 mod sofa_forms;
 
 use ferral_dsp::kernels::Fft;
-use ferral_dsp::spatial::{Convolution, Gains, Headphones, HrirSet, Hrtf, ItdEstimator, Vec3};
+use ferral_dsp::spatial::{Gains, Headphones, HrirSet, Hrtf, ItdEstimator, Vec3};
 use ferral_io::hrtf::{check, load, parse};
 use num_complex::Complex32;
 use std::sync::Arc;
@@ -37,14 +37,13 @@ impl Heard {
 /// Hears each direction through an HRTF, as the mixer would.
 fn hear(hrtf: Arc<Hrtf>, rate: u32, directions: &[Vec3]) -> Vec<Heard> {
     let (headphones, meters) = (Headphones::new(hrtf, rate, 0), meters(rate as f32));
-    let convolutions = headphones.convolutions();
+    let filters = headphones.ear_filters();
     let hear = |direction: &Vec3| {
         let (mut gains, mut ears) = (Gains::SILENT, [[0.0; 512]; 2]);
         headphones.pan(*direction, 1.0, [0.0; 2], 1.0, &mut gains);
-        for Convolution { bus, taps } in &convolutions {
-            for (ear, taps) in ears.iter_mut().zip(taps) {
-                ear.iter_mut().zip(taps).for_each(|(sum, tap)| *sum += gains.of(*bus) * tap);
-            }
+        for (bus, taps) in filters.as_flattened().iter().enumerate() {
+            let ear = &mut ears[bus / filters[0].len()];
+            ear.iter_mut().zip(taps).for_each(|(sum, tap)| *sum += gains.of(bus) * tap);
         }
         Heard::new(&meters, [&ears[0], &ears[1]], rate as f32, gains.delays[0] - gains.delays[1])
     };
