@@ -1,7 +1,7 @@
 // Delphi, Free Pascal and some debug builds run with floating-point traps on. No call may set one off, or change them.
 #include "efx.h"
 
-#if defined __GLIBC__ && defined __x86_64__
+#if defined __GLIBC__ && (defined __x86_64__ || defined __i386__)
 #include "real_time.h"
 #include <fenv.h>
 #include <float.h>
