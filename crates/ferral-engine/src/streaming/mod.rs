@@ -17,7 +17,7 @@ use crate::mixer::StreamSource;
 use crate::{Result, lock};
 use drainer::Drainer;
 use filler::Filler;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 /// Decodes the files that play on one engine. It is used without the engine's lock.
@@ -25,9 +25,15 @@ use std::sync::{Arc, Mutex};
 pub struct Streamer {
     fillers: Arc<Mutex<Vec<Arc<Mutex<Filler>>>>>,
     underruns: Arc<AtomicU64>,
+    was_used: Arc<AtomicBool>,
 }
 
 impl Streamer {
+    /// Whether a file has ever been played.
+    pub fn was_used(&self) -> bool {
+        self.was_used.load(Ordering::Relaxed)
+    }
+
     /// Starts a play. Its first frames are decoded here, so that it starts on time, and more until `FileStream::end`.
     pub(crate) fn start(&self, request: FileRequest) -> Result<(Arc<FileStream>, StreamSource)> {
         let stream = FileStream::new(&request);
@@ -35,6 +41,7 @@ impl Streamer {
         while filler.decode_toward(request.appetite.at_start)? {}
         let drainer = Drainer::new(Arc::clone(&stream), Arc::clone(&self.underruns));
         let source = StreamSource::new(Box::new(drainer), request.file.format.in_floats());
+        self.was_used.store(true, Ordering::Relaxed);
         lock(&self.fillers).push(Arc::new(Mutex::new(filler)));
         Ok((stream, source))
     }

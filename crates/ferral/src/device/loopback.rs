@@ -52,7 +52,8 @@ pub struct LoopbackRender<'a> {
     mixer: Option<Box<Mixer>>,
     sample: SampleType,
     frame_bytes: usize,
-    streamer: Streamer,
+    /// `None` if no file can play in this render.
+    streamer: Option<Streamer>,
     /// When it began, if it is timed.
     began: Option<Instant>,
     filled_bytes: usize,
@@ -66,8 +67,10 @@ impl LoopbackRender<'_> {
         let _mode = FlushToZero::enter();
         self.filled_bytes = out.len();
         let before_block = || {
-            let _may_wait = Mixing::leave();
-            self.streamer.decode_ahead();
+            if let Some(streamer) = &self.streamer {
+                let _may_wait = Mixing::leave();
+                streamer.decode_ahead();
+            }
         };
         let Some(mixer) = &mut self.mixer else { return };
         if self.has_levels {
@@ -156,7 +159,7 @@ impl DeviceRef {
                 mixer.sync(engine.mixer_mut());
             }
             let mixer = loopback.mixer.take();
-            let streamer = engine.streamer().clone();
+            let streamer = (has_levels || engine.streamer().was_used()).then(|| engine.streamer().clone());
             Ok((
                 LoopbackRender {
                     device: self,
