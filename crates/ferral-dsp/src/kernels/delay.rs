@@ -3,8 +3,9 @@
 use super::{BLOCK, Floats, InstructionSet, Ints, MAX_LANES, transpose_quads};
 use fearless_simd::{f32x4, prelude::*};
 
-/// The samples that are repeated beyond each end of the ring, so that no access has to wrap.
-const GUARD: usize = 2 * MAX_LANES;
+/// The room beyond each end of the ring, in which samples are repeated so that no access has to wrap. A read takes up to a
+/// vector and three samples.
+const GUARD: usize = 3 * MAX_LANES;
 
 /// Frames count from the start of the block in hand.
 pub struct Delay {
@@ -34,7 +35,7 @@ impl Delay {
     pub fn write<S: Simd, V: Floats<S>>(&mut self, frame: usize, samples: V) {
         let (length, at) = (self.mask + 1, (self.now + frame) & self.mask);
         samples.store(&mut self.samples, GUARD + at);
-        if at < V::LEN {
+        if at < V::LEN + 3 {
             samples.store(&mut self.samples, GUARD + at + length);
         } else if at + V::LEN > length {
             samples.store(&mut self.samples, GUARD + at - length);
@@ -52,8 +53,9 @@ impl Delay {
     pub fn read_between<S: InstructionSet>(&self, simd: S, frame: usize, delays: &Delays<S>) -> S::Floats {
         let mut taps = [S::Floats::splat(simd, 0.0); 4];
         if delays.even {
+            let window = self.window(frame, delays.whole[0] as usize + 2, S::LANES + 3);
             for (n, tap) in taps.iter_mut().enumerate() {
-                *tap = self.read(simd, frame + n, delays.whole[0] as usize + 2);
+                *tap = S::Floats::load(simd, window, n);
             }
         } else {
             // Each lane's four taps are a quad, and transposing makes a vector of each tap.

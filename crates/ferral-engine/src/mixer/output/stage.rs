@@ -198,22 +198,26 @@ fn fade_out(samples: &mut [f32], channels: usize, from: f32, glide: Glide) {
 /// Interleaves the channels at a gain. Whatever is not a number becomes silence.
 #[inline(always)]
 fn interleave<S: InstructionSet>(simd: S, channels: &mut [Block], gain: f32, frames: usize, out: &mut [f32]) {
-    for block in channels.iter_mut() {
-        for at in vectors(simd, frames) {
-            let scaled = block.load(simd, at) * gain;
-            block.store(at, scaled.is_finite().select(scaled, S::Floats::splat(simd, 0.0)));
-        }
-    }
     if let [left, right] = channels {
         let out = &mut out[..2 * BLOCK];
         for at in vectors(simd, frames) {
-            let (first, second) = left.load(simd, at).interleave(right.load(simd, at));
+            let (first, second) = finite(left.load(simd, at) * gain).interleave(finite(right.load(simd, at) * gain));
             first.store(out, 2 * at);
             second.store(out, 2 * at + S::LANES);
         }
         return;
     }
+    for block in channels.iter_mut() {
+        for at in vectors(simd, frames) {
+            block.store(at, finite(block.load(simd, at) * gain));
+        }
+    }
     for (channel, block) in channels.iter().enumerate() {
         out.chunks_exact_mut(channels.len()).zip(&block[..frames]).for_each(|(frame, sample)| frame[channel] = *sample);
     }
+}
+
+#[inline(always)]
+fn finite<S: Simd, V: Floats<S>>(samples: V) -> V {
+    samples.is_finite().select(samples, V::splat(samples.token(), 0.0))
 }
