@@ -41,9 +41,11 @@ impl OutputCallback {
         Ok(Self { source, sample, dither: Dither::default(), floats, hints })
     }
 
-    /// What a fill reads first. Each leads to the next, so with cold caches it saves time to ask for them all at once.
-    pub fn hints(&self) -> &[Hint] {
-        &self.hints
+    /// Asks the processor for what a fill reads first. Each part leads to the next, so with cold caches it saves time to
+    /// ask for them all at once.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        self.hints.iter().for_each(|hint| hint.fetch());
     }
 
     /// Fills a buffer of whole interleaved frames, the first of which will be `heard` at that time.

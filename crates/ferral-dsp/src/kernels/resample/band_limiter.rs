@@ -75,6 +75,9 @@ impl BandLimiter {
     /// Up to this step, whatever folds back lands above 0.41 of the output's rate: 19.7 kHz at 48 kHz.
     pub(super) const HARMLESS: Step = Step(Step::ONE.0 * 118 / 100);
 
+    /// From this step, even the longest filter skips data and lets aliases through, and its loads cost the most.
+    pub(super) const HOPELESS: Step = Step(Step::ONE.0 * 64);
+
     /// The filter for a step above `HARMLESS`.
     pub(super) fn low_pass(&mut self, step: Step) -> LowPass<'_> {
         let ratio = step.0 as i64 as f32 / Step::ONE.0 as f32;

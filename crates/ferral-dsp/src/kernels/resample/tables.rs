@@ -157,7 +157,7 @@ impl Resampler {
     /// The filter for data of `rate` that is read by `step` from a position with this `fraction`.
     #[inline(always)]
     pub fn filter(self, step: Step, fraction: u32, rate: u32, band_limiter: &mut BandLimiter) -> ResampleFilter<'_> {
-        if step > BandLimiter::HARMLESS && self == Self::DEFAULT {
+        if step > BandLimiter::HARMLESS && self == Self::DEFAULT && step < BandLimiter::HOPELESS {
             return ResampleFilter::LowPass(band_limiter.low_pass(step));
         }
         self.fixed_filter(step, fraction, rate)

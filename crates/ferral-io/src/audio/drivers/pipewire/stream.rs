@@ -206,6 +206,9 @@ unsafe extern "C" fn on_process(data: PwPointer) {
 impl PipeWireStream<'_> {
     /// Fills or takes the `chunk` of a buffer's `memory`.
     fn process(&self, cycle: &mut StreamCycle, memory: &mut [u8], chunk: &mut SpaChunk, wanted: usize, time: &PwTime) {
+        if let StreamCallback::Play(callback) = &cycle.callback {
+            callback.prefetch();
+        }
         let is_live = self.health.note_callback(Instant::now());
         let ticks_a_second = (time.tick[1] / time.tick[0].max(1)).max(1);
         match &mut cycle.callback {

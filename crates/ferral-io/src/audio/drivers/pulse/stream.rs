@@ -193,9 +193,9 @@ impl<'a> PulseStream<'a> {
             let may_be_overdue = is_even && progress.wanted >= 0;
             is_overdue = !self.socket.wait(may_be_overdue.then(|| patience.saturating_sub(last_write.elapsed())));
             // These arrive while the socket is read.
-            for hint in [Hint::of(health), Hint::of(pacing)].iter().chain(callback.hints()) {
-                hint.fetch();
-            }
+            Hint::of(health).fetch();
+            Hint::of(pacing).fetch();
+            callback.prefetch();
             if !is_overdue {
                 match self.socket.take_request(&request_prefix) {
                     Some(bytes) => progress.wanted += i64::from(bytes),
