@@ -1,12 +1,15 @@
 // Renders 256 voices offline: on Ferral while they move, and on the browser's own nodes while they stand still.
+// run.js gives it `cpuSeconds`, the processor time that the page's process has taken.
 
 import { openOffline } from "./ferral/index.js";
-import { level, run } from "./harness.js";
+import { level } from "./harness.js";
 
 const RATE = 48000;
 const VOICES = 256;
 const BLOCK = 128;
-const SECONDS = 2;
+/** The processor time comes in steps of 10 ms, so each has to take about a second of it. */
+const FERRAL_SECONDS = 32;
+const NODES_SECONDS = 4;
 /** A game moves its sounds once for each picture, which is about every sixth block. */
 const BLOCKS_A_MOVE = 6;
 
@@ -37,8 +40,8 @@ const placeOf = ({ angle, distance }, seconds) => [
   distance * Math.cos(angle + seconds),
 ];
 
-/** Where the voices are at each move. Working that out is the game's business, so it is not timed. */
-const moves = Array.from({ length: (SECONDS * RATE) / BLOCK / BLOCKS_A_MOVE }, (_, move) =>
+/** Where the voices are at each move of one lap. Working that out is the game's business, so it is not timed. */
+const moves = Array.from({ length: Math.round((2 * Math.PI * RATE) / BLOCK / BLOCKS_A_MOVE) }, (_, move) =>
   voices.map((voice) => placeOf(voice, (move * BLOCKS_A_MOVE * BLOCK) / RATE)),
 );
 
@@ -47,23 +50,23 @@ async function onFerral({ hrtf, reverb, floats }) {
   const buffers = (floats ? floatSounds : sounds).map((samples) => audio.createSound(samples, 44100));
   const wet = reverb ? { effect: audio.createReverb(), filter: { treble: 0.5 } } : {};
   const sources = voices.map(({ sound, pitch }) => audio.play(buffers[sound], { loop: true, pitch, ...wet }));
-  const left = new Float32Array(SECONDS * RATE);
+  const left = new Float32Array(FERRAL_SECONDS * RATE);
   const right = new Float32Array(BLOCK);
-  const began = performance.now();
+  const began = await cpuSeconds();
   for (let block = 0; block < left.length / BLOCK; block++) {
     if (block % BLOCKS_A_MOVE === 0) {
-      const places = moves[block / BLOCKS_A_MOVE];
+      const places = moves[(block / BLOCKS_A_MOVE) % moves.length];
       for (let index = 0; index < VOICES; index++) sources[index].position = places[index];
     }
     audio.renderInto(left.subarray(block * BLOCK, (block + 1) * BLOCK), right);
   }
-  const milliseconds = performance.now() - began;
+  const seconds = (await cpuSeconds()) - began;
   audio.close();
-  return { milliseconds, left };
+  return { seconds, left };
 }
 
 async function onNodes({ hrtf, reverb }) {
-  const context = new OfflineAudioContext(2, SECONDS * RATE, RATE);
+  const context = new OfflineAudioContext(2, NODES_SECONDS * RATE, RATE);
   const bufferOf = (channels, sampleRate) => {
     const buffer = new AudioBuffer({ length: channels[0].length, numberOfChannels: channels.length, sampleRate });
     for (const [index, samples] of channels.entries()) buffer.copyToChannel(samples, index);
@@ -72,7 +75,7 @@ async function onNodes({ hrtf, reverb }) {
   const buffers = floatSounds.map((samples) => bufferOf([samples], 44100));
   // As long as the generic reverb's decay, and about as loud.
   const tail = () =>
-    Float32Array.from({ length: 1.5 * RATE }, (_, frame) => 0.015 * (random() - 0.5) * 10 ** ((-2 * frame) / RATE));
+    Float32Array.from({ length: 1.5 * RATE }, (_, frame) => 0.06 * (random() - 0.5) * 10 ** ((-2 * frame) / RATE));
   const room =
     reverb && new ConvolverNode(context, { buffer: bufferOf([tail(), tail()], RATE), disableNormalization: true });
   if (room) room.connect(context.destination);
@@ -96,28 +99,23 @@ async function onNodes({ hrtf, reverb }) {
     if (room) panner.connect(room);
     source.start();
   }
-  const began = performance.now();
+  const began = await cpuSeconds();
   const rendered = await context.startRendering();
-  return { milliseconds: performance.now() - began, left: rendered.getChannelData(0) };
+  return { seconds: (await cpuSeconds()) - began, left: rendered.getChannelData(0) };
 }
 
 /** For each of the two, the least milliseconds that a second of sound took, and its level in decibels. */
-async function compare(scene) {
+async function compare(scene, runs) {
   const rows = [onFerral, onNodes].map((render) => ({ render, milliseconds: Number.POSITIVE_INFINITY }));
   // One more than was asked for, since the first is spent compiling.
-  for (let round = 0; round <= Number(location.search.slice(1)); round++) {
+  for (let round = 0; round <= runs; round++) {
     for (const row of rows) {
-      const { milliseconds, left } = await row.render(scene);
-      row.milliseconds = Math.min(row.milliseconds, milliseconds / SECONDS);
+      const { seconds, left } = await row.render(scene);
+      row.milliseconds = Math.min(row.milliseconds, (1000 * seconds * RATE) / left.length);
       row.decibels = 20 * Math.log10(level(left));
     }
   }
   return rows;
 }
 
-run({
-  plain: () => compare({}),
-  floats: () => compare({ floats: true }),
-  hrtf: () => compare({ hrtf: true }),
-  reverb: () => compare({ reverb: true }),
-});
+globalThis.compare = compare;

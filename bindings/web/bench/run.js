@@ -5,13 +5,13 @@ import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { serve } from "../serve.js";
-import { launch, visit } from "../tests/browser.js";
+import { launch } from "../tests/browser.js";
 
 const here = import.meta.dirname;
 const web = process.env.WEB;
 const site = join(web, "bench");
 const words = (process.env.ONLY ?? "").split(" ");
-const isPicked = (name) => words.some((word) => `browser-${name}`.includes(word));
+const isPicked = (name) => words.some((word) => name.includes(word));
 
 rmSync(site, { recursive: true, force: true });
 cpSync(here, site, { recursive: true });
@@ -20,6 +20,23 @@ cpSync(join(web, "demo/ferral"), join(site, "ferral"), { recursive: true });
 const server = await serve(site);
 const address = `http://localhost:${server.address().port}`;
 const browser = await launch({ mayAutoplay: true });
+
+const session = await browser.target().createCDPSession();
+
+/** The processor time that all pages' processes have taken, on all their threads. */
+async function cpuSeconds() {
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  return processInfo.reduce((sum, { type, cpuTime }) => sum + (type === "renderer" ? cpuTime : 0), 0);
+}
+
+async function renderOffline(scene) {
+  const page = await browser.newPage();
+  await page.exposeFunction("cpuSeconds", cpuSeconds);
+  await page.goto(`${address}/offline.html`);
+  const rows = await page.evaluate((scene, runs) => compare(scene, runs), scene, Number(process.env.RUNS));
+  await page.close();
+  return rows;
+}
 
 function print(scene, other, ours, theirs, remark) {
   const ratio = (theirs / ours).toFixed(1);
@@ -45,12 +62,9 @@ async function playLive(name, flag) {
     globalThis.Module = { postRun: [() => onFrame(0)] };
   });
   await page.goto(`${address}/${name}.html`);
-  const session = await browser.target().createCDPSession();
   const read = async () => {
     const played = await page.evaluate(() => context.currentTime);
-    const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-    const cpu = processInfo.reduce((sum, { type, cpuTime }) => sum + (type === "renderer" ? cpuTime : 0), 0);
-    return { played, cpu, now: performance.now() / 1000 };
+    return { played, cpu: await cpuSeconds(), now: performance.now() / 1000 };
   };
   await sleep(4000);
   const before = await read();
@@ -65,14 +79,14 @@ console.log(
   `| 256 voices in ${await browser.version()} | beside | Ferral, ms a second | other | times as fast | check |`,
 );
 console.log("|---|---|--:|--:|--:|---|");
-const scenes = {
-  plain: "offline, moving",
-  floats: "offline, moving, float samples",
-  hrtf: "offline, moving, HRTF",
-  reverb: "offline, moving, filter and reverb",
-};
-for (const [name, scene] of Object.entries(scenes).filter(([name]) => isPicked(name))) {
-  const [ours, theirs] = (await visit(browser, `${address}/offline.html?${process.env.RUNS}#${name}`, 600)).result;
+const scenes = [
+  ["plain", "offline, moving", {}],
+  ["floats", "offline, moving, float samples", { floats: true }],
+  ["hrtf", "offline, moving, HRTF", { hrtf: true }],
+  ["reverb", "offline, moving, filter and reverb", { reverb: true }],
+];
+for (const [, scene, options] of scenes.filter(([name]) => isPicked(name))) {
+  const [ours, theirs] = await renderOffline(options);
   const levels = `levels ${ours.decibels.toFixed(1)} and ${theirs.decibels.toFixed(1)} dB`;
   print(scene, "the browser's nodes, standing still", ours.milliseconds, theirs.milliseconds, levels);
 }
