@@ -243,7 +243,8 @@ pub fn mix<S: InstructionSet>(
 ) {
     let vectors = glide.vectors(simd);
     while mask != 0 {
-        match mask.count_ones() {
+        // The gains of four buses would take all of a browser's registers.
+        match mask.count_ones().min(if cfg!(target_family = "wasm") { 2 } else { 4 }) {
             1 => Fan::<S, 1>::new(simd, buses, &mut mask, &mut levels, glide).put_block(simd, signal, 0..vectors),
             2 | 3 => Fan::<S, 2>::new(simd, buses, &mut mask, &mut levels, glide).put_block(simd, signal, 0..vectors),
             _ => Fan::<S, 4>::new(simd, buses, &mut mask, &mut levels, glide).put_block(simd, signal, 0..vectors),

@@ -102,7 +102,10 @@ impl Drop for LoopbackRender<'_> {
             device.io.loopback()?.mixer = self.mixer.take();
             device.note_render(frames, busy, frames);
             let engine = device.engine()?;
-            engine.watch_sources();
+            // A page delivers events only in its turns, each of which does this first.
+            if cfg!(not(target_family = "wasm")) {
+                engine.watch_sources();
+            }
             engine.collect_garbage();
             Ok(())
         });
