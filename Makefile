@@ -139,7 +139,8 @@ bench: native-bench $(if $(ONLY),,web-bench) ## Time Ferral beside another OpenA
 
 native-bench: library $(OUT)/bench $(BENCH_SOUNDS)/noise.mp3 $(BENCH_CLASSES)/Lwjgl.class
 	@$(if $(OPENAL),,scripts/install-missing libopenal1 libmysofa1)
-	@BENCH_SOUNDS=$(abspath $(BENCH_SOUNDS)) BENCH_CLASSES=$(BENCH_CLASSES) \
+	cargo build $(CARGO_FLAGS) --example timing
+	@BENCH_SOUNDS=$(abspath $(BENCH_SOUNDS)) BENCH_CLASSES=$(BENCH_CLASSES) BENCH_RUST=$(abspath $(OUT))/examples/timing \
 	    $(OUT)/bench -r $(RUNS) -t $(OUT)/bench.md -c $(OUT)/bench.svg $(FERRAL) $(or $(OPENAL),libopenal.so.1) $(ONLY)
 
 bench-docs: native-bench ## Run the benchmark, and put its table and chart into docs/

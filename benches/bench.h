@@ -52,6 +52,7 @@ typedef enum {
     LIVE_LATENCY,
     GAME_CPU, GAME_WAKE_UPS,
     JAVA_MIXING, JAVA_SETTER, JAVA_GETTER,
+    RUST_MIXING, RUST_SETTER, RUST_GETTER,
     WORLD_MIXING, WORLD_LOAD, WORLD_MEMORY,
 } Job;
 
@@ -164,6 +165,7 @@ Run reach_the_server(const Scene *scene, const char *library);
 Run answer_plays(const Scene *scene, const char *library);
 Run play_game(const Scene *scene, const char *library);
 Run call_from_java(const Scene *scene, const char *library);
+Run call_from_rust(const Scene *scene, const char *library);
 
 // ---- stage.c
 

@@ -196,6 +196,9 @@ const Method METHODS[] = {
     [JAVA_MIXING] = {.outing = call_from_java, .unit = "µs a block", .needs = HAS_JAVA, .most_runs = 2},
     [JAVA_SETTER] = {.reading = 1, .unit = "ns"},
     [JAVA_GETTER] = {.reading = 2, .unit = "ns"},
+    [RUST_MIXING] = {.outing = call_from_rust, .unit = "µs a block", .needs = "test -x \"$BENCH_RUST\"", .most_runs = 2},
+    [RUST_SETTER] = {.reading = 1, .unit = "ns"},
+    [RUST_GETTER] = {.reading = 2, .unit = "ns"},
 };
 
 Run measure(Scene chosen, const char *path) {

@@ -1,4 +1,4 @@
-// The jobs that leave the loopback device or this process: on a sound server, in a game, and from Java.
+// The jobs that leave the loopback device or this process: on a sound server, in a game, and from Java and Rust.
 #include "bench.h"
 #include <glob.h>
 #include <sched.h>
@@ -153,14 +153,23 @@ Run play_game(__attribute__((unused)) const Scene *scene, const char *library) {
     return (Run){{used.microseconds, used.wake_ups}, level};
 }
 
-Run call_from_java(__attribute__((unused)) const Scene *scene, const char *library) {
+// Runs a program that prints three figures and a level.
+static Run figures_of(const char *command) {
     FILE *said;
     Run run;
-    export_library(library);
-    launch("LD_PRELOAD=" ITS_RUNTIME " exec java -XX:+UseSerialGC -XX:-UsePerfData"
-           " -cp \"$BENCH_CLASSES:$BENCH_CLASSES/*\""
-           " -Djava.io.tmpdir=\"$BENCH_FOLDER\" -Dorg.lwjgl.openal.libname=\"$BENCH_LIBRARY\" Lwjgl", &said);
+    launch(command, &said);
     if (fscanf(said, "%lf %lf %lf %lf", &run.figures[0], &run.figures[1], &run.figures[2], &run.level) != 4)
-        give_up("Lwjgl.java failed");
+        give_up("the program printed no figures");
     return run;
+}
+
+Run call_from_java(__attribute__((unused)) const Scene *scene, const char *library) {
+    export_library(library);
+    return figures_of("LD_PRELOAD=" ITS_RUNTIME " exec java -XX:+UseSerialGC -XX:-UsePerfData"
+                      " -cp \"$BENCH_CLASSES:$BENCH_CLASSES/*\" -Djava.io.tmpdir=\"$BENCH_FOLDER\""
+                      " -Dorg.lwjgl.openal.libname=\"$BENCH_LIBRARY\" Lwjgl");
+}
+
+Run call_from_rust(__attribute__((unused)) const Scene *scene, __attribute__((unused)) const char *library) {
+    return figures_of("exec \"$BENCH_RUST\"");
 }

@@ -207,6 +207,10 @@ const Scene SCENES[] = {
     {"LWJGL 3", "set a position", .job = JAVA_SETTER},
     {"LWJGL 3", "get a state", .job = JAVA_GETTER},
 
+    {"Rust API", "256 moving", .job = RUST_MIXING, .ferral_only = true},
+    {"Rust API", "set a position", .job = RUST_SETTER, .ferral_only = true},
+    {"Rust API", "get a state", .job = RUST_GETTER, .ferral_only = true},
+
     {"without AVX-512", "256 moving", AVX2},
     {"without AVX-512", "256 filtered, 2 reverbs", .filtered = true, .slots = 2, AVX2},
     {"without AVX-512", "HRTF", .hrtf = true, AVX2},
