@@ -84,6 +84,30 @@ TEST(a_field_turns_with_the_source_and_against_the_listener) {
     expect_direction(heard_once(source), -20, -30, 0.002);
 }
 
+// B-format, UHJ, and stereo that is widened into a field.
+static ALuint some_field(int kind) {
+    if (kind == 0) return field_source(1000, 1, 20, 30);
+    if (kind == 1) return uhj_source(uhj_of(20, 0, 3));
+    ALuint stereo = source_of(buffer_of(weighted(probe(1000), (double[]){1, 0}, 2)));
+    alSourcei(stereo, AL_STEREO_MODE_SOFT, AL_SUPER_STEREO_SOFT);
+    return stereo;
+}
+
+TEST(a_field_that_is_playing_turns_as_a_new_one_would) {
+    for (int kind = 0; kind < 3; kind++) {
+        in_case("kind %d", kind);
+        open_bformat(1, ALC_ACN_SOFT, ALC_SN3D_SOFT);
+        ALuint source = some_field(kind);
+        alSourcei(source, AL_LOOPING, AL_TRUE);
+        alSourcePlay(source);
+        Sound before = settled();
+        alListenerfv(AL_ORIENTATION, (ALfloat[]){-1, 0, 0, 0, 1, 0});
+        Sound turned = settled(), again = heard_once(source);
+        EXPECT_ABOVE(fabs(weight_of(turned, 1) - weight_of(before, 1)), 0.05);
+        for (int c = 0; c < 4; c++) EXPECT_NEAR(weight_of(turned, c), weight_of(again, c), 0.01);
+    }
+}
+
 TEST(a_flat_field_lies_on_the_horizon_in_either_layout) {
     open_bformat(3, ALC_ACN_SOFT, ALC_SN3D_SOFT);
     double a = radians(-50), acn[16];

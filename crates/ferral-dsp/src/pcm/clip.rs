@@ -150,8 +150,16 @@ impl Clip {
         self.owned_as().filter(|_| self.format.channels == Channels::Mono && self.live.get().is_none())
     }
 
+    /// The same for two channels, a frame at a time.
+    #[inline(always)]
+    pub fn stereo<T: Sample>(&self) -> Option<&[[T; 2]]> {
+        let samples =
+            self.owned_as().filter(|_| self.format.channels == Channels::Stereo && self.live.get().is_none())?;
+        Some(samples.as_chunks().0)
+    }
+
     /// The owned samples, interleaved, if they need no decoding to be `T`.
-    #[inline]
+    #[inline(always)]
     fn owned_as<T: Sample>(&self) -> Option<&[T]> {
         bytemuck::try_cast_slice(self.owned.bytes()).ok().filter(|_| self.kept_as == T::ENCODING)
     }

@@ -50,16 +50,26 @@ fearless_simd::kernel!(
 );
 
 impl<S: InstructionSet> CheckedRead<'_, S, i16> {
+    /// Any filter but a copy.
+    #[inline(always)]
+    pub(super) fn gather(self, filter: ResampleFilter, sink: impl VectorSink<S>) {
+        if self.can_overread() {
+            self.gather_in_place(filter, sink);
+        } else {
+            sink.put_by_block(self.simd, self.vectors(), |block| self.gather_from_copy(filter, block));
+        }
+    }
+
     /// Near the end of the data, reads a copy that can be overread.
     #[cold]
     #[inline(never)]
-    pub(super) fn gather_from_copy(self, filter: ResampleFilter, out: &mut Block) {
+    fn gather_from_copy(self, filter: ResampleFilter, out: &mut Block) {
         let mut copy = [0; 2 * BLOCK + MAX_TAPS + OVERREAD];
         copy[..self.length].copy_from_slice(&self.samples[..self.length]);
-        CheckedRead { samples: &copy, ..self }.gather(filter, out);
+        CheckedRead { samples: &copy, ..self }.gather_in_place(filter, out);
     }
 
-    /// Eight taps. With AVX-512 there are registers enough to inline this anywhere.
+    /// Eight taps, if it `can_overread`. With AVX-512 there are registers enough to inline this anywhere.
     #[inline(always)]
     pub(super) fn gather_short(self, table: &TapTable, sink: impl VectorSink<S>) {
         // A copy cannot be changed by the stores to the sink, so it stays in registers.
@@ -67,9 +77,8 @@ impl<S: InstructionSet> CheckedRead<'_, S, i16> {
         Gather::new(self).filter::<1>(&columns, sink);
     }
 
-    /// Any filter but a copy. `OVERREAD` samples follow those that are used.
     #[inline(always)]
-    pub(super) fn gather(self, filter: ResampleFilter, sink: impl VectorSink<S>) {
+    fn gather_in_place(self, filter: ResampleFilter, sink: impl VectorSink<S>) {
         match filter {
             ResampleFilter::Short(table) => run_apart!(self.simd, self.gather_short(table, sink)),
             ResampleFilter::Nearest => run_apart!(self.simd, Gather::new(self).interpolate::<false>(sink)),

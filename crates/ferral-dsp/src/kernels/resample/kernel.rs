@@ -36,7 +36,9 @@ pub fn resample<S: InstructionSet, T: ResamplerInput>(
     match filter {
         ResampleFilter::Copy => read.copy(sink),
         #[cfg(target_arch = "x86_64")]
-        ResampleFilter::Short(table) if S::LANES == MAX_LANES && read.is_gathered_in_place() => {
+        ResampleFilter::Short(table)
+            if S::LANES == MAX_LANES && !T::IS_FLOAT && step <= GREATEST_GATHERED_STEP && read.can_overread() =>
+        {
             read.with_samples(bytemuck::cast_slice(samples)).gather_short(table, sink);
         }
         ResampleFilter::Short(_) if S::LANES < MAX_LANES && !T::IS_FLOAT => read.load_light(filter, sink),
@@ -83,6 +85,12 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
         self.vectors.0..self.vectors.1.min(BLOCK / S::LANES)
     }
 
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn can_overread(&self) -> bool {
+        self.length + OVERREAD <= self.samples.len()
+    }
+
     /// The same read of as many other samples.
     #[inline(always)]
     fn with_samples<U>(self, samples: &[U]) -> CheckedRead<'_, S, U> {
@@ -100,27 +108,11 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
         );
     }
 
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    fn is_gathered(&self) -> bool {
-        S::LANES == MAX_LANES && !T::IS_FLOAT && self.step <= GREATEST_GATHERED_STEP
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    fn is_gathered_in_place(&self) -> bool {
-        self.is_gathered() && self.length + OVERREAD <= self.samples.len()
-    }
-
     #[inline(always)]
     fn choose_kernel(self, filter: ResampleFilter, sink: impl VectorSink<S>) {
         #[cfg(target_arch = "x86_64")]
-        if S::LANES == MAX_LANES && !T::IS_FLOAT && self.is_gathered() {
-            let read = self.with_samples(bytemuck::cast_slice(self.samples));
-            if self.is_gathered_in_place() {
-                return read.gather(filter, sink);
-            }
-            return sink.put_by_block(self.simd, self.vectors(), |block| read.gather_from_copy(filter, block));
+        if S::LANES == MAX_LANES && !T::IS_FLOAT && self.step <= GREATEST_GATHERED_STEP {
+            return self.with_samples(bytemuck::cast_slice(self.samples)).gather(filter, sink);
         }
         let is_light = !matches!(filter, ResampleFilter::Sinc(_) | ResampleFilter::LowPass(_));
         if (S::LANES < MAX_LANES || T::IS_FLOAT) && is_light {

@@ -225,7 +225,13 @@ impl<'a> Cursor<'a> {
             return &samples[frame - behind..];
         }
         // Whole vectors are decoded faster than fewer samples.
-        clip.read(channel, frame - behind, &mut window[..(behind + ahead).next_multiple_of(MAX_LANES)]);
+        let first = frame - behind;
+        let count = (behind + ahead).next_multiple_of(MAX_LANES);
+        match clip.stereo().and_then(|frames| frames.get(first..first + count)) {
+            // Nearly every game has stereo music. With cold caches, the general way to it costs more than mixing it.
+            Some(frames) => pick_side(frames, channel, &mut window[..count]),
+            None => clip.read(channel, first, &mut window[..count]),
+        }
         window
     }
 
@@ -317,6 +323,14 @@ impl ChannelReader<'_, '_> {
             }
             self.cursor.advance(self.plan, longest);
         }
+    }
+}
+
+/// Copies one channel of `frames`, which are whole vectors.
+#[inline(always)]
+fn pick_side<T: Copy>(frames: &[[T; 2]], channel: usize, out: &mut [T]) {
+    for (out, frames) in out.as_chunks_mut::<MAX_LANES>().0.iter_mut().zip(frames.as_chunks::<MAX_LANES>().0) {
+        *out = if channel == 0 { frames.map(|[left, _]| left) } else { frames.map(|[_, right]| right) };
     }
 }
 

@@ -55,7 +55,7 @@ pub(crate) struct Propagation<'a> {
 }
 
 /// The listener's right, up and back. They are at right angles, whatever was given: many games tilt "at" and leave "up" alone.
-#[inline]
+#[inline(always)]
 pub(crate) fn axes_of(orientation: Orientation) -> [Vec3; 3] {
     let unit = |vector: Vec3| Some(vector.split().0).filter(|unit| *unit != Vec3::ZERO);
     let at = unit(orientation.at).unwrap_or(Vec3::AHEAD);
