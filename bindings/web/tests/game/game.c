@@ -2,6 +2,7 @@
 #define AL_ALEXT_PROTOTYPES
 #include <AL/al.h>
 #include <AL/alc.h>
+#include <AL/alext.h>
 #include <AL/efx.h>
 #include <AL/ferral.h>
 #include <emscripten.h>
@@ -102,6 +103,12 @@ EMSCRIPTEN_KEEPALIVE void rewrite_buffer(void) {
     ALint buffer;
     alGetSourcei(source, AL_BUFFER, &buffer);
     alBufferSubDataSOFT(buffer, AL_FORMAT_MONO16, samples, 0, sizeof samples);
+}
+
+// The first resampler repeats the nearest sample.
+EMSCRIPTEN_KEEPALIVE void slow_down_with_nearest(void) {
+    alSourcei(source, AL_SOURCE_RESAMPLER_SOFT, 0);
+    alSourcef(source, AL_PITCH, 0.25f);
 }
 
 static float peak_of(const float *samples, int count) {

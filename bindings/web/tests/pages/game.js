@@ -77,6 +77,16 @@ run({
     await until(() => game._tapped_peak() > 0.1, "the tone in the tap");
   },
 
+  async a_source_has_the_resampler_that_it_chooses() {
+    game._loop_silence();
+    game._rewrite_buffer();
+    game._slow_down_with_nearest();
+    await ear.start();
+    const [heard] = await ear.settled();
+    const repeats = heard.filter((sample, frame) => sample !== 0 && sample === heard[frame - 1]).length;
+    expect(repeats > 0.7 * heard.length, `steps of four frames, not ${repeats} repeats in ${heard.length}`);
+  },
+
   async it_records() {
     await ear.start();
     game._start_recording();

@@ -5,6 +5,7 @@ use super::effects::ArrivingEffect;
 use super::message::{Report, Reports, SoundKey, Update, Updates};
 use crate::mixer::{Cue, Mixer, MixerHandle, NodeSound, OutputConfig, PushStream, QueueNode, Ramps, Row, Trail};
 use crate::streaming::remote::RemoteFile;
+use ferral_dsp::kernels::Resampler;
 use ferral_dsp::pcm::{ArrivingClip, Channels, Clip, SampleType};
 use ferral_dsp::spatial::{Hrtf, Layout};
 use ringbuf::traits::{Consumer, Split};
@@ -60,6 +61,7 @@ pub struct RemoteMixer {
 impl RemoteMixer {
     /// A paused stereo mixer.
     pub fn new(rate: u32) -> Self {
+        make_tables(Resampler::DEFAULT);
         let (handle, mixer) = MixerHandle::new(OutputConfig::new(rate, Layout::Channels(Channels::Stereo)));
         Self {
             handle,
@@ -135,6 +137,7 @@ impl RemoteMixer {
                 handle.set_group(group, props, &std::mem::take(&mut self.ramps));
             }
             Update::Source(row, props) => {
+                make_tables(props.resampler);
                 handle.add_source(row, &props);
                 *handle.props_mut(row) = props;
             }
@@ -297,4 +300,9 @@ impl RemoteMixer {
             !progress.ended
         });
     }
+}
+
+/// The engine's side made a resampler's tables when it was chosen, but in its own memory.
+fn make_tables(resampler: Resampler) {
+    Resampler::from_index(resampler.index());
 }

@@ -124,7 +124,7 @@ const DESIGNS: [(&CStr, Design); Resampler::COUNT] = [
     (c"Ferral Polyphase", Design::Fitted),
 ];
 
-/// Each resampler's one filter, or one for each band. The default's are not here.
+/// Each resampler's one filter, or one for each band. The default's are not read from here.
 static FILTERS: [OnceLock<Vec<ResampleFilter<'static>>>; Resampler::COUNT] =
     [const { OnceLock::new() }; Resampler::COUNT];
 
@@ -196,7 +196,7 @@ impl Design {
     fn filters(&self) -> Vec<ResampleFilter<'static>> {
         match *self {
             Self::Ready(filter) => vec![filter],
-            Self::Fitted => Vec::new(),
+            Self::Fitted => vec![ResampleFilter::Short(&DEFAULT_SHORT), ResampleFilter::Long(&DEFAULT_LONG)],
             Self::Curve(curve) => {
                 let middles = (0..1 << PHASE_BITS).map(|row| middle_phase(row, PHASE_BITS));
                 vec![ResampleFilter::Short(table(8, middles, curve))]
