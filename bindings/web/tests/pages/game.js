@@ -57,7 +57,9 @@ run({
     await ear.start();
     await ear.next(2);
     stall(2);
-    await ear.next(0.2);
+    // Firefox tells the time late after a stall, so the ear may take a while to catch up.
+    await until(() => ear.frames > 4.1 * ear.rate, "all that was played in the stall");
+    await ear.next(0.1);
     game._end_loop();
     const laps = Math.ceil(ear.frames / ear.rate);
     await until(() => !game._is_playing(), "it to end with its lap");
