@@ -140,10 +140,11 @@ impl Matrix {
             for (signals, ramps) in self.signals.as_chunks().0.iter().zip(self.ramps.as_chunks().0).take(passes) {
                 let pass = Pass::<SIGNALS, VECTORS> { signals, ramps };
                 let tile = first..runs.min(first + TILE);
-                if pass.is_gentle(simd) {
-                    pass.add::<S, RUN>(simd, sums, tile);
-                } else {
-                    pass.add::<S, 1>(simd, sums, tile);
+                // A ramp that is four times as steep makes the same steps if it is held for a quarter as long.
+                match pass.steepest(simd) / GENTLE {
+                    ..=1.0 => pass.add::<S, RUN>(simd, sums, tile),
+                    ..=4.0 => pass.add::<S, { RUN / 4 }>(simd, sums, tile),
+                    _ => pass.add::<S, 1>(simd, sums, tile),
                 }
             }
         }
@@ -188,15 +189,18 @@ impl<const SIGNALS: usize, const VECTORS: usize> Pass<'_, SIGNALS, VECTORS> {
         vectors
     }
 
+    /// The most that a gain changes in one frame.
     #[inline(always)]
-    fn is_gentle<S: Simd>(&self, simd: S) -> bool {
+    fn steepest<S: Simd>(&self, simd: S) -> f32 {
         let mut most = S::f32s::splat(simd, 0.0);
         for ramp in self.ramps {
             for changes in ramp.per_frame.0.chunks_exact(S::f32s::LEN) {
-                most = most.max(S::f32s::from_slice(simd, changes).abs());
+                // WebAssembly's own maximum looks out for NaN, in eight instructions.
+                let changes = S::f32s::from_slice(simd, changes).abs();
+                most = most.simd_lt(changes).select(changes, most);
             }
         }
-        most.reduce_max() <= GENTLE
+        most.reduce_max()
     }
 
     #[inline(always)]
@@ -250,7 +254,13 @@ mod tests {
         const RAMP: u32 = 2 * BLOCK as u32;
         let sample = |signal: usize, frame: usize| ((signal * 31 + frame * frame) % 17) as f32 / 17.0;
         let target = |signal: usize, bus: usize| ((signal + 3 * bus) % 5) as f32;
-        let cases = [(11, 100, RAMP, 1), (3, BLOCK, RAMP, 2), (5, BLOCK, 100 * RAMP, 1), (1, 7, RAMP, 4)];
+        let cases = [
+            (11, 100, RAMP, 1),
+            (3, BLOCK, RAMP, 2),
+            (5, BLOCK, 100 * RAMP, 1),
+            (1, 7, RAMP, 4),
+            (4, 90, 30 * RAMP, 1),
+        ];
         let levels = crate::kernels::VectorLevel::all().into_iter();
         for (level, (count, frames, length, spacing)) in levels.flat_map(|level| cases.map(|case| (level, case))) {
             let tap = |bus: usize, age: usize| {
@@ -272,7 +282,12 @@ mod tests {
             assert!(heard.len() >= frames + 44 && matrix.sums.iter().all(|row| *row == BusRow::SILENT));
 
             let bus_at = |bus: usize, frame: usize| -> f32 {
-                let moved = if length == RAMP { frame as f32 + 1.0 } else { (frame / RUN * RUN) as f32 + 4.5 };
+                let held = match length / RAMP {
+                    1 => 1,
+                    30 => 2,
+                    _ => RUN,
+                };
+                let moved = (frame / held * held) as f32 + (held + 1) as f32 / 2.0;
                 let gain = |k: usize| 1.0 + (target(k, bus) - 1.0) * moved / length as f32;
                 (0..count).filter(|_| frame < frames).map(|k| sample(k, frame) * gain(k)).sum()
             };
