@@ -36,7 +36,15 @@ static ALCdevice *listen_to_the_output(void) {
     return input;
 }
 
-static void patch(void) { EVENTUALLY(shell("jack_connect $(jack_lsp | grep :out_1) $(jack_lsp | grep :in_1)")); }
+// Joins the output to the capture, once both are there. Each try is two more clients, so the tries are far apart.
+static void patch(void) {
+    const char *join = "ports=$(jack_lsp) && out=$(echo \"$ports\" | grep :out_1) && in=$(echo \"$ports\" | grep :in_1) && jack_connect $out $in";
+    int tries = 0;
+    do {
+        EXPECT(++tries <= 30);
+        nap(0.7);
+    } while (!shell("%s", join));
+}
 
 static void expect_a_clean_tone(ALCdevice *input) {
     Sound sound;

@@ -280,13 +280,14 @@ impl JackStream<'_> {
     }
 }
 
+const CANCEL_DISABLE: c_int = 1;
+unsafe extern "C-unwind" {
+    fn pthread_setcancelstate(state: c_int, old: *mut c_int) -> c_int;
+}
+
 /// Runs the body of a callback. JACK 2 ends its threads by cancelling them at any instruction, which in the midst of
 /// Rust code would abort the program. Here it can only happen in frames that have nothing to clean up.
 fn uncancelled(work: impl Fn() + Copy) {
-    const CANCEL_DISABLE: c_int = 1;
-    unsafe extern "C-unwind" {
-        fn pthread_setcancelstate(state: c_int, old: *mut c_int) -> c_int;
-    }
     /// A panic ends at this frame, and not in the library's.
     #[inline(never)]
     extern "C" fn run<Work: Fn()>(work: &Work) {
@@ -324,6 +325,10 @@ unsafe extern "C-unwind" fn on_latency(_mode: c_int, data: *mut c_void) {
 }
 
 unsafe extern "C-unwind" fn on_shutdown(data: *mut c_void) {
+    // A server that is quitting goes on to tell this thread of each client that it removes, which takes a lock. If closing
+    // our client cancelled the thread then, it would wait for that lock for ever. The thread ends when the server has.
+    // SAFETY: the call borrows an integer.
+    unsafe { pthread_setcancelstate(CANCEL_DISABLE, &mut 0) };
     uncancelled(|| {
         clients().server_has_gone.store(true, Relaxed);
         // SAFETY: `activate` gave this pointer.
