@@ -111,7 +111,6 @@ const Scene SCENES[] = {
     {"outputs", "UHJ", .output_mode = ALC_STEREO_UHJ_SOFT},
 
     {"HRTF", "1 voice", .hrtf = true, .voices = 1},
-    {"HRTF", "1 voice at 192 kHz", .hrtf = true, .voices = 1, .rate = 192000},
     {"HRTF", "8 voices", .hrtf = true, .voices = 8},
     {"HRTF", "256 moving", .hrtf = true, .charted = true},
     {"HRTF", "256 still", .hrtf = true, .still = true},
