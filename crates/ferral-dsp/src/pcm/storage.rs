@@ -68,7 +68,7 @@ impl OwnedSamples {
             },
             (Self::Float(floats), Some(data)) => {
                 let floats = emptied(floats, count)?;
-                dispatch!(narrow kernels::level(), _simd => match format.encoding {
+                dispatch!(kernels::level(), _simd => match format.encoding {
                     Encoding::I32 => append(floats, data, |code| from_i32(i32::from_le_bytes(code))),
                     Encoding::F64 => append(floats, data, |code| tamed(f64::from_le_bytes(code) as f32)),
                     _ => append(floats, data, |code| tamed(f32::from_le_bytes(code))),
@@ -96,12 +96,18 @@ impl OwnedSamples {
     }
 }
 
-/// Appends `data`. What fits the caches goes in pieces too small for the C library's string instruction, which on
-/// some processors is fifteen times slower at unlucky distances between the two addresses.
+/// Appends `data`. The C library copies with a string instruction, which on some processors is fifteen times slower if
+/// the two addresses have nearly the same place in their pages. Such data goes in pieces too small for that instruction.
 #[inline(always)]
 fn copy<T: Copy>(items: &mut Vec<T>, data: &[T]) {
-    let piece = if size_of_val(data) <= 1 << 20 { 2048 / size_of::<T>() } else { data.len() };
-    data.chunks(piece).for_each(|piece| items.extend_from_slice(piece));
+    const PAGE: usize = 4096;
+    const NEAR: usize = 64;
+    let distance = items.as_ptr().addr().wrapping_sub(data.as_ptr().addr()) % PAGE;
+    if distance.min(PAGE - distance) < NEAR && size_of_val(data) <= 1 << 20 {
+        data.chunks(PAGE / 2 / size_of::<T>()).for_each(|piece| items.extend_from_slice(piece));
+    } else {
+        items.extend_from_slice(data);
+    }
 }
 
 /// Converts into a vector's spare room, which unlike `decode` needs no zeroing first. The floats before its first
