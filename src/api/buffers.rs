@@ -37,7 +37,7 @@ fn known_layout(format: ALenum) -> Result<(Channels, Encoding)> {
 }
 
 impl ContextHandle {
-    #[inline]
+    #[inline(always)]
     pub fn fill_buffer(self, name: ALuint, format: ALenum, rate: ALsizei, storage: Storage) -> Result {
         let (Some((channels, encoding)), 1..) = (layout_of(format), rate) else {
             return self.fill_from_other(name, format, rate, storage);
@@ -47,7 +47,12 @@ impl ContextHandle {
             _ => 0,
         };
         let upload = Upload { channels, encoding, rate: rate as u32, storage };
-        self.fill_within_xram(name, bytes, || self.lock().fill_buffer(self.id(), BufferId(name), upload))
+        self.fill_within_xram(
+            name,
+            bytes,
+            #[inline(always)]
+            || self.lock().fill_buffer(self.id(), BufferId(name), upload),
+        )
     }
 
     /// An upload that is not of samples at a rate: an Ogg file, or a mistake.

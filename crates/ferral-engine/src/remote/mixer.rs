@@ -158,7 +158,7 @@ impl RemoteMixer {
             Update::NextNode { row, sound } => {
                 let sound = self.sound(sound);
                 if let Some(queue) = self.queues.get_mut(&row.0) {
-                    queue.last = queue.last.append(sound);
+                    queue.last = queue.last.append(sound, None);
                 }
             }
             Update::Play { row, scene, format, skipped, position, fade_in, start } => {

@@ -88,7 +88,7 @@ impl FileOrigin<'_> {
 }
 
 impl DeviceLock {
-    #[inline]
+    #[inline(always)]
     pub fn fill_buffer(&self, context: ContextId, id: BufferId, upload: Upload) -> Result {
         match self.with_context(context, |context| context.buffer_to_fill(id)?.begin_upload(&upload))? {
             Some(plan) => self.finish_upload(context, id, plan, upload),

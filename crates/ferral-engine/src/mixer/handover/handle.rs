@@ -248,9 +248,10 @@ impl MixerHandle {
         self.pending.sources.rows[row.0 as usize].dirty &= !(SourceRow::FRONT | SourceRow::RAMPS);
     }
 
-    /// Tells a playing voice that the nodes before `front` have been unqueued.
-    pub fn set_front(&mut self, row: Row, front: Arc<QueueNode>) {
-        self.pending.sources.edit(row.0 as usize, SourceRow::FRONT).front = Some(front);
+    /// Tells a playing voice that the nodes before `front` have been unqueued. Returns one of those, if it has any.
+    #[inline(always)]
+    pub fn set_front(&mut self, row: Row, front: Arc<QueueNode>) -> Option<Arc<QueueNode>> {
+        self.pending.sources.edit(row.0 as usize, SourceRow::FRONT).front.replace(front)
     }
 
     /// Gives the row's present voice its ramps. A new voice starts with none.

@@ -2,8 +2,9 @@
 
 use super::stream_source::{Staging, StreamSource};
 use ferral_dsp::pcm::Clip;
+use spin::Once;
 use std::ops::Range;
-use std::sync::{Arc, MutexGuard, OnceLock};
+use std::sync::{Arc, MutexGuard};
 
 /// What a node plays.
 #[derive(Clone)]
@@ -32,7 +33,8 @@ pub struct QueueNode {
     start: i64,
     frames: i64,
     pub(crate) loop_points: Option<Range<i64>>,
-    pub(crate) next: OnceLock<Arc<QueueNode>>,
+    /// Set only under the device's lock, so nothing ever spins on it. It costs half as much as `std`'s to set.
+    pub(crate) next: Once<Arc<QueueNode>>,
 }
 
 impl QueueNode {
@@ -40,14 +42,28 @@ impl QueueNode {
     /// source, and lie within its clip.
     #[inline(always)]
     pub fn first(sound: NodeSound, start: i64, loop_points: Option<Range<i64>>) -> Arc<Self> {
-        Arc::new(Self { frames: sound.frames(), sound, start, loop_points, next: OnceLock::new() })
+        Arc::new(Self::unlinked(sound, start, loop_points))
     }
 
-    /// Extends the chain of which this is the last node. A playing voice finds the new node by itself.
     #[inline(always)]
-    pub fn append(&self, sound: NodeSound) -> Arc<Self> {
-        let node = Self::first(sound, self.end(), None);
-        assert!(self.next.set(Arc::clone(&node)).is_ok(), "only the last node is appended to");
+    fn unlinked(sound: NodeSound, start: i64, loop_points: Option<Range<i64>>) -> Self {
+        Self { frames: sound.frames(), sound, start, loop_points, next: Once::new() }
+    }
+
+    /// Extends the chain of which this is the last node. A playing voice finds the new node by itself. If nothing else
+    /// holds the `spent` node, the new one takes its memory.
+    #[inline(always)]
+    pub fn append(&self, sound: NodeSound, mut spent: Option<Arc<Self>>) -> Arc<Self> {
+        assert!(!self.next.is_completed(), "only the last node is appended to");
+        let fresh = Self::unlinked(sound, self.end(), None);
+        let node = match spent.as_mut().and_then(Arc::get_mut) {
+            Some(memory) => {
+                *memory = fresh;
+                spent.expect("it has just been written")
+            }
+            None => Arc::new(fresh),
+        };
+        self.next.call_once(|| Arc::clone(&node));
         node
     }
 
@@ -113,9 +129,10 @@ pub(crate) struct QueueJoin<'a> {
 impl Drop for QueueNode {
     /// By iteration: a long queue would overflow the stack.
     fn drop(&mut self) {
-        let mut next = self.next.take();
+        let unlink = |node: &mut Self| std::mem::take(&mut node.next).try_into_inner();
+        let mut next = unlink(self);
         while let Some(mut node) = next.and_then(Arc::into_inner) {
-            next = node.next.take();
+            next = unlink(&mut node);
         }
     }
 }

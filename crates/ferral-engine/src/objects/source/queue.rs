@@ -41,6 +41,8 @@ pub(crate) struct BufferQueue {
     pub filled: usize,
     /// How many have been unqueued with no voice to tell, since the chain was made.
     shed: usize,
+    /// A node that was unqueued while it played. A stream queues as often as it unqueues, and so need not allocate.
+    pub spent: Option<Arc<QueueNode>>,
     /// Stands in for the node of an attached buffer that streams.
     pub file: Option<Box<AttachedFile>>,
 }
@@ -79,7 +81,7 @@ impl BufferQueue {
     pub fn push(&mut self, buffer: Option<BufferId>, sound: NodeSound) {
         let node = match self.entries.back() {
             Some(last) if sound.frames() == 0 && last.node.sound.frames() == 0 => Arc::clone(&last.node),
-            Some(last) => last.node.append(sound),
+            Some(last) => last.node.append(sound, self.spent.take()),
             None => QueueNode::first(sound, 0, None),
         };
         self.entries.push_back(QueueEntry { buffer, node });
@@ -102,6 +104,7 @@ impl BufferQueue {
         self.kind = SourceType::Undetermined;
         self.format = None;
         self.filled = 0;
+        self.spent = None;
         self.file = None;
     }
 }

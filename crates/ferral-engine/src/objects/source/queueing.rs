@@ -139,8 +139,10 @@ impl SourceView<'_> {
         }
         let queue = &mut self.source.queue;
         let buffers = &mut self.shared.buffers;
+        queue.spent = None;
         for _ in 0..count {
-            let id = queue.entries.pop_front().and_then(|entry| entry.buffer);
+            let id = queue.entries.front().and_then(|entry| entry.buffer);
+            queue.entries.pop_front();
             if id.and_then(|id| buffers.find(id)).is_some_and(|buffer| buffer.clip().is_some()) {
                 queue.filled -= 1;
             }
@@ -149,7 +151,7 @@ impl SourceView<'_> {
         }
         match (queue.entries.front(), self.source.state) {
             (Some(front), SourceState::Playing) if count > 0 => {
-                self.shared.mixer.set_front(self.id.row(), Arc::clone(&front.node));
+                queue.spent = self.shared.mixer.set_front(self.id.row(), Arc::clone(&front.node));
             }
             (None, SourceState::Playing | SourceState::Paused) => self.halt(SourceState::Stopped),
             (_, SourceState::Stopped) => queue.shed(count),
