@@ -67,20 +67,34 @@ mod mode {
 
     #[inline(always)]
     pub fn read() -> Mode {
-        let (mut sse, mut x87) = (0, 0);
-        // SAFETY: each instruction stores its register in a local of the register's size.
-        unsafe { asm!("stmxcsr [{}]", "fnstcw [{}]", in(reg) &raw mut sse, in(reg) &raw mut x87, options(nostack)) };
-        (sse, x87)
+        let mut sse = 0;
+        // SAFETY: stores the register in a local of its size.
+        unsafe { asm!("stmxcsr [{}]", in(reg) &raw mut sse, options(nostack)) };
+        (sse, read_x87())
+    }
+
+    #[inline(always)]
+    fn read_x87() -> u16 {
+        let mut x87 = 0;
+        // SAFETY: stores the register in a local of its size.
+        unsafe { asm!("fnstcw [{}]", in(reg) &raw mut x87, options(nostack)) };
+        x87
     }
 
     pub fn write((sse, x87): Mode) {
+        // SAFETY: the value is that of `MIXING` or came from `read`, so no reserved bit is set.
+        unsafe { asm!("ldmxcsr [{}]", in(reg) &raw const sse, options(nostack)) };
+        // Setting the x87 is slow, and few programs have changed it.
+        if x87 == read_x87() {
+            return;
+        }
         // A flag raised while its exception was masked would trap once the program's own mask is back.
         if x87 & 0x3f != 0x3f {
             // SAFETY: clears the x87's exception flags and nothing else.
             unsafe { asm!("fnclex", options(nostack)) };
         }
-        // SAFETY: the values are `MIXING` or came from `read`, so no reserved bit is set.
-        unsafe { asm!("ldmxcsr [{}]", "fldcw [{}]", in(reg) &raw const sse, in(reg) &raw const x87, options(nostack)) };
+        // SAFETY: as for the other register.
+        unsafe { asm!("fldcw [{}]", in(reg) &raw const x87, options(nostack)) };
     }
 }
 

@@ -252,21 +252,24 @@ pub fn mix<S: InstructionSet>(
     }
 }
 
-/// The greatest magnitude among finite samples.
+/// The greatest magnitude among the samples. It is not finite if any of them is not.
 #[inline(always)]
 pub fn peak<S: Simd>(simd: S, samples: &[f32]) -> f32 {
+    // Without its sign, a float's bits order as its magnitude does, with infinity and then NaN above all numbers.
+    const MAGNITUDE: i32 = i32::MAX;
+    let samples: &[i32] = bytemuck::cast_slice(samples);
     // Four running maxima, so that none waits for its last comparison.
-    let mut most = [S::f32s::splat(simd, 0.0); 4];
-    let runs = samples.chunks_exact(most.len() * S::f32s::LEN);
-    let vectors = runs.remainder().chunks_exact(S::f32s::LEN);
-    let rest = vectors.remainder().iter().fold(0.0f32, |most, sample| most.max(sample.abs()));
+    let mut most = [S::i32s::splat(simd, 0); 4];
+    let runs = samples.chunks_exact(most.len() * S::i32s::LEN);
+    let vectors = runs.remainder().chunks_exact(S::i32s::LEN);
+    let rest = vectors.remainder().iter().fold(0, |most, bits| most.max(bits & MAGNITUDE));
     for samples in vectors {
-        most[0] = most[0].max(S::f32s::from_slice(simd, samples).abs());
+        most[0] = most[0].max(S::i32s::from_slice(simd, samples) & MAGNITUDE);
     }
     for run in runs {
-        for (most, samples) in most.iter_mut().zip(run.chunks_exact(S::f32s::LEN)) {
-            *most = most.max(S::f32s::from_slice(simd, samples).abs());
+        for (most, samples) in most.iter_mut().zip(run.chunks_exact(S::i32s::LEN)) {
+            *most = most.max(S::i32s::from_slice(simd, samples) & MAGNITUDE);
         }
     }
-    most[0].max(most[1]).max(most[2].max(most[3])).reduce_max().max(rest)
+    f32::from_bits(most[0].max(most[1]).max(most[2].max(most[3])).reduce_max().max(rest) as u32)
 }

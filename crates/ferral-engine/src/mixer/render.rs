@@ -27,6 +27,8 @@ pub struct Mixer {
     state: MixerState,
     /// Where callers leave their changes when the mixer could not get at the handle.
     mailbox: Arc<Mutex<PendingUpdates>>,
+    /// There has been a `miss` since the last `sync`. Otherwise the mailbox is empty.
+    has_missed: bool,
 }
 
 struct MixerState {
@@ -64,7 +66,7 @@ impl Mixer {
             has_virtual_voices: false,
             has_held_voices: false,
         };
-        Self { state, mailbox }
+        Self { state, mailbox, has_missed: false }
     }
 
     pub fn rate(&self) -> u32 {
@@ -78,16 +80,19 @@ impl Mixer {
     /// Takes what has changed on the handle.
     #[inline]
     pub fn sync(&mut self, handle: &mut MixerHandle) {
-        // Callers fill the mailbox only while they hold the handle, so it is free now, and its changes are the older.
-        self.empty_mailbox();
+        if std::mem::take(&mut self.has_missed) {
+            // Callers fill the mailbox only while they hold the handle, so it is free now. Its changes are the older.
+            self.empty_mailbox();
+            self.state.status.missed.store(false, Ordering::Relaxed);
+        }
         self.state.take(&mut handle.pending);
-        self.state.status.missed.store(false, Ordering::Relaxed);
     }
 
     /// In place of `sync`, when a caller holds the handle: takes what was left in the mailbox since the last miss, and
     /// asks the next caller to leave more. So no change is more than two blocks late.
     pub fn miss(&mut self) {
         self.empty_mailbox();
+        self.has_missed = true;
         self.state.status.missed.store(true, Ordering::Relaxed);
     }
 
@@ -112,7 +117,7 @@ impl Mixer {
         }
     }
 
-    #[inline(always)]
+    #[cold]
     fn empty_mailbox(&mut self) {
         if let Ok(mut mailbox) = self.mailbox.try_lock()
             && mailbox.has_changes()
@@ -125,7 +130,6 @@ impl Mixer {
     /// next `frames` will need.
     pub fn warm_up(&mut self, frames: usize) {
         let MixerState { tables, stage, pipeline, status, .. } = &mut self.state;
-        Hint::of(&*self.mailbox).fetch_ends();
         Hint::of(&**status).fetch_ends();
         Hint::of(&*tables.voice_of_row).fetch();
         Hint::of(&*tables.scenes).fetch();

@@ -153,9 +153,13 @@ impl OutputStage {
         }
         self.sounding = if live { self.held() + 1 } else { self.sounding.saturating_sub(frames) };
 
-        interleave(simd, &mut self.dry.buses.blocks[..channels], self.gain, frames, &mut self.samples[held..]);
+        interleave(simd, &self.dry.buses.blocks[..channels], self.gain, frames, &mut self.samples[held..]);
         self.dry.buses.clear(frames);
         let mut loudest = peak(simd, &self.samples[held..held + count]);
+        if !loudest.is_finite() {
+            silence_non_finite(&mut self.samples);
+            loudest = peak(simd, &self.samples[held..held + count]);
+        }
         let mut reduction = 1.0;
         if let Some(limiter) = &mut self.limiter {
             reduction = limiter.limit(&mut self.samples, channels, frames, loudest).recip();
@@ -195,29 +199,26 @@ fn fade_out(samples: &mut [f32], channels: usize, from: f32, glide: Glide) {
     }
 }
 
-/// Interleaves the channels at a gain. Whatever is not a number becomes silence.
+#[cold]
+fn silence_non_finite(samples: &mut [f32]) {
+    samples.iter_mut().filter(|sample| !sample.is_finite()).for_each(|sample| *sample = 0.0);
+}
+
+/// Interleaves the channels at a gain.
 #[inline(always)]
-fn interleave<S: InstructionSet>(simd: S, channels: &mut [Block], gain: f32, frames: usize, out: &mut [f32]) {
+fn interleave<S: InstructionSet>(simd: S, channels: &[Block], gain: f32, frames: usize, out: &mut [f32]) {
     if let [left, right] = channels {
         let out = &mut out[..2 * BLOCK];
         for at in vectors(simd, frames) {
-            let (first, second) = finite(left.load(simd, at) * gain).interleave(finite(right.load(simd, at) * gain));
+            let (first, second) = (left.load(simd, at) * gain).interleave(right.load(simd, at) * gain);
             first.store(out, 2 * at);
             second.store(out, 2 * at + S::LANES);
         }
         return;
     }
-    for block in channels.iter_mut() {
-        for at in vectors(simd, frames) {
-            block.store(at, finite(block.load(simd, at) * gain));
+    for (channel, block) in channels.iter().enumerate() {
+        for (frame, sample) in out.chunks_exact_mut(channels.len()).zip(&block[..frames]) {
+            frame[channel] = sample * gain;
         }
     }
-    for (channel, block) in channels.iter().enumerate() {
-        out.chunks_exact_mut(channels.len()).zip(&block[..frames]).for_each(|(frame, sample)| frame[channel] = *sample);
-    }
-}
-
-#[inline(always)]
-fn finite<S: Simd, V: Floats<S>>(samples: V) -> V {
-    samples.is_finite().select(samples, V::splat(samples.token(), 0.0))
 }

@@ -21,6 +21,10 @@ const NOTICE_TAG: u32 = u32::MAX;
 /// The most that the server itself accepts in a packet.
 const LONGEST_PACKET: u32 = 16 << 20;
 
+/// How every request for the sound of a stream begins: the descriptor; the command, the tag and the channel, each after
+/// a byte for its type; and the type of the number of bytes, which is all that follows.
+pub type RequestPrefix = [u8; protocol::DESCRIPTOR_SIZE + 3 * 5 + 1];
+
 #[expect(clippy::large_enum_variant, reason = "a box would allocate on the audio thread")]
 pub enum PulsePacket<'a> {
     Sound(&'a [u8]),
@@ -126,19 +130,17 @@ impl PulseSocket {
         Ok(self.reader.get_mut().write_all(packet)?)
     }
 
-    /// How every request for the sound of a stream begins. Only the number of bytes follows.
-    pub fn request_prefix(&self, channel: u32) -> PulseResult<Vec<u8>> {
+    pub fn request_prefix(&self, channel: u32) -> PulseResult<RequestPrefix> {
         let mut packet = Vec::new();
         let request = Command::Request(protocol::Request { channel, length: 0 });
         let length = protocol::encode_command_message(&mut packet, NOTICE_TAG, &request, self.version)?;
-        packet.truncate(length - size_of::<u32>());
-        Ok(packet)
+        Ok(packet[..length - size_of::<u32>()].try_into().expect("a request has four numbers"))
     }
 
     /// After `wait`, takes the next packet if it is such a request, and returns the bytes that it asks for. Nearly all
     /// packets are, and with cold caches the general parser would be a tenth of the audio thread's time.
     #[inline(always)]
-    pub fn take_request(&mut self, prefix: &[u8]) -> Option<u32> {
+    pub fn take_request(&mut self, prefix: &RequestPrefix) -> Option<u32> {
         let length = u32::from_be_bytes(*self.reader.fill_buf().ok()?.strip_prefix(prefix)?.first_chunk()?);
         self.reader.consume(prefix.len() + size_of::<u32>());
         Some(length)
