@@ -43,12 +43,17 @@ struct RenderTally {
 }
 
 impl RenderTally {
+    /// Whether a block that begins now follows the last with hardly a pause, and so finds the caches warm.
+    fn is_in_burst(&self, now: Instant) -> bool {
+        self.burst_end.is_some_and(|end| now < end)
+    }
+
     fn note(&mut self, began: Instant, frames: usize, rate: u32) {
         if self.is_timing {
             self.busy += began.elapsed();
         }
         // A new output fills its whole buffer at once, which says nothing of how it goes on.
-        let goes_on = self.burst_end.is_some_and(|end| began < end) && self.total > u64::from(rate / 4);
+        let goes_on = self.is_in_burst(began) && self.total > u64::from(rate / 4);
         self.burst = frames + if goes_on { self.burst } else { 0 };
         self.burst_end = Some(began + duration_of(frames, rate) / 2);
         self.frames += frames;
@@ -102,7 +107,9 @@ impl Renderer {
         let _mixing = Mixing::enter();
         let began = Instant::now();
         let frames = block.len() / mixer.channels();
-        mixer.warm_up(frames);
+        if !self.tally.is_in_burst(began) {
+            mixer.warm_up(frames);
+        }
         let synced = ForkBarrier::try_raise().and_then(|_barrier| {
             self.device.try_visit(PATIENCE, |device| {
                 self.tally.report(device);
