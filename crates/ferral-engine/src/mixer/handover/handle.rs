@@ -10,6 +10,7 @@ use crate::mixer::groups::GroupRow;
 use crate::mixer::output::stage::OutputStage;
 use crate::mixer::slots::instance::EffectInstance;
 use crate::mixer::slots::slot::MixerSlot;
+use crate::mixer::voices::playhead::QueueRefs;
 use crate::mixer::voices::voice::{Voice, VoiceOwner};
 use crate::mixer::{
     GroupIndex, GroupProps, ListenerProps, Mixer, Motion, OutputConfig, Position, Progress, Props, QueueNode, Ramps,
@@ -44,6 +45,7 @@ pub struct Cue {
 pub struct Garbage {
     _effects: IntrusiveStack<EffectInstance>,
     _stages: IntrusiveStack<OutputStage>,
+    _queues: Vec<QueueRefs>,
 }
 
 pub struct MixerHandle {
@@ -57,6 +59,8 @@ pub struct MixerHandle {
     play_count: u64,
     spare_voices: IntrusiveStack<Voice>,
     spare_count: usize,
+    /// What recycled voices played, until `tidy`. They may have been the last to hold a deleted buffer's samples.
+    played_queues: Vec<QueueRefs>,
     /// The voices that exist, wherever they are.
     voice_count: usize,
     capacity: Capacity,
@@ -68,7 +72,7 @@ pub struct MixerHandle {
     pub(crate) outbox: Option<crate::remote::Outbox>,
 }
 
-/// How a source hears from its voices.
+/// A row's latest play, and where its voice reports progress.
 pub(crate) struct LatestPlay {
     /// Rises with each play and release, so that a report from an earlier voice is ignored.
     pub epoch: u64,
@@ -112,6 +116,7 @@ impl MixerHandle {
             play_count: 0,
             spare_voices: IntrusiveStack::default(),
             spare_count: 0,
+            played_queues: Vec::new(),
             voice_count: 0,
             capacity: Capacity::default(),
             output,
@@ -325,15 +330,21 @@ impl MixerHandle {
         self.pending.tap = Replacement { is_pending: true, value: tap };
     }
 
-    /// Frees what the mixer has finished with. Call it after a loopback render, and from calls that delete or refill.
+    /// Frees what the mixer has finished with. Call it after a loopback render, and from calls that play, delete or refill.
     #[inline]
     pub fn tidy(&mut self) -> Option<Garbage> {
-        if self.pending.retired.is_empty() {
+        if !self.pending.retired.voices.is_empty() {
+            self.recycle_voices();
+        }
+        let retired = &mut self.pending.retired;
+        if retired.is_empty() && self.played_queues.is_empty() {
             return None;
         }
-        self.recycle_voices();
-        let retired = &mut self.pending.retired;
-        Some(Garbage { _effects: std::mem::take(&mut retired.effects), _stages: std::mem::take(&mut retired.stages) })
+        Some(Garbage {
+            _effects: std::mem::take(&mut retired.effects),
+            _stages: std::mem::take(&mut retired.stages),
+            _queues: std::mem::take(&mut self.played_queues),
+        })
     }
 
     /// After `Mixer::miss`, leaves the changes in the mailbox. Call it whenever the device's lock is let go.
@@ -375,12 +386,54 @@ impl MixerHandle {
     }
 
     fn recycle(&mut self, mut voice: Box<Voice>) {
+        self.played_queues.extend(voice.forget().filter(QueueRefs::may_free_much));
         if self.spare_count < Self::SPARE_VOICES {
-            voice.forget();
             self.spare_voices.push(voice);
             self.spare_count += 1;
         } else {
             self.voice_count -= 1;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mixer::NodeSound;
+    use ferral_dsp::pcm::{Clip, Encoding, SampleType};
+    use ferral_dsp::spatial::Layout;
+
+    #[test]
+    fn samples_that_only_a_voice_holds_are_freed_with_the_garbage() {
+        let (mut handle, mut mixer) = MixerHandle::new(OutputConfig {
+            rate: 48000,
+            layout: Layout::Channels(Channels::Mono),
+            limiter: false,
+            gain: 1.0,
+            dither: Default::default(),
+            speakers: Default::default(),
+        });
+        handle.add_scene(SceneId(0));
+        handle.add_source(Row(0), &Props::default());
+        let play = |handle: &mut MixerHandle| {
+            let format = Format::new(Channels::Mono, Encoding::I16, 0, 48000).unwrap();
+            let clip = Arc::new(Clip::new(format, 10, None).unwrap());
+            let samples = Arc::downgrade(&clip);
+            let node = QueueNode::first(NodeSound::Clip(clip), 0, None);
+            let (front, position, start) = (node.clone(), Position::at(0), Duration::ZERO);
+            handle.play(Row(0), Cue { scene: SceneId(0), format, front, node, position, fade_in: false, start });
+            samples
+        };
+
+        let samples = play(&mut handle);
+        for _ in 0..5 {
+            mixer.sync(&mut handle);
+            mixer.render(&mut [0; 2048], SampleType::F32);
+        }
+        play(&mut handle);
+        let garbage = handle.tidy();
+        assert_eq!(samples.strong_count(), 1);
+        drop(garbage);
+        assert_eq!(samples.strong_count(), 0);
     }
 }

@@ -99,9 +99,9 @@ pub(crate) struct SourceRow {
     pub front: Option<Arc<QueueNode>>,
     /// Likewise the voice's new ramps, and then its old ones. Few sources have any, so they are kept out of `props`.
     pub ramps: Option<Box<Ramps>>,
-    /// Those of the latest play, once it has been traced.
+    /// How the latest play reaches the listener through the level, once it has been traced.
     pub arrivals: Option<Arrivals>,
-    /// Empty, but with room for a playing voice to have a second arrival. Afterwards its old memory.
+    /// An empty vector with room for a playing voice's second arrival. The mixer swaps it for the voice's old one.
     pub larger_channels: Vec<VoiceChannel>,
 }
 

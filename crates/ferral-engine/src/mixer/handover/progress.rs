@@ -52,7 +52,7 @@ pub struct Progress {
 pub(crate) struct ProgressReport {
     position: AtomicI64,
     laps: AtomicU32,
-    /// The epoch of the play that is reported on, above two flags.
+    /// The epoch of the play that is reported on, shifted left by two. Bit 1 is `is_virtual`, and bit 0 is `ended`.
     state: AtomicU64,
 }
 
@@ -81,7 +81,7 @@ impl ProgressReport {
 /// The device's clock and meters.
 #[derive(Default)]
 pub struct Status {
-    /// Odd while the mixer publishes.
+    /// The counter of a seqlock: it is odd while the mixer publishes.
     turn: AtomicU32,
     nanoseconds: AtomicU64,
     real_voices: AtomicU32,

@@ -21,6 +21,18 @@ pub(crate) struct QueueRefs {
     pub front: Arc<QueueNode>,
 }
 
+impl QueueRefs {
+    /// Whether dropping it may free a buffer's samples, a stream's, or a queue of any length.
+    pub fn may_free_much(&self) -> bool {
+        let owns_sound = match &self.front.sound {
+            NodeSound::Empty => false,
+            NodeSound::Clip(clip) => Arc::strong_count(clip) == 1,
+            NodeSound::StreamSource(_) => true,
+        };
+        owns_sound || self.front.next.is_completed()
+    }
+}
+
 pub(crate) struct Playhead {
     /// `None` while the voice is a spare.
     pub queue: Option<QueueRefs>,

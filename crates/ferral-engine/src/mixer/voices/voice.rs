@@ -5,7 +5,7 @@
 
 use super::budget::Standing;
 use super::channel::VoiceChannel;
-use super::playhead::Playhead;
+use super::playhead::{Playhead, QueueRefs};
 use super::route::Routing;
 use super::schedule::Timing;
 use crate::geometry::Arrivals;
@@ -109,10 +109,10 @@ impl Voice {
         self.playhead = Playhead::new(cue);
     }
 
-    /// Lets go of all that it shares with its source. Runs on a calling thread, since that may free a buffer.
-    pub fn forget(&mut self) {
-        self.playhead.queue = None;
+    /// Gives up all that it shares with its source. Runs on a calling thread, since that may free memory.
+    pub fn forget(&mut self) -> Option<QueueRefs> {
         self.owner.report = None;
+        self.playhead.queue.take()
     }
 
     /// Starts a cued voice. Under a budget it starts as a virtual one, and has to win its place.
@@ -150,7 +150,7 @@ impl Voice {
         self.phase == VoicePhase::Playing
     }
 
-    /// Parts it from its source. It fades out over `ramp_frames`, unless it is ringing out already.
+    /// Detaches it from its source. It fades out over `ramp_frames`, unless it is ringing out already.
     pub fn release(&mut self, ramp_frames: u32) {
         self.owner.row = None;
         if self.is_playing() {

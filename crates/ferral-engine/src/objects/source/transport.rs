@@ -264,6 +264,7 @@ impl SourceView<'_> {
         };
         let cue = Cue { scene: self.source.scene, format, front, node, position, fade_in, start: self.source.start };
         self.shared.mixer.play(self.id.row(), cue);
+        self.shared.collect_garbage();
         self.hand_ramps_over();
         if let Some(level) = &mut self.context.level {
             level.note_play(self.id, self.shared);
