@@ -19,7 +19,7 @@ use std::sync::Arc;
 pub(crate) const HISTORY: usize = MAX_TAPS / 2;
 /// The frames of a window: enough for one vector of output at the greatest step.
 const WINDOW: usize = (Step::MAX.0 >> 32) as usize * MAX_LANES + 2 * MAX_TAPS;
-/// The last sample of a sound dies away in one part in this many of a second.
+/// The last sample of a sound dies away in 5 ms.
 const TAILS_A_SECOND: u32 = 200;
 
 /// The frames of data from a position on that `frames` of output, rounded up to whole vectors, are made from.
@@ -28,15 +28,18 @@ pub(crate) fn frames_ahead(filter: ResampleFilter, step: Step, fraction: u32, fr
     step.reach(fraction, frames.next_multiple_of(MAX_LANES)).0 + filter.ahead() + 1
 }
 
-/// A window for each kind of sample.
-pub(crate) struct Windows {
-    integers: Box<[i16; WINDOW]>,
-    floats: Box<[f32; WINDOW]>,
-}
+/// Room for one channel's samples of either kind.
+pub(crate) struct Window(Box<[f32; WINDOW]>);
 
-impl Windows {
-    pub fn silent() -> Self {
-        Self { integers: boxed_array(0), floats: boxed_array(0.0) }
+impl Window {
+    pub fn new() -> Self {
+        Self(boxed_array(0.0))
+    }
+
+    /// What it holds means nothing until it has been written as this kind.
+    #[inline(always)]
+    pub fn samples<T: Sample>(&mut self) -> &mut [T; WINDOW] {
+        bytemuck::cast_slice_mut(&mut self.0[..]).first_chunk_mut().expect("no sample is wider than a float")
     }
 }
 
@@ -227,11 +230,7 @@ impl<'a> Cursor<'a> {
         // Whole vectors are decoded faster than fewer samples.
         let first = frame - behind;
         let count = (behind + ahead).next_multiple_of(MAX_LANES);
-        match clip.stereo().and_then(|frames| frames.get(first..first + count)) {
-            // Nearly every game has stereo music. With cold caches, the general way to it costs more than mixing it.
-            Some(frames) => pick_side(frames, channel, &mut window[..count]),
-            None => clip.read(channel, first, &mut window[..count]),
-        }
+        clip.read(channel, first, &mut window[..count]);
         window
     }
 
@@ -290,21 +289,21 @@ pub(crate) struct ChannelReader<'a, 'b> {
     pub plan: &'b ReadPlan<'a>,
     pub channel: usize,
     pub history: &'b mut [f32; HISTORY],
-    pub windows: &'b mut Windows,
+    pub window: &'b mut Window,
 }
 
 impl ChannelReader<'_, '_> {
     /// Puts these `frames` of the block, at most `Cursor::longest_read`, into `sink`.
     #[inline(always)]
     pub fn read<S: InstructionSet>(&mut self, simd: S, frames: Range<usize>, sink: impl VectorSink<S>) {
-        let Self { cursor, plan, channel, history, windows } = self;
+        let Self { cursor, plan, channel, history, window } = self;
         match plan.sample_kind {
             SampleKind::I16 => {
-                let samples = cursor.samples(plan, *channel, history, &mut windows.integers, frames.len());
+                let samples = cursor.samples(plan, *channel, history, window.samples::<i16>(), frames.len());
                 resample(simd, plan.filter, samples, cursor.position.fraction, plan.step, frames, sink);
             }
             SampleKind::F32 => {
-                let samples = cursor.samples(plan, *channel, history, &mut windows.floats, frames.len());
+                let samples = cursor.samples(plan, *channel, history, window.samples::<f32>(), frames.len());
                 resample(simd, plan.filter, samples, cursor.position.fraction, plan.step, frames, sink);
             }
         }
@@ -323,14 +322,6 @@ impl ChannelReader<'_, '_> {
             }
             self.cursor.advance(self.plan, longest);
         }
-    }
-}
-
-/// Copies one channel of `frames`, which are whole vectors.
-#[inline(always)]
-fn pick_side<T: Copy>(frames: &[[T; 2]], channel: usize, out: &mut [T]) {
-    for (out, frames) in out.as_chunks_mut::<MAX_LANES>().0.iter_mut().zip(frames.as_chunks::<MAX_LANES>().0) {
-        *out = if channel == 0 { frames.map(|[left, _]| left) } else { frames.map(|[_, right]| right) };
     }
 }
 

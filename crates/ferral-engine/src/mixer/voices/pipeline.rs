@@ -1,6 +1,6 @@
 //! The one way from a voice's data to the buses: resample, filter, add. Runs on the mixer's thread.
 
-use super::cursor::{ChannelReader, Cursor, ReadPlan, Windows};
+use super::cursor::{ChannelReader, Cursor, ReadPlan, Window};
 use super::filter_batch::{ChannelsSoFar, FilterBatch};
 use super::route::{PathUse, Routing};
 use super::schedule::{BlockSpan, Timing};
@@ -41,13 +41,13 @@ pub(crate) struct Pipeline {
 
 /// The working memory in which one channel after another is mixed.
 pub(super) struct ChannelMixer {
-    windows: Windows,
+    pub window: Window,
     pub filters: FilterBatch,
 }
 
 impl Pipeline {
     pub fn new() -> Box<Self> {
-        let channel_mixer = ChannelMixer { windows: Windows::silent(), filters: FilterBatch::new() };
+        let channel_mixer = ChannelMixer { window: Window::new(), filters: FilterBatch::new() };
         Box::new(Self { band_limiter: BandLimiter::default(), channel_mixer })
     }
 
@@ -181,7 +181,7 @@ impl ChannelMixer {
         // A voice in a level may have two channels for each of its data's.
         let data = index.checked_sub(routing.data_channels.into()).unwrap_or(index);
         let mut reader =
-            ChannelReader { cursor, plan, channel: data, history: &mut channel.history, windows: &mut self.windows };
+            ChannelReader { cursor, plan, channel: data, history: &mut channel.history, window: &mut self.window };
 
         // A channel that goes unfiltered to one or two speakers is added as it is resampled, and never stored.
         let is_plain = routing.path_use == PathUse::DirectOnly && !routing.is_scheduled && !to.dry.has_hrtf();
