@@ -17,7 +17,7 @@ pub(crate) struct Scene {
     /// The axes along which a source's direction is measured, with the reversed ones turned round: first for a source
     /// in the world, then for one that is relative to the listener.
     direction_axes: [[Vec3; 3]; 2],
-    /// The listener's, times its `distance_factor`.
+    /// These two are the listener's values, times its `distance_factor`.
     meters_per_unit: f32,
     doppler_factor: f32,
     change: SceneChange,
@@ -54,7 +54,8 @@ pub(crate) struct Propagation<'a> {
     pub blur: f32,
 }
 
-/// The listener's right, up and back. They are at right angles, whatever was given: many games tilt "at" and leave "up" alone.
+/// The listener's right, up and back. They are at right angles, whatever was given: many games tilt "at" and leave "up"
+/// alone.
 #[inline(always)]
 pub(crate) fn axes_of(orientation: Orientation) -> [Vec3; 3] {
     let unit = |vector: Vec3| Some(vector.split().0).filter(|unit| *unit != Vec3::ZERO);
@@ -177,7 +178,7 @@ impl Scene {
             attenuation: props.distance.gain(straight.model, distance),
             cone_gain,
             cone_gain_hf,
-            metres: props.distance.travelled(distance) * self.listener.meters_per_unit,
+            metres: props.distance.travelled(distance) * self.meters_per_unit,
             blur: distance * radius_for(focus),
             ..*straight
         }
