@@ -17,7 +17,7 @@ parameters! {
 
 pub static KIND: EffectKind = EffectKind { name: "echo", parameters: PARAMETERS, build };
 
-/// To the first tap, and from there to the second.
+/// The longest delay to the first tap, and from there to the second.
 const LONGEST_SECONDS: [f32; 2] = [0.207, 0.404];
 const FADE_SECONDS: f32 = 0.02;
 /// The damping is a shelf at this many hertz, with no less than this gain there.
@@ -34,7 +34,7 @@ fn build(setup: &Setup) -> Option<Box<dyn Effect>> {
 
 #[derive(Clone, Copy, Default)]
 struct EchoTaps {
-    /// Frames.
+    /// The delay of each tap, in frames.
     delays: [usize; 2],
     /// The first tap's gain in the field's left and front channels. The second tap is its mirror image.
     left: f32,
@@ -61,7 +61,7 @@ impl EchoTaps {
         self.delays[1].max(SHORTEST_LOOP)
     }
 
-    /// What is fed back to `frames` from `start` on, at the start of `fed`. `spare` is overwritten.
+    /// Writes the feedback for `frames` of the block, from `start` on, to the front of `fed`. `spare` is scratch.
     fn feed_back(&mut self, line: &Delay, start: usize, fed: &mut [Block; 1], spare: &mut [Block; 1], frames: usize) {
         let delay = self.round_trip();
         dispatch!(level(), simd => for at in vectors(simd, frames) {
@@ -91,7 +91,7 @@ struct Echo {
 impl Effect for Echo {
     fn update(&mut self, settings: &EffectSettings) {
         self.taps.update(settings);
-        // EchoTaps that are hard left and right leave the front channel silent.
+        // Taps that are hard left and right leave the front channel silent.
         self.places = if settings.float(SPREAD).abs() == 1.0 { &PLACES[..2] } else { &PLACES };
     }
 

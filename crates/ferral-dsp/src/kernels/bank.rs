@@ -8,7 +8,7 @@ use std::ops::Range;
 /// The most filters that run side by side.
 const FILTERS: usize = MAX_LANES;
 
-/// The last two inputs and outputs of a filter. This form takes a change of coefficients without a jump.
+/// The last two inputs and outputs of a filter. Direct form I takes a change of coefficients without a jump.
 pub type FilterMemory = [f32; 4];
 
 /// The filters of one block. Coefficients move from those at its start to those at its end.
@@ -46,8 +46,8 @@ impl FilterBank {
         [self.memory[0][lane], self.memory[1][lane], self.memory[2][lane], self.memory[3][lane]]
     }
 
-    /// Filters `frames` of the first `count` signals in place, and of others up to eight or sixteen. The frames start at a multiple of
-    /// four, and `count` is at most `S::LANES`.
+    /// Filters `frames` of the first `count` signals in place, and of those in the vector's spare lanes.
+    /// The frames start at a multiple of four, and `count` is at most `S::LANES`.
     #[inline(always)]
     pub fn run<S: InstructionSet>(&mut self, simd: S, signals: &mut [Block], count: usize, frames: Range<usize>) {
         if S::LANES > 8 && count > 8 {

@@ -10,7 +10,7 @@ pub const BLOCK: usize = 512;
 pub const MAX_BUSES: usize = 64;
 
 /// -300 dB. What dies away is set to zero below this, since subnormal numbers are slow wherever the processor cannot be
-/// told to flush them, as in WebAssembly.
+/// told to flush them, as in WebAssembly. Even its square is not subnormal.
 pub const NEGLIGIBLE: f32 = 1e-15;
 
 /// The samples that a `Block` has room for.

@@ -13,7 +13,7 @@ const SUMS: usize = 8;
 const SHARED: usize = 4;
 
 pub(super) struct BusFir {
-    /// A row for each tap that is not spacing, last first, after the zeros that make up whole groups of `SHARED`.
+    /// A row for every `spacing`th tap, in reverse order. Zeros at the front pad it to whole groups of `SHARED`.
     taps: Box<[BusRow]>,
     /// The frames from one of those taps to the next.
     spacing: usize,
@@ -32,7 +32,7 @@ impl BusFir {
         (self.taps.len() - 1) * self.spacing
     }
 
-    /// Adds `frames` to `output`, and up to 31 more that mean nothing. `rows` are `memory` earlier frames, then a block.
+    /// Adds `frames` to `output`, and garbage in up to 31 more. `rows` are `memory` earlier frames, then a block.
     #[inline(always)]
     pub fn add<S: Simd>(&self, simd: S, rows: &[BusRow], frames: usize, output: &mut [f32; BLOCK]) {
         // The usual spacing is a constant, which spares the checks of each row's index.

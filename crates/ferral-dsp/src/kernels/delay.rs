@@ -7,7 +7,7 @@ use fearless_simd::{f32x4, prelude::*};
 /// vector and three samples.
 const GUARD: usize = 3 * MAX_LANES;
 
-/// Frames count from the start of the block in hand.
+/// A ring buffer. In its methods, `frame` counts from the start of the current block.
 pub struct Delay {
     samples: Box<[f32]>,
     /// The ring's length less one.

@@ -3,14 +3,12 @@
 //!
 //! Where `FlushToZero` works, these functions compile to nothing.
 
-use super::Floats;
+use super::{Floats, NEGLIGIBLE};
 use fearless_simd::prelude::*;
 
 /// This crate's unit tests take the same path as WebAssembly, so that it is tested on every machine.
 const IN_SOFTWARE: bool =
     cfg!(any(test, not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))));
-/// -300 dB: far below anything heard, and so far above the denormals that its square is not one.
-const NEGLIGIBLE: f32 = 1e-15;
 
 /// The value, or zero if it is negligible.
 #[inline(always)]

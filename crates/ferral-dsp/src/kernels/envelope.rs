@@ -16,7 +16,7 @@ pub struct EnvelopeFollower {
     release: f32,
     /// The change that is due at the end of the period.
     due: f32,
-    /// Frames.
+    /// The length of a period, and how much of this one has passed, in frames.
     period: usize,
     elapsed: usize,
 }
@@ -24,7 +24,7 @@ pub struct EnvelopeFollower {
 impl EnvelopeFollower {
     /// The short period and the long one, in frames: whole vectors, and whole steps of a `Recursion`.
     const PERIODS: [usize; 2] = [48, 96];
-    /// The long period serves when each time constant holds this many.
+    /// The long period is used when both time constants are at least this many long periods.
     const SLOW: f32 = 20.0;
 
     /// Takes the time constants, in frames.

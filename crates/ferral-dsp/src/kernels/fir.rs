@@ -3,15 +3,15 @@
 use super::{BLOCK, MAX_LANES};
 use fearless_simd::prelude::*;
 
-/// Taps that are a vector apart can share each load. This many do.
+/// Taps that are a vector apart can share each load of the input. This many of them are applied together.
 const SHARED: usize = 3;
 
 pub struct Fir {
-    /// Last first, after the zeros that make up whole groups of `SHARED` vectors.
+    /// In reverse order. Zeros at the front pad them to whole groups of `SHARED` vectors.
     taps: Box<[f32]>,
     /// The number of those zeros.
     padding: usize,
-    /// The taps between are skipped.
+    /// Only every `spacing`th tap is not zero, and the others are skipped.
     spacing: usize,
 }
 

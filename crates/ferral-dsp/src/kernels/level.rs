@@ -50,7 +50,7 @@ impl InstructionSet for fearless_simd::Avx2 {
     type Floats = f32x8<Self>;
 }
 
-/// A 32-bit program has only eight of its registers, and goes without.
+/// A 32-bit program could use only eight of AVX-512's registers, so it stays with AVX2.
 #[cfg(target_arch = "x86_64")]
 impl InstructionSet for fearless_simd::Avx512 {
     type Floats = fearless_simd::f32x16<Self>;

@@ -34,7 +34,7 @@ struct GainComputer {
     since_peak: u32,
     /// From the first peak of this overload to the latest.
     overload: u32,
-    /// What `overload` makes of the hold, and of the factor by which the gain then rises each frame.
+    /// The hold, and the factor by which the gain rises in each frame after it. Both follow from `overload`.
     hold: u32,
     release: f32,
 }
@@ -107,7 +107,7 @@ impl Limiter {
     }
 
     /// `samples` are interleaved: `latency` frames held over from the last block, then `frames` new ones whose greatest
-    /// magnitude is `peak`. As many from the front are made ready to leave. Returns the least gain applied.
+    /// magnitude is `peak`. The first `frames` are limited in place. Returns the least gain applied.
     #[inline]
     pub fn limit(&mut self, samples: &mut [f32], channels: usize, frames: usize, peak: f32) -> f32 {
         if self.is_idle() && peak <= 1.0 {

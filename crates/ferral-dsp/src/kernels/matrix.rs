@@ -11,7 +11,7 @@ use std::ops::Range;
 const RUN: usize = 8;
 /// The signals that wait, so that the sums are fetched into the cache once for all of them.
 const BATCH: usize = 8;
-/// The runs that every pass goes over before the next ones: their sums take 12 KB.
+/// All passes go over this many runs before any goes further, so that their sums, 12 KB, stay in the L1 cache.
 const TILE: usize = 24;
 /// The change of a gain in one frame up to which steps of eight cannot be heard: they stay under -70 dB.
 const GENTLE: f32 = 4e-5;

@@ -89,7 +89,7 @@ impl<S: InstructionSet> VectorSink<S> for &mut Block {
 #[derive(Clone, Copy, Debug)]
 pub struct Glide {
     pub frames: usize,
-    /// The share of the remaining way that is gone in this block: 1 arrives.
+    /// The share of the remaining distance to the target that this block covers. At 1 the ramp ends.
     pub share: f32,
     /// The same for one frame.
     pub slope: f32,
@@ -207,7 +207,7 @@ impl<S: InstructionSet, const N: usize> VectorSink<S> for Fan<'_, S, N> {
         }
     }
 
-    /// One by one, a kernel with little else to do would wait for each step of the gains.
+    /// Two vectors share one update of the gains, so that a light kernel does not wait on that chain of additions.
     #[inline(always)]
     fn put_two(&mut self, vector: usize, samples: [S::Floats; 2]) {
         for (bus, slope) in self.buses.iter_mut().zip(&mut self.slopes) {

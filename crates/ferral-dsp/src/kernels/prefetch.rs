@@ -1,4 +1,4 @@
-//! Asking for memory before it is read. A voice reads too little at a time for the processor to see it coming.
+//! Prefetching. A voice reads too little at a time for the processor to see it coming.
 
 const CACHE_LINE: usize = 64;
 const PAGE: usize = 4096;
@@ -11,7 +11,7 @@ pub struct Hint {
 }
 
 impl Hint {
-    /// Past this the processor has taken over.
+    /// Beyond this many bytes in order, the hardware prefetcher has taken over.
     const MOST_BYTES: usize = 24 * CACHE_LINE;
 
     #[inline(always)]
@@ -19,7 +19,7 @@ impl Hint {
         Self { address: std::ptr::from_ref(value).addr(), bytes: size_of_val(value).min(Self::MOST_BYTES) }
     }
 
-    /// For memory that is not read in order, of which the processor would never take over.
+    /// With no limit on the size, for memory that is not read in order: the hardware prefetcher never takes that over.
     #[inline(always)]
     pub fn of_all(bytes: &[u8]) -> Self {
         Self { address: bytes.as_ptr().addr(), bytes: bytes.len() }

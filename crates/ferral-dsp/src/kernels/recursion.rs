@@ -93,7 +93,7 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
     }
 
     /// A step leaves its states in the last two lanes. Spreading them from there over a vector takes the fewest
-    /// instructions, and the other channels fill the wait.
+    /// instructions, and the other channels hide its latency.
     #[inline(always)]
     fn step_together<S: Simd>(
         &self,
@@ -128,7 +128,7 @@ impl<const CHANNELS: usize> Recursion<CHANNELS> {
         }
     }
 
-    /// With nothing to fill that wait, each state is worked out again in a whole vector of its own.
+    /// One channel has nothing to hide that latency, so each state is worked out again in a whole vector of its own.
     #[inline(always)]
     fn step_alone<S: Simd>(
         &self,

@@ -10,7 +10,7 @@ const HIGHEST: f32 = 0.49;
 /// Past this a band is flat over all that can be heard, and its slow pole would outlast any sound.
 const MOST_DAMPING: f64 = 256.0;
 
-/// A frequency on the axis of the analogue prototype. Shelves are redesigned whenever a source moves, at a corner
+/// A frequency, prewarped for the bilinear transform. Shelves are redesigned whenever a source moves, at a corner
 /// that stays, so it is worth keeping.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Corner(pub(super) f64);

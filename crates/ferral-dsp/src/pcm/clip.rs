@@ -15,10 +15,10 @@ use std::sync::{Arc, OnceLock};
 pub struct Clip {
     format: Format,
     frames: usize,
-    /// What the samples are kept as, wherever they are.
+    /// The encoding in which the samples are stored, which may differ from the one that the program gave.
     kept_as: Encoding,
     owned: OwnedSamples,
-    /// Comes before `owned`, for samples that can change while they play.
+    /// Set once the samples can change while they play. Reads then go through it, and not straight to `owned`.
     live: OnceLock<Box<LiveSamples>>,
 }
 
@@ -95,7 +95,7 @@ impl Clip {
     pub fn write(clip: &mut Arc<Self>, first_frame: usize, data: &[u8]) -> Result<(), OutOfMemory> {
         let offset = clip.kept_format().byte_at(first_frame as u64) as usize;
         let mut converted = OwnedSamples::empty(&clip.format);
-        // Owned floats are read in place, so they must be tamed here.
+        // The mixer reads owned floats in place and unchecked, so they must be made finite here.
         let bytes = if clip.is_verbatim() && (clip.kept_as != Encoding::F32 || clip.memory().is_some()) {
             data
         } else {

@@ -96,8 +96,8 @@ impl OwnedSamples {
     }
 }
 
-/// Appends `data`. The C library copies with a string instruction, which on some processors is fifteen times slower if
-/// the two addresses have nearly the same place in their pages. Such data goes in pieces too small for that instruction.
+/// Appends `data`. `memcpy` uses `rep movsb`, which on some processors is fifteen times slower if the two
+/// addresses have nearly the same place in their pages. Such data goes in pieces too small for that instruction.
 #[inline(always)]
 fn copy<T: Copy>(items: &mut Vec<T>, data: &[T]) {
     const PAGE: usize = 4096;
@@ -111,7 +111,7 @@ fn copy<T: Copy>(items: &mut Vec<T>, data: &[T]) {
 }
 
 /// Converts into a vector's spare room, which unlike `decode` needs no zeroing first. The floats before its first
-/// whole cache line go apart, so that no store straddles two.
+/// whole cache line are converted separately, so that no store straddles two.
 #[inline(always)]
 fn append<const WIDTH: usize>(floats: &mut Vec<f32>, data: &[u8], convert: impl Fn([u8; WIDTH]) -> f32) {
     let codes = data.as_chunks().0;

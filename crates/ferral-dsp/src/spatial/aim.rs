@@ -48,7 +48,7 @@ impl Default for Spread {
     }
 }
 
-/// A source relative to the listener, from which the gains of each of its channels follow.
+/// Where a source is relative to the listener. The panning gains of each of its channels are worked out from this.
 pub struct Aim<'a> {
     pub channels: Channels,
     pub spread: &'a Spread,
@@ -66,7 +66,9 @@ enum ChannelSignal {
     Speaker(Speaker),
     /// The feeds of both speakers of a stereo pair.
     Pair,
+    /// One component of a B-format field.
     Component(Ambisonics),
+    /// A channel of UHJ or Super Stereo, as the first-order field that it decodes to.
     Matrixed(Phased),
 }
 

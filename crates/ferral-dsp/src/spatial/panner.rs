@@ -16,7 +16,7 @@ use crate::pcm::{Channels, Speaker};
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 use std::sync::Arc;
 
-/// Four signals as they are, then the same four to be shifted by 90° and added to them.
+/// The phase shifter's inputs: four buses that keep their phase, then four that are shifted by 90° and added to them.
 const SHIFTED_BUSES: usize = 2 * FIELD_CHANNELS;
 
 /// What an output's channels are for.
@@ -39,7 +39,7 @@ impl Layout {
 /// Sounds are panned into a field, which the output stage decodes.
 struct DecodedField {
     decoder: Arc<SpeakerDecoder>,
-    /// The one on each of the law's buses.
+    /// The ambisonic component on each of the law's own buses.
     components: Vec<usize>,
     /// For fields of the first order and up, the gain that makes up for the components that they lack.
     make_up: [f32; MAX_BUFFER_ORDER],
@@ -127,8 +127,8 @@ impl Panner {
         self.channels
     }
 
-    /// What the output stage is to apply to the two channels. The law's own buses hold the direct channels, which it is
-    /// to add afterward.
+    /// The crossfeed that the output stage applies to the two channels. Direct channels bypass it, on the law's own
+    /// buses.
     pub fn crossfeed(&self) -> Option<Crossfeed> {
         self.crossfeed
     }

@@ -54,7 +54,7 @@ pub(super) fn blur(spread: f32) -> [f32; MAX_ORDER + 1] {
     if spread > 0.0 { blur_of_cap(spread) } else { [1.0; MAX_ORDER + 1] }
 }
 
-/// The harmonics of a spherical cap. A wide sound is up to 3 dB stronger, for the directional part that it loses.
+/// The harmonics of a spherical cap. A wide sound is raised by up to 3 dB, to make up for its weaker directional part.
 fn blur_of_cap(spread: f32) -> [f32; MAX_ORDER + 1] {
     let rim = (spread / 2.0).cos();
     let omni = (1.0 + spread / TAU).sqrt();

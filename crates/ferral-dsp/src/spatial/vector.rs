@@ -42,7 +42,7 @@ impl Vec3 {
         Self::new(axes[0].dot(self), axes[1].dot(self), axes[2].dot(self))
     }
 
-    /// The unit vector and the length. One too short or too long to have a direction gives `Vec3::ZERO`.
+    /// The unit vector and the length. A vector whose length is nearly 0, or overflows, gives `Vec3::ZERO`.
     #[inline(always)]
     pub fn split(self) -> (Self, f32) {
         let length = self.dot(self).sqrt();

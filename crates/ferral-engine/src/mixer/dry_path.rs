@@ -6,9 +6,9 @@ use ferral_dsp::kernels::{BLOCK, Block, Buses, Glide, Hint, InstructionSet, Itd,
 use ferral_dsp::spatial::Panner;
 
 /// The longest time between two ears, in seconds, with room for a large head.
-const LONGEST_ITD: f32 = 0.00125;
+const LONGEST_RENDERED_ITD: f32 = 0.00125;
 
-/// The buses of the output. Those of the ears stay empty: their sums are in the matrices.
+/// The buses of the output. With an HRTF the ears' buses stay empty, since `EarMixers` sums those signals itself.
 pub(crate) struct DryBuses {
     pub buses: Buses,
     /// Only with an HRTF.
@@ -28,7 +28,7 @@ impl DryBuses {
             Box::new(EarMixers {
                 masks: panner.ears(),
                 matrices: headphones.ear_filters().each_ref().map(Matrix::new),
-                itd: Box::new(Itd::new((LONGEST_ITD * rate as f32) as usize)),
+                itd: Box::new(Itd::new((LONGEST_RENDERED_ITD * rate as f32) as usize)),
             })
         });
         Self { buses: Buses::new(panner.buses()), ears }
@@ -60,7 +60,7 @@ fn of_ear<T>(all: &mut [T], mask: u64) -> &mut [T; Matrix::BUSES] {
 #[repr(C)]
 pub(crate) struct DryPath {
     pub fader: Fader<MAX_BUSES>,
-    /// False after a silence, in which the signal is not followed.
+    /// Whether `past` is up to date. It is not kept up while the path is silent.
     knows_past: bool,
     /// The latest samples of the signal, for the ear that hears it late.
     past: [f32; MAX_ITD],
@@ -81,7 +81,7 @@ impl DryPath {
         self.knows_past = false;
     }
 
-    /// Arrives at once, for a signal that starts from silence.
+    /// Jumps to the target gains with no ramp, for a signal that starts from silence.
     pub fn snap(&mut self) {
         self.fader.snap();
         self.past.fill(0.0);

@@ -155,7 +155,7 @@ pub struct ListenerProps {
     pub gain: f32,
     pub meters_per_unit: f32,
     pub doppler_factor: f32,
-    /// A factor on both of those.
+    /// EAX's distance factor, which multiplies both `meters_per_unit` and `doppler_factor`.
     pub distance_factor: f32,
     /// What a metre of air leaves of the treble on the direct path.
     pub air_gain_hf: f32,

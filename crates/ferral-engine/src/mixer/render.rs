@@ -1,7 +1,7 @@
 //! The mixer: take the changes, render the next frames, publish the progress. Devices and loopback run the same code.
 
 use super::clock::Clock;
-use super::handover::pending::{MixerTables, PendingUpdates, Retired, SlotRow, SourceRow};
+use super::handover::pending::{MixerTables, PendingUpdates, Retired, SourceRow};
 use super::output::stage::OutputStage;
 use super::slots::return_filter::ShelfOutput;
 use super::slots::slot::{self, MixerSlot, SlotWork};
@@ -20,7 +20,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-/// More rows than this are read fast enough for the processor to see the next coming.
+/// Only this many changed rows are prefetched. In a longer list, the hardware prefetcher takes over.
 const MOST_PREFETCHED_ROWS: usize = 64;
 
 pub struct Mixer {
@@ -238,10 +238,10 @@ impl MixerState {
     #[inline(never)]
     fn take_slots(&mut self, pending: &mut PendingUpdates) {
         let MixerTables { slots, slot_order, scenes, group_tree, .. } = &mut self.tables;
-        let mut needs_sorting = false;
+        let mut needs_sorting = slot_order.len() != slots.len();
         pending.slots.drain(|index, dirty, row| {
-            needs_sorting |= dirty & SlotRow::PROPS != 0;
             let before = slots[index].props();
+            needs_sorting |= before.target != row.props.target;
             if before.group != row.props.group || before.target != row.props.target {
                 group_tree.rewire();
             }

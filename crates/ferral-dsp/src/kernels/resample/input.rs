@@ -152,8 +152,8 @@ impl ResamplerInput for f32 {
 }
 
 /// Rounds sixteen or more `floats` to 16 bits in `room`, scaled by a power of two so that the greatest of them uses all the
-/// bits. Returns them with `OVERREAD` zeros, and the factor that undoes the scaling. Floats that were made from 16-bit samples lose nothing, and for
-/// others the error is at least 92 dB below their peak.
+/// bits. Returns them with `OVERREAD` zeros, and the factor that undoes the scaling. Floats that were made from 16-bit
+/// samples lose nothing, and for others the error is at least 92 dB below their peak.
 #[inline(always)]
 pub(super) fn to_16_bits<'a, S: Simd>(simd: S, floats: &[f32], room: &'a mut [MaybeUninit<i16>]) -> (&'a [i16], f32) {
     const EXPONENT: u32 = 0x7F80_0000;

@@ -41,7 +41,7 @@ use crate::dispatch;
 
 /// The most frames that one output frame is made from.
 pub const MAX_TAPS: usize = 48;
-/// A kernel is faster if so many samples follow those that it uses, since it loads whole registers.
+/// A kernel is faster if this many samples follow those that it uses, since it loads whole registers.
 const OVERREAD: usize = 128;
 
 /// The frames of data that pass for each frame of output, in 2⁻³² frames.

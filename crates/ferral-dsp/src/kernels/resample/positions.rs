@@ -79,7 +79,7 @@ impl<const TAPS: usize> Positions<TAPS> {
     }
 }
 
-/// The fractions of the positions of eight outputs at a time, in 2⁻³² frames. They wrap, and are not really signed.
+/// The fractions of the positions of eight outputs at a time, in 2⁻³² frames. They are unsigned and wrap.
 #[derive(Clone, Copy)]
 pub(super) struct Fractions<S: Simd> {
     next: i32x8<S>,
@@ -114,7 +114,7 @@ impl<S: Simd> Fractions<S> {
     }
 }
 
-/// A fraction from 0 to 1, given less a half so that it is truly signed.
+/// Converts fractions to floats from 0 to 1. They are given with a half taken off, since the conversion is signed.
 #[inline(always)]
 pub(super) fn share_of<S: Simd>(centred: i32x8<S>) -> f32x8<S> {
     centred.to_float::<f32x8<S>>().mul_add(1.0 / (1u64 << 32) as f32, 0.5)

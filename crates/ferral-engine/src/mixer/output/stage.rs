@@ -16,7 +16,7 @@ use ringbuf::HeapProd;
 use ringbuf::traits::{Observer, Producer};
 use std::sync::atomic::Ordering;
 
-/// A change of gain takes one part in this many of a second: too slow to click, too fast to be heard as a fade.
+/// A change of gain takes 10 ms: too slow to click, too fast to be heard as a fade.
 const RAMPS_A_SECOND: u32 = 100;
 
 /// What a device renders to.

@@ -17,7 +17,7 @@ pub(crate) struct BandStep {
 pub(crate) struct BandFilter {
     /// The frames for which it still runs once it is flat, since it rings on. It is not in use at 0.
     ringing: u32,
-    /// By band, against the loudest.
+    /// The gain of each band, relative to the loudest.
     gains: Bands,
     targets: Bands,
     /// For `gains`, if it has been designed.

@@ -71,11 +71,11 @@ pub(crate) struct Routing {
     state: RouteState,
     gain_change: GainChange,
     pub path_use: PathUse,
-    /// None of its gains is above silence, or on its way there, so it only moves its position.
+    /// All its gains and their targets are silent, so it only moves its position.
     pub is_silent: bool,
     /// Its position and velocity bear on its sound.
     pub is_positioned: bool,
-    /// The least change of its scene that does.
+    /// The least change of its scene after which it has to be routed again.
     pub follows: SceneChange,
     /// It has a start, a stop or a ramp to look out for.
     pub is_scheduled: bool,

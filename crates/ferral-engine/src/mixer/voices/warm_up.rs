@@ -10,7 +10,7 @@ use super::route::PathUse;
 use super::voice::Voice;
 use ferral_dsp::kernels::{Hint, table_bytes};
 
-/// What more voices than this read would not stay in the cache until they are mixed.
+/// The data of more voices than this would not stay in the cache until they are mixed.
 const MOST_VOICES: usize = 128;
 /// A shorter block reads too little of a resampler's table for the whole to be worth fetching.
 const LEAST_FRAMES: usize = 256;
