@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 
 /// The slowest effect takes as long as this many ramps of gain to move to new settings.
 const TUNING_RAMPS: usize = 10;
-/// The most that one slot can give to the next, so that no chain amplifies to infinity.
+/// The largest sample that one slot can give to the next, so that no chain amplifies to infinity.
 const LOUDEST_INPUT: f32 = 1e6;
 
 /// What the voices that send to a slot need to know of its effect.
@@ -34,7 +34,8 @@ pub(crate) struct MixerSlot {
     props: SlotProps,
     /// The gain and the shelves that its groups put on its returns.
     group_filter: Filter,
-    /// Its group is paused: its returns fade out, and then its effect stands still.
+    /// Its group is paused: its returns fade out, and then its effect stands still. The effect runs for as long as the
+    /// returns are on a ramp, so they are not routed again until the pause ends, or each change would use up its tail.
     is_held: bool,
     instance: Option<Box<EffectInstance>>,
     /// Earlier effects, while they fade out.
@@ -83,9 +84,11 @@ impl MixerSlot {
             if is_replaced && self.had_input {
                 instance.fade_input_in(ramp_frames);
             }
-            let is_quiet = is_replaced || (instance.is_asleep() && !self.had_input);
-            instance.route(&heard, panner, ramp_frames, is_quiet);
-            instance.filter.set_target(self.group_filter, is_quiet);
+            if is_replaced || !self.is_held {
+                let is_quiet = is_replaced || (instance.is_asleep() && !self.had_input);
+                instance.route(&heard, panner, ramp_frames, is_quiet);
+                instance.filter.set_target(self.group_filter, is_quiet);
+            }
             if is_retuned && !is_replaced {
                 // An effect moves to new settings as it runs, and should be there before the next sound.
                 let frames = instance.effect.longest_gap().max(TUNING_RAMPS * ramp_frames as usize);
@@ -115,13 +118,14 @@ impl MixerSlot {
         self.instance.as_ref().map_or(0, |instance| instance.ramp_left)
     }
 
-    /// Sets out for the gain and shelves of `filter`, to arrive in `ramp_frames`.
+    /// Ramps its returns to the gain and shelves of `filter` over `ramp_frames`, or to silence if its group `is_held`.
     pub fn follow_group(&mut self, filter: Filter, is_held: bool, panner: &Panner, ramp_frames: u32) {
-        if filter == self.group_filter && is_held == self.is_held {
-            return;
-        }
+        let sounds_the_same = is_held == self.is_held && (is_held || filter == self.group_filter);
         self.group_filter = filter;
         self.is_held = is_held;
+        if sounds_the_same {
+            return;
+        }
         let heard = self.heard_props();
         if let Some(instance) = &mut self.instance {
             let is_quiet = instance.is_asleep() && !self.had_input;
@@ -145,7 +149,7 @@ impl MixerSlot {
         }
     }
 
-    /// Asks the processor for what its next block will read, unless it sleeps.
+    /// Prefetches what its next block will read, unless it sleeps.
     #[inline(never)]
     pub fn prefetch(&mut self) {
         let Some(instance) = self.instance.as_mut().filter(|instance| !instance.is_asleep()) else { return };
