@@ -58,11 +58,12 @@ mod mode {
     /// Flush to zero, denormals are zero, all exceptions masked; and the x87's state at start-up.
     pub const MIXING: Mode = (0x9fc0, 0x037f);
 
-    /// Whether every exception is masked, and rounding is to nearest.
+    /// Whether every exception is masked, rounding is to nearest, and the x87 has at least double precision. A thread
+    /// starts with double precision on Windows, and with extended precision elsewhere.
     #[inline(always)]
     pub fn is_usual() -> bool {
         let (sse, x87) = read();
-        sse & 0x7f80 == 0x1f80 && x87 & 0x0f3f == 0x033f
+        sse & 0x7f80 == 0x1f80 && x87 & 0x0e3f == 0x023f
     }
 
     #[inline(always)]
@@ -151,5 +152,20 @@ mod tests {
         drop(guard);
         assert_eq!(mode::read(), before);
         assert_ne!(half_of_the_least_normal(), 0);
+    }
+
+    #[test]
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    fn only_an_unusual_mode_is_switched() {
+        let is_usual_with = |x87: u16| {
+            let _restore = FlushToZero::enter();
+            mode::write((0x1f80, x87));
+            mode::is_usual()
+        };
+        assert!(is_usual_with(0x037f), "Linux's mode");
+        assert!(is_usual_with(0x027f), "Windows' mode");
+        assert!(!is_usual_with(0x007f), "Direct3D 9's single precision");
+        assert!(!is_usual_with(0x1372), "Delphi's traps");
+        assert!(!is_usual_with(0x0f7f), "rounding toward zero");
     }
 }
