@@ -19,8 +19,9 @@ pub static KIND: EffectKind =
 const MOST_PEAK_GAIN: f32 = 31621.0;
 /// The resonance in silence, and at full scale with the greatest peak gain, in hertz.
 const SWEEP: [f32; 2] = [20.0, 2500.0];
-/// As a fraction of the rate.
+/// The highest frequency of the resonance, as a fraction of the sample rate.
 const HIGHEST: f32 = 0.46;
+/// The 1/Q of the resonance.
 const DAMPING: f64 = 0.2;
 /// The time constants after which the envelope counts as released.
 const RELEASES: f32 = 6.0;
@@ -48,11 +49,12 @@ impl Tunable for Autowah {
     fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         self.release_seconds = settings.float(RELEASE_TIME);
         self.envelope.tune(settings.float(ATTACK_TIME) * rate, self.release_seconds * rate);
-        // The resonance is 10 high at its greatest. The peak gain is the level at which the sweep peaks, so a lower
-        // one sweeps further.
+        // The greatest `RESONANCE` gives a gain of 10, or +20 dB. `PEAK_GAIN` is the level at which the sweep peaks, so
+        // a lower one sweeps further.
         self.gain = (settings.float(RESONANCE).log10() * 10.0 / 3.0).sqrt();
         let sensitivity = 1.0 - (settings.float(PEAK_GAIN) / MOST_PEAK_GAIN).log10();
-        (self.lowest, self.range) = (SWEEP[0] / rate, sensitivity * (SWEEP[1] - SWEEP[0]) / rate);
+        self.lowest = SWEEP[0] / rate;
+        self.range = sensitivity * (SWEEP[1] - SWEEP[0]) / rate;
         self.sweep();
     }
 }

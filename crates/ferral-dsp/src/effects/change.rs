@@ -12,7 +12,8 @@ pub trait Tunable: Copy {
     fn tune(&mut self, settings: &EffectSettings, rate: f32);
 }
 
-/// Something tunable, and what it was until the last change. They are boxed to keep them off a caller's small stack.
+/// An effect's state with its present settings, and a copy with the previous ones, which runs during a crossfade. Both
+/// are boxed to keep them off a caller's small stack.
 pub struct Change<T> {
     pub now: Box<T>,
     pub before: Box<T>,
@@ -46,7 +47,7 @@ impl<T: Tunable> Change<T> {
         self.applied = Some(settings);
     }
 
-    /// Starts a block of `frames`. While there is a fade, `before` must be run too.
+    /// Starts a block of `frames`. Returns the crossfade if one is under way, in which case `before` must be run too.
     pub fn advance(&mut self, frames: usize) -> Option<Fade> {
         if self.elapsed >= self.length {
             let settings = self.waiting.take()?;
@@ -75,7 +76,7 @@ impl Fade {
         Self { elapsed: self.elapsed + frames as f32, ..self }
     }
 
-    /// Mixes what is left of `before` into `now`.
+    /// Crossfades from `before` to `now`, and leaves the result in `now`.
     #[inline(never)]
     pub fn blend(self, before: &[Block], now: &mut [Block], frames: usize) {
         dispatch!(level(), simd => for (before, now) in before.iter().zip(now) {
@@ -85,7 +86,7 @@ impl Fade {
         });
     }
 
-    /// The mix of two vectors at the start of the block, on a curve with no corners.
+    /// The crossfade of the block's first vector. It follows a smoothstep, so that neither end makes a click.
     #[inline(always)]
     pub fn between<S: Simd, V: Floats<S>>(self, before: V, now: V) -> V {
         let frames = V::counting(now.token()) + self.elapsed;

@@ -57,9 +57,9 @@ fn build(setup: &Setup) -> Option<Box<dyn Effect>> {
 #[derive(Clone, Copy, Default)]
 struct DelaySweep {
     oscillator: Oscillator,
-    /// The turns by which the right side leads.
+    /// The phase by which the right side's sweep leads the left's, in cycles.
     lead: f32,
-    /// Frames.
+    /// The mean delay, and how far the sweep goes to either side of it, in frames.
     delay: f32,
     depth: f32,
     feedback: f32,
@@ -91,13 +91,13 @@ impl DelaySweep {
 
 struct Chorus {
     sweep: Change<DelaySweep>,
-    /// One for each corner of the field.
+    /// One for each corner of the field: see `field::to_corners`.
     lines: [Delay; FIELD_CHANNELS],
     longest: usize,
 }
 
 impl Chorus {
-    /// Delays the corners in place. `waves` is overwritten.
+    /// Delays the corners in place. `waves` is scratch, for the oscillators' output.
     #[inline(always)]
     fn delay<S: InstructionSet>(
         &mut self,

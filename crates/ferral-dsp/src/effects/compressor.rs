@@ -25,7 +25,7 @@ const RELEASE_SECONDS: f32 = 0.2;
 struct Compressor {
     on: bool,
     envelope: EnvelopeFollower,
-    /// At the start and at the end of the envelope's period.
+    /// The gains at the start and at the end of the envelope follower's period. A straight line joins them.
     gains: [f32; 2],
 }
 
@@ -41,7 +41,8 @@ impl FieldEffect for Compressor {
         // The level is followed even while the compressor is off, so that it comes on at the right gain.
         let mut done = 0;
         while done < frames {
-            let ([start, end], elapsed) = (self.gains, self.envelope.elapsed() as i32);
+            let [start, end] = self.gains;
+            let elapsed = self.envelope.elapsed() as i32;
             let run = self.envelope.follow(&input[0], done..frames);
             done = run.end;
             let step = (end - start) / self.envelope.period() as f32;

@@ -46,6 +46,7 @@ impl DedicatedGain {
 struct Dedicated {
     gain: Change<DedicatedGain>,
     place: [Place; 1],
+    /// The frames in which a change of gain is sure to be over, even if it has to wait for another.
     two_fades: usize,
 }
 

@@ -29,7 +29,7 @@ const OCTAVE: f32 = 0.67;
 #[derive(Clone, Copy, Default)]
 struct Distortion {
     low_pass: Recursion<FIELD_CHANNELS>,
-    /// The gain of quiet sound. Full scale stays full scale.
+    /// The clipper's gain on quiet sound. Its gain at full scale is always 1.
     drive: f32,
     band_pass: Recursion<FIELD_CHANNELS>,
 }
@@ -38,7 +38,7 @@ impl Tunable for Distortion {
     fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let corner = |name| Corner::from(settings.float(name) / (rate * OVERSAMPLING as f32));
         let (cutoff, centre) = (corner(LOWPASS_CUTOFF), corner(EQCENTER));
-        // The gain makes up for the zeros between the samples.
+        // The gain makes up for the zeros that oversampling puts between the samples.
         self.low_pass.tune(Section::low_pass(cutoff, cutoff.damping(0.5 / OCTAVE)).scaled(OVERSAMPLING as f32));
 
         let edge = (settings.float(EDGE) * std::f32::consts::FRAC_PI_2).sin().min(0.99);

@@ -33,7 +33,7 @@ struct Equalizer {
 impl Tunable for Equalizer {
     fn tune(&mut self, settings: &EffectSettings, rate: f32) {
         let corner = |name| Corner::from(settings.float(name) / rate);
-        // The designs take the gain halfway up, in decibels.
+        // A `Section` is designed by its gain at the corner, which is half of the band's gain in decibels.
         let gains = [LOW_GAIN, MID1_GAIN, MID2_GAIN, HIGH_GAIN].map(|name| settings.float(name).sqrt());
         let bell = |gain, centre: Corner, width| Section::peak(gain, centre, centre.damping(settings.float(width)));
         let sections = [

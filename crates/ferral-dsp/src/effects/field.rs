@@ -29,18 +29,20 @@ pub fn returned(output: &mut [Block; MAX_RETURNS]) -> (&mut Field, &mut Field) {
     (field, spare)
 }
 
-/// Turns a field into the sound from each corner of a tetrahedron, which an effect may then treat unevenly without
-/// losing the directions. The first two corners are on the left: front up, back down; then front down, back up.
+/// Turns a B-format field into A-format: the sound from each *corner* of a tetrahedron. An effect may treat those
+/// differently without losing the directions. They are left front up, left back down, right front down and right back
+/// up.
 pub fn to_corners(field: &Field, corners: &mut Field, frames: usize) {
     hadamard(field, corners, 0.25, 0.25 / AXIS_GAIN, 1.0, frames);
 }
 
-/// The way back. Directions come out half as sharp as they went in, as they do in OpenAL Soft.
+/// Turns A-format back into a field. Directions come out half as sharp as they went in, as they do in OpenAL Soft.
 pub fn from_corners(corners: &Field, field: &mut Field, frames: usize) {
     hadamard(corners, field, 1.0, 1.0, 0.5 * AXIS_GAIN, frames);
 }
 
-/// The gains are those of the first input, of the other inputs, and of all outputs but the first.
+/// A 4 × 4 Hadamard transform. `first` scales the first input, `others` the other inputs, and `after` every output but
+/// the first.
 #[inline(never)]
 fn hadamard(input: &Field, output: &mut Field, first: f32, others: f32, after: f32, frames: usize) {
     dispatch!(level(), simd => for at in vectors(simd, frames) {
@@ -76,7 +78,7 @@ pub fn copy(input: &Field, output: &mut Field, frames: usize) {
     }
 }
 
-/// Blocks that hold nothing from one call to the next.
+/// Working memory. Nothing in it is kept from one call to the next.
 pub type Scratch = [Field; 2];
 
 /// An effect with no delay lines, so that a copy of it can go on with the old settings while they fade.

@@ -29,7 +29,8 @@ const GAIN: f32 = 0.75;
 #[derive(Clone, Copy)]
 struct FrequencyShifter {
     hilbert: Hilbert,
-    /// Left and right. One that shifts down runs backward, and a side that is not shifted has none.
+    /// The left side's and the right's. A carrier that shifts down has a negative frequency, and a side that is not
+    /// shifted has none.
     carriers: [Option<Oscillator>; 2],
 }
 

@@ -1,4 +1,4 @@
-//! One file an effect: its parameter table and its processing, side by side.
+//! The effects. Each has one file or folder, with its parameter table and its processing side by side.
 
 #[macro_use]
 mod settings;
@@ -32,7 +32,7 @@ use std::any::Any;
 /// The most channels that an effect returns.
 pub const MAX_RETURNS: usize = 8;
 
-/// The gain of a feedback loop that is asked for 1: even then the sound dies away.
+/// The greatest gain of a feedback loop. A program may ask for 1, but the sound must still die away.
 const MOST_FEEDBACK: f32 = 0.99;
 /// The fewest frames in a feedback loop: more than a vector, with the taps that interpolate it.
 const SHORTEST_LOOP: usize = 24;
@@ -63,7 +63,7 @@ pub static NULL: EffectKind = EffectKind { name: "null", parameters: &[], build:
 
 /// A type of effect. Each is a `static`, and is equal only to itself.
 pub struct EffectKind {
-    /// No two types have the same.
+    /// No two types have the same name.
     pub name: &'static str,
     pub parameters: &'static [Parameter],
     /// Makes the processor, with all the memory that any legal settings need. `None` stands for silence.
@@ -107,7 +107,7 @@ pub trait Effect: Any + Send {
     /// that long with neither input nor output, the slot sleeps until there is input again.
     fn longest_gap(&self) -> usize;
 
-    /// Asks the processor for memory that the next block will go through, if there is much.
+    /// Prefetches the memory that the next block will use. Only an effect with long delay lines needs this.
     fn prefetch(&self) {}
 
     /// How a reverb's room weakens what distant sources send to it.

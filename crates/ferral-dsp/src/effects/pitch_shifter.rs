@@ -1,5 +1,7 @@
 //! The pitch shifter: a phase vocoder that moves each peak of the spectrum whole, with the bins around it, after
-//! Laroche and Dolson. All channels move and turn alike, so directions are kept. Run by the mixer.
+//! Laroche and Dolson. All channels get the same shift and the same phase, so directions are kept. Run by the mixer.
+//!
+//! Phases are in *turns*: 1 is a whole cycle.
 
 use super::field::{self, Field};
 use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Setup};
@@ -33,7 +35,7 @@ type FieldBin = [f32; 2 * FIELD_CHANNELS];
 struct PitchShifter {
     fft: FftWorkspace,
     window: Box<[f32]>,
-    /// The input of the window that is being filled, and the sum of the windows that are being played.
+    /// The input of the window that is being filled, and the overlap-add of the windows that are being played.
     heard: [Box<[f32]>; FIELD_CHANNELS],
     sums: [Box<[f32]>; FIELD_CHANNELS],
     /// The frames since the last window.
@@ -119,7 +121,8 @@ impl Effect for PitchShifter {
                 heard[length - hop + self.elapsed..][..run].copy_from_slice(&input[channel][done..][..run]);
                 output[channel][done..][..run].copy_from_slice(&sum[self.elapsed..][..run]);
             }
-            (done, self.elapsed) = (done + run, (self.elapsed + run) % hop);
+            done += run;
+            self.elapsed = (self.elapsed + run) % hop;
             if self.elapsed == 0 {
                 dispatch!(narrow level(), simd => self.hop(simd));
             }
@@ -138,7 +141,7 @@ struct PeakShifter {
     previous: Box<[FieldBin]>,
     output: Box<[FieldBin]>,
     /// For each bin, the turns by which its peak's phase was advanced in the last window.
-    turned: Box<[f32]>,
+    phase_shifts: Box<[f32]>,
     power: Box<[f32]>,
     /// The bins of the peaks, and how each is moved.
     found: Box<[usize]>,
@@ -163,7 +166,7 @@ impl PeakShifter {
             input: zeros(bins),
             previous: zeros(bins),
             output: zeros(bins),
-            turned: zeros(bins),
+            phase_shifts: zeros(bins),
             power: zeros(bins),
             found: zeros(bins + PEAKS_AT_ONCE),
             moves: zeros(bins + PEAKS_AT_ONCE),
@@ -183,7 +186,7 @@ impl PeakShifter {
                 if peak + 1 < count { self.valley(self.found[peak], self.found[peak + 1]) } else { self.input.len() };
             let PeakMove { bins, turns, rotation: [cosine, sine], shares } = self.moves[peak];
             for from in start..end {
-                self.turned[from] = turns;
+                self.phase_shifts[from] = turns;
                 let to = from.wrapping_add_signed(bins);
                 if let Some([lower, upper]) = self.output.get_mut(to..to.wrapping_add(2)) {
                     let bin = f32x8::load_array(simd, self.input[from]);
@@ -227,31 +230,40 @@ impl PeakShifter {
     /// Works out the moves of a vector of peaks.
     #[inline(always)]
     fn plan<S: Simd>(&mut self, simd: S, first: usize) {
-        let [mut bins, mut turned, mut along, mut across] = [f32x8::splat(simd, 0.0); 4];
+        let [mut bins, mut phase_shifts, mut along, mut across] = [f32x8::splat(simd, 0.0); 4];
         for (lane, &bin) in self.found[first..][..PEAKS_AT_ONCE].iter().enumerate() {
-            let (now, before) = (f32x8::load_array(simd, self.input[bin]), f32x8::load_array(simd, self.previous[bin]));
-            (bins[lane], turned[lane]) = (bin as f32, self.turned[bin]);
-            (along[lane], across[lane]) = ((now * before).reduce_sum(), (now * times_i(before)).reduce_sum());
+            let now = f32x8::load_array(simd, self.input[bin]);
+            let before = f32x8::load_array(simd, self.previous[bin]);
+            bins[lane] = bin as f32;
+            phase_shifts[lane] = self.phase_shifts[bin];
+            // The angle of this point is the phase that the peak has gained since the last window.
+            along[lane] = (now * before).reduce_sum();
+            across[lane] = (now * times_i(before)).reduce_sum();
         }
-        // A peak is as far from its bin's centre as its phase has run ahead of the centre's.
+        // The true frequency, in bins, follows from how much more phase that is than the bin's centre would gain.
         let overlap = OVERLAP as f32;
         let frequency = wrapped(angle(along, across) - bins / overlap).mul_add(overlap, bins);
         let shift = frequency * (self.ratio - 1.0);
-        let turns = wrapped(turned + shift / overlap);
-        let (whole, cosines, sines) = (shift.floor(), sine(wrapped(turns + 0.25)), sine(turns));
+        let turns = wrapped(phase_shifts + shift / overlap);
+        let whole = shift.floor();
+        let cosines = sine(wrapped(turns + 0.25));
+        let sines = sine(turns);
         let part = shift - whole;
         // Phases count from the window's middle, so each bin of shift changes the sign. Sharing between two bins
         // narrows the window, which costs up to a tenth of the level.
         let sign = wrapped(whole * 0.5).abs().mul_add(-4.0, 1.0);
         let scale = sign / (part * (1.0 - part)).mul_add(-0.39, 1.0);
-        let (lower, upper) = (scale * (1.0 - part), -scale * part);
+        let lower = scale * (1.0 - part);
+        let upper = -scale * part;
         for (lane, planned) in self.moves[first..][..PEAKS_AT_ONCE].iter_mut().enumerate() {
-            let (rotation, shares) = ([cosines[lane], sines[lane]], [lower[lane], upper[lane]]);
+            let rotation = [cosines[lane], sines[lane]];
+            let shares = [lower[lane], upper[lane]];
             *planned = PeakMove { bins: whole[lane] as isize, turns: turns[lane], rotation, shares };
         }
     }
 }
 
+/// Multiplies each channel's complex number by i.
 #[inline(always)]
 fn times_i<S: Simd>(bin: f32x8<S>) -> f32x8<S> {
     let swapped = [bin[1], bin[0], bin[3], bin[2], bin[5], bin[4], bin[7], bin[6]];

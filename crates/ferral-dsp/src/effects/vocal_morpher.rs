@@ -73,7 +73,7 @@ struct VocalMorpher {
     /// The field through the first bank, then through the second.
     formants: Formants,
     oscillator: Oscillator,
-    /// What the wave is multiplied by to give the second bank's lead over an even blend.
+    /// The second bank's share of the blend is a half, plus the wave times this.
     swing: f32,
 }
 

@@ -11,7 +11,7 @@ const IMA_STEPS: [i16; 89] = [
 ];
 
 /// The change of the sample for each step and code. The standard truncates each part of the sum, and encoders count
-/// on it: a product, though it looks the same, drifts.
+/// on that. One multiplication would round differently, and the sound would drift.
 static IMA_CHANGES: [[i32; 16]; 89] = {
     let mut table = [[0; 16]; 89];
     let mut at = 0;
@@ -25,19 +25,20 @@ static IMA_CHANGES: [[i32; 16]; 89] = {
 };
 const IMA_INDEX_CHANGES: [i32; 8] = [-1, -1, -1, -1, 2, 4, 6, 8];
 
-/// The steps that each code stands for, and the change of the step in 256ths, as are the predictors.
+/// For each code: the steps that it stands for, and the factor on the next step in 256ths.
 #[rustfmt::skip]
 static MS_CODES: [(i32, i32); 16] = [
     (0, 230), (1, 230), (2, 230), (3, 230), (4, 307), (5, 409), (6, 512), (7, 614),
     (-8, 768), (-7, 614), (-6, 512), (-5, 409), (-4, 307), (-3, 230), (-2, 230), (-1, 230),
 ];
+/// The weights of the last sample and of the one before it, in 256ths.
 const MS_PREDICTORS: [[i32; 2]; 7] = [[256, 0], [512, -256], [0, 0], [192, 64], [240, 0], [460, -208], [392, -232]];
 
 /// Where the decoder takes its bytes from. A block can be far too long to copy, so it is read a few bytes at a time.
 pub(super) trait ByteSource {
     fn get<const N: usize>(&mut self, offset: usize) -> [u8; N];
 
-    /// As many of `count` bytes as are at hand, which is at least one.
+    /// Up to `count` bytes from `offset` on, and at least one.
     fn run(&mut self, offset: usize, count: usize) -> &[u8];
 }
 
@@ -75,7 +76,7 @@ fn word(bytes: &mut impl ByteSource, offset: usize) -> i32 {
     i16::from_le_bytes(bytes.get(offset)).into()
 }
 
-/// `value` within bounds that it seldom passes. A branch keeps the test out of the chain from sample to sample.
+/// Clamps a value that is nearly always within its bounds. Unlike `clamp`, a branch does not delay the next sample.
 #[inline(always)]
 fn bounded(value: i32, least: i32, most: i32) -> i32 {
     #[cold]

@@ -11,7 +11,8 @@ pub fn decode<T: Sample>(format: &Format, bytes: &[u8], out: &mut [T]) {
     if !format.encoding.is_adpcm() {
         return plain(format.encoding, bytes, ChannelPicker { channels: 1, channel: 0 }, out);
     }
-    let (channels, frames) = (format.channels.count(), format.block_frames as usize);
+    let channels = format.channels.count();
+    let frames = format.block_frames as usize;
     for (mut block, out) in
         bytes.chunks_exact(format.block_bytes() as usize).zip(out.chunks_exact_mut(frames * channels))
     {
@@ -75,6 +76,7 @@ struct ChannelPicker {
     channel: usize,
 }
 
+/// Decodes any encoding but ADPCM.
 fn plain<T: Sample>(encoding: Encoding, bytes: &[u8], picker: ChannelPicker, out: &mut [T]) {
     dispatch!(narrow kernels::level(), _simd => match encoding {
         Encoding::U8 => picker.pick(bytes, out, |[code]| T::from_i16(from_u8(code))),

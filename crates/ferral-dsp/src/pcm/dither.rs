@@ -1,8 +1,8 @@
 //! Dither: noise that is added before samples are rounded, so that a quiet sound does not turn into harmonics. Run by
 //! the mixer.
 //!
-//! The noise is white and triangular, one step high each way. A sample that needs no rounding gets none. So silence stays
-//! exact zero, on each channel, and 16-bit music at unit gain reaches a 16-bit output unchanged.
+//! The noise is white, with a triangular distribution (TPDF) of ±1 step. A sample that needs no rounding gets none. So
+//! silence stays exact zero, on each channel, and 16-bit music at unit gain reaches a 16-bit output unchanged.
 
 use super::SampleType;
 use fearless_simd::prelude::*;
@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 pub enum DitherDepth {
     /// Samples are only rounded.
     Off,
-    /// That of the samples if they have 8 or 16 bits. Others are not dithered.
+    /// Samples of 8 or 16 bits are dithered to their own depth. Others are not dithered.
     #[default]
     OfSamples,
     /// From 2 to 24, for a device that keeps fewer bits than it is sent.
@@ -46,7 +46,7 @@ impl Dither {
         self.count = self.count.wrapping_add(samples as u32);
     }
 
-    /// Prepares `samples` to be encoded as this type. Those that have been prepared already stay as they are.
+    /// Dithers and rounds `samples` before they are encoded as this type. Doing it twice changes nothing more.
     #[inline(always)]
     pub fn prepare(&mut self, depth: DitherDepth, sample: SampleType, samples: &mut [f32]) {
         if let Some(bits) = depth.bits(sample) {

@@ -18,11 +18,11 @@ fn each<const BYTES: usize>(samples: &[f32], out: &mut [u8], convert: impl Fn(f3
 }
 
 /// Writes finite `samples`, whose full scale is 1, into `out` at any alignment. Integers are rounded and saturate.
-/// It vectorises at its caller's level.
+/// It is inlined, so that it is vectorised with its caller's instruction set.
 #[inline(always)]
 pub fn encode(sample: SampleType, samples: &[f32], out: &mut [u8]) {
     use SampleType::*;
-    // An unsigned sample is the signed one with its top bit turned over.
+    // An unsigned sample is the signed one with its top bit flipped.
     let top = u32::from(matches!(sample, U8 | U16 | U32)) << (8 * sample.bytes() - 1);
     match sample {
         I8 | U8 => each(samples, out, |value| [(rounded(value, 8) ^ top) as u8]),

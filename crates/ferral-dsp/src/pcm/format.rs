@@ -34,7 +34,7 @@ impl Encoding {
         }
     }
 
-    /// Whether its samples hold more than 16 bits.
+    /// Whether it is mixed as floats, because its samples hold more than 16 bits.
     pub const fn is_float(self) -> bool {
         self.bits() > 16
     }
@@ -117,7 +117,8 @@ impl Format {
     /// The frames in so many bytes, or `None` if they are not a whole number of blocks.
     #[inline(always)]
     pub fn frames_in(&self, bytes: usize) -> Option<usize> {
-        let (bytes, block) = (bytes as u64, self.block_bytes());
+        let bytes = bytes as u64;
+        let block = self.block_bytes();
         // A shift spares the usual formats a division, which costs as much as copying a kilobyte.
         let blocks = if block.is_power_of_two() { bytes >> block.trailing_zeros() } else { bytes / block };
         (blocks * block == bytes).then_some((blocks * u64::from(self.block_frames)) as usize)

@@ -7,7 +7,7 @@ use super::{Format, OutOfMemory, Sample};
 use std::ops::Range;
 use std::sync::OnceLock;
 
-/// The unit in which a write takes over from a clip's own samples. Copying one takes a few microseconds.
+/// The size of the pages that are copied on write. Copying one takes a few microseconds.
 const PAGE_BYTES: usize = 32 << 10;
 /// The bytes that are copied to the stack at a time, to be decoded there. No frame is larger.
 const SCRATCH_BYTES: usize = 4096;
@@ -26,7 +26,7 @@ fn pages_of(range: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> 
     pages.map(move |page| (page, range.start.max(page * PAGE_BYTES)..range.end.min((page + 1) * PAGE_BYTES)))
 }
 
-/// In each method, `original` is the clip's own samples, which show wherever no page has replaced them.
+/// In each method, `original` is the clip's own samples, which are read wherever no page has replaced them.
 impl LiveSamples {
     pub fn unpatched(original: &[u8]) -> Result<Self, OutOfMemory> {
         let count = original.len().div_ceil(PAGE_BYTES);
@@ -113,12 +113,12 @@ pub(super) fn blocks_of(format: &Format, first_frame: usize, frames: usize) -> R
     format.byte_at(first_frame as u64) as usize..format.byte_at(end_frame) as usize
 }
 
-/// A still copy of a stretch of live bytes, which moves along `range` as a decoder asks for more.
+/// A snapshot of part of the live bytes, which moves along `range` as a decoder asks for more.
 struct ScratchCopy<'a> {
     live: &'a LiveSamples,
     original: &'a [u8],
     range: Range<usize>,
-    /// Which of the live bytes `bytes` starts with.
+    /// The range of the live bytes that is now in `bytes`.
     held: Range<usize>,
     bytes: [u8; SCRATCH_BYTES],
     was_revoked: bool,

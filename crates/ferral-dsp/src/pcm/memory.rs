@@ -54,7 +54,7 @@ impl Memory {
         self.start.as_ptr()
     }
 
-    /// Shows the bytes to `reader`, unless they were revoked. Never waits.
+    /// Lends the bytes to `reader`, unless they were revoked. Never waits.
     #[inline]
     pub fn read<R>(&self, reader: impl FnOnce(SharedBytes) -> R) -> Option<R> {
         let _access = self.access()?;

@@ -114,8 +114,8 @@ pub fn component_of(form: Ambisonics, channel: usize) -> (usize, f32) {
     (component, scale)
 }
 
-/// A field with no height lies on the horizon, where some of the components that it lacks are not zero. This gives
-/// the one, up to the third order, that follows from `component`, and the factor between them.
+/// A 2D field stands for sounds on the horizon, and those also have some of the 3D components that it lacks. This gives
+/// the one, up to the third order, that is a multiple of `component` there, and the factor between them.
 pub fn implied_by(component: usize) -> Option<(usize, f32)> {
     const ON_THE_HORIZON: Harmonics = harmonics(Vec3::new(-FRAC_1_SQRT_2, 0.0, -FRAC_1_SQRT_2));
     let implied = match component {
@@ -147,14 +147,15 @@ const SAMPLES: [(Vec3, f32, Harmonics); 13] = {
     samples
 };
 
-/// How a recorded field lies: its right, up and back in the listener's frame.
+/// The rotation of a recorded field, as its right, up and back axes in the listener's frame.
 pub struct Rotation([Vec3; 3]);
 
 impl Rotation {
     /// `axes` are the listener's right, up and back in the coordinates of `orientation`.
     pub fn new(orientation: Orientation, axes: &[Vec3; 3]) -> Self {
         let heard = |vector: Vec3| vector.split().0.along(axes);
-        let (ahead, up) = (heard(orientation.at), heard(orientation.up));
+        let ahead = heard(orientation.at);
+        let up = heard(orientation.up);
         Self([ahead.cross(up).split().0, up, -ahead])
     }
 

@@ -1,5 +1,5 @@
-//! Panning on 7.1.4: a ring of speakers on the horizon, and one of four above. Built on a calling thread and used on the
-//! mixer's.
+//! Panning on 7.1.4: a ring of speakers on the horizon, and one of four above. Built on a calling thread and used on
+//! the mixer's.
 
 use super::field_matrix::FieldMatrix;
 use super::ring::Ring;
@@ -44,7 +44,7 @@ impl Dome {
             // A sound above the ring is panned to where its direction passes through the ring's plane.
             let through = direction * (speakers::TOP_HEIGHT / direction.y.max(speakers::TOP_HEIGHT));
             self.upper.pan(through, spread, 1.0, &mut upper);
-            // A ring loses power as a sound leaves its plane. This one is overhead, so it keeps what the horizon has.
+            // A ring loses power as a sound leaves its plane. A sound overhead should not, so the gains are normalised.
             let wanted = share * omni * omni * (1.0 + focus) / 2.0;
             let upper: [f32; UPPER] = std::array::from_fn(|bus| upper.of(bus));
             let power: f32 = upper.iter().map(|gain| gain * gain).sum();

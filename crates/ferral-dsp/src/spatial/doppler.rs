@@ -4,7 +4,7 @@ use super::Vec3;
 
 /// In air, in metres a second: the default of `AL_SPEED_OF_SOUND`, and what EFX takes for every room.
 pub const SPEED_OF_SOUND: f32 = 343.3;
-/// The most by which motion raises a pitch, so that a supersonic source stays sane.
+/// The greatest factor by which motion raises a pitch. At the speed of sound the formula would give infinity.
 const GREATEST_SHIFT: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,7 @@ pub struct Medium {
 /// The factor on the pitch. `to_listener` is a unit vector from the source.
 #[inline(always)]
 pub fn doppler_shift(to_listener: Vec3, source_velocity: Vec3, listener_velocity: Vec3, air: Medium) -> f32 {
+    // The speeds at which the wave passes the listener, and at which it leaves the source.
     let passes_listener = air.speed_of_sound - air.doppler_factor * to_listener.dot(listener_velocity);
     let leaves_source = air.speed_of_sound - air.doppler_factor * to_listener.dot(source_velocity);
     if passes_listener == leaves_source {

@@ -1,13 +1,13 @@
 //! Plays a sound field on speakers that can be panned between. Built on a calling thread and used on the mixer's.
 //!
-//! The field is decoded to many evenly spread virtual speakers, with the sharpest energy vector, and each of those is
-//! panned: the all-round decoding of Zotter and Frank (2012).
+//! The field is decoded to many evenly spread virtual speakers, with max-rE weights, and each of those is panned. This
+//! is the all-round ambisonic decoding (AllRAD) of Zotter and Frank (2012).
 
 use super::ambisonics::{self, Harmonics, MAX_BUFFER_ORDER};
 use super::{Gains, Vec3, speakers};
 use std::f32::consts::PI;
 
-/// Those of 7.1.4.
+/// The channels of 7.1.4, the largest layout.
 const MOST_BUSES: usize = 12;
 
 /// For each component that is played, its gain on each bus.
@@ -15,13 +15,14 @@ type ComponentGains = Vec<(usize, [f32; MOST_BUSES])>;
 
 #[derive(Default)]
 pub struct FieldMatrix {
-    /// For fields of the first order and up.
+    /// The decoder for a field of each order, from the first up.
     orders: Vec<ComponentGains>,
     buses: usize,
 }
 
 impl FieldMatrix {
-    /// For speakers on the horizon. `pan` fills clear gains, and a sound in the field gets the mean amplitude `level`.
+    /// For speakers on the horizon. `pan` pans one direction into gains that are clear. A sound in the field comes out
+    /// with the amplitude `level`, on average over the horizon.
     pub fn flat(buses: usize, level: f32, pan: &dyn Fn(Vec3, &mut Gains)) -> Self {
         let directions: Vec<Vec3> = speakers::round_the_horizon().collect();
         let peaks = ambisonics::harmonics(Vec3::AHEAD);
@@ -44,7 +45,7 @@ impl FieldMatrix {
         };
         let directions: Vec<Vec3> = (0..RINGS).flat_map(ring).collect();
         Self::new(buses, level, pan, &directions, &|component, field_order| {
-            // The weights are Legendre polynomials, which are the upright harmonics, at this angle from overhead.
+            // The weights are Legendre polynomials, which are the zonal harmonics, at this angle from overhead.
             let (sine, cosine) = (137.9 / (field_order as f32 + 1.51)).to_radians().sin_cos();
             let order = ambisonics::order_of(component);
             let upright = ambisonics::harmonics(Vec3::new(sine, cosine, 0.0))[order * (order + 1)];
@@ -52,7 +53,7 @@ impl FieldMatrix {
         })
     }
 
-    /// `weight` gives that of a component in a field of some order, if it is played.
+    /// `weight` takes a component and the order of the field, and gives that component's weight if it is played.
     fn new(
         buses: usize,
         level: f32,

@@ -11,7 +11,7 @@ const MOST_SPEAKERS: usize = 8;
 const PAIRED_WITHIN: f32 = 0.8;
 
 pub struct Ring {
-    /// The speakers, clockwise, with the first repeated after the last.
+    /// Each speaker's direction and bus, clockwise, with the first repeated after the last.
     right: [f32; MOST_SPEAKERS + 1],
     ahead: [f32; MOST_SPEAKERS + 1],
     buses: [u8; MOST_SPEAKERS + 1],
@@ -75,7 +75,9 @@ impl Ring {
         let (first, second) = (past(pair + 1).abs(), past(pair).abs());
         let share = (first + second + f32::MIN_POSITIVE).recip();
         let buses = [pair, pair + 1].map(|index| usize::from(self.buses[index]) % MOST_SPEAKERS);
-        let (gain, flatness) = (gain * self.level, right * right + ahead * ahead);
+        let gain = gain * self.level;
+        // The square of the elevation's cosine.
+        let flatness = right * right + ahead * ahead;
         if spread == 0.0 && flatness >= PAIRED_WITHIN * PAIRED_WITHIN {
             gains.mask = 1 << buses[0] | 1 << buses[1];
             gains.values[buses[0]] = gain * (first * share).sqrt();

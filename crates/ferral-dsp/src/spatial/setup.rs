@@ -5,7 +5,7 @@ use super::{FIELD_CHANNELS, Vec3};
 use crate::pcm::Speaker;
 use std::sync::Arc;
 
-/// Each part holds only on the outputs that it suits. The default changes nothing.
+/// Each part applies only to the outputs that it suits. The default changes nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SpeakerSetup {
     /// For plain stereo.
@@ -56,7 +56,7 @@ pub type DecoderRow = [f32; ambisonics::components(MAX_BUFFER_ORDER)];
 #[derive(Clone, Debug, PartialEq)]
 pub struct SpeakerDecoder {
     pub feeds: Vec<SpeakerFeed>,
-    /// The hertz below which the `low` rows hold. Without it, the `high` rows hold everywhere.
+    /// The frequency in hertz below which the `low` rows are used. Without it, the `high` rows are used everywhere.
     pub crossover: Option<f32>,
 }
 
@@ -70,7 +70,8 @@ pub struct SpeakerFeed {
 }
 
 impl SpeakerDecoder {
-    /// The decoder of 3D7.1, whose speakers stand at the corners of an octahedron. The centre speaker is not one of them.
+    /// The decoder of 3D7.1, whose speakers stand at the corners of an octahedron. The centre speaker is not one of
+    /// them.
     pub fn octahedron() -> Self {
         let toward = |azimuth: f32, elevation: f32| {
             let (across, ahead) = azimuth.to_radians().sin_cos();
@@ -85,7 +86,7 @@ impl SpeakerDecoder {
         let feed = |speaker, direction| {
             let mut low = DecoderRow::default();
             low[..FIELD_CHANNELS].copy_from_slice(&ambisonics::first_order(direction).map(|part| part / 6.0));
-            // The treble has the sharpest energy vector, at unit power.
+            // The treble has max-rE weights, at unit power.
             let mut high = low;
             high[0] *= SQRT_3;
             SpeakerFeed { speaker, distance: None, low, high }

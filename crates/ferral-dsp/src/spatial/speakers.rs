@@ -69,7 +69,7 @@ pub const fn stand_ins(missing: Speaker) -> &'static [(&'static [Speaker], f32)]
     }
 }
 
-/// The left and right gains of a sound with an even part of `omni` and a directional part of `toward`.
+/// The left and right gains of a sound whose omnidirectional part is `omni`, and whose directional part is `toward`.
 #[inline(always)]
 pub fn stereo_pair(omni: f32, toward: Vec3) -> [f32; 2] {
     let middle = 0.5 * omni - 0.0957 * toward.z;

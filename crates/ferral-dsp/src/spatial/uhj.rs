@@ -5,7 +5,7 @@
 
 use super::FIELD_CHANNELS;
 
-/// Weights of four signals as they are, and of the same shifted by +90°.
+/// A weight for each of four signals with its phase unchanged, and another for each shifted by +90°.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Phased {
     pub plain: [f32; FIELD_CHANNELS],

@@ -33,7 +33,8 @@ impl Clock {
         self.base + Duration::new(frames / rate, (frames % rate * NANOS as u64 / rate) as u32)
     }
 
-    /// The time of the frame before that one. A path's gain arrives on the last frame of its way, not after it.
+    /// The time of the frame before that one. A gain that is ramped over `ahead` frames reaches its target on this
+    /// frame.
     pub fn time_before(&self, ahead: usize) -> Duration {
         Self { frames: (self.frames + ahead as u64).saturating_sub(1), ..*self }.time(0)
     }

@@ -29,7 +29,7 @@ impl<const BUSES: usize> Fader<BUSES> {
         self.now.mask
     }
 
-    /// Sets out toward a new target: buses that join start from silence, and those that leave end there.
+    /// Starts a ramp to a new target. Buses that are new to it fade in from zero, and those that it lacks fade out.
     #[inline(always)]
     pub fn retarget(&mut self) {
         if self.now.mask != self.target.mask {
@@ -54,7 +54,7 @@ impl<const BUSES: usize> Fader<BUSES> {
         self.target.mask = 0;
     }
 
-    /// Arrives at once.
+    /// Jumps to the target with no ramp.
     pub fn snap(&mut self) {
         bits(self.target.mask).for_each(|bus| self.now.values[bus] = self.target.values[bus]);
         self.now.mask = self.target.mask;

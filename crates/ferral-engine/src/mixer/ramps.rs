@@ -92,7 +92,8 @@ impl RampQueue {
     /// The greatest value between two times, or 0 if there are no ramps.
     pub fn highest(&self, times: RangeInclusive<Duration>) -> f32 {
         let (first, last) = times.into_inner();
-        // No ramp turns round, so the greatest is at one of the two times, or where one ramp hands over to the next.
+        // Each ramp only rises or only falls, so the greatest is at one of the two times, or where one ramp hands over
+        // to the next.
         let mut highest = self.at(first).unwrap_or(0.0).max(self.at(last).unwrap_or(0.0));
         for ramp in self.0.iter().filter(|ramp| first < ramp.start && ramp.start <= last) {
             highest = highest.max(ramp.from);
@@ -105,7 +106,8 @@ impl RampQueue {
         self.remaining(*times.start()).iter().any(|ramp| ramp.start <= *times.end() && ramp.end >= *times.start())
     }
 
-    /// If the last ramp has ended by `time`, empties the queue and returns the value that it ended at. It frees nothing.
+    /// If the last ramp has ended by `time`, empties the queue and returns the value that it ended at. It frees
+    /// nothing.
     pub(crate) fn finish(&mut self, time: Duration) -> Option<f32> {
         let value = self.0.last().filter(|last| last.end <= time)?.to;
         self.0.clear();
@@ -174,7 +176,7 @@ impl Ramps {
         }
     }
 
-    /// Puts them all off, after a pause.
+    /// Moves them all later, by the length of a pause.
     pub fn delay(&mut self, by: Duration) {
         for ramp in self.gain.0.iter_mut().chain(&mut self.pitch.0) {
             ramp.start = ramp.start.saturating_add(by);

@@ -1,7 +1,8 @@
 //! Convolves one input with several responses, with no delay. Built by a calling thread, run by the mixer.
 //!
-//! The first tick of each response is applied directly. The rest is cut into partitions that grow as it goes on,
-//! because the later a part is due, the more input can be gathered for it (Gardner, 1995).
+//! This is non-uniformly partitioned convolution (Gardner, 1995). The first *tick* of each response, 64 frames, is an
+//! FIR filter. The rest is cut into up to three *segments*, each with larger partitions than the one before, because
+//! the later a part of the response is due, the more input can be gathered for one FFT.
 
 use super::partitions::{Partitions, TICK, start_of};
 use crate::dispatch;
@@ -10,23 +11,24 @@ use std::collections::TryReserveError;
 
 /// The sizes of partitions. A transform for a larger one would be a spike in the mixer's load.
 const SIZES: [usize; 3] = [TICK, 8 * TICK, 64 * TICK];
-/// A size pays for its transforms if it takes over more than this many partitions of the size before it.
+/// A larger size is worth its extra transforms only if it replaces more than this many partitions of the size before
+/// it.
 const WORTH_A_SIZE: usize = 32;
 
 pub struct Convolver {
     direct: Vec<Fir>,
-    /// The past input that the direct filters need, then the tick in hand.
+    /// The past input that the direct filters need, then that of the current tick.
     line: Box<[f32]>,
-    stretches: Vec<Partitions>,
-    /// The rings that the stretches read, and add into.
+    segments: Vec<Partitions>,
+    /// The ring buffer of input that the segments read, and for each response the one that they add into.
     input: Box<[f32]>,
     outputs: Vec<Box<[f32]>>,
     /// The frames so far. It may wrap.
     now: usize,
 }
 
-/// The size of the partitions in each stretch of a response of `length` frames, and the frame at which it ends.
-fn stretches_of(length: usize) -> impl Iterator<Item = (usize, usize)> {
+/// The size of the partitions in each segment of a response of `length` frames, and the frame at which it ends.
+fn segments_of(length: usize) -> impl Iterator<Item = (usize, usize)> {
     let needed = |size: usize| length > start_of(size) + if size == TICK { 0 } else { WORTH_A_SIZE * size / 8 };
     let sizes = &SIZES[..SIZES.into_iter().take_while(|&size| needed(size)).count()];
     let ends = sizes.iter().skip(1).map(|&size| start_of(size)).chain([length]);
@@ -42,31 +44,31 @@ impl Convolver {
     /// For one or more responses that begin with `first_ticks`, of which the longest has `length` frames. It cannot run
     /// until it has been filled.
     pub fn unfilled(first_ticks: &[[f32; TICK]], length: usize) -> Result<Self, TryReserveError> {
-        let stretches = stretches_of(length).map(|(size, end)| Partitions::unfilled(first_ticks.len(), size, end));
+        let segments = segments_of(length).map(|(size, end)| Partitions::unfilled(first_ticks.len(), size, end));
         let direct: Vec<Fir> = first_ticks.iter().map(|taps| Fir::new(taps)).collect();
-        let largest = stretches_of(length).last().map_or(TICK, |(size, _)| size);
+        let largest = segments_of(length).last().map_or(TICK, |(size, _)| size);
         let ring: Box<[f32]> = vec![0.0; 2 * largest].into();
         Ok(Self {
             line: vec![0.0; direct[0].memory() + TICK].into(),
             direct,
-            stretches: stretches.collect::<Result<_, _>>()?,
+            segments: segments.collect::<Result<_, _>>()?,
             outputs: vec![ring.clone(); first_ticks.len()],
             input: ring,
             now: 0,
         })
     }
 
-    /// Takes the rest of the responses. This is nearly all the work of building it.
+    /// Transforms the responses from their second tick on. This is nearly all the work of building a convolver.
     pub fn fill(&mut self, responses: &[Vec<f32>], length: usize) {
-        for (stretch, (_, end)) in self.stretches.iter_mut().zip(stretches_of(length)) {
-            stretch.fill(responses, end);
+        for (segment, (_, end)) in self.segments.iter_mut().zip(segments_of(length)) {
+            segment.fill(responses, end);
         }
     }
 
-    /// All that `fill` writes.
+    /// The tables of spectra that `fill` writes.
     #[cfg(target_family = "wasm")]
     pub fn tables(&mut self) -> impl Iterator<Item = &mut Vec<super::partitions::Bins>> {
-        self.stretches.iter_mut().flat_map(Partitions::tables)
+        self.segments.iter_mut().flat_map(Partitions::tables)
     }
 
     /// The frames of silent input after which all its buffers are silent, for a response of `length`.
@@ -76,8 +78,11 @@ impl Convolver {
 
     /// Writes a block for each response.
     pub fn run(&mut self, input: &[f32], outputs: &mut [Block]) {
-        let (mask, memory, mut done) = (self.input.len() - 1, self.line.len() - TICK, 0);
+        let mask = self.input.len() - 1;
+        let memory = self.line.len() - TICK;
+        let mut done = 0;
         while done < input.len() {
+            // Take the input up to the end of this tick, and add its direct part to what the segments have made.
             let offset = self.now % TICK;
             let piece = &input[done..input.len().min(done + TICK - offset)];
             self.line[memory + offset..][..piece.len()].copy_from_slice(piece);
@@ -87,15 +92,17 @@ impl Convolver {
                 apply(fir, &self.line, &mut sum);
                 output[done..][..piece.len()].copy_from_slice(&sum[0][offset..][..piece.len()]);
             }
+            // A tick that is complete goes to the segments, and its place in the output rings is cleared for reuse.
             if offset + piece.len() == TICK {
                 self.outputs.iter_mut().for_each(|ring| ring[due..][..TICK].fill(0.0));
                 self.input[(self.now - offset) & mask..][..TICK].copy_from_slice(&self.line[memory..]);
                 self.line.copy_within(TICK.., 0);
-                for stretch in &mut self.stretches {
-                    stretch.tick(self.now.wrapping_add(piece.len()), &self.input, &mut self.outputs);
+                for segment in &mut self.segments {
+                    segment.tick(self.now.wrapping_add(piece.len()), &self.input, &mut self.outputs);
                 }
             }
-            (self.now, done) = (self.now.wrapping_add(piece.len()), done + piece.len());
+            self.now = self.now.wrapping_add(piece.len());
+            done += piece.len();
         }
     }
 }

@@ -29,17 +29,17 @@ const FADE_SECONDS: f32 = 0.01;
 pub struct ConvolutionEffect {
     convolver: Convolver,
     outline: Outline,
-    /// Only a response that is a sound field can be turned.
-    turn: Option<(Change<FieldTurn>, Box<Field>)>,
+    /// For a response that is a sound field: its rotation, and the blocks that hold the field before it is rotated.
+    rotation: Option<(Change<FieldRotation>, Box<Field>)>,
 }
 
 /// What is known of the responses before any is transformed.
 #[derive(Default)]
 pub struct Outline {
-    /// For each response, where it is heard and how it begins.
+    /// For each response, where it is heard, and the frames of it that are applied directly.
     pub places: Vec<Place>,
     pub first_ticks: Vec<FirstTick>,
-    /// The frames of the longest.
+    /// The length of the longest response, in frames.
     pub length: usize,
 }
 
@@ -55,7 +55,7 @@ impl ConvolutionEffect {
         Some(effect)
     }
 
-    /// One that cannot run until its convolver has been filled, or `None` if there is no memory for it.
+    /// An effect that cannot run until its convolver has been filled, or `None` if there is no memory for it.
     pub fn unfilled(outline: Outline, rate: u32) -> Option<Box<Self>> {
         let convolver = Convolver::unfilled(&outline.first_ticks, outline.length)
             .inspect_err(|error| log::error!("no memory for a response of {} frames: {error}", outline.length))
@@ -64,20 +64,19 @@ impl ConvolutionEffect {
             Some(&Place::Field(component)) => Some(component),
             _ => None,
         });
-        let turn = components[0].map(|_| {
-            (
-                Change::new(&FieldTurn { components, ..FieldTurn::default() }, rate, FADE_SECONDS),
-                boxed_array(Block::SILENT),
-            )
+        let is_field = components[0].is_some();
+        let rotation = is_field.then(|| {
+            let untuned = FieldRotation { components, ..FieldRotation::default() };
+            (Change::new(&untuned, rate, FADE_SECONDS), boxed_array(Block::SILENT))
         });
-        Some(Box::new(Self { convolver, outline, turn }))
+        Some(Box::new(Self { convolver, outline, rotation }))
     }
 }
 
 impl Effect for ConvolutionEffect {
     fn update(&mut self, settings: &EffectSettings) {
-        if let Some((turn, _)) = &mut self.turn {
-            turn.update(settings);
+        if let Some((rotation, _)) = &mut self.rotation {
+            rotation.update(settings);
         }
     }
 
@@ -86,16 +85,19 @@ impl Effect for ConvolutionEffect {
     }
 
     fn places(&self) -> &[Place] {
-        if self.turn.is_some() { &field::PLACES } else { &self.outline.places }
+        if self.rotation.is_some() { &field::PLACES } else { &self.outline.places }
     }
 
     fn process(&mut self, input: &Field, output: &mut [Block; MAX_RETURNS], frames: usize) {
-        let Some((turn, recorded)) = &mut self.turn else { return self.convolver.run(&input[0][..frames], output) };
+        let Some((rotation, recorded)) = &mut self.rotation else {
+            return self.convolver.run(&input[0][..frames], output);
+        };
         self.convolver.run(&input[0][..frames], &mut **recorded);
-        let ((output, before), fade) = (field::returned(output), turn.advance(frames));
-        turn.now.run(recorded, output, frames);
+        let (output, before) = field::returned(output);
+        let fade = rotation.advance(frames);
+        rotation.now.run(recorded, output, frames);
         if let Some(fade) = fade {
-            turn.before.run(recorded, before, frames);
+            rotation.before.run(recorded, before, frames);
             fade.blend(before, output, frames);
         }
     }
@@ -105,16 +107,16 @@ impl Effect for ConvolutionEffect {
     }
 }
 
-/// Turns the field that a response makes to face the way that the effect's orientation says.
+/// Rotates the field that a response makes, so that it faces the way that `ORIENTATION` says.
 #[derive(Clone, Copy, Default)]
-struct FieldTurn {
+struct FieldRotation {
     /// Which component each of the convolver's outputs is.
     components: [Option<u8>; FIELD_CHANNELS],
     /// What each of them adds to each component that is heard.
     weights: [[f32; FIELD_CHANNELS]; FIELD_CHANNELS],
 }
 
-impl Tunable for FieldTurn {
+impl Tunable for FieldRotation {
     fn tune(&mut self, settings: &EffectSettings, _rate: f32) {
         let vectors = settings.vector(ORIENTATION).as_chunks().0;
         let orientation = Orientation { at: vectors[0].into(), up: vectors[1].into() };
@@ -127,7 +129,7 @@ impl Tunable for FieldTurn {
     }
 }
 
-impl FieldTurn {
+impl FieldRotation {
     #[inline(never)]
     fn run(&self, recorded: &Field, output: &mut Field, frames: usize) {
         dispatch!(level(), simd => for (component, output) in output.iter_mut().enumerate() {

@@ -1,8 +1,8 @@
-//! A stretch of a response, cut into equal partitions and applied by FFT. Built by a calling thread, run by the mixer.
+//! A segment of a response, cut into equal partitions and applied by FFT. Built by a calling thread, run by the mixer.
 //!
-//! A tick is 64 frames, and a period is as long as a partition. The work on one period of input is spread over the ticks
-//! of the next period, so that the cost is even. The result is ready only at the last of those ticks, so these partitions
-//! can serve a response from two periods less a tick on: see `start_of`.
+//! A tick is 64 frames, and a period is as long as a partition. The work on one period of input is spread over the
+//! ticks of the next period, so that the cost is even. The result is ready only at the last of those ticks, so these
+//! partitions can serve a response from two periods less a tick on: see `start_of`.
 
 use crate::dispatch;
 use crate::kernels::{FftWorkspace, Fir, level};
@@ -38,7 +38,7 @@ fn analyse(transform: &mut FftWorkspace, bins: &mut [Bins]) {
     });
 }
 
-/// The way back, which leaves `bins` zero.
+/// The inverse of `analyse`. It leaves `bins` zero, ready for the next sum.
 fn synthesise(transform: &mut FftWorkspace, bins: &mut [Bins]) {
     let parts = transform.real.as_chunks_mut().0.iter_mut().zip(transform.imaginary.as_chunks_mut().0);
     dispatch!(narrow level(), _simd => for (bins, (real, imaginary)) in bins.iter_mut().zip(parts) {
@@ -51,7 +51,7 @@ pub struct Partitions {
     /// The frames in a partition, and in a period.
     size: usize,
     count: usize,
-    /// Of two periods.
+    /// It is two periods long, as overlap-save needs.
     transform: FftWorkspace,
     /// The spectra of the first channel's partitions, then those of the next.
     responses: Vec<Bins>,
@@ -59,7 +59,8 @@ pub struct Partitions {
     inputs: Vec<Bins>,
     newest: usize,
     sum: Vec<Bins>,
-    /// How far this period's work has come: the channel in hand, its next partition, and the cost so far.
+    /// How far this period's work has come: the current channel, its next partition, and the cost so far, counted in
+    /// products of spectra.
     channel: usize,
     partition: usize,
     spent: usize,
@@ -68,7 +69,8 @@ pub struct Partitions {
 impl Partitions {
     /// For responses from `start_of(size)` to `end`. The two large tables have their memory, but are empty.
     pub fn unfilled(channels: usize, size: usize, end: usize) -> Result<Self, TryReserveError> {
-        let (count, width) = ((end - start_of(size)).div_ceil(size), size / Bins::COUNT + 1);
+        let count = (end - start_of(size)).div_ceil(size);
+        let width = size / Bins::COUNT + 1;
         Ok(Self {
             size,
             count,
@@ -85,7 +87,8 @@ impl Partitions {
 
     /// Fills the tables, which takes a transform for each partition of each channel.
     pub fn fill(&mut self, channels: &[Vec<f32>], end: usize) {
-        let (size, count, width) = (self.size, self.count, self.sum.len());
+        let Self { size, count, .. } = *self;
+        let width = self.sum.len();
         self.responses.resize(channels.len() * count * width, Bins::ZERO);
         for (index, bins) in self.responses.chunks_mut(width).enumerate() {
             let samples = channels[index / count].iter().take(end).skip(start_of(size) + index % count * size);
@@ -104,7 +107,11 @@ impl Partitions {
     /// Does the work of the tick at frame `now`. `input` and `outputs` are rings of a power of two, at least two
     /// periods long. An output's sample for a frame lies a tick after that frame's place, so that no period wraps.
     pub fn tick(&mut self, now: usize, input: &[f32], outputs: &mut [Box<[f32]>]) {
-        let (size, mask, width) = (self.size, input.len() - 1, self.sum.len());
+        let size = self.size;
+        let mask = input.len() - 1;
+        let width = self.sum.len();
+
+        // A period begins by transforming the last two periods of input.
         let began = now & !(size - 1);
         if now == began {
             for (half, age) in self.transform.samples.chunks_mut(size).zip([2 * size, size]) {
@@ -112,8 +119,11 @@ impl Partitions {
             }
             self.newest = self.newest.checked_sub(1).unwrap_or(self.count - 1);
             analyse(&mut self.transform, &mut self.inputs[self.newest * width..][..width]);
-            (self.channel, self.spent) = (0, TRANSFORM_COST);
+            self.channel = 0;
+            self.spent = TRANSFORM_COST;
         }
+
+        // Then, channel by channel, the products are summed and transformed back, until this tick has done its share.
         let whole = TRANSFORM_COST + outputs.len() * (self.count + TRANSFORM_COST);
         let due = (whole * ((now - began) / TICK + 1)).div_ceil(size / TICK);
         while self.spent < due && self.channel < outputs.len() {
@@ -122,11 +132,14 @@ impl Partitions {
                 let run = (self.count - self.partition.max(place)).min(due - self.spent);
                 let responses = &self.responses[(self.channel * self.count + self.partition) * width..][..run * width];
                 multiply_add(&self.inputs[place * width..][..run * width], responses, &mut self.sum);
-                (self.partition, self.spent) = (self.partition + run, self.spent + run);
+                self.partition += run;
+                self.spent += run;
             } else {
                 synthesise(&mut self.transform, &mut self.sum);
                 add(&self.transform.samples[size..], &mut outputs[self.channel][began.wrapping_add(size) & mask..]);
-                (self.channel, self.partition, self.spent) = (self.channel + 1, 0, self.spent + TRANSFORM_COST);
+                self.channel += 1;
+                self.partition = 0;
+                self.spent += TRANSFORM_COST;
             }
         }
     }

@@ -5,7 +5,7 @@ use crate::pcm::{Channels, Clip, Format, Speaker};
 use crate::spatial::{FIELD_CHANNELS, Place, ambisonics, speakers, uhj};
 use num_complex::Complex32;
 
-/// A channel of a response, and where what it makes is heard.
+/// Where the output of one channel of a response is heard, and that channel's samples.
 pub type ResponseChannel = (Place, Vec<f32>);
 
 /// The channels that are not silent, without their trailing silence. A sound field gives its first order.
@@ -45,15 +45,17 @@ pub fn parts((clip, format): (&Clip, Format), rate: u32) -> Vec<ResponseChannel>
     parts
 }
 
-/// The whole response is at hand, so the 90° shifts are exact, and add no delay.
+/// Decodes UHJ to a first-order field. The whole response is known, so the 90° shifts are made by FFT and add no delay.
 fn decode_uhj(channels: Vec<Vec<f32>>) -> Vec<ResponseChannel> {
     /// The frames after the end in which the shifted bass dies away.
     const RINGING: usize = 2048;
     let length = channels.iter().map(Vec::len).max().unwrap_or(0) + RINGING;
     let size = (length + RINGING).next_power_of_two();
-    let (fft, mut field) = (Fft::new(size), vec![vec![Complex32::ZERO; size / 2 + 1]; FIELD_CHANNELS]);
+    let fft = Fft::new(size);
+    let mut field = vec![vec![Complex32::ZERO; size / 2 + 1]; FIELD_CHANNELS];
     for (channel, samples) in channels.into_iter().enumerate() {
-        let (spectrum, weights) = (fft.spectrum(&samples), uhj::decode(channel));
+        let spectrum = fft.spectrum(&samples);
+        let weights = uhj::decode(channel);
         for (component, sum) in field.iter_mut().enumerate() {
             let weight = Complex32::new(weights.plain[component], weights.shifted[component]);
             sum.iter_mut().zip(&spectrum).for_each(|(sum, bin)| *sum += bin * weight);

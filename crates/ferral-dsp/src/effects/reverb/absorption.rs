@@ -1,4 +1,4 @@
-//! What a trip along a damped line of the tail takes from each frequency. Run by the mixer.
+//! The absorption filters of the tail's damped lines, which give each frequency its decay time. Run by the mixer.
 //!
 //! The filters are recursive, so they run across eight lines, one a lane, on four frames at a time.
 
@@ -11,7 +11,7 @@ use crate::kernels::{BLOCK, Biquad, Floats, InstructionSet, boxed_array, denorma
 use fearless_simd::{f32x4, f32x8, prelude::*};
 use std::f32::consts::{PI, TAU};
 
-/// The damped lines.
+/// The number of damped lines.
 pub const LINES: usize = 8;
 /// The frames that are transposed at a time, and the lines in a set.
 const STEP: usize = 4;
@@ -50,8 +50,8 @@ impl AbsorbedBlock {
 /// For each of eight lines: a gain, a second-order high shelf for `DECAY_HFRATIO`, a first-order low-pass for the loss
 /// that every room has in the treble, and a first-order low shelf for `DECAY_LFRATIO`.
 ///
-/// The high shelf is the gain plus a filter of the sound's slope. That makes its gain in the bass exact at any rate,
-/// which a loop that loses a hundredth of a decibel depends on.
+/// The high shelf is the gain plus a filter of the sound's *slope*, the difference between two samples. That makes its
+/// gain in the bass exact at any rate, which matters in a loop that loses only a hundredth of a decibel.
 #[derive(Clone, Copy, Default, PartialEq)]
 #[repr(C, align(32))]
 pub struct Absorption {
@@ -139,8 +139,9 @@ impl FirstOrderLowPass {
 }
 
 impl Absorption {
-    /// For lines of these `lengths` in seconds, which `vibrato` reads. The gain is that of a line's own length, less that
-    /// of the matrix that follows. The filters are those of its part of the loop.
+    /// Designs the filters for lines of these `lengths` in seconds. A line's gain is the decay over its own length,
+    /// divided by the gain of the matrix that follows. Its shelves and low-pass serve its whole part of the loop, and
+    /// allow for the treble that the interpolation of `vibrato` loses.
     pub fn new(room: &Acoustics, lengths: PerLine, parts: [LoopPart; LINES], vibrato: &Vibrato) -> Self {
         let bass_corner = (PI * (room.settings.float(parameters::LFREFERENCE) / room.rate).min(0.25)).tan();
         let mut filters = Self::default();

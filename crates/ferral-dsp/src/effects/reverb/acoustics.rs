@@ -14,20 +14,21 @@ const SIZE_STEPS: f32 = 6.0;
 const SHORTEST_FULL_DECAY: f32 = 0.3;
 /// The least gain of one trip's shelf at its reference frequency. A deeper shelf would take the middle too.
 const DEEPEST_SHELF: f32 = 0.12;
-/// The most of the middle's loss that a rising high shelf gives back at its corner, which is half of what it gives back
-/// far above; and the same for a rising low shelf at 0 Hz. Together they stay under 1, so no frequency can grow.
+/// A shelf that boosts gives back part of what the middle frequencies lose on a trip. These are the greatest shares:
+/// for the high shelf at its corner (far above that it is twice as much), and for the low shelf at 0 Hz. At no
+/// frequency do they add up to 1, so the loop is stable.
 const MOST_HIGH_RISE: f32 = 0.45;
 const MOST_LOW_RISE: f32 = 0.65;
 /// How many times a second the largest room applies the curve of `treble_gain`.
 const TREBLE_LOSSES: f32 = 6.45;
 
-/// The part of a loop that one filter serves, in seconds. Sound may have several ways through it.
+/// The part of a feedback loop that one filter serves, in seconds. Sound may take paths of several lengths through it.
 #[derive(Clone, Copy)]
 pub struct LoopPart {
     /// The time for which a filter that cuts is designed, and one that boosts.
     pub cut: f32,
     pub boost: f32,
-    /// The shortest way, whose loss a boost must never outweigh.
+    /// The shortest path, whose loss a boost must never outweigh.
     pub shortest: f32,
 }
 
@@ -38,11 +39,11 @@ impl LoopPart {
 }
 
 pub struct Acoustics<'a> {
-    /// Those of an EAX reverb.
+    /// Always those of an EAX reverb: see `parameters::as_eax`.
     pub settings: &'a EffectSettings,
     pub rate: f32,
     pub diffusion: f32,
-    /// The room's width against the largest: 0.1 to 1.
+    /// The room's width as a fraction of the largest room's: 0.1 to 1.
     pub size: f32,
     /// What the times of the early reflections are scaled by: the size, in steps.
     pub early_scale: f32,
@@ -89,23 +90,23 @@ impl<'a> Acoustics<'a> {
         fall(seconds / self.decay_times[1])
     }
 
-    /// The same as a ratio of energies.
+    /// The share of their energy that remains after `seconds`.
     pub fn remaining(&self, seconds: f32) -> f32 {
         self.decay(2.0 * seconds)
     }
 
-    /// The mean of that over several delays.
+    /// The mean of `remaining` over several delays.
     pub fn mean_remaining(&self, delays: &[f32]) -> f32 {
         delays.iter().map(|&seconds| self.remaining(seconds)).sum::<f32>() / delays.len() as f32
     }
 
-    /// The gain of the lowest frequencies against the middle ones.
+    /// The gain of the lowest frequencies relative to the middle ones, over this part of a loop.
     pub fn low_gain(&self, part: LoopPart) -> f32 {
         self.gain_against_middle(self.decay_times[0], part, MOST_LOW_RISE).max(DEEPEST_SHELF * DEEPEST_SHELF)
     }
 
-    /// The filter of the highs against the middle. Their decay time is met at the reference frequency, and above it the
-    /// rate of decay goes on to twice that difference from the middle's.
+    /// The shelf that gives the highs their decay time over this part of a loop. That time is met at the reference
+    /// frequency. Far above it, the rate of decay differs from the middle's by twice as much.
     pub fn high_shelf(&self, part: LoopPart) -> Section {
         let gain = self.gain_against_middle(self.decay_times[2], part, MOST_HIGH_RISE).max(DEEPEST_SHELF);
         Section::high_shelf(gain, self.high_corner, 1.0)
@@ -124,7 +125,7 @@ impl<'a> Acoustics<'a> {
     }
 
     /// The one delay whose filter makes the treble decay as if each of these had its own. That is more than their mean:
-    /// late in the tail, most of the treble that is left has come by the long ways, which meet the filter less often.
+    /// late in the tail, most of the treble that is left has come by the long paths, which meet the filter less often.
     pub fn as_one_delay(&self, delays: [f32; 4]) -> f32 {
         // The nepers a second by which the energy at 10 kHz falls faster than the middle's, within reason.
         let shelf = 2.0 * 6.0 * LN_10 * self.extra_high_decay();
@@ -158,7 +159,7 @@ impl<'a> Acoustics<'a> {
     }
 }
 
-/// The gain after this many times 60 dB.
+/// The gain after a fall of 60 dB times `decays`.
 fn fall(decays: f32) -> f32 {
     (-3.0 * LN_10 * decays).exp()
 }

@@ -48,7 +48,7 @@ impl DelayLine {
         Self { samples, start, length, now: 0 }
     }
 
-    /// The samples from `age` frames before the next one on.
+    /// The span that starts `age` frames before the next sample to be written.
     #[inline(always)]
     pub fn past(&self, age: usize) -> &Span {
         let at = if age > self.now { self.now + self.length - age } else { self.now - age };
@@ -63,7 +63,9 @@ impl DelayLine {
 
     #[inline(always)]
     pub fn commit(&mut self, frames: usize) {
-        let (ring, mut end) = (&mut self.samples[self.start..], self.now + frames);
+        let ring = &mut self.samples[self.start..];
+        let mut end = self.now + frames;
+        // Keep the first span of the ring and its copy after the end alike, whichever of the two was written.
         if self.now < SPAN {
             ring.copy_within(self.now..end.min(SPAN), self.now + self.length);
         } else if end >= self.length {
@@ -73,7 +75,7 @@ impl DelayLine {
         self.now = end;
     }
 
-    /// Asks for the pages of `past(age)`. With an age of 0, those are the next to be written.
+    /// Prefetches the pages of `past(age)`. With an age of 0, those are the next to be written.
     #[inline(always)]
     pub fn prefetch(&self, age: usize) {
         Hint::of_all(bytemuck::cast_slice(self.past(age))).fetch_ends();
@@ -84,7 +86,7 @@ impl DelayLine {
     }
 }
 
-/// The block of `frames` that each line was last given, each as late as its delay.
+/// Each line's output, at its own delay, for the block of `frames` that has just been written to it.
 #[inline(always)]
 pub fn taps([a, b, c, d]: &[DelayLine; 4], delays: [usize; 4], frames: usize) -> [&Span; 4] {
     [a.past(delays[0] + frames), b.past(delays[1] + frames), c.past(delays[2] + frames), d.past(delays[3] + frames)]
@@ -117,16 +119,16 @@ impl MixMatrix {
         1.0 + self.tangent * self.tangent
     }
 
-    /// Mixes only two, with the square root of the gain.
+    /// Rotates a pair of signals into each other. Its gain is the square root of `gain`.
     #[inline(always)]
-    pub fn turn<S: Simd, V: Floats<S>>(self, a: V, b: V) -> (V, V) {
+    fn rotate<S: Simd, V: Floats<S>>(self, a: V, b: V) -> (V, V) {
         (b.mul_add(self.tangent, a), (-a).mul_add(self.tangent, b))
     }
 
     #[inline(always)]
     pub fn apply<S: Simd, V: Floats<S>>(self, [a, b, c, d]: [V; 4]) -> [V; 4] {
-        let ((a, b), (c, d)) = (self.turn(a, b), self.turn(c, d));
-        let ((a, c), (b, d)) = (self.turn(a, c), self.turn(b, d));
+        let ((a, b), (c, d)) = (self.rotate(a, b), self.rotate(c, d));
+        let ((a, c), (b, d)) = (self.rotate(a, c), self.rotate(b, d));
         [a, b, c, d]
     }
 }

@@ -1,4 +1,4 @@
-//! The start of the late reverb: three rounds of delaying and mixing turn each sound into a dense burst, which is
+//! The start of the late reverb: three rounds of delaying and mixing turn each sound into a dense *burst*, which is
 //! heard itself and which feeds the tail. There is no feedback, so nothing here can ring. Run by the mixer.
 
 use super::acoustics::Acoustics;
@@ -14,7 +14,7 @@ const TIMES: [[f32; 4]; ROUNDS] =
 #[derive(Clone, Copy, Default)]
 pub struct Diffuser {
     pub rounds: [Scatter; ROUNDS],
-    /// The energy of the burst, against that of the input.
+    /// The energy of the burst, relative to that of the input.
     pub energy: f32,
 }
 

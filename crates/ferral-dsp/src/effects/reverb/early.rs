@@ -1,7 +1,7 @@
 //! The early reflections: taps on the sound that has entered the room. Run by the mixer.
 //!
-//! Each corner first returns its own sound, which keeps the source's direction, and then one reflection of every
-//! corner's, which has none.
+//! Each corner's first tap is on its own line, which keeps the source's direction. Its four later taps are on each
+//! corner's line in turn, so they have no direction.
 
 use super::acoustics::Acoustics;
 use super::delay_line::{DelayLine, load};
@@ -33,7 +33,7 @@ const MEAN_PATH: f32 = 0.065;
 #[derive(Clone, Copy, Default)]
 pub struct EarlyReflections {
     delays: [[usize; TAPS]; 4],
-    /// The first of each corner is 1.
+    /// The gain of each corner's first tap is always 1.
     gains: [[f32; TAPS]; 4],
 }
 

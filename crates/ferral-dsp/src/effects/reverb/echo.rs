@@ -13,7 +13,7 @@ use fearless_simd::prelude::*;
 const LONGEST: f32 = 0.25;
 /// The seconds by which each line differs from the echo time at full diffusion, which blurs each repeat further.
 const BLUR: [f32; 4] = [-0.0023, 0.0007, -0.0009, 0.0025];
-/// What a repeat loses against the tail at full diffusion.
+/// The share of its amplitude that each repeat loses at full diffusion, beyond the room's own decay.
 const WASH: f32 = 0.35;
 
 /// A symmetric low-pass of five taps, which gives the repeats the room's loss of treble as their lines are read.
@@ -21,7 +21,7 @@ const WASH: f32 = 0.35;
 struct TrebleLoss {
     /// The frames between taps: more than one at high rates, so that the loss stays at the same frequencies.
     spacing: usize,
-    /// Of the middle tap, its neighbours and the outer two.
+    /// The weights of the middle tap, of its neighbours and of the outer two.
     weights: [f32; 3],
 }
 
@@ -64,9 +64,9 @@ pub struct CyclicEcho {
     shelves: Shelves,
     matrix: MixMatrix,
     feedback: f32,
-    /// The energy that the repeats should have, against that of the whole late reverb.
+    /// The energy that the repeats should have, relative to that of the whole late reverb.
     pub share: f32,
-    /// The energy that they have in the lines, against that of the burst.
+    /// The energy that they have in the lines, relative to that of the burst.
     pub energy: f32,
 }
 
@@ -117,7 +117,8 @@ impl CyclicEcho {
         dispatch!(level(), simd => for ((end, line), length) in ends.iter_mut().zip(&*lines).zip(self.lengths) {
             self.treble.read(simd, line, length, end, frames);
         });
-        let (ends, output) = (spans(self.shelves.run(ends, scratch, frames)), next_spans(lines));
+        let ends = spans(self.shelves.run(ends, scratch, frames));
+        let output = next_spans(lines);
         dispatch!(level(), simd => for at in vectors(simd, frames) {
             for (line, repeat) in self.matrix.apply(load_all(simd, ends, at)).into_iter().enumerate() {
                 store(output[line], at, denormals::flush_lanes(repeat.mul_add(self.feedback, load(simd, burst[line], at))));

@@ -1,4 +1,5 @@
-//! The reverb's input: the field is filtered, split among four corners, and all-pass filtered in each. Run by the mixer.
+//! The reverb's input: the field is filtered, split among four corners, and all-pass filtered in each. Run by the
+//! mixer.
 //!
 //! The corners are kept apart here, so that the first reflections still come from the side that the sound is on.
 
@@ -72,14 +73,19 @@ impl AllPasses {
         output: &mut [DelayLine; 4],
         frames: usize,
     ) {
-        let (output, delays, past, width) = (next_spans(output), now.delays, self.past, self.past + BLOCK);
-        let (rows, feedback) = (&mut *self.rows, S::Floats::splat(simd, now.feedback));
+        let output = next_spans(output);
+        let delays = now.delays;
+        let past = self.past;
+        let width = past + BLOCK;
+        let rows = &mut *self.rows;
+        let feedback = S::Floats::splat(simd, now.feedback);
         for at in vectors(simd, frames) {
             let corners = MixMatrix::TO_CORNERS.apply(load_all(simd, spans(field), at));
             for corner in 0..4 {
                 let mut sound = corners[corner];
                 for (stage, delay) in delays[corner].into_iter().enumerate() {
-                    let (here, mut feedback) = ((2 * corner + stage) * width + past + at, feedback);
+                    let here = (2 * corner + stage) * width + past + at;
+                    let mut feedback = feedback;
                     let row = &mut rows[..here + S::LANES];
                     let mut held = S::Floats::load(simd, row, here - delay);
                     if let Some((fade, before)) = before {

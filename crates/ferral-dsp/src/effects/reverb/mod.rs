@@ -8,8 +8,11 @@
 //! ```
 //!
 //! Each stage runs over a whole block, from one set of delay lines into the next. The lines hold the sound and a
-//! `ReverbTuning` holds the delays, gains and filters that the settings give. When those change, each stage runs with the old tuning and the new,
-//! and what it writes is faded from one to the other: no tap slides, so no pitch bends, and the tail rings on.
+//! `ReverbTuning` holds the delays, gains and filters that the settings give. When those change, each stage runs with
+//! the old tuning and the new, and what it writes is crossfaded: no tap slides, so no pitch bends, and the tail rings
+//! on.
+//!
+//! Between the input and the output the four channels are in A-format: one for each *corner* of a tetrahedron.
 
 mod absorption;
 mod acoustics;
@@ -91,11 +94,12 @@ struct Reverb {
     change: Change<ReverbTuning>,
     room: Option<Room>,
     all_passes: AllPasses,
+    /// The pre-delay lines, which the early reflections and the diffuser both read.
     entered: [DelayLine; 4],
     /// The last round's lines hold the burst.
     diffused: [[DelayLine; 4]; ROUNDS],
     tail: TailLines,
-    /// The standard reverb has none.
+    /// The lines of the cyclic echo, which only the EAX reverb has.
     echo: Option<[DelayLine; 4]>,
     /// Whether the echo's lines were run in the last block. If not, what they hold is stale.
     echoing: bool,
@@ -127,6 +131,7 @@ impl Reverb {
         }))
     }
 
+    /// Filters the input, and writes it to the pre-delay lines.
     fn enter(&mut self, input: &Field, fade: Option<Fade>, frames: usize) {
         let Change { now, before, .. } = &mut self.change;
         let mut toned = now.input.tone.run(input, fields(&mut *self.scratch), frames);
@@ -149,7 +154,7 @@ impl Reverb {
         }
     }
 
-    /// Runs the two loops, in as many pieces as their shortest lines need.
+    /// Runs the feedback loops of the tail and the echo. A block that is longer than a damped line is run in pieces.
     fn circulate(&mut self, fade: Option<Fade>, frames: usize) {
         let Change { now, before, .. } = &self.change;
         let tunings = [now, if fade.is_some() { before } else { now }];
@@ -184,6 +189,7 @@ impl Reverb {
         }
     }
 
+    /// Taps the early reflections, and mixes them with the late reverb into the returned field.
     fn leave(&mut self, output: &mut [Block; MAX_RETURNS], fade: Option<Fade>, frames: usize) {
         let (output, before) = field::returned(output);
         let latest = |lines| taps(lines, [0; 4], frames);
@@ -206,7 +212,7 @@ impl Reverb {
     }
 }
 
-/// Has `stage` write the next `frames` of `lines`: during a fade, once with each tuning.
+/// Has `stage` write the next `frames` of `lines`. During a fade it runs with each tuning, and the results are blended.
 #[inline]
 fn feed<const SETS: usize>(
     lines: &mut [[DelayLine; 4]; SETS],

@@ -12,8 +12,8 @@ use crate::kernels::{Floats, InstructionSet, level, vectors};
 use crate::spatial::Vec3;
 use fearless_simd::prelude::*;
 
-/// In a live room the burst is given the energy of this many more seconds than it lasts, which makes the reverb as
-/// forward as OpenAL Soft's. A room that decays faster than `LIVE_DECAY` gets less, since it would shorten the decay.
+/// The burst is given the energy of this many more seconds than it lasts, so that the late reverb starts as strongly as
+/// OpenAL Soft's. A room that decays in less than `LIVE_DECAY` seconds gets less, or it would seem to decay too fast.
 const FORWARD_SECONDS: f32 = 0.065;
 const LIVE_DECAY: f32 = 1.5;
 
@@ -22,7 +22,7 @@ const LIVE_DECAY: f32 = 1.5;
 struct FieldPan {
     /// What the omnidirectional channel adds to each channel.
     toward: [f32; 4],
-    /// What the others keep of themselves.
+    /// The gain of each directional channel on itself.
     kept: f32,
 }
 
@@ -47,7 +47,7 @@ impl FieldPan {
     }
 }
 
-/// The corners of each part. The echo has the burst in it.
+/// The four corners of each part of the reverb. The echo's lines hold the burst as well as its repeats.
 #[derive(Clone, Copy)]
 pub struct ReverbParts<'a> {
     pub early: [&'a Span; 4],
@@ -110,8 +110,8 @@ impl OutputMix {
                     *late = load(simd, echo[corner], at).mul_add(self.echo, *late);
                 }
             }
-            // The matrix to the field would undo the late reverb's last mix, and each channel of the field would hear only
-            // one line. With a corner inverted, each hears all four.
+            // The matrix to the field would undo the late reverb's last mix, and each channel of the field would hear
+            // only one line. With a corner inverted, each hears all four.
             late[2] = -late[2];
             let mut sum = [S::Floats::splat(simd, 0.0); 4];
             self.late.add(late, &mut sum);

@@ -1,4 +1,4 @@
-//! The step that the late reverb is built of: four signals are delayed by different times, and mixed. Each step
+//! The stage that the late reverb is built of: four signals are delayed by different times, and mixed. Each stage
 //! multiplies the number of echoes by four. Run by the mixer.
 
 use super::acoustics::Acoustics;

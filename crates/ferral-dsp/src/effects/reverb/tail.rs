@@ -10,8 +10,8 @@
 //! is about as loud as every other, and the tail is not coloured. A network that is fed and heard at only a few of many
 //! parallel lines has loud resonances and faint ones.
 //!
-//! The eight damped lines fill the lanes of one `Absorption`. The first set filters for all the way to where the tail is
-//! heard, so the two plain sets need only a gain, and may be shorter than a block.
+//! The eight damped lines fill the lanes of one `Absorption`. The first set's filters also stand for the second and the
+//! third, so those two *plain* sets need only a gain, and may be shorter than a block.
 
 use super::absorption::{AbsorbedBlock, Absorption, AbsorptionState, LINES};
 use super::acoustics::{Acoustics, LoopPart};
@@ -21,7 +21,7 @@ use super::vibrato::Vibrato;
 use crate::dispatch;
 use crate::kernels::{Block, denormals, level, vectors};
 
-/// The lengths of the lines in seconds, in the largest room. They were searched for an even flow of energy: with no
+/// The lengths of the lines in seconds, in the largest room. They were chosen for an even flow of energy: with no
 /// decay, the burst and the tail together stay within 1.5 dB. Together they give four resonances every five hertz.
 const DAMPED: [[f32; 4]; 2] = [[0.04468, 0.10402, 0.03793, 0.01856], [0.07961, 0.03884, 0.07445, 0.06707]];
 const PLAIN: [[f32; 4]; 2] = [[0.00459, 0.04588, 0.00912, 0.00287], [0.11627, 0.02096, 0.08964, 0.02601]];
@@ -49,11 +49,11 @@ impl TailLines {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct LoopTuning {
-    /// Of the damped lines, in frames.
+    /// The lengths of the damped lines, in frames.
     lengths: [usize; LINES],
     absorption: Absorption,
     matrix: MixMatrix,
-    /// The way out of each set of plain lines.
+    /// The delays, gains and mix by which each set of plain lines is read.
     plain: [Scatter; 2],
 }
 
@@ -62,16 +62,17 @@ pub struct LateTail {
     tuning: LoopTuning,
     state: AbsorptionState,
     vibrato: Vibrato,
-    /// The energy that is heard in all, against that of the burst.
+    /// The energy that is heard in all, relative to that of the burst.
     pub energy: f32,
 }
 
-/// What each damped line filters for, if these are their lengths: itself, and in the first set the plain lines too.
+/// The part of the loop that each damped line's filter serves: the line itself, and for the first set the plain lines
+/// after it. `lengths` are in seconds.
 fn loop_parts(room: &Acoustics, lengths: [f32; LINES]) -> [LoopPart; LINES] {
     let plain = PLAIN.map(|set| set.map(|seconds| seconds * room.late_scale));
     let typical: f32 = plain.iter().map(|&set| room.as_one_delay(set)).sum();
     let shortest: f32 = plain.iter().map(|set| set.iter().copied().fold(f32::MAX, f32::min)).sum();
-    // A boost may count only on the shortest ways. Each line boosts a little more, to make up for the rest of a trip.
+    // To stay stable, a boost is designed for the shortest paths, and scaled up so that all lines make up a mean trip.
     let more = TRIP_SECONDS * room.late_scale / (lengths.iter().sum::<f32>() / 4.0 + shortest);
     std::array::from_fn(|line| {
         let beyond = if line < 4 { 1.0 } else { 0.0 };
@@ -99,12 +100,12 @@ impl LateTail {
         self.tuning == other.tuning && self.vibrato.is_still() && other.vibrato.is_still()
     }
 
-    /// The most frames that can be run at a time: more would need what they themselves put in the lines.
+    /// The most frames that can be run at a time. A longer run would read samples that it has yet to write.
     pub fn longest_run(&self) -> usize {
         self.tuning.lengths.into_iter().fold(usize::MAX, usize::min) - self.vibrato.reach()
     }
 
-    /// The way out of the second set (0) or the third (1).
+    /// The stage that reads the second set (0) or the third (1).
     pub fn plain(&self, set: usize) -> &Scatter {
         &self.tuning.plain[set]
     }

@@ -9,8 +9,8 @@ use fearless_simd::prelude::*;
 
 /// The most seconds by which a line strays from its length.
 const WIDEST: f32 = 0.0015;
-/// The same against the modulation's period. It bends the pitch by 6% a line, so that within a vector the delay
-/// changes by less than a frame.
+/// The same as a fraction of the modulation's period. It bends the pitch by 6% a line, so that within a vector the
+/// delay changes by less than a frame.
 const STEEPEST: f32 = 0.009;
 /// The four taps of a cubic, and one more for the lanes whose delay has passed a whole frame.
 const TAPS: usize = 5;
@@ -18,7 +18,7 @@ const TAPS: usize = 5;
 #[derive(Clone, Copy, Default)]
 pub struct Vibrato {
     oscillator: Oscillator,
-    /// In frames.
+    /// How far each line's delay goes to either side of its length, in frames.
     swing: f32,
 }
 
@@ -43,7 +43,7 @@ impl Vibrato {
         if self.is_still() { 0 } else { self.swing as usize + TAPS }
     }
 
-    /// What reading between samples leaves of a frequency, a fraction of the rate, on average over the sweep.
+    /// The gain of the interpolation at `frequency`, a fraction of the sample rate, averaged over the sweep.
     pub fn mean_gain(&self, frequency: f32) -> f32 {
         let angle = std::f32::consts::PI * frequency;
         let halfway = (9.0 * angle.cos() - (3.0 * angle).cos()) / 8.0;
@@ -54,11 +54,12 @@ impl Vibrato {
     /// Reads the ends of lines of these lengths.
     #[inline(never)]
     pub fn run(&mut self, lines: &[&DelayLine], lengths: &[usize], output: &mut [Block], frames: usize) {
-        let (mut wave, reach) = (Block::SILENT, self.reach());
+        let mut wave = Block::SILENT;
+        let reach = self.reach();
         self.oscillator.fill(0.0, &mut wave, frames);
         self.oscillator.advance(frames);
         dispatch!(level(), simd => for at in vectors(simd, frames) {
-            // How far each lane reads after the oldest place that any can.
+            // Where each lane reads, in frames after the oldest place that the sweep can reach.
             let places = wave.load(simd, at).mul_add(self.swing, reach as f32);
             let first = places.reduce_min() as usize - 1;
             let mut weights = [places; TAPS];

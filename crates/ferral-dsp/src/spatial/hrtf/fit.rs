@@ -19,28 +19,29 @@ const PHASE_UP_TO_HZ: f32 = 1500.0;
 /// A number for each pair of filters.
 type Pairs = [[f32; FILTERS]; FILTERS];
 
-/// What is wanted at one node.
+/// The response that is to be fitted at one node of the grid.
 struct FitTarget {
     response: CoarseSpectrum,
     /// The cost of an error in each bin.
     costs: [f32; COARSE_BINS],
 }
 
+/// An ear's shared filters, and their weights at each node.
 pub fn basis(responses: &[EarResponse]) -> (Vec<[f32; TAPS]>, Box<[FilterWeights; grid::NODES]>) {
     let transform = Fft::new(COARSE_SIZE);
-    let mut goals: Vec<FitTarget> = responses.iter().map(|response| FitTarget::new(response.coarse)).collect();
-    // The first guess is responses from all round.
-    let guess = |index: usize| transform.samples(goals[index * 467 % grid::NODES].response);
+    let mut targets: Vec<FitTarget> = responses.iter().map(|response| FitTarget::new(response.coarse)).collect();
+    // The first guess is the responses at scattered nodes.
+    let guess = |index: usize| transform.samples(targets[index * 467 % grid::NODES].response);
     let mut filters: Vec<[f32; TAPS]> = (0..FILTERS).map(guess).map(|taps| first_taps(&taps)).collect();
     filters[0] = std::array::from_fn(|tap| f32::from(tap == 0));
     let mut spectra: Vec<CoarseSpectrum> = filters.iter().map(|taps| coarse(&transform, taps)).collect();
-    let mut weights = best_weights(&goals, &spectra);
+    let mut weights = best_weights(&targets, &spectra);
     for round in 0..ROUNDS {
         if round >= PHASE_ROUNDS {
-            goals.iter_mut().zip(weights.iter()).for_each(|(goal, weights)| goal.take_phase(weights, &spectra));
+            targets.iter_mut().zip(weights.iter()).for_each(|(target, weights)| target.take_phase(weights, &spectra));
         }
-        improve_filters(&goals, &weights[..], &mut filters, &mut spectra, &transform);
-        weights = best_weights(&goals, &spectra);
+        improve_filters(&targets, &weights[..], &mut filters, &mut spectra, &transform);
+        weights = best_weights(&targets, &spectra);
     }
     (filters, weights)
 }
@@ -82,16 +83,18 @@ fn pairs(product: impl Fn(usize, usize) -> f32) -> Pairs {
     std::array::from_fn(|row| std::array::from_fn(|column| product(row, column)))
 }
 
-fn best_weights(goals: &[FitTarget], spectra: &[CoarseSpectrum]) -> Box<[FilterWeights; grid::NODES]> {
+/// Solves the normal equations at each node, for filters with these `spectra`.
+fn best_weights(targets: &[FitTarget], spectra: &[CoarseSpectrum]) -> Box<[FilterWeights; grid::NODES]> {
     let overlap = |bin: usize| pairs(|a, b| (spectra[a][bin] * spectra[b][bin].conj()).re);
     let overlaps: Vec<Pairs> = (0..COARSE_BINS).map(overlap).collect();
     grid::table(|node| {
-        let FitTarget { response, costs } = &goals[node];
-        let (mut matrix, mut wanted) = ([[0.0; FILTERS]; FILTERS], [0.0; FILTERS]);
+        let FitTarget { response, costs } = &targets[node];
+        let mut matrix = [[0.0; FILTERS]; FILTERS];
+        let mut wanted = [0.0; FILTERS];
         for (bin, overlap) in overlaps.iter().enumerate() {
             add_scaled(&mut matrix, overlap, costs[bin]);
-            let goal = response[bin].conj() * costs[bin];
-            wanted.iter_mut().zip(spectra).for_each(|(sum, filter)| *sum += (filter[bin] * goal).re);
+            let target = response[bin].conj() * costs[bin];
+            wanted.iter_mut().zip(spectra).for_each(|(sum, filter)| *sum += (filter[bin] * target).re);
         }
         FilterWeights(Cholesky::new(|row, column| matrix[row][column]).solve(wanted))
     })
@@ -99,7 +102,7 @@ fn best_weights(goals: &[FitTarget], spectra: &[CoarseSpectrum]) -> Box<[FilterW
 
 /// Makes each filter but the first, in turn, the best one of its length for the weights and the other filters.
 fn improve_filters(
-    goals: &[FitTarget],
+    targets: &[FitTarget],
     weights: &[FilterWeights],
     filters: &mut [[f32; TAPS]],
     spectra: &mut [CoarseSpectrum],
@@ -107,7 +110,7 @@ fn improve_filters(
 ) {
     let mut overlaps = vec![[[0.0; FILTERS]; FILTERS]; COARSE_BINS];
     let mut wanted = vec![[Complex32::ZERO; FILTERS]; COARSE_BINS];
-    for (FitTarget { response, costs }, FilterWeights(weights)) in goals.iter().zip(weights) {
+    for (FitTarget { response, costs }, FilterWeights(weights)) in targets.iter().zip(weights) {
         let products = pairs(|a, b| weights[a] * weights[b]);
         for bin in 0..COARSE_BINS {
             add_scaled(&mut overlaps[bin], &products, costs[bin]);
@@ -150,7 +153,8 @@ impl<const N: usize> Cholesky<N> {
     }
 
     fn solve(&self, wanted: [f32; N]) -> [f32; N] {
-        let (lower, mut values) = (&self.0, wanted.map(f64::from));
+        let lower = &self.0;
+        let mut values = wanted.map(f64::from);
         for row in 0..N {
             let known: f64 = (0..row).map(|column| lower[row][column] * values[column]).sum();
             values[row] = (values[row] - known) / lower[row][row];

@@ -8,7 +8,7 @@ use crate::spatial::Vec3;
 const CELLS: usize = 24;
 const ROW: usize = CELLS + 1;
 const SIDE: usize = ROW * ROW;
-/// The right side, then the left. Both have the nodes between them.
+/// The right side's nodes, then the left's. Those on the median plane are in both.
 pub const NODES: usize = 2 * SIDE;
 
 /// A value for each node.
@@ -16,7 +16,7 @@ pub fn table<T>(value: impl FnMut(usize) -> T) -> Box<[T; NODES]> {
     (0..NODES).map(value).collect::<Box<[T]>>().try_into().unwrap_or_else(|_| unreachable!())
 }
 
-/// The same node on the other side.
+/// The node that is the mirror image of this one, on the other side of the head.
 pub fn mirrored(node: usize) -> usize {
     if node < SIDE { node + SIDE } else { node - SIDE }
 }
@@ -46,8 +46,9 @@ pub fn areas() -> Box<[f32; NODES]> {
 #[derive(Clone, Copy)]
 pub struct GridCell {
     side: usize,
-    /// Within the side.
+    /// Counted from `side`, the first node of that side of the head.
     nodes: [usize; 3],
+    /// The weight of each node. They add up to 1.
     pub shares: [f32; 3],
 }
 
@@ -57,16 +58,19 @@ impl GridCell {
         const HALF: i32 = CELLS as i32 / 2;
         let Vec3 { x, y, z } = direction;
         let scale = HALF as f32 / (x.abs() + y.abs() + z.abs() + 1e-20);
-        // The whole steps out from the ear, the part of a step that is left, and what a step adds to a node.
+        // Along one axis of the square: the whole cells out from the ear, the fraction of a cell that is left, and what
+        // one cell adds to a node's index.
         let outward = |offset: f32, stride: i32| {
             let distance = offset.abs() * scale;
             let steps = (distance as i32).min(HALF - 1);
             (steps, distance - steps as f32, if offset < 0.0 { -stride } else { stride })
         };
-        let ((rows, down, row), (columns, along, column)) = (outward(y + z, ROW as i32), outward(y - z, 1));
+        let (rows, down, row) = outward(y + z, ROW as i32);
+        let (columns, along, column) = outward(y - z, 1);
         let inner = SIDE as i32 / 2 + rows * row + columns * column;
         let middle = inner + if down > along { row } else { column };
-        let (more, less) = (if down > along { down } else { along }, if down < along { down } else { along });
+        let more = if down > along { down } else { along };
+        let less = if down < along { down } else { along };
         Self {
             side: usize::from(x < 0.0) * SIDE,
             nodes: [inner as usize, middle as usize, (inner + row + column) as usize],

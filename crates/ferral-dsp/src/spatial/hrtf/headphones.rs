@@ -13,7 +13,7 @@ pub const BUSES: usize = 2 * FILTERS + FIELD_FILTERS;
 
 /// The longest delay that a voice can hold, in frames.
 const LONGEST_DELAY: f32 = 196.0;
-/// How far the filter that changes the rate of an HRTF reaches each way, in frames of the lower rate.
+/// Half the length of the windowed sinc that resamples an HRTF's filters, in frames of the lower rate.
 const REACH: f32 = 8.0;
 
 pub struct Headphones {
@@ -48,7 +48,8 @@ impl Headphones {
     #[inline]
     pub fn pan(&self, direction: Vec3, focus: f32, plain: [f32; 2], gain: f32, gains: &mut Gains) {
         let cell = GridCell::around(direction);
-        let ([p, q, r], weight) = (cell.shares, focus * gain);
+        let [p, q, r] = cell.shares;
+        let weight = focus * gain;
         let buses = gains.values[self.first_bus..][..2 * FILTERS].as_chunks_mut::<FILTERS>().0;
         for (ear, cell) in [cell.mirrored(), cell].into_iter().enumerate() {
             let [a, b, c] = cell.corners(&self.hrtf.ears[ear].weights);
@@ -84,7 +85,7 @@ impl Headphones {
         self.hrtf.ears.each_ref().map(|ear| std::array::from_fn(|filter| at_rate(&ear.filters[filter])))
     }
 
-    /// What is to be done with each bus of a sound field, at this output's rate.
+    /// The filters from each bus of a sound field to the ears, at this output's rate.
     pub fn convolutions(&self) -> Vec<Convolution> {
         let [left, right] = &self.hrtf.ears;
         let at_rate = self.rate_conversion();
@@ -112,8 +113,8 @@ impl Headphones {
         }
     }
 
-    /// The filter that each ear's sum of all those has to go through, if any. At a multiple of the HRTF's rate the
-    /// filters are only spaced out with zeros, which cost nothing, and the gaps are filled once for all of them.
+    /// The interpolation filter for each ear's total, if the output's rate is a multiple of the HRTF's. The HRTF's
+    /// filters are then only spaced out with zeros, which cost nothing, and this fills the gaps once for all of them.
     pub fn interpolator(&self) -> Option<Vec<f32>> {
         self.rate_multiple()?;
         Some(resampled(&[1.0], &self.resampling(1)?))
@@ -123,9 +124,11 @@ impl Headphones {
         [2, 4, 8].into_iter().find(|&multiple| self.rate == multiple as f32 * RATE)
     }
 
-    /// For each tap at this rate, the first of `length` taps at the HRTF's rate that it draws on, and by how much.
+    /// The matrix that resamples a filter of `length` taps, or `None` at the HRTF's own rate. It has a row for each new
+    /// tap: the index of the first old tap that it is made from, and the weights from there on.
     fn resampling(&self, length: usize) -> Option<Vec<(usize, Vec<f32>)>> {
-        let (ratio, lead) = (self.rate / RATE, self.latency());
+        let ratio = self.rate / RATE;
+        let lead = self.latency();
         let band = ratio.min(1.0);
         let row = |tap: usize| {
             let time = (tap as f32 - lead as f32) / ratio;

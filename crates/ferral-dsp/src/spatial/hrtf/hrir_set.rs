@@ -11,15 +11,15 @@ use std::ops::RangeInclusive;
 const RATES: RangeInclusive<f32> = 8000.0..=384_000.0;
 const DIRECTIONS: RangeInclusive<usize> = 4..=65_536;
 const TAPS: RangeInclusive<usize> = 1..=131_072;
-/// Analysing so many takes up to half a second.
+/// The most directions that are analysed, which takes up to half a second. A denser set is thinned first.
 const MOST_ANALYSED: usize = 4096;
-/// A response is taken from just before its peak for this many seconds: what follows is the room's.
+/// The seconds of a response that are kept before its peak, and after it. What follows is the room's reflections.
 const WINDOW: [f32; 2] = [0.003, 0.018];
 /// No ear is further behind the other, in seconds.
 const LONGEST_ITD: f32 = 0.002;
 /// The loudspeakers of a measuring rig give out below this bin, 281 Hz.
 const LOWEST_MEASURED: usize = 3;
-/// The least power that is believed, next to the loudest sample's: -100 dB.
+/// The noise floor: the least power of a bin, relative to that of the loudest sample. It is -100 dB.
 const FLOOR: f32 = 1e-10;
 
 /// Head-related impulse responses (HRIRs), all from one distance.
@@ -37,7 +37,7 @@ pub struct HrirSet {
 
 /// Measurements interpolated to the nodes of the grid.
 pub struct GriddedHrirs {
-    /// Of the left ear in a mirror, and of the right.
+    /// The spectra of the left ear, mirrored so that it looks like a right ear, and those of the right.
     pub levels: [Vec<LogSpectrum>; 2],
     /// In seconds.
     pub itds: Vec<f32>,
@@ -112,9 +112,11 @@ impl HrirSet {
             let closeness = self.directions.iter().map(|direction| direction.dot(toward));
             closeness.enumerate().fold((0, f32::MIN), |best, next| if next.1 > best.1 { next } else { best }).0
         };
-        let (kept, width) = ((0..grid::NODES).map(nearest).collect::<BTreeSet<_>>(), 2 * self.taps);
+        let kept: BTreeSet<usize> = (0..grid::NODES).map(nearest).collect();
+        let width = 2 * self.taps;
         for (to, &from) in kept.iter().enumerate() {
-            (self.directions[to], self.itds[to]) = (self.directions[from], self.itds[from]);
+            self.directions[to] = self.directions[from];
+            self.itds[to] = self.itds[from];
             self.responses.copy_within(from * width..(from + 1) * width, to * width);
         }
         self.directions.truncate(kept.len());
@@ -126,7 +128,8 @@ impl HrirSet {
     fn analyse(&self) -> (Vec<[LogSpectrum; 2]>, Vec<f32>) {
         let [before, after] = WINDOW.map(|seconds| (seconds * self.rate) as usize);
         let size = (before + after).next_power_of_two();
-        let (transform, bin_hz) = (Fft::new(size), self.rate / size as f32);
+        let transform = Fft::new(size);
+        let bin_hz = self.rate / size as f32;
         let estimator = ItdEstimator::new(bin_hz);
         // Past its anti-aliasing filter a response says nothing, so the last good level is held.
         let highest = (0.45 * self.rate).min(20_000.0);
@@ -179,7 +182,7 @@ fn mean_gain(ears: &[Vec<LogSpectrum>; 2]) -> f32 {
     (power / bins.map(|bin| 2.0 / bin as f32).sum::<f32>()).sqrt()
 }
 
-/// Takes out what all directions have in common, so that a diffuse field is flat, and restores the bass.
+/// Diffuse-field equalisation: takes out what all directions have in common. It also restores the bass.
 fn equalise(ears: &mut [Vec<LogSpectrum>; 2]) {
     for ear in ears {
         let common = diffuse_power(ear).map(|power| 0.5 * power.ln());

@@ -22,8 +22,8 @@ use super::ambisonics::{self, MAX_BUFFER_ORDER};
 use std::fmt;
 use std::sync::Arc;
 
-/// The filters of an ear. The first passes sound unchanged, so that a source can lose its direction without a comb.
-/// The mixer adds an ear's buses through one `Matrix`.
+/// The filters of an ear. The first passes sound unchanged, so that a source can lose its direction with no comb
+/// filtering. The mixer adds an ear's buses through one `Matrix`.
 const FILTERS: usize = crate::kernels::Matrix::BUSES;
 /// The rate of an HRTF's filters, and their length at it.
 const RATE: f32 = 48_000.0;

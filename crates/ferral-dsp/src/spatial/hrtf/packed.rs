@@ -1,12 +1,12 @@
 //! The compact form of the built-in HRTF. Runs on the first thread that wants it.
 //!
-//! Four tables follow one another: filters, weights, field filters and ITDs. Each is a 32-bit float, and then 16-bit
-//! integers that it is the unit of, all little-endian.
+//! Four tables follow one another: filters, weights, field filters and ITDs. Each is a scale as a 32-bit float, and
+//! then the 16-bit integers that it multiplies, all little-endian.
 
 use super::{Ear, FIELD_FILTERS, FIELD_TAPS, FILTERS, FilterWeights, Hrtf, LEVEL, TAPS, grid};
 use std::sync::Arc;
 
-/// The right ear and the ITDs.
+/// Packs the right ear and the ITDs. The left ear must be its mirror image.
 pub fn pack(hrtf: &Hrtf) -> Vec<u8> {
     let ear = &hrtf.ears[1];
     let weights: Vec<f32> = ear.weights.iter().flat_map(|weights| weights.0).collect();
@@ -21,12 +21,13 @@ pub fn pack(hrtf: &Hrtf) -> Vec<u8> {
     bytes
 }
 
-/// Takes a table off the front of `bytes`, and gives the way to read its rows.
+/// Takes a table off the front of `bytes`, and returns a function that reads one of its rows.
 fn table<'a, const N: usize>(bytes: &mut &'a [u8], rows: usize) -> impl Fn(usize) -> [f32; N] + use<'a, N> {
     let (unit, rest) = bytes.split_first_chunk().expect("the built-in HRTF is whole");
     let (values, rest) = rest.split_at(2 * N * rows);
     *bytes = rest;
-    let (unit, rows) = (f32::from_le_bytes(*unit), values.as_chunks().0.as_chunks::<N>().0);
+    let unit = f32::from_le_bytes(*unit);
+    let rows = values.as_chunks().0.as_chunks::<N>().0;
     move |row| rows[row].map(|value| unit * f32::from(i16::from_le_bytes(value)))
 }
 

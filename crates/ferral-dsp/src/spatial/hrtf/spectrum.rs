@@ -36,9 +36,10 @@ pub fn fade_out(samples: &mut [f32], length: usize) {
     }
 }
 
-/// The responses with these levels that come soonest, found by folding the cepstrum.
+/// The minimum-phase responses that have these levels, found by folding the cepstrum.
 pub fn minimum_phase(levels: &[LogSpectrum]) -> Vec<EarResponse> {
-    let (transform, short) = (Fft::new(SIZE), Fft::new(COARSE_SIZE));
+    let transform = Fft::new(SIZE);
+    let short = Fft::new(COARSE_SIZE);
     let response = |levels: &LogSpectrum| {
         let mut cepstrum = transform.samples(levels.iter().map(Complex32::from));
         cepstrum[1..SIZE / 2].iter_mut().for_each(|value| *value *= 2.0);
@@ -50,7 +51,7 @@ pub fn minimum_phase(levels: &[LogSpectrum]) -> Vec<EarResponse> {
     levels.iter().map(response).collect()
 }
 
-/// Finds the ITD in the band where hearing goes by it: the peak of their correlation.
+/// Finds the ITD as the peak of the two ears' cross-correlation, in the band where hearing takes direction from it.
 pub struct ItdEstimator {
     first_bin: usize,
     /// The cosines and sines of each bin at each lag that is tried.
@@ -81,6 +82,7 @@ impl ItdEstimator {
             }
         }
         let peak = (1..Self::LAGS - 1).fold(Self::REACH, |best, at| if sums[at] > sums[best] { at } else { best });
+        // A parabola through the three sums round the peak places it between two lags.
         let [before, at, after] = [sums[peak - 1], sums[peak], sums[peak + 1]];
         let bend = before - 2.0 * at + after;
         let between = if bend < 0.0 { (0.5 * (before - after) / bend).clamp(-1.0, 1.0) } else { 0.0 };

@@ -29,7 +29,7 @@ pub(super) struct Ducker {
     /// By how much the factor is below 1, at the start and at the end of the next block.
     depth: f32,
     next_depth: f32,
-    /// The depth that an attack or a release covers in its time.
+    /// The change of depth that a whole attack or a whole release makes.
     span: f32,
 }
 

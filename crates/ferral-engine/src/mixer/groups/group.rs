@@ -18,7 +18,7 @@ pub struct GroupIndex(pub u16);
 /// The properties of a group. Every number is finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GroupProps {
-    /// The model refuses cycles.
+    /// The objects refuse a parent that would make a cycle.
     pub parent: Option<GroupIndex>,
     pub gain: f32,
     pub pitch: f32,
@@ -47,17 +47,17 @@ impl Default for GroupProps {
 #[derive(Default)]
 pub(crate) struct GroupRow {
     pub props: GroupProps,
-    /// Once the mixer has taken them, its old ones, for a caller to drop.
+    /// The mixer swaps these with its old ones, which a calling thread then drops.
     pub ramps: Ramps,
 }
 
 impl GroupRow {
     pub const PROPS: u8 = 1;
-    /// The row is another group's than before.
+    /// The row has been given to a new group.
     pub const NEW: u8 = 2;
 }
 
-/// A gain at three moments: the start of the next block, its end, and when a change that starts now has been made.
+/// A gain at three moments: the start of the next block, its end, and the end of a 10 ms ramp that starts with it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct GainForecast {
     now: f32,
@@ -66,6 +66,8 @@ pub(super) struct GainForecast {
 }
 
 impl GainForecast {
+    /// The gain that a path should aim for if it arrives in `ahead` frames. No path arrives before the end of the
+    /// block, unless it jumps at once.
     #[inline(always)]
     pub fn at(&self, ahead: u32, block_frames: u32, ramp_frames: u32) -> f32 {
         if ahead == 0 {
@@ -85,7 +87,7 @@ impl GainForecast {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum GroupChange {
     None,
-    /// Its values go on from where they were, so its members only need a new aim.
+    /// Its values go on from where they were, so its members only need new targets.
     Glide,
     /// They have jumped, and its members take the usual 10 ms to follow.
     Jump,
@@ -117,7 +119,7 @@ impl Default for GroupMix {
 }
 
 impl GroupMix {
-    /// This together with that of the groups above.
+    /// The combined effect of this group and of the groups `above` it.
     pub fn under(&self, above: &Self) -> Self {
         let product = |own: f32, above: f32| (own * above).min(f32::MAX);
         Self {
@@ -142,7 +144,7 @@ impl GroupMix {
 #[derive(Default)]
 #[repr(C)]
 pub(crate) struct MixerGroup {
-    /// Together with the groups above it.
+    /// Its own values combined with those of the groups above it.
     pub(super) total: GroupMix,
     pub(super) own: GroupMix,
     pub props: GroupProps,
@@ -179,7 +181,7 @@ impl MixerGroup {
             return most as usize;
         }
         let now = clock.time_before(0);
-        // A ramp that is over when it comes is a jump like any other.
+        // A ramp that has already ended when the mixer is given it counts as a plain change of the gain.
         self.ramps.gain.finish(if self.edit.is_some() { clock.time(0) } else { now });
         self.ramps.pitch.finish(now);
         for ramp in self.ramps.gain.remaining(now) {
@@ -221,7 +223,8 @@ impl MixerGroup {
         if is_rewired || (change != GroupChange::None && is_discontinuous) {
             change = GroupChange::Jump;
         } else if is_moving || before.is_moving || gain.block_end != before.gain.block_end || pitch != before.pitch {
-            // That is once more after it has come to rest, for a member that waits for its start and has not followed.
+            // Members are routed once more after the gain has come to rest, since one that is waiting for its start
+            // has not followed it.
             change = change.max(GroupChange::Glide);
         }
         self.own = GroupMix { gain, pitch, filter, change, is_moving, has_budget: self.props.voice_budget > 0 };

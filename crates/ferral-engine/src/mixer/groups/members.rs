@@ -1,4 +1,4 @@
-//! What passes between groups and their members before a block: changes go down to them, and their sound comes up.
+//! Before a block, groups pass their changes on to their voices and slots, and find out which have sound, for ducking.
 
 use super::GroupTree;
 use super::group::GroupChange;

@@ -125,8 +125,8 @@ impl GroupTree {
     }
 }
 
-/// What groups do to their members' paths. `ahead` is the frames in which a path arrives: 0 for at once, and anything
-/// up to the length of the block for by its end.
+/// What groups do to their members' paths. `ahead` is the number of frames in which a path reaches its target: see
+/// `GainForecast::at`.
 impl GroupTree {
     #[inline(always)]
     fn get(&self, group: GroupIndex) -> &MixerGroup {
@@ -167,8 +167,9 @@ impl GroupTree {
         path.times(total.filter).amplified(total.gain.at(ahead, self.block_frames, self.ramp_frames))
     }
 
-    /// The gain and the filter on a member's way into `slot`, or for `None` to the output. A group that the sound
-    /// comes to again, through that slot or a later one, is left for then: so a master slider acts on a reverb once.
+    /// The gain and the filter that a member's groups put on its path into `slot`, or to the output for `None`. A group
+    /// that also holds that slot, or a later one in its chain, is left out here and applied there. So a master slider
+    /// acts on a reverb once.
     #[inline(never)]
     pub fn on_way_to(&self, group: GroupIndex, slot: Option<SlotId>, slots: &[MixerSlot], ahead: u32) -> (f32, Filter) {
         let later_groups = || {

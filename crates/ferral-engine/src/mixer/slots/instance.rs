@@ -18,9 +18,9 @@ const DEAD: f32 = 3e-6;
 pub(crate) struct EffectInstance {
     pub(crate) effect: Box<dyn Effect>,
     pub(super) filter: Box<ReturnFilter>,
-    /// From each return to the output.
+    /// The path from each return to the output.
     pub(super) dry_paths: Box<[DryPath; MAX_RETURNS]>,
-    /// Into the slot's latest target, and into the one before while that fades.
+    /// The paths into the slot's present target, and into its previous one while those fade out.
     pub(super) chain_paths: [ChainPath; 2],
     /// The frames until the gains reach their targets.
     pub(super) ramp_left: u32,
@@ -31,7 +31,7 @@ pub(crate) struct EffectInstance {
     input_ramp_left: u32,
     /// The frames for which it may still sound without more input. At 0 it sleeps.
     pub(super) awake_frames: usize,
-    /// It has panicked, or returned what is not a number.
+    /// It has panicked, or returned a sample that is not finite.
     pub(super) is_broken: bool,
     below: IntrusiveStack<Self>,
 }
@@ -161,7 +161,7 @@ impl EffectInstance {
             self.process_faded(field, returns, frames);
         }
         let returned = &mut returns[..if self.is_broken { 0 } else { self.effect.places().len() }];
-        // What is not a number stays in an effect's memory, so it is bound to show in a block's last frame.
+        // A NaN or an infinity stays in an effect's state, so it is enough to check a block's last frame.
         self.is_broken |= returned.iter().any(|block| !block[frames - 1].is_finite());
         if self.is_broken {
             *returns = [Block::SILENT; _];

@@ -28,7 +28,7 @@ impl ReturnFilter {
         self.0[0].is_flat()
     }
 
-    /// Filters a block of the first `count` returns.
+    /// Filters one block of the first `count` returns, in place.
     #[inline(never)]
     pub fn run<S: InstructionSet>(
         &mut self,

@@ -32,7 +32,7 @@ enum Admission {
 pub(crate) struct Standing {
     /// The greatest gain of any path.
     pub loudness: f32,
-    /// That of its properties, kept here so that ranking thousands of voices reads less memory.
+    /// A copy of `Props::priority`, kept here so that ranking thousands of voices reads less memory.
     pub priority: i32,
     /// When it was last a newcomer, in seconds of the device's clock.
     began: f64,
@@ -50,7 +50,7 @@ impl Standing {
         self.admission != Admission::Real
     }
 
-    /// The score of a voice that makes sound. It is never 0.
+    /// Enters a voice that makes sound in the contest, and returns its score. That is never 0.
     fn enter(&mut self, now: f64) -> u64 {
         let mut loudness = self.loudness;
         if self.admission != Admission::Virtual {
@@ -65,7 +65,7 @@ impl Standing {
         u64::from(self.priority.abs_diff(i32::MIN)) << 32 | u64::from(loudness.to_bits())
     }
 
-    /// The score of a voice that makes none. It keeps a place only while no other wants it.
+    /// Returns the score of a silent voice, which keeps a place only while no other wants it.
     fn stand_aside(&mut self) -> u64 {
         if self.admission == Admission::Virtual {
             self.admission = Admission::Newcomer;
@@ -98,7 +98,7 @@ pub(crate) struct Presence {
 }
 
 impl Presence {
-    /// In the time up to `horizon`.
+    /// A voice that starts before `horizon`, the end of the next block, counts as started.
     #[inline(always)]
     pub fn of(voice: &Voice, horizon: Duration) -> Self {
         let is_waiting = voice.routing.is_scheduled && voice.timing.start >= horizon;
@@ -153,8 +153,8 @@ fn supply_of(voice: &Voice) -> Supply {
     Supply::Steady
 }
 
-/// Makes the best `budget` voices of a scene real, as far as their groups allow, and the others virtual, and routes those that change. Returns
-/// whether it must be done again before the next block.
+/// Makes the best `budget` voices of a scene real, as far as their groups allow, and the others virtual, and routes
+/// those that change. Returns whether it must be done again before the next block.
 pub(crate) fn enforce(
     scene: usize,
     budget: usize,

@@ -30,7 +30,7 @@ use crate::mixer::clock::Clock;
 use crate::mixer::{Curve, Props, Ramp, RampQueue};
 use std::time::Duration;
 
-/// How long filters, and the delay between the ears, go on giving what the signal was.
+/// How long a path's filters and its ITD go on putting out earlier samples.
 pub(super) const PATH_MEMORY: Duration = Duration::from_millis(20);
 /// How long the paths of a source that keeps moving take to arrive at a lower gain.
 const SETTLING: Duration = Duration::from_millis(80);
@@ -38,7 +38,7 @@ const SETTLING: Duration = Duration::from_millis(80);
 const SLIGHT: f32 = 0.02;
 /// A rise by at most this factor in one block is not steep.
 const GENTLE_RISE: f32 = 1.25;
-/// The most that what a filter remembers is raised by when a ramp is cancelled. It may be of a louder moment.
+/// The greatest factor on a filter's state when a ramp is cancelled, since that state may be from a louder moment.
 const MOST_RAISE: f32 = 16.0;
 /// A ramp of equal power is made of this many straight pieces, which stay within 2 × 10⁻⁵ of it.
 const PIECES_OF_EQUAL_POWER: i64 = 128;

@@ -1,5 +1,5 @@
-//! A voice's start and stop, exact to the frame, and its ramps of the pitch, block by block. Runs on the mixer's thread,
-//! only for voices that have any.
+//! A voice's start and stop, exact to the frame, and its ramps of the pitch, block by block. Runs on the mixer's
+//! thread, only for voices that have any.
 
 use super::envelope::{GainEnvelope, PATH_MEMORY};
 use super::pipeline::Destination;
@@ -19,9 +19,9 @@ pub(crate) struct Timing {
     pub is_held: bool,
     /// When the gains of its paths will have come down to `Routing::gain`.
     pub settles: Duration,
-    /// Only a calling thread drops them.
+    /// Its source's ramps. Only a calling thread drops them.
     pub ramps: Option<Box<Ramps>>,
-    /// While there are ramps of the gain, under way or to come.
+    /// It has one while there are ramps of the gain, under way or to come.
     pub envelope: Option<GainEnvelope>,
 }
 
@@ -41,8 +41,8 @@ impl Timing {
         Self { start, ..Self::default() }
     }
 
-    /// Moves the frames that were read to the front of `signal` to their `span`, silences the rest, and applies the
-    /// ramp of the gain.
+    /// The voice's frames have been read into the front of `signal`. Moves them to their `span` of the block, silences
+    /// the rest, and applies the ramp of the gain.
     pub fn shape(&self, signal: &mut Block, span: BlockSpan, fades_in: bool, to: &Destination) {
         let BlockSpan { wait, frames, .. } = span;
         let signal = &mut signal[..to.frames + MAX_LANES];

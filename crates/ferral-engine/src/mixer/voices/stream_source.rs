@@ -20,7 +20,7 @@ pub trait Producer: Send {
         1.0
     }
 
-    /// Whether it has sound to give in the next block. Asked only under a budget of voices.
+    /// Whether it has sound to give in the next block. Asked only for a budget of voices, and for ducking.
     fn supply(&self) -> Supply {
         Supply::Steady
     }
@@ -50,7 +50,8 @@ pub(crate) struct Staging {
     producer: Option<Box<dyn Producer>>,
     format: Format,
     frame_bytes: usize,
-    /// Interleaved, from frame `first` to frame `end`, which count from the first frame ever produced.
+    /// The interleaved samples from frame `first` to frame `end`, which count from the first frame ever produced. They
+    /// are bytes, kept in words so that they are aligned for floats.
     words: Box<[u32]>,
     first: i64,
     end: i64,

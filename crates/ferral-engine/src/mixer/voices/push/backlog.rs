@@ -3,9 +3,9 @@
 
 /// A fill is far above its target when it is over by half of that, and by at least this many seconds.
 const LEAST_MARGIN: f32 = 0.03;
-/// After so many seconds of it, it is more than one large packet.
+/// A fill that has been far above for this many seconds is not just one large packet.
 const SUSPECTED_AFTER: f32 = 0.1;
-/// After so many, frames are dropped.
+/// After this many seconds, frames are dropped.
 const DROPPED_AFTER: f32 = 1.0;
 
 pub(super) enum BacklogVerdict {
@@ -13,7 +13,7 @@ pub(super) enum BacklogVerdict {
     Near,
     /// It has been far above for a while, and may yet come down by itself.
     Suspected,
-    /// So many of the oldest frames are to go.
+    /// This many of the oldest frames are to be dropped.
     Drop(usize),
 }
 
@@ -35,7 +35,8 @@ impl Backlog {
         *self = Self::new(self.rate as u32);
     }
 
-    /// Notes that `frames` are about to be taken from a ring that holds `fill`. With a target of 0, no fill is too high.
+    /// Notes that `frames` are about to be taken from a ring that holds `fill`. With a target of 0, no fill is too
+    /// high.
     pub fn watch(&mut self, fill: usize, target: usize, frames: usize) -> BacklogVerdict {
         let left = fill.saturating_sub(frames);
         let margin = (target / 2).max((LEAST_MARGIN * self.rate) as usize);

@@ -1,5 +1,5 @@
-//! The end of a push stream's ring that is read, and the fades that hide its gaps. Runs on the mixer's thread, but for
-//! clearing.
+//! The reading end of a push stream's ring, and the fades that hide its gaps. Runs on the mixer's thread, except that a
+//! calling thread clears it or starts a play.
 //!
 //! The sound flows only while a fade's worth of frames is left behind it, so it always has its own samples to fade
 //! out on. Only at a marked end is the ring played to its last frame.
@@ -21,7 +21,7 @@ pub(super) enum Flow {
     Waiting(usize),
 }
 
-/// It outlasts each play.
+/// The ring's consumer. It belongs to the stream and not to one play, so that a stop keeps what is buffered.
 pub(super) struct RingDrain {
     pub ring: HeapCons<u8>,
     encoding: Encoding,
@@ -33,14 +33,17 @@ pub(super) struct RingDrain {
     pub flow: Flow,
     /// The frames of the fade in that have passed.
     faded_in: usize,
-    /// A fade out or a crossfade, which is played before any more of the ring, and its bytes that are still to come.
+    /// The *bridge* is a fade out or a crossfade that has been made ahead. It is played before any more of the ring.
     bridge: Box<[u8]>,
+    /// The bytes of the bridge that are still to be played.
     unplayed: Range<usize>,
+    /// The frames that have left the ring: played, cleared or dropped.
     pub taken: u64,
+    /// The stream has been cleared since a voice last read it.
     pub was_cleared: bool,
 }
 
-/// From 0 to 1, level at both ends.
+/// A smoothstep: it goes from 0 to 1, and is level at both ends.
 fn ease(done: usize, of: usize) -> f32 {
     let share = done as f32 / of as f32;
     share * share * (3.0 - 2.0 * share)
@@ -134,7 +137,7 @@ impl RingDrain {
         self.unplayed.len() + flowing * self.frame_bytes
     }
 
-    /// Fills `out` from a ring that holds as much.
+    /// Fills `out`, and goes on with any fade in. The ring must hold that many frames.
     pub fn take(&mut self, out: &mut [u8]) {
         self.ring.pop_slice(out);
         self.taken += (out.len() / self.frame_bytes) as u64;
@@ -156,7 +159,7 @@ impl RingDrain {
         count / self.frame_bytes
     }
 
-    /// Makes the bridge of the next `frames`.
+    /// Moves the next `frames` from the ring into the bridge.
     fn take_bridge(&mut self, frames: usize) {
         let mut bridge = std::mem::take(&mut self.bridge);
         self.unplayed = 0..frames * self.frame_bytes;
@@ -209,8 +212,9 @@ impl RingDrain {
         frames
     }
 
-    /// Writes silence until it is time to play again, and returns the frames. Holding back a little leaves a cushion,
-    /// without which a program that pushes just what is played would run dry in every block.
+    /// Writes silence until it is time to play again, and returns the frames written. That time comes when the ring
+    /// holds `target` frames, or has had some for as long as those take to play, and two fades at least. The wait
+    /// leaves a cushion, without which a program that pushes just what is played would run dry in every block.
     pub fn wait(&mut self, waited: usize, target: usize, out: &mut [u8]) -> usize {
         let available = self.available();
         let room = out.len() / self.frame_bytes;

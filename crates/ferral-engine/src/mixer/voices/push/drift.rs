@@ -13,7 +13,7 @@ const MOST_CORRECTION: f32 = 0.01;
 const QUICKNESS: f32 = 3.0;
 const STARTING_AGE: f32 = 5.0;
 const SLOWEST: f32 = 0.12;
-/// Nor is it above this over the target in seconds: a large target means uneven packets, and no hurry.
+/// The rate is also at most this divided by the target in seconds: a large target means uneven packets, and no hurry.
 const URGENCY: f32 = 0.015;
 /// The fill is smoothed at this many times the loop's rate.
 const SMOOTHING: f32 = 6.0;
@@ -22,7 +22,7 @@ const SMOOTHING: f32 = 6.0;
 const MEASURED_TARGETS: f32 = 10.0;
 /// The time constant with which the offset is worked off, in seconds.
 const EASING_SECONDS: f32 = 8.0;
-/// That changes the speed by at most this much for each second since the start, up to `MOST_EASING`, or 5 cents.
+/// Working it off changes the speed by at most this much for each second since the start, up to `MOST_EASING`: 5 cents.
 const EASING_GROWTH: f32 = 0.0004;
 const MOST_EASING: f32 = 0.003;
 
@@ -35,10 +35,11 @@ pub(super) struct Drift {
     flowed: f32,
     /// By how many seconds the fill is still over the target because of how it started.
     offset: f32,
-    /// By how many seconds it is over beyond that.
+    /// By how many more seconds it is over, smoothed. This is the loop's error.
     excess: f32,
-    /// By how much the producer's clock is thought to be fast.
+    /// By how much the producer's clock is thought to be fast. This is the loop's integral term.
     estimate: f32,
+    /// What is added to a speed of 1.
     correction: f32,
 }
 
@@ -89,7 +90,7 @@ impl Drift {
         self.excess += (over_target - self.offset - self.excess) * (SMOOTHING * pace * seconds).min(1.0);
         let wanted = self.estimate + easing + 2.0 * pace * self.excess;
         self.correction = wanted.clamp(-MOST_CORRECTION, MOST_CORRECTION);
-        // While it is at its limit it learns nothing of the drift.
+        // Anti-windup: the integral stands still while the correction is at its limit.
         if self.correction == wanted {
             self.estimate += 1.5 * pace * pace * self.excess * seconds;
             self.age += seconds;

@@ -30,7 +30,7 @@ pub struct PushStream {
     format: Format,
     /// In frames.
     length: usize,
-    /// The frames as they were pushed.
+    /// The writing end of the ring, which holds interleaved frames in the stream's own format.
     ring: Mutex<HeapProd<u8>>,
     pushed: AtomicU64,
     refused: AtomicU64,
@@ -46,7 +46,7 @@ struct PushShared {
     underruns: AtomicU64,
     /// The frames that have been skipped to catch up.
     dropped: AtomicU64,
-    /// The count of pushed frames at the last marked end. All that lies before that is in the ring or has left it.
+    /// The count of pushed frames at the last marked end. It is stored after those frames are in the ring.
     end: AtomicU64,
     /// The fill that drift correction holds, or 0.
     target: AtomicU32,
@@ -183,7 +183,7 @@ impl PushStream {
         self.shared.target.store(frames, Relaxed);
     }
 
-    /// The producer of a new play, which takes over from any other, and the record of what it plays when.
+    /// Starts a new play, which takes over from any other. Returns its samples, and the `Trail` that it will leave.
     pub fn start(&self) -> (StreamSource, Arc<Trail>) {
         let (play, taken) = lock(&self.shared.drain).start();
         let trail = Arc::new(Trail::new(taken));

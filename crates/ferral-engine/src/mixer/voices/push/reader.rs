@@ -42,7 +42,7 @@ pub(super) struct PushReader {
     frame_bytes: usize,
     /// The frames that it has written, silence included.
     made: i64,
-    /// The frame of those from which it counts as dry, unless more is pushed.
+    /// The value of `made` from which it counts as dry, unless more is pushed.
     dry_from: i64,
     grace_frames: i64,
     drift: Drift,
@@ -78,7 +78,7 @@ impl PushReader {
     }
 
     /// Plays from the ring until `out` is full, a marked end is reached or the ring runs dry. Returns the frames.
-    /// `now` is the number of the first.
+    /// `now` is the number of the first of them, counted as `made` is.
     fn flow(&mut self, drain: &mut RingDrain, goal: FillGoal, now: i64, out: &mut [u8]) -> usize {
         let room = out.len() / self.frame_bytes;
         let to_end = goal.frames_to_end(drain);

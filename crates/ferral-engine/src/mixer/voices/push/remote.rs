@@ -30,7 +30,7 @@ pub struct PushNews {
 #[derive(Default)]
 pub(crate) struct PushFeed {
     sent: u64,
-    /// The frames that had left the ring when it was last looked at. Only a clearing takes more behind this one's back.
+    /// The frames that had left the ring when it was last looked at. If more have left since, it has been cleared.
     taken: u64,
     target: u32,
     end: u64,

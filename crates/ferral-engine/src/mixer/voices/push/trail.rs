@@ -1,5 +1,6 @@
-//! Which pushed frame lies at each frame that a voice plays. The two counts part at each underrun, which plays
-//! silence, and at each clearing, which drops frames. The mixer writes it, and any thread reads it with no lock.
+//! A map from the frames that a voice has played to the frames that the program has pushed, for
+//! `AL_PUSH_HEARD_FERRAL`. The two counts move apart at each underrun, which plays silence, and at each clearing, which
+//! drops frames. The mixer writes it, and any thread reads it with no lock.
 
 #[cfg(loom)]
 use loom::sync::atomic;
@@ -12,11 +13,12 @@ use atomic::{AtomicI64, AtomicU64, AtomicUsize};
 /// Enough for an underrun in every block of the longest output buffer.
 const POINTS: usize = 128;
 
-/// From this played frame on, the count of pushed frames stands at, or runs on from, `pushed`.
+/// At the frame `played`, the count of pushed frames was `pushed`. From there it either *runs* on with the played
+/// frames, or stands still during silence.
 #[derive(Default)]
 struct TrailPoint {
     played: AtomicI64,
-    /// Above a bit that says whether it runs.
+    /// The count, shifted left by one. The lowest bit says whether it runs.
     pushed: AtomicU64,
 }
 
@@ -44,7 +46,7 @@ impl Trail {
         trail
     }
 
-    /// Leaves a point, unless the last one says as much.
+    /// Adds a point, unless it already follows from the last one.
     pub(super) fn note(&self, played: i64, pushed: u64, runs: bool) {
         let latest = self.latest.load(Relaxed);
         let last = &self.points[latest % POINTS];
