@@ -104,6 +104,23 @@ TEST(vectors_keep_their_order) {
     EXPECT_AL_ERROR(AL_INVALID_ENUM);
 }
 
+TEST(what_is_not_finite_is_no_flag_enum_or_count) {
+    OPEN_LOOPBACK();
+    ferral_only();
+    ALuint source = source_of(0);
+    alSourcei(source, AL_LOOPING, AL_TRUE);
+    const ALenum names[] = {AL_LOOPING, AL_DISTANCE_MODEL, AL_SOURCE_RESAMPLER_SOFT, AL_SOURCE_SPATIALIZE_SOFT};
+    for (int i = 0; i < COUNT(names); i++) {
+        in_case("property %#x", names[i]);
+        ALint before = source_int(source, names[i]);
+        alSourcef(source, names[i], NAN);
+        EXPECT_AL_ERROR(AL_INVALID_VALUE);
+        alSourcedSOFT(source, names[i], INFINITY);
+        EXPECT_AL_ERROR(AL_INVALID_VALUE);
+        EXPECT_EQ(source_int(source, names[i]), before);
+    }
+}
+
 TEST(what_is_not_finite_is_refused) {
     OPEN_LOOPBACK();
     ferral_only();

@@ -61,6 +61,15 @@ macro_rules! numbers {
 }
 numbers!(f32 = FLOAT, f64 = DOUBLE, i32 = INT, i64 = INT64);
 
+/// The whole part of a number. A cast alone would take NaN for 0, which is a valid flag, enum and count.
+#[inline(always)]
+fn whole_part<T: Number>(number: T) -> Result<i64> {
+    if T::VARIANT & (FLOAT | DOUBLE) != 0 && !number.to_f64().is_finite() {
+        return refuse!(InvalidValue, "{number} is not finite");
+    }
+    Ok(number.to_i64())
+}
+
 /// A form of value. `parse` and `show` are given at least `count` numbers.
 pub trait ValueForm: Copy {
     type Value;
@@ -226,7 +235,7 @@ impl<V: Copy + Into<i64> + TryFrom<i64>> ValueForm for Integer<V> {
 
     #[inline(always)]
     fn parse<T: Number>(self, numbers: &[T]) -> Result<V> {
-        let (value, min, max) = (numbers[0].to_i64(), self.0.into(), self.1.into());
+        let (value, min, max) = (whole_part(numbers[0])?, self.0.into(), self.1.into());
         match V::try_from(value) {
             Ok(narrow) if (min..=max).contains(&value) => Ok(narrow),
             _ => out_of_range(value, min, max),
@@ -267,7 +276,7 @@ impl<V: Copy + PartialEq> ValueForm for EnumMap<V> {
 
     #[inline(always)]
     fn parse<T: Number>(self, numbers: &[T]) -> Result<V> {
-        let given = numbers[0].to_i64();
+        let given = whole_part(numbers[0])?;
         match given.try_into().ok().and_then(|name| self.meaning(name)) {
             Some(value) => Ok(value),
             None => refuse!(InvalidValue, "{given} is not one of its values"),
