@@ -115,13 +115,15 @@ fn check_length(text: &[u8]) -> Result {
     Ok(())
 }
 
-/// Refuses a message that a program may not make.
-fn check_message(message: &DebugMessage) -> Result {
-    check_length(&message.text)?;
-    if ![AL_DEBUG_SOURCE_APPLICATION_EXT, AL_DEBUG_SOURCE_THIRD_PARTY_EXT].contains(&message.source) {
-        return refuse!(Unsupported, "a program's message cannot have the source {:#06x}", message.source);
+/// A message of the program's own, unless it is one that a program may not make. The text is copied last.
+fn checked_message(selector: Selector, id: ALuint, text: &[u8]) -> Result<DebugMessage> {
+    let Selector { source, kind, severity } = selector;
+    check_length(text)?;
+    if ![AL_DEBUG_SOURCE_APPLICATION_EXT, AL_DEBUG_SOURCE_THIRD_PARTY_EXT].contains(&source) {
+        return refuse!(Unsupported, "a program's message cannot have the source {source:#06x}");
     }
-    Selector { source: message.source, kind: message.kind, severity: message.severity }.check(false)
+    selector.check(false)?;
+    Ok(DebugMessage { source, kind, id, severity, text: text.into() })
 }
 
 impl LockedContext<'_> {
@@ -139,9 +141,9 @@ impl LockedContext<'_> {
     /// Makes a message of the library's own.
     pub(super) fn tell(&mut self, kind: ALenum, id: ALuint, severity: ALenum, text: fmt::Arguments) {
         if self.own().debug.enabled {
-            let mut text = text.to_string().into_bytes();
-            text.truncate(MAX_LENGTH - 1);
-            self.emit(DebugMessage { source: AL_DEBUG_SOURCE_API_EXT, kind, id, severity, text });
+            let mut text = text.to_string();
+            text.truncate(text.floor_char_boundary(MAX_LENGTH - 1));
+            self.emit(DebugMessage { source: AL_DEBUG_SOURCE_API_EXT, kind, id, severity, text: text.into() });
         }
     }
 
@@ -155,8 +157,8 @@ impl LockedContext<'_> {
         self.own().debug.addresses = addresses;
     }
 
-    pub fn insert_message(&mut self, message: DebugMessage) -> Result {
-        check_message(&message).map(|()| self.emit(message))
+    pub fn insert_message(&mut self, selector: Selector, id: ALuint, text: &[u8]) -> Result {
+        checked_message(selector, id, text).map(|message| self.emit(message))
     }
 
     /// Lets through or holds back the messages that `selector` picks: all of them, or those with one of `ids`.
@@ -176,8 +178,7 @@ impl LockedContext<'_> {
 
     pub fn push_debug_group(&mut self, source: ALenum, id: ALuint, text: &[u8]) -> Result {
         let (kind, severity) = (AL_DEBUG_TYPE_PUSH_GROUP_EXT, AL_DEBUG_SEVERITY_NOTIFICATION_EXT);
-        let message = DebugMessage { source, kind, id, severity, text: text.into() };
-        check_message(&message)?;
+        let message = checked_message(Selector { source, kind, severity }, id, text)?;
         let debug = &mut self.own().debug;
         // The default group counts toward the depth.
         if debug.groups.len() + 1 >= MAX_GROUP_DEPTH {

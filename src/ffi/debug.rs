@@ -53,8 +53,8 @@ entry! {
         message: *const ALchar => text(length)
     ) {
         // SAFETY: the program passes the text.
-        let text = unsafe { counted(message, length) }?.into();
-        context.insert_message(DebugMessage { source, kind: message_type, id, severity, text })
+        let text = unsafe { counted(message, length) }?;
+        context.insert_message(Selector { source, kind: message_type, severity }, id, text)
     }
 
     /// Lets through or holds back the messages of a source, type and severity: all of them, or those of `count` ids.

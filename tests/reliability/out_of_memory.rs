@@ -57,3 +57,26 @@ fn each_large_call_is_refused_until_there_is_memory_for_it() {
         alcCloseDevice(device);
     }
 }
+
+#[test]
+fn a_debug_message_that_is_too_long_is_refused_before_it_is_copied() {
+    let _watch = Watch::begin();
+    let format = [ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT, ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT];
+    let attributes = [&format[..], &[ALC_FREQUENCY, 48000, 0]].concat();
+    let text: Vec<ALchar> = vec![1; 4 << 20];
+    let (source, length) = (AL_DEBUG_SOURCE_APPLICATION_EXT, text.len() as ALsizei);
+    // SAFETY: the list ends with 0, and the text has its length.
+    let errors = unsafe {
+        let device = alcLoopbackOpenDeviceSOFT(null());
+        alcMakeContextCurrent(alcCreateContext(device, attributes.as_ptr()));
+        let usual = CAP.swap(HELD.load(Relaxed) + (1 << 20), Relaxed);
+        alPushDebugGroupEXT(source, 1, length, text.as_ptr());
+        let of_push = alGetError();
+        alDebugMessageInsertEXT(source, AL_DEBUG_TYPE_MARKER_EXT, 1, AL_DEBUG_SEVERITY_HIGH_EXT, length, text.as_ptr());
+        let of_insert = alGetError();
+        CAP.store(usual, Relaxed);
+        alcCloseDevice(device);
+        [of_push, of_insert]
+    };
+    assert_eq!(errors, [AL_INVALID_VALUE; 2]);
+}
