@@ -83,3 +83,18 @@ TEST(a_label_is_cut_to_fit_and_ends_with_its_object) {
     alGetObjectLabelEXT(AL_SOURCE_EXT, source_of(0), sizeof text, &length, text);
     EXPECT(length == 0 && !*text);
 }
+
+#ifdef __linux__
+#include "real_time.h"
+
+TEST(the_trace_shows_all_attributes_alike_at_either_width) {
+    setenv("FERRAL_TRACE", "trace", 1);
+    OPEN_LOOPBACK();
+    alcGetIntegerv(device, ALC_ALL_ATTRIBUTES, 64, (ALCint[64]){0});
+    alcGetInteger64vSOFT(device, ALC_ALL_ATTRIBUTES, 64, (ALCint64SOFT[64]){0});
+    long size;
+    const char *list = "values={ALC_MAJOR_VERSION: 1, ALC_MINOR_VERSION: 1, ";
+    const char *first = strstr(read_file("trace", &size), list);
+    EXPECT(first && strstr(first + 1, list));
+}
+#endif

@@ -40,9 +40,3 @@ pub fn name_of(value: ALenum, prefix: &str) -> Option<&'static str> {
     let is_mark = |name: &str| name.ends_with("_FIRST_PARAMETER") || name.ends_with("_LAST_PARAMETER");
     names().find(|&(name, known)| known == value && name.starts_with(prefix) && !is_mark(name)).map(|(name, _)| name)
 }
-
-/// The name of an error of `function`: the codes of AL and ALC overlap.
-pub fn error_name(function: &str, code: ALenum) -> &'static str {
-    let (prefix, none) = if function.starts_with("alc") { ("ALC_", "ALC_NO_ERROR") } else { ("AL_", "AL_NO_ERROR") };
-    name_of(code, prefix).filter(|_| code != AL_NO_ERROR).unwrap_or(none)
-}

@@ -22,9 +22,16 @@ impl Api {
         };
         if self == Self::Al { al } else { alc }
     }
+
+    /// The name of an error code. The two halves give the same numbers different meanings.
+    pub fn error_name(self, code: ALenum) -> &'static str {
+        let (prefix, no_error) = if self == Self::Al { ("AL_", "AL_NO_ERROR") } else { ("ALC_", "ALC_NO_ERROR") };
+        abi::name_of(code, prefix).filter(|_| code != AL_NO_ERROR).unwrap_or(no_error)
+    }
 }
 
 /// The name of the code that `function` gives for `error`.
 pub fn name_of_error(function: &str, error: &Error) -> &'static str {
-    abi::error_name(function, Api::of(function).error_code(error))
+    let api = Api::of(function);
+    api.error_name(api.error_code(error))
 }

@@ -1,6 +1,7 @@
 //! What surrounds the body of every entry point: no panic gets out, and an error is logged, counted and kept for the program.
 
 use crate::api::codes::name_of_error;
+use crate::api::extensions::Api;
 use crate::api::{ContextHandle, DeviceHandle};
 use ferral::device::count_error;
 use ferral_engine::{Error, ErrorKind, Result};
@@ -8,7 +9,7 @@ use ferral_io::settings;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// What keeps the errors of a call.
+/// Where the error of a call is kept until the program asks for it: in a context, or in a device.
 pub trait Keeper: Copy {
     fn keep(self, function: &str, error: &Error);
 }
@@ -59,7 +60,7 @@ pub fn report(keeper: impl Keeper, function: &'static str, error: Error) {
         count_error(function, || name_of_error(function, &error), &error);
         keeper.keep(function, &error);
         super::trace::note(error);
-        let traps = if function.starts_with("alc") { settings.trap_alc_error } else { settings.trap_al_error };
+        let traps = if Api::of(function) == Api::Alc { settings.trap_alc_error } else { settings.trap_al_error };
         if traps == Some(true) {
             ferral_io::os::break_into_debugger();
         }

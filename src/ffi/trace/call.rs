@@ -4,6 +4,7 @@ use super::Value;
 use super::extent::Extent;
 use crate::abi::{self, *};
 use crate::api::codes::name_of_error;
+use crate::api::extensions::Api;
 use crate::api::properties::Properties;
 use crate::api::{ContextHandle, LockedContext};
 use crate::ffi::eax::EaxArguments;
@@ -92,7 +93,7 @@ impl Call {
     }
 
     fn is_alc(&self) -> bool {
-        self.function.starts_with("alc")
+        Api::of(self.function) == Api::Alc
     }
 
     fn argument(&self, names: &[&str]) -> Option<&Argument> {
@@ -136,7 +137,7 @@ impl Call {
     fn enum_name(&self, name: &str, value: ALenum) -> Option<&'static str> {
         match (name, self.family()) {
             ("", _) if self.function.contains("GetError") || self.argument(&["set"]).is_some() => {
-                Some(abi::error_name(self.function, value))
+                Some(Api::of(self.function).error_name(value))
             }
             ("", _) if self.function.contains("GetEnumValue") => None,
             ("param", Some(family)) if value == AL_EFFECT_TYPE => abi::name_of(value, family),
@@ -186,16 +187,17 @@ impl Call {
         }
     }
 
-    fn write_attributes(&self, out: &mut Formatter, list: *const ()) -> fmt::Result {
-        let at = |index| list.cast::<ALCint>().wrapping_add(index);
+    /// `item` is the C type of the list's numbers, which have 32 bits or 64.
+    fn write_attributes(&self, out: &mut Formatter, item: &str, list: *const ()) -> fmt::Result {
+        // SAFETY: the list ends with a key of 0, each key before that has a value, and nothing further is read.
+        let read = |index| unsafe { Value::read(item, list, index) }.and_then(Value::integer).unwrap_or(0);
         out.write_char('{')?;
         for pair in 0..MOST_ITEMS {
-            // SAFETY: the list ends with a key of 0, and each key before that has a value.
-            let (key, value) = match unsafe { at(2 * pair).read_unaligned() } {
-                0 => return out.write_char('}'),
-                // SAFETY: as above.
-                key => (key, Value::Integer(unsafe { at(2 * pair + 1).read_unaligned() }.into())),
-            };
+            let key = read(2 * pair) as ALCenum;
+            if key == 0 {
+                return out.write_char('}');
+            }
+            let value = Value::Integer(read(2 * pair + 1));
             out.write_str(if pair == 0 { "" } else { ", " })?;
             write_enum(out, abi::name_of(key, "ALC_"), key)?;
             match self.value_name(key, value) {
@@ -228,7 +230,7 @@ impl Call {
             return value.fmt(out);
         }
         let length = match extent {
-            Some(Extent::Attributes) => return self.write_attributes(out, pointer),
+            Some(Extent::Attributes) => return self.write_attributes(out, item, pointer),
             Some(Extent::Text(length)) => return self.write_text(out, pointer.cast(), length.try_into().ok()),
             Some(extent) => self.length(extent).unwrap_or(0),
             None if item.ends_with("char") && is_input => return self.write_text(out, pointer.cast(), None),
