@@ -663,7 +663,7 @@ typedef LPALBUFFERSUBDATASOFT PFNALBUFFERSUBDATASOFTPROC;
 typedef LPALCSETTHREADCONTEXT PFNALCSETTHREADCONTEXTPROC;
 typedef LPALCGETTHREADCONTEXT PFNALCGETTHREADCONTEXTPROC;
 
-/* Functions of other libraries, which a program may look up. Ferral has none of them. */
+/* Functions that a program can only look up. Ferral has those of EAX, and not those of AL_EXT_FOLDBACK. */
 #define AL_EXT_FOLDBACK_NAME "AL_EXT_FOLDBACK"
 struct _GUID;
 typedef void (AL_APIENTRY *LPALFOLDBACKCALLBACK)(ALenum, ALsizei);

@@ -125,8 +125,8 @@ typedef ALsizei (AL_APIENTRY *LPALPUSHPLANESFERRAL)(ALuint buffer, const ALvoid 
 typedef ALsizei (AL_APIENTRY *LPALPUSHPLANESDIRECTFERRAL)(ALCcontext *context, ALuint buffer, const ALvoid *const *planes, ALsizei frames);
 typedef void (AL_APIENTRY *LPALENDPUSHSTREAMFERRAL)(ALuint buffer);
 typedef void (AL_APIENTRY *LPALENDPUSHSTREAMDIRECTFERRAL)(ALCcontext *context, ALuint buffer);
-typedef void (ALC_APIENTRY *LPALCLEARPUSHSTREAMFERRAL)(ALuint buffer);
-typedef void (ALC_APIENTRY *LPALCLEARPUSHSTREAMDIRECTFERRAL)(ALCcontext *context, ALuint buffer);
+typedef void (AL_APIENTRY *LPALCLEARPUSHSTREAMFERRAL)(ALuint buffer);
+typedef void (AL_APIENTRY *LPALCLEARPUSHSTREAMDIRECTFERRAL)(ALCcontext *context, ALuint buffer);
 typedef void (AL_APIENTRY *LPALPUSHSTREAMTARGETFERRAL)(ALuint buffer, ALsizei frames);
 typedef void (AL_APIENTRY *LPALPUSHSTREAMTARGETDIRECTFERRAL)(ALCcontext *context, ALuint buffer, ALsizei frames);
 typedef ALint64SOFT (AL_APIENTRY *LPALGETPUSHSTREAMFERRAL)(ALuint buffer, ALenum param);
@@ -181,9 +181,9 @@ AL_API void AL_APIENTRY alBufferFileRangeFERRAL(ALuint buffer, const ALchar *pat
 AL_API void AL_APIENTRY alBufferPushStreamDirectFERRAL(ALCcontext *context, ALuint buffer, ALenum format, ALsizei rate, ALsizei frames) AL_API_NOEXCEPT;
 /* Makes a buffer an empty push stream with room for `frames`. */
 AL_API void AL_APIENTRY alBufferPushStreamFERRAL(ALuint buffer, ALenum format, ALsizei rate, ALsizei frames) AL_API_NOEXCEPT;
-ALC_API void ALC_APIENTRY alClearPushStreamDirectFERRAL(ALCcontext *context, ALuint buffer) ALC_API_NOEXCEPT;
+AL_API void AL_APIENTRY alClearPushStreamDirectFERRAL(ALCcontext *context, ALuint buffer) AL_API_NOEXCEPT;
 /* Drops all that a push stream has buffered. */
-ALC_API void ALC_APIENTRY alClearPushStreamFERRAL(ALuint buffer) ALC_API_NOEXCEPT;
+AL_API void AL_APIENTRY alClearPushStreamFERRAL(ALuint buffer) AL_API_NOEXCEPT;
 AL_API void AL_APIENTRY alDeleteGroupsDirectFERRAL(ALCcontext *context, ALsizei n, const ALuint *groups) AL_API_NOEXCEPT;
 /* Deletes `n` groups, or none if one of them cannot be. */
 AL_API void AL_APIENTRY alDeleteGroupsFERRAL(ALsizei n, const ALuint *groups) AL_API_NOEXCEPT;

@@ -24,7 +24,7 @@ pub struct Declaration {
 }
 
 /// The names of the API follow rules by which they can be sorted. `name` is in capitals, less any leading `LP`.
-fn header_of(name: &str, is_alc: bool) -> &'static str {
+fn header_of(name: &str) -> &'static str {
     let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
     if has(&["FERRAL"]) {
         "ferral"
@@ -34,11 +34,16 @@ fn header_of(name: &str, is_alc: bool) -> &'static str {
         "alext"
     } else if has(&["EFFECT", "FILTER"]) {
         "efx"
-    } else if is_alc {
+    } else if is_alc(name) {
         "alc"
     } else {
         "al"
     }
+}
+
+/// `name` is in capitals, in which `ALchar` and `alClear…` also start with `ALC`.
+fn is_alc(name: &str) -> bool {
+    name.starts_with("ALC") && !name.starts_with("ALCHAR") && !name.starts_with("ALCLEAR")
 }
 
 fn last_word(text: &str) -> &str {
@@ -59,7 +64,7 @@ fn place(item: &str) -> Declaration {
     };
     let name = last_word(head);
     let capitals = name.trim_start_matches("LP").to_uppercase();
-    let api = if capitals.starts_with("ALC") && !name.starts_with("ALchar") { "ALC" } else { "AL" };
+    let api = if is_alc(&capitals) { "ALC" } else { "AL" };
     let (part, code) = if code.starts_with("typedef ") {
         let part = if name.starts_with("LP") { "POINTERS" } else { "TYPES" };
         (part, code.replacen("(*", &format!("({api}_APIENTRY *"), 1))
@@ -67,7 +72,7 @@ fn place(item: &str) -> Declaration {
         let code = code.replacen(name, &format!("{api}_APIENTRY {name}"), 1);
         ("PROTOTYPES", format!("{api}_API {} {api}_API_NOEXCEPT;", code.trim_end_matches(';')))
     };
-    Declaration { header: header_of(&capitals, api == "ALC"), part, text: format!("{comment}{code}\n") }
+    Declaration { header: header_of(&capitals), part, text: format!("{comment}{code}\n") }
 }
 
 /// The text of one of the crate's folders.
