@@ -6,6 +6,7 @@ use crate::session::{CONTEXT, Session, surely};
 use ferral_dsp::pcm::Channels;
 use ferral_engine::{DeviceState, Engine, Result};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 /// An open output, and the world that is heard on it. A clone is another handle on the same one.
@@ -26,7 +27,7 @@ use std::time::Duration;
 /// assert!(audio.clock().as_millis() >= 50);
 /// # Ok::<(), ferral::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Audio {
     pub(crate) session: Arc<Session>,
 }
@@ -35,7 +36,7 @@ pub struct Audio {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct OutputInfo {
-    /// That of the device that it is on now. An offline output has none.
+    /// The name of the device that it is on now. An offline output has none.
     pub name: Option<String>,
     /// The frames a second that are mixed.
     pub rate: u32,
@@ -135,27 +136,34 @@ impl Audio {
         self.session.device.read_tap(|_| Ok(out))
     }
 
-    /// Runs `changes`, and has all the properties that are set meanwhile heard on one frame.
+    /// Runs `changes`, and has all the properties that are set meanwhile, on any thread, heard on one frame. If such
+    /// calls nest or overlap, that is when the last of them ends.
     pub fn together<T>(&self, changes: impl FnOnce() -> T) -> T {
-        /// Ends the batch even if `changes` panics. A batch within another leaves that to the outer one.
-        struct Batch<'a>(&'a Audio, bool);
-
-        impl Drop for Batch<'_> {
-            fn drop(&mut self) {
-                self.0.set_deferring(self.1);
-            }
-        }
-
-        let _batch = Batch(self, self.set_deferring(true));
+        let _batch = Batch::begin(&self.session);
         changes()
     }
+}
 
-    /// Returns whether changes were deferred before.
-    fn set_deferring(&self, is_deferring: bool) -> bool {
-        surely(self.session.with(|context| {
-            let was_deferring = context.is_deferring();
-            context.set_deferring(is_deferring);
-            Ok(was_deferring)
+/// Defers a session's changes while it, or any other batch, lives. So even a panic ends it.
+struct Batch<'a>(&'a Session);
+
+impl<'a> Batch<'a> {
+    fn begin(session: &'a Session) -> Self {
+        surely(session.with(|context| {
+            session.open_batches.fetch_add(1, Relaxed);
+            context.set_deferring(true);
+            Ok(Self(session))
         }))
+    }
+}
+
+impl Drop for Batch<'_> {
+    fn drop(&mut self) {
+        _ = self.0.with(|context| {
+            if self.0.open_batches.fetch_sub(1, Relaxed) == 1 {
+                context.set_deferring(false);
+            }
+            Ok(())
+        });
     }
 }

@@ -28,13 +28,14 @@ use std::sync::Arc;
 /// assert!(second[90_000..].iter().any(|sample| sample.abs() > 1e-4), "it still rings");
 /// # Ok::<(), ferral::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct EffectSlot(Arc<OwnedSlot>);
 
+#[derive(Debug)]
 struct OwnedSlot {
     session: Arc<Session>,
     id: EffectSlotId,
-    /// What it holds, which therefore is dropped after it.
+    /// The engine does not delete what a slot uses, so these two are kept until the slot is gone.
     response: Option<Sound>,
     target: Mutex<Option<EffectSlot>>,
 }
@@ -91,12 +92,8 @@ impl EffectSlot {
     }
 
     /// Its id, if it is one of this session's.
-    pub(crate) fn id_in(&self, session: &Arc<Session>) -> Result<EffectSlotId> {
-        if Arc::ptr_eq(session, &self.0.session) {
-            Ok(self.0.id)
-        } else {
-            refuse!(InvalidValue, "the effect is another output's")
-        }
+    pub(crate) fn id_in(&self, session: &Session) -> Result<EffectSlotId> {
+        session.check_owns(&self.0.session, "effect").map(|()| self.0.id)
     }
 
     /// Its type of effect, with all its parameters.

@@ -3,7 +3,7 @@
 use crate::audio::Audio;
 use crate::session::{Session, surely};
 use ferral_engine::mixer::{Curve, Filter};
-use ferral_engine::{GroupId, GroupView, Ramped, Result, refuse};
+use ferral_engine::{GroupId, GroupView, Ramped, Result};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,6 +28,7 @@ use std::time::Duration;
 /// assert_eq!(frames[0], 0.25);
 /// # Ok::<(), ferral::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct Group {
     session: Arc<Session>,
     id: GroupId,
@@ -57,12 +58,8 @@ impl Group {
     }
 
     /// Its id, if it is one of this session's.
-    pub(crate) fn id_in(&self, session: &Arc<Session>) -> Result<GroupId> {
-        if Arc::ptr_eq(session, &self.session) {
-            Ok(self.id)
-        } else {
-            refuse!(InvalidValue, "the group is another output's")
-        }
+    pub(crate) fn id_in(&self, session: &Session) -> Result<GroupId> {
+        session.check_owns(&self.session, "group").map(|()| self.id)
     }
 
     /// Puts it within another group, or within none. A cycle is refused.

@@ -62,7 +62,7 @@ pub use source::Source;
 
 pub use ferral_dsp::effects::{self, EffectSettings, Preset};
 pub use ferral_dsp::kernels::Resampler;
-pub use ferral_dsp::pcm::{Channels, Sample};
+pub use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Sample};
 pub use ferral_dsp::spatial::{DirectChannels, DistanceModel};
 pub use ferral_engine::geometry::{Material, MeshError, MeshShape};
 pub use ferral_engine::mixer::{Curve, Filter, Spatialize};

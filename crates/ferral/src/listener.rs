@@ -16,7 +16,7 @@ use std::sync::Arc;
 /// assert_eq!(audio.listener().position(), [10.0, 1.8, 4.0]);
 /// # Ok::<(), ferral::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Listener {
     session: Arc<Session>,
 }

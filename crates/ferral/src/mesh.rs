@@ -29,6 +29,7 @@ use std::sync::Arc;
 /// assert!(low < 0.3 && high < low / 2.0);
 /// # Ok::<(), ferral::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct Mesh {
     session: Arc<Session>,
     id: MeshId,

@@ -7,7 +7,8 @@ use ferral_engine::{Result, refuse};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-/// An input that is recording samples, `f32` or `i16`, until it is dropped. It holds the last second of them.
+/// An input that is recording samples, `f32` or `i16`, until it is dropped. It holds a second of them, and while it
+/// is full, newer sound is lost.
 ///
 /// ```no_run
 /// use ferral::{Channels, Microphone};
@@ -17,6 +18,7 @@ use std::sync::Arc;
 /// let frames = microphone.read(&mut packet);
 /// # Ok::<(), ferral::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct Microphone<T: Sample = f32> {
     session: Arc<Session>,
     channels: usize,

@@ -24,6 +24,7 @@ use std::ops::Deref;
 /// assert_eq!(frames[..2], [0.5, -0.25]);
 /// # Ok::<(), ferral::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct Offline<T: Sample = f32> {
     audio: Audio,
     sample: PhantomData<T>,

@@ -2,7 +2,9 @@
 
 use crate::device::{DeviceRef, OutputMode, OutputRequest};
 use ferral_dsp::pcm::Channels;
+use ferral_dsp::spatial::ambisonics::MAX_ORDER;
 use ferral_engine::{Result, refuse};
+use ferral_io::settings::StereoEncoding;
 
 /// How an output is opened. What is left unset follows the player's own settings, and then the device.
 ///
@@ -40,10 +42,14 @@ impl Options {
         self
     }
 
-    /// The speakers that are mixed for.
+    /// The speakers that are mixed for. It can also be B-format of order 1 to 4, or two-channel UHJ.
     pub fn channels(mut self, channels: Channels) -> Self {
         self.channels = Some(channels);
-        self.request.mode = Some(OutputMode::Speakers(channels));
+        self.request.mode = Some(match channels {
+            // A device takes it as plain stereo.
+            Channels::Uhj(_) => OutputMode::Stereo(StereoEncoding::Uhj),
+            _ => OutputMode::Speakers(channels),
+        });
         self
     }
 
@@ -83,13 +89,24 @@ impl Options {
         self
     }
 
-    /// The request, with the HRTF's name looked up in the device's list.
+    /// The request, once it is checked and the HRTF's name has been looked up in the device's list.
     pub(crate) fn request_for(&self, device: &DeviceRef) -> Result<OutputRequest> {
+        if let Some(channels) = self.channels.filter(|channels| !can_be_mixed(*channels)) {
+            return refuse!(InvalidValue, "an output cannot be {channels:?}");
+        }
         let Some(name) = self.hrtf_name.as_deref() else { return Ok(self.request) };
         device.list_hrtfs();
         device.with(|device| match (0..device.hrtfs.count()).find(|index| device.hrtfs.name(*index) == Some(name)) {
             Some(index) => Ok(OutputRequest { hrtf_index: Some(index), ..self.request }),
             None => refuse!(InvalidValue, "there is no HRTF {name:?}"),
         })
+    }
+}
+
+fn can_be_mixed(channels: Channels) -> bool {
+    match channels {
+        Channels::Ambisonic(field) => field.is_defined() && (1..=MAX_ORDER).contains(&field.order.into()),
+        Channels::Uhj(count) => count == 2,
+        _ => true,
     }
 }

@@ -6,6 +6,7 @@ use crate::sound::Sound;
 use ferral_dsp::pcm::{Channels, Sample};
 use ferral_engine::mixer::PushStream;
 use ferral_engine::{Result, Storage};
+use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -31,6 +32,12 @@ pub struct SampleStream<T: Sample = f32> {
     sound: Sound,
     ring: Arc<PushStream>,
     sample: PhantomData<T>,
+}
+
+impl<T: Sample> fmt::Debug for SampleStream<T> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("SampleStream").field("sound", &self.sound).finish_non_exhaustive()
+    }
 }
 
 /// Streams of samples.

@@ -3,7 +3,7 @@
 use crate::audio::Audio;
 use crate::device::{FileMode, FileOrigin};
 use crate::session::{CONTEXT, Session, surely};
-use ferral_dsp::pcm::{Channels, Format, Sample};
+use ferral_dsp::pcm::{Channels, Format, Sample, duration_of};
 use ferral_engine::{BufferId, BufferRecord, Result, Storage, Upload, refuse};
 use std::ops::Range;
 use std::path::Path;
@@ -24,9 +24,10 @@ use std::time::Duration;
 /// assert!(audio.load("missing.ogg").is_err());
 /// # Ok::<(), ferral::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Sound(Arc<OwnedBuffer>);
 
+#[derive(Debug)]
 struct OwnedBuffer {
     session: Arc<Session>,
     id: BufferId,
@@ -49,10 +50,13 @@ impl Audio {
     }
 
     pub(crate) fn upload<T: Sample>(&self, channels: Channels, rate: u32, storage: Storage) -> Result<Sound> {
+        if let Channels::Uhj(count @ (..2 | 5..)) = channels {
+            return refuse!(InvalidValue, "UHJ has two to four channels, not {count}");
+        }
         let sound = self.empty_sound()?;
         if let Channels::Ambisonic(field) = channels {
             sound.with(|buffer| {
-                buffer.set_unpack_order(field.order)?;
+                buffer.set_unpack_order(field.order).map_err(|error| error.about(format_args!("the order")))?;
                 buffer.set_ambisonic_ordering(field.ordering)?;
                 buffer.set_ambisonic_scaling(field.scaling)
             })?;
@@ -129,12 +133,8 @@ impl Sound {
     }
 
     /// Its id, if it is one of this session's.
-    pub(crate) fn id_in(&self, session: &Arc<Session>) -> Result<BufferId> {
-        if Arc::ptr_eq(session, &self.0.session) {
-            Ok(self.0.id)
-        } else {
-            refuse!(InvalidValue, "the sound is another output's")
-        }
+    pub(crate) fn id_in(&self, session: &Session) -> Result<BufferId> {
+        session.check_owns(&self.0.session, "sound").map(|()| self.0.id)
     }
 
     fn format(&self) -> Format {
@@ -158,7 +158,7 @@ impl Sound {
 
     /// Its length at a pitch of 1.
     pub fn duration(&self) -> Duration {
-        Duration::from_secs(self.frames() as u64) / self.rate()
+        duration_of(self.frames(), self.rate())
     }
 
     /// The frames that a looping source repeats: all of them, unless a file's tags say otherwise.

@@ -8,7 +8,7 @@ use crate::sound::Sound;
 use ferral_dsp::kernels::Resampler;
 use ferral_dsp::spatial::{DirectChannels, DistanceModel};
 use ferral_engine::mixer::{Curve, Filter, MAX_SENDS, Spatialize};
-use ferral_engine::{OffsetUnit, OneShot, Ramped, Result, SourceId, SourceState, SourceView, Transport, refuse};
+use ferral_engine::{OffsetUnit, OneShot, Ramped, Result, SourceId, SourceState, SourceView, Transport};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -33,11 +33,12 @@ use std::time::Duration;
 /// assert!(engine.set_pitch(-1.0).is_err());
 /// # Ok::<(), ferral::Error>(())
 /// ```
+#[derive(Debug)]
 #[must_use = "a source stops when it is dropped; `Audio::fire` plays a sound that needs no handle"]
 pub struct Source {
     session: Arc<Session>,
     id: SourceId,
-    /// What it holds, which therefore is dropped after it.
+    /// The engine does not delete what a source uses, so these two are kept until the source is gone.
     sound: Sound,
     sends: [Option<EffectSlot>; MAX_SENDS],
 }
@@ -71,9 +72,7 @@ impl Audio {
 
     /// Starts or resumes all the sources on one frame.
     pub fn play_together(&self, sources: &[&Source]) -> Result {
-        if sources.iter().any(|source| !Arc::ptr_eq(&source.session, &self.session)) {
-            return refuse!(InvalidValue, "a source is another output's");
-        }
+        sources.iter().try_for_each(|source| self.session.check_owns(&source.session, "source"))?;
         self.session.with(|context| context.command_sources(sources.iter().map(|source| source.id), Transport::PLAY))
     }
 
@@ -88,7 +87,7 @@ impl Audio {
     }
 }
 
-fn fire(session: &Arc<Session>, sound: &Sound, shot: OneShot) -> Result {
+fn fire(session: &Session, sound: &Sound, shot: OneShot) -> Result {
     let buffer = sound.id_in(session)?;
     session.with(|context| context.fire_and_forget(buffer, shot))
 }
@@ -99,28 +98,28 @@ impl Source {
         self.session.with(|context| work(&mut context.source(self.id)?))
     }
 
-    fn obey(&self, command: Transport) -> Result {
+    fn command(&self, command: Transport) -> Result {
         self.session.with(|context| context.command_sources([self.id].into_iter(), command))
     }
 
     /// Plays from the start, or from where it was paused or sought to.
     pub fn play(&self) -> Result {
-        self.obey(Transport::PLAY)
+        self.command(Transport::PLAY)
     }
 
     /// Plays at a time of [`Audio::clock`], exact to the frame. A time in the past means now.
     pub fn play_at(&self, time: Duration) -> Result {
-        self.obey(Transport::Play(time))
+        self.command(Transport::Play(time))
     }
 
     /// Pauses it, if it is playing.
     pub fn pause(&self) {
-        surely(self.obey(Transport::Pause))
+        surely(self.command(Transport::Pause))
     }
 
     /// Stops it. The next play is from the start.
     pub fn stop(&self) {
-        surely(self.obey(Transport::Stop))
+        surely(self.command(Transport::Stop))
     }
 
     /// Stops this play at a time of [`Audio::clock`], exact to the frame.
@@ -128,7 +127,7 @@ impl Source {
         surely(self.session.with(|context| context.stop_sources_at([self.id].into_iter(), time)))
     }
 
-    /// Where it stands.
+    /// Whether it has yet to start, or is playing, paused or stopped.
     pub fn state(&self) -> SourceState {
         surely(self.with(|view| Ok(view.poll_state())))
     }

@@ -1,6 +1,7 @@
 //! What the Rust API adds to the engine: handles that clean up, in any order and from any thread.
 
-use ferral::{Channels, ErrorKind, Filter, Offline, Options, Sound, SourceState};
+use ferral::*;
+use std::sync::Barrier;
 use std::time::Duration;
 
 const RATE: u32 = 48_000;
@@ -37,7 +38,7 @@ fn handles_that_are_dropped_give_their_places_back() {
         drop(audio.source(&sound).unwrap());
     }
     for _ in 0..200 {
-        drop(audio.effect(&ferral::EffectSettings::new(&ferral::effects::NULL)).unwrap());
+        drop(audio.effect(&EffectSettings::new(&effects::NULL)).unwrap());
     }
     let kept = Vec::from_iter((0..audio.output().sources).map(|_| audio.source(&sound).unwrap()));
     assert_eq!(audio.source(&sound).err().map(|error| error.kind()), Some(ErrorKind::OutOfMemory));
@@ -84,6 +85,32 @@ fn changes_made_together_are_heard_together() {
 }
 
 #[test]
+fn batches_of_two_threads_may_overlap() {
+    let mut audio = Offline::new(RATE).unwrap();
+    let source = audio.play(&steady(&audio, RATE as usize)).unwrap();
+    let handle = (*audio).clone();
+    let both = Barrier::new(2);
+    // The batch that begins first also ends first.
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            handle.together(|| {
+                both.wait();
+                both.wait();
+            });
+            both.wait();
+        });
+        both.wait();
+        handle.together(|| {
+            both.wait();
+            both.wait();
+            source.set_gain(0.5).unwrap();
+            assert_eq!(peak_after(&mut audio, 50), 0.25);
+        });
+    });
+    assert_eq!(peak_after(&mut audio, 50), 0.125);
+}
+
+#[test]
 fn threads_play_while_another_renders() {
     let mut audio = Offline::new(RATE).unwrap();
     let (handle, sound) = ((*audio).clone(), steady(&audio, RATE as usize));
@@ -99,4 +126,72 @@ fn threads_play_while_another_renders() {
     });
     assert_eq!(peak_after(&mut audio, 50), 0.5);
     assert!(sources[0].offset() >= Duration::from_millis(50));
+}
+
+#[test]
+fn every_handle_can_be_shared_and_printed() {
+    fn check<T: Send + Sync + std::fmt::Debug>() {}
+    check::<(Audio, Offline, Listener, Sound, Source, EffectSlot, Group, Mesh, SampleStream, Microphone)>();
+}
+
+fn b_format(order: u8, periphonic: bool) -> Channels {
+    let (ordering, scaling) = (AmbisonicOrdering::Acn, AmbisonicScaling::Sn3d);
+    Channels::Ambisonic(Ambisonics { order, periphonic, ordering, scaling })
+}
+
+#[test]
+fn every_layout_of_channels_plays_on_every_other() {
+    use Channels::*;
+    let speakers = [Mono, Stereo, Rear, Quad, Surround51, Surround61, Surround71, Surround714, Surround3d71];
+    let outputs = [&speakers[..], &[Uhj(2), b_format(1, false), b_format(4, false), b_format(4, true)]].concat();
+    let sounds = [&outputs[..], &[Uhj(3), Uhj(4), b_format(14, true)]].concat();
+    for output in outputs {
+        let mut audio = Offline::with(&Options::new().channels(output)).unwrap();
+        for &channels in &sounds {
+            let sound = audio.sound(&vec![0.1f32; 480 * channels.count()], channels, RATE).unwrap();
+            let _source = audio.play(&sound).unwrap();
+            let mut samples = vec![0.0f32; 2000 * output.count()];
+            audio.render(&mut samples).unwrap();
+            assert!(samples.iter().any(|sample| sample.abs() > 1e-3), "{channels:?} on {output:?}");
+        }
+    }
+}
+
+#[test]
+fn channels_that_cannot_be_played_are_refused() {
+    let audio = Offline::<f32>::new(RATE).unwrap();
+    for channels in [Channels::Uhj(0), Channels::Uhj(1), Channels::Uhj(5), b_format(0, true), b_format(15, true)] {
+        let samples = vec![0.0f32; channels.count()];
+        assert_eq!(audio.sound(&samples, channels, RATE).unwrap_err().kind(), ErrorKind::InvalidValue);
+        assert_eq!(audio.sample_stream::<f32>(channels, RATE, 100).unwrap_err().kind(), ErrorKind::InvalidValue);
+    }
+    for channels in [Channels::Uhj(0), Channels::Uhj(3), b_format(0, true), b_format(5, true)] {
+        let options = Options::new().channels(channels);
+        assert_eq!(Offline::<f32>::with(&options).unwrap_err().kind(), ErrorKind::InvalidValue);
+        assert_eq!(audio.reconfigure(&options).unwrap_err().kind(), ErrorKind::InvalidValue);
+    }
+    assert_eq!(audio.output().channels, Channels::Stereo);
+}
+
+#[test]
+fn the_latest_time_means_never_even_across_a_pause() {
+    let mut audio = Offline::new(RATE).unwrap();
+    let group = audio.group().unwrap();
+    let sound = steady(&audio, RATE as usize);
+    let [playing, waiting] = [(); 2].map(|()| audio.source(&sound).unwrap());
+    playing.set_group(Some(&group)).unwrap();
+    waiting.set_group(Some(&group)).unwrap();
+    playing.play().unwrap();
+    playing.stop_at(Duration::MAX);
+    playing.ramp(Ramped::Gain, Curve::Linear, 0.0, Duration::ZERO..Duration::MAX).unwrap();
+    playing.fire_at_time(&sound, 1.0, 1.0, Duration::MAX).unwrap();
+    group.ramp(Ramped::Gain, Curve::EqualPower, 0.0, Duration::MAX..Duration::MAX).unwrap();
+    waiting.play_at(Duration::MAX).unwrap();
+    for is_paused in [false, true, false] {
+        group.set_paused(is_paused).unwrap();
+        let level = if is_paused { 0.0 } else { 0.25 };
+        assert!((peak_after(&mut audio, 50) - level).abs() < 1e-4);
+    }
+    assert!(playing.seek(Duration::MAX).is_err());
+    assert!(waiting.offset().is_zero());
 }

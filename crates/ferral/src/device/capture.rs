@@ -29,7 +29,7 @@ impl Capture {
         self.input.is_connected()
     }
 
-    /// That of the input that it is on now.
+    /// The name of the input that it is on now.
     pub fn name(&self) -> Option<String> {
         self.input.choice().map(|choice| choice.name().into())
     }

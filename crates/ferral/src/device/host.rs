@@ -13,7 +13,7 @@ use std::time::Duration;
 #[derive(Default)]
 pub(super) struct DeviceHost {
     pub pacing: Arc<Pacing>,
-    /// That of a playback device's output.
+    /// `None` until a playback device's output has started.
     pub latency: Mutex<Option<OutputLatency>>,
     pub buffer_frames: AtomicUsize,
     pub largest_burst: AtomicUsize,

@@ -5,7 +5,6 @@ use super::Worker;
 use super::lock::DeviceRef;
 use ferral_dsp::FlushToZero;
 use ferral_engine::Engine;
-use ferral_io::os::ForkBarrier;
 use std::sync::Arc;
 
 impl DeviceRef {
@@ -13,21 +12,16 @@ impl DeviceRef {
     /// over. None if the device is closed.
     pub(super) fn trace<T>(&self, after: impl FnOnce(&mut Engine) -> T) -> Option<T> {
         let _mode = FlushToZero::enter();
-        let mut jobs = self.with_engine(Engine::begin_tracing)?;
+        let mut jobs = self.visit_engine(Engine::begin_tracing)?;
         for job in &mut jobs {
             job.run();
         }
-        self.with_engine(|engine| {
+        self.visit_engine(|engine| {
             for job in jobs {
                 engine.finish_tracing(job);
             }
             after(engine)
         })
-    }
-
-    fn with_engine<T>(&self, work: impl FnOnce(&mut Engine) -> T) -> Option<T> {
-        let _barrier = ForkBarrier::raise();
-        self.with(|device| device.engine().map(work)).ok()
     }
 
     /// A worker whose thread runs for as long as the device has a mesh.

@@ -34,7 +34,7 @@ impl Display for Leftovers {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let found = self.0.iter().zip(Self::NOUNS).filter(|(count, _)| **count > 0);
         let found: Vec<_> =
-            found.map(|(&count, noun)| format!("{count} {noun}{}", ["s", ""][usize::from(count == 1)])).collect();
+            found.map(|(&count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" })).collect();
         out.write_str(&if found.is_empty() { "nothing".into() } else { found.join(", ") })
     }
 }
