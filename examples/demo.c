@@ -11,7 +11,7 @@
 
 enum { RATE = 48000, SECONDS = 8, TICKS_A_SECOND = 50, TICK = RATE / TICKS_A_SECOND, NOTE = RATE / 4, QUEUED = 3 };
 
-// One second of the harmonics of `hz`, which being whole loops without a seam.
+// One second of the harmonics of `hz`. It holds whole cycles, so it loops without a click.
 static ALuint drone(int hz, int harmonics) {
     static int16_t samples[RATE];
     for (int i = 0; i < RATE; i++) {

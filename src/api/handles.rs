@@ -130,7 +130,7 @@ impl ContextHandle {
         ContextId(self.0)
     }
 
-    /// That of its device.
+    /// The lock of its device.
     #[inline(always)]
     pub fn lock(self) -> &'static DeviceLock {
         &TABLE[place_of(self.0)].lock

@@ -4,7 +4,7 @@ use crate::abi::{self, *};
 use ferral_dsp::kernels;
 use ferral_io::settings;
 
-/// The strings of the list `name`, if it is one of these. None is empty.
+/// The strings of the list `name`, if it is one of these. No string is empty, since that would end a list in C.
 pub fn list(name: ALCenum) -> Option<Vec<String>> {
     let settings = settings::settings();
     let strings: Vec<String> = match name {

@@ -46,7 +46,8 @@ impl AlDevice {
     /// This layer's part of a context that the engine has.
     #[inline]
     pub fn context(&mut self, id: ContextId) -> &mut AlContext {
-        self.contexts.iter_mut().find(|context| context.id == id).expect("it is added first, and removed last")
+        let context = self.contexts.iter_mut().find(|context| context.id == id);
+        context.expect("this layer adds a context before the engine does, and removes it after")
     }
 }
 

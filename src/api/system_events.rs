@@ -1,4 +1,4 @@
-//! `ALC_SOFT_system_events`: tells the program, on a thread of the backend's, of devices that come and go.
+//! `ALC_SOFT_system_events`: tells the program, on a thread of the library, of devices that come and go.
 
 use crate::abi::*;
 use ferral_engine::Result;

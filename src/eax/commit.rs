@@ -17,6 +17,11 @@ use ferral_io::settings::settings;
 /// EAX takes the last four of a source's sends, and so leaves a program the two that it gets unless it asks for more.
 const FIRST_SEND: usize = MAX_SENDS - SLOTS;
 
+/// The bits of a source's `Flags`.
+const DIRECT_HF_AUTO: u32 = 0x1;
+const ROOM_AUTO: u32 = 0x2;
+const ROOM_HF_AUTO: u32 = 0x4;
+
 /// Gives a source its sends and, if EAX has set it, its direct filter. One that it has not set feeds the primary slot.
 fn route(source: &mut SourceView, set: Option<(Version, &Values)>, around: &Surroundings) -> Result {
     let (version, values) = set.unwrap_or((5, &sets_of(5).source.defaults));
@@ -41,9 +46,9 @@ fn route(source: &mut SourceView, set: Option<(Version, &Values)>, around: &Surr
 fn set_properties(view: &mut SourceView, version: Version, values: &Values) -> Result {
     if version >= 2 {
         let flags = values[source::FLAGS.place] as u32;
-        view.set_direct_gain_hf_auto(flags & 1 != 0)?;
-        view.set_send_gain_auto(flags & 2 != 0)?;
-        view.set_send_gain_hf_auto(flags & 4 != 0)?;
+        view.set_direct_gain_hf_auto(flags & DIRECT_HF_AUTO != 0)?;
+        view.set_send_gain_auto(flags & ROOM_AUTO != 0)?;
+        view.set_send_gain_hf_auto(flags & ROOM_HF_AUTO != 0)?;
         view.set_cone_outer_gain_hf(gain_of(values[source::OUTSIDE_VOLUME_HF.place]))?;
         view.set_room_rolloff_factor(values[source::ROOM_ROLLOFF.place])?;
         view.set_air_absorption_factor(values[source::AIR_ABSORPTION.place])?;

@@ -16,6 +16,9 @@ const REVERB_DELAY_SCALES: u32 = 0x10;
 const DECAY_HF_LIMIT: u32 = 0x20;
 const ECHO_TIME_SCALES: u32 = 0x40;
 const MODULATION_TIME_SCALES: u32 = 0x80;
+/// What follows the size in every standard preset.
+const PRESET_SCALES: u32 =
+    DECAY_TIME_SCALES | REFLECTIONS_SCALE | REFLECTIONS_DELAY_SCALES | REVERB_SCALES | REVERB_DELAY_SCALES;
 
 /// Makes a reverb's values those of a standard preset.
 fn load_environment(values: &mut Values, environment: usize) {
@@ -27,7 +30,7 @@ fn load_environment(values: &mut Values, environment: usize) {
                 Conversion::Same => own,
                 Conversion::Millibels => millibels_of(own),
                 Conversion::SizeToDensity => ENVIRONMENTS[environment].0,
-                Conversion::FlagsToHfLimit => (DECAY_HF_LIMIT - 1 + if own == 0.0 { 0 } else { DECAY_HF_LIMIT }) as f32,
+                Conversion::FlagsToHfLimit => (PRESET_SCALES | if own == 0.0 { 0 } else { DECAY_HF_LIMIT }) as f32,
             };
         }
     }

@@ -10,6 +10,9 @@ use ferral_dsp::pcm::Channels;
 use ferral_dsp::spatial::Layout;
 use ferral_engine::{ContextId, EffectSlotId, Id, SourceId};
 
+/// The bit of a slot's `Flags` which says that it stands for a room.
+const ENVIRONMENT_FLAG: u32 = 0x1;
+
 /// An object's values in one version.
 pub struct ValueCopies {
     /// As they have been set.
@@ -110,7 +113,7 @@ impl EaxSlot {
         let own = &self.own[self.effect.heard.unwrap_or(5) - 1];
         SlotTraits {
             id: self.id,
-            is_environment: own[slot::FLAGS.place] as u32 & 1 != 0,
+            is_environment: own[slot::FLAGS.place] as u32 & ENVIRONMENT_FLAG != 0,
             occlusion: own[slot::OCCLUSION.place],
             occlusion_lf: own[slot::OCCLUSION_LF.place],
         }
@@ -210,7 +213,8 @@ impl EaxContext {
         }
     }
 
-    /// Drops from the list those that were committed by a play or deleted, once they are the most of it.
+    /// A source that a play has committed stays listed, and is listed again by its next set. This drops the repeats
+    /// once they are most of the list, so that it cannot grow for ever.
     pub fn prune_uncommitted(&mut self) {
         if self.uncommitted_sources.len() > 2 * self.sources.len() {
             self.uncommitted_sources.sort_unstable();

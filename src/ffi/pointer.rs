@@ -51,7 +51,7 @@ pub unsafe fn write<T: Copy>(pointer: *mut T, items: &[T]) -> Result {
     Ok(())
 }
 
-/// The count `length`, and what writes that many items one after another.
+/// Checks `length`, and returns it with a function that writes the next item. Items past `length` are dropped.
 ///
 /// # Safety
 /// `pointer` is null, or has room for `length` items while the writer lives.

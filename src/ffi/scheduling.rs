@@ -11,8 +11,10 @@ fn ramp(
     context: &mut LockedContext,
     names: &[ALuint],
     targets: &[f32],
-    [param, curve]: [ALenum; 2],
-    [start, end]: [i64; 2],
+    param: ALenum,
+    curve: ALenum,
+    start: ALint64SOFT,
+    end: ALint64SOFT,
 ) -> Result {
     let property = RAMPED.known("property that ramps", param)?;
     let curve = CURVES.known("curve", curve)?;
@@ -38,7 +40,7 @@ entry! {
         context: LockedContext, source: ALuint, param: ALenum, curve: ALenum, target: ALfloat,
         start: ALint64SOFT, end: ALint64SOFT
     ) {
-        ramp(context, &[source], &[target], [param, curve], [start, end])
+        ramp(context, &[source], &[target], param, curve, start, end)
     }
 
     /// Ramps `n` sources, each to its own target: a crossfade is one call.
@@ -48,7 +50,7 @@ entry! {
     ) {
         // SAFETY: the program passes `n` names and `n` targets.
         let (names, targets) = unsafe { (pointer::slice(sources, n)?, pointer::slice(targets, n)?) };
-        ramp(context, names, targets, [param, curve], [start, end])
+        ramp(context, names, targets, param, curve, start, end)
     }
 
     /// Ramps a group's `AL_GAIN` or `AL_PITCH`, as `alSourceRampFERRAL` does a source's.

@@ -14,9 +14,11 @@ names!(GROUPS: Group group, Groups groups, FERRAL);
 /// `position` is null, or points to three floats.
 unsafe fn fire(
     context: &mut LockedContext,
-    [buffer, like]: [ALuint; 2],
+    buffer: ALuint,
+    like: ALuint,
     position: *const ALfloat,
-    [gain, pitch]: [ALfloat; 2],
+    gain: ALfloat,
+    pitch: ALfloat,
     time: ALint64SOFT,
 ) -> Result {
     // SAFETY: the caller's promise.
@@ -77,7 +79,7 @@ entry! {
         gain: ALfloat, pitch: ALfloat
     ) {
         // SAFETY: the program passes null or three floats.
-        unsafe { fire(context, [buffer, like], position, [gain, pitch], 0) }
+        unsafe { fire(context, buffer, like, position, gain, pitch, 0) }
     }
 
     /// Like `alFireAndForgetFERRAL`, at a time of `ALC_DEVICE_CLOCK_SOFT`, exact to the frame.
@@ -86,7 +88,7 @@ entry! {
         gain: ALfloat, pitch: ALfloat, time: ALint64SOFT
     ) {
         // SAFETY: the program passes null or three floats.
-        unsafe { fire(context, [buffer, like], position, [gain, pitch], time) }
+        unsafe { fire(context, buffer, like, position, gain, pitch, time) }
     }
 
     /// Makes an effect the EAX reverb of a preset in `efx-presets.h`, such as "cave". Case and separators do not count.

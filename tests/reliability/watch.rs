@@ -79,7 +79,7 @@ impl Watch {
                 note(format_args!("{panic}"));
                 usual(panic);
             }));
-            // Away from the user's sound card, settings and heads, and with many blocks a second.
+            // Away from the user's sound card, settings and HRTFs, and with many blocks a second.
             let nowhere = ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_DATA_DIRS"].map(|name| (name, "/nowhere"));
             for (name, value) in [("FERRAL_DRIVERS", "null"), ("FERRAL_PERIOD_SIZE", "64")].into_iter().chain(nowhere) {
                 // SAFETY: every other thread waits for its turn, and the library has started none.

@@ -40,6 +40,7 @@ properties! {
     AL_MAX_DISTANCE => Float, [max_distance];
     AL_ROLLOFF_FACTOR => Float, [rolloff_factor];
     AL_DISTANCE_MODEL => DISTANCE_MODELS, [distance_model];
+    // The engine takes more than OpenAL's 1, because EAX goes up to 10.
     AL_DOPPLER_FACTOR => Float, [get: |source| source.view.doppler_factor(), set: |source, to| source.view.set_doppler_factor(UNIT.check(to)?)];
     AL_DIRECTION => VECTOR, [direction];
     AL_CONE_INNER_ANGLE => Float, [cone_inner_angle];

@@ -1,4 +1,4 @@
-//! Each entry point with the way that its arguments are drawn. An AL call goes through its `Direct` twin.
+//! Each entry point with the way that its arguments are drawn. A `Direct` twin shares the body of its call.
 
 use super::Program;
 use super::api::*;
