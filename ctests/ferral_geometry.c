@@ -282,9 +282,21 @@ TEST(a_source_feeds_the_reverb_as_strongly_as_it_reaches_the_room) {
     MESH_OF(TWO_ROOMS, OPAQUE_WALL);
     double near = level_db(reverb_at(BESIDE, 1));
     EXPECT_NEAR(level_db(reverb_at((ALfloat[]){2, 1.5f, 5}, 1)), near, 1);
-    EXPECT_BETWEEN(level_db(reverb_at(BEHIND, 1)) - near, -30, -12);
+    // The door's 2.1 square metres are 12 dB less than the absorption of the room behind it.
+    EXPECT_NEAR(band_energy(reverb_at(BEHIND, 1), 1) - band_energy(reverb_at(BESIDE, 1), 1), -12, 3);
     MESH_OF(DOOR, OPAQUE_WALL);
     EXPECT_BELOW(level_db(reverb_at(BEHIND, 1)) - near, -80);
+}
+
+TEST(a_source_behind_a_screen_still_fills_the_room) {
+    const ALfloat screen[] = {BOX(-1.1f, -1, 0, 2.5f, 2, 4)}, beyond[] = {0, 1.5f, 3};
+    open_field();
+    MESH_OF(HALL, OPAQUE_WALL);
+    Sound in_view = reverb_at(beyond, 1);
+    MESH_OF(screen, OPAQUE_WALL);
+    Sound hidden = reverb_at(beyond, 1);
+    EXPECT_NEAR(band_energy(hidden, 0), band_energy(in_view, 0), 2);
+    EXPECT_BETWEEN(band_energy(hidden, 1) - band_energy(in_view, 1), -8, 1);
 }
 
 TEST(the_reverb_follows_a_change_of_rate) {

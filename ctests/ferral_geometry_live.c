@@ -35,13 +35,17 @@ TEST(a_door_and_the_room_are_heard_in_real_time) {
     EVENTUALLY(level_db(tapped(MS(20))) < -110);
 }
 
-// On a busy machine the tracing may be too late for the start of a sound, but it must never let a blip through.
+// On a busy machine the tracing may be too late for the start of a sound, but only after that has waited for 50 ms.
 static bool starts_whole_and_together(ALuint *sources) {
+    tapped((int)meter(ALC_TAP_FRAMES_FERRAL));
     alSourcePlayv(2, sources);
     EVENTUALLY(source_int(sources[0], AL_SOURCE_STATE) == AL_STOPPED);
     Sound sound = tapped((int)meter(ALC_TAP_FRAMES_FERRAL));
     Sound left = channel(sound, 0), right = channel(sound, 1);
-    EXPECT_BELOW(peak(right), 0.1);
+    if (peak(right) >= 0.1) {
+        EXPECT_ABOVE(onset(right, 0.1), MS(49));
+        return false;
+    }
     return onset(left, 0.4) >= 0 && onset(right, 1e-3) == onset(left, 0.4);
 }
 
@@ -52,6 +56,21 @@ TEST(a_new_sound_has_no_blip_and_starts_with_those_that_it_was_played_with) {
     alSourcefv(sources[0], AL_POSITION, BEHIND);
     alSourcef(sources[0], AL_ROLLOFF_FACTOR, 0);
     for (int round = 0; round < 10; round++) EVENTUALLY(starts_whole_and_together(sources));
+}
+
+TEST(a_new_sound_is_heard_while_a_large_mesh_is_prepared) {
+    enum { SIDE = 700 };
+    static ALfloat tiles[SIDE * SIDE][6];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        float x = (float)(i % SIDE - SIDE / 2), z = (float)(i / SIDE - SIDE / 2);
+        memcpy(tiles[i], (ALfloat[]){BOX(x, x + 1, -1, 0, z, z + 1)}, sizeof *tiles);
+    }
+    open_tapped();
+    ALuint source = source_of(buffer_of(impulse(0.5, MS(10), RATE)));
+    alSource3f(source, AL_POSITION, HERE[0], HERE[1], HERE[2] - 1);
+    mesh_of(*tiles, SIDE * SIDE, OPAQUE_WALL);
+    alSourcePlay(source);
+    EVENTUALLY(peak(tapped(MS(20))) > 0.2);
 }
 
 #ifdef __linux__

@@ -13,6 +13,9 @@ pub struct Arrivals {
     pub round: Bands,
     /// The gain of what comes straight through the walls, apart from distance.
     pub through: Bands,
+    /// The gain with which the loudest band of `round` feeds the room's reverb. It is often more than that band's own,
+    /// since a sound fills the room even where the listener stands in its shadow.
+    pub reverb_feed: f32,
     /// How much longer the open path is than the straight line, in the game's units.
     pub detour: f32,
     /// Added to the unit vector from the listener to the source, it points to the last opening. The sum is shorter than
@@ -23,9 +26,14 @@ pub struct Arrivals {
 }
 
 impl Arrivals {
-    pub const PLAIN_VIEW: Self =
-        Self { round: [1.0; 3], through: [0.0; 3], detour: 0.0, arrival_turn: Vec3::ZERO, departure_turn: Vec3::ZERO };
-    pub const SILENT: Self = Self { round: [0.0; 3], ..Self::PLAIN_VIEW };
+    pub const PLAIN_VIEW: Self = Self {
+        round: [1.0; 3],
+        through: [0.0; 3],
+        reverb_feed: 1.0,
+        detour: 0.0,
+        arrival_turn: Vec3::ZERO,
+        departure_turn: Vec3::ZERO,
+    };
 }
 
 /// The reverb of the listener's surroundings.

@@ -1,7 +1,7 @@
 //! Sound that knows the level: what walls let through, the paths round them, and the reverb of the room.
 //!
-//! A game describes its level as [`MeshData`]es. A `Tracer` is told of them, of the listener and of the sources, and gives
-//! back the [`Arrivals`] of each source and the [`RoomAcoustics`]. Only the tracer needs the `geometry` feature.
+//! A game describes its level as meshes ([`MeshData`]). A `Tracer` is told of them, the listener and the sources, and
+//! gives back the [`Arrivals`] of each source and the [`RoomAcoustics`]. Only it needs the `geometry` feature.
 
 mod heard;
 mod material;

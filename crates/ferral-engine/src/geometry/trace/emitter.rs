@@ -6,6 +6,7 @@ use super::instance::Crossing;
 use super::level::Level;
 use super::primitive::{cross_box, ray_between};
 use super::rivals::Rivals;
+use super::room::RoomWatch;
 use super::walls::transmission;
 use crate::geometry::Arrivals;
 use ferral_dsp::spatial::Vec3;
@@ -14,7 +15,7 @@ use obvhs::aabb::Aabb;
 
 /// The time constant with which the sound follows what is traced, in seconds.
 const SMOOTHING: f32 = 0.02;
-/// The same for the walls, whose number steps as the straight line moves. That is not heard as a step in life.
+/// The same for the walls, whose number steps as the straight line moves. Real walls are not heard to step.
 const WALL_SMOOTHING: f32 = 0.12;
 /// A move of more metres than this at once is not a walk, and its walls are heard at once.
 const STRIDE: f32 = 0.6;
@@ -24,6 +25,13 @@ const LONGEST_HOLD: f32 = 0.08;
 pub const JUMP: f32 = 3.0;
 /// A change of the level that has waited for a second counts as much as a move of this many metres.
 const WAITING: f32 = 20.0;
+/// The share of a source's energy that comes in from the next room, -12 dB: the area of a door against the absorption
+/// of an ordinary room.
+const THROUGH_A_DOOR: f32 = 0.063;
+/// A route whose bends lie within the first of these lengths passes one opening, and one whose bends are spread over
+/// the second passes several, in metres.
+const ONE_OPENING: f32 = 1.0;
+const SEVERAL_OPENINGS: f32 = 4.0;
 
 /// How badly a source needs a search for new routes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +45,7 @@ pub enum SearchNeed {
     First,
 }
 
+/// The two ends of a source's paths.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Ends {
     pub listener: Vec3A,
@@ -50,20 +59,22 @@ impl Ends {
     }
 }
 
-/// `Arrivals` as vectors, and in metres.
+/// `Arrivals` in metres, and in vectors that can be interpolated.
 #[derive(Clone, Copy, PartialEq)]
-struct Impression {
+struct MetricArrivals {
     round: Vec3A,
     through: Vec3A,
+    reverb_feed: f32,
     arrival_turn: Vec3A,
     departure_turn: Vec3A,
     detour: f32,
 }
 
-impl Impression {
+impl MetricArrivals {
     const PLAIN_VIEW: Self = Self {
         round: Vec3A::ONE,
         through: Vec3A::ZERO,
+        reverb_feed: 1.0,
         arrival_turn: Vec3A::ZERO,
         departure_turn: Vec3A::ZERO,
         detour: 0.0,
@@ -72,11 +83,12 @@ impl Impression {
     /// Goes a `share` of the way to `target`, or all of it if the rest could not be heard.
     fn approach(&mut self, target: &Self, share: f32) {
         if self.round == Vec3A::ZERO {
-            *self = Self { round: self.round, through: self.through, ..*target };
+            *self = Self { round: self.round, through: self.through, reverb_feed: self.reverb_feed, ..*target };
         }
         let is_near = |gain: Vec3A, target: Vec3A| (gain - target).abs().cmple(target * 0.003 + 1e-5).all();
         let has_arrived = is_near(self.round, target.round)
             && is_near(self.through, target.through)
+            && (self.reverb_feed - target.reverb_feed).abs() <= target.reverb_feed * 0.01 + 1e-5
             && self.arrival_turn.abs_diff_eq(target.arrival_turn, 0.002)
             && self.departure_turn.abs_diff_eq(target.departure_turn, 0.002)
             && (self.detour - target.detour).abs() < 0.005;
@@ -86,12 +98,14 @@ impl Impression {
         }
         self.round = self.round.lerp(target.round, share);
         self.through = self.through.lerp(target.through, share);
+        self.reverb_feed += (target.reverb_feed - self.reverb_feed) * share;
         self.arrival_turn = self.arrival_turn.lerp(target.arrival_turn, share);
         self.departure_turn = self.departure_turn.lerp(target.departure_turn, share);
         self.detour += (target.detour - self.detour) * share;
     }
 }
 
+/// A playing source, as the tracer knows it.
 pub struct Emitter {
     pub source: TracedSource,
     /// Nothing has been traced for this play.
@@ -110,6 +124,10 @@ pub struct Emitter {
     walls: Option<Vec3A>,
     /// On its way to `walls`.
     eased_walls: Vec3A,
+    /// The gain with which its sound gets into the listener's room by open paths, as of the last search.
+    into_room: f32,
+    /// On its way to `into_room`.
+    eased_into_room: f32,
     /// The bounds of the changes that have touched its line or routes since they were followed, and their age.
     touched: Option<(Aabb, f32)>,
     /// The seconds for which the sound is still held, for want of a route.
@@ -118,8 +136,8 @@ pub struct Emitter {
     is_sudden: bool,
     /// `target` is out of date.
     is_stale: bool,
-    target: Impression,
-    heard: Impression,
+    target: MetricArrivals,
+    heard: MetricArrivals,
 }
 
 impl Emitter {
@@ -136,12 +154,14 @@ impl Emitter {
             unsearched: 0.0,
             walls: None,
             eased_walls: Vec3A::ZERO,
+            into_room: 0.0,
+            eased_into_room: 0.0,
             touched: None,
             hold: 0.0,
             is_sudden: true,
             is_stale: true,
-            target: Impression::PLAIN_VIEW,
-            heard: Impression::PLAIN_VIEW,
+            target: MetricArrivals::PLAIN_VIEW,
+            heard: MetricArrivals::PLAIN_VIEW,
         }
     }
 
@@ -242,6 +262,14 @@ impl Emitter {
         self.is_stale = true;
     }
 
+    /// After a search, estimates how much of its sound gets into the listener's room.
+    pub fn measure_into_room(&mut self, level: &Level, room: &RoomWatch) {
+        let Some(route) = self.rivals.shortest() else { return };
+        let is_next_door = (SEVERAL_OPENINGS - route.length_between_bends()) / (SEVERAL_OPENINGS - ONE_OPENING);
+        let from_next_door = THROUGH_A_DOOR * is_next_door.clamp(0.0, 1.0);
+        self.into_room = room.share_within(level, self.open.source).max(from_next_door).sqrt();
+    }
+
     /// Lets time pass. Returns whether it sounds different.
     pub fn advance(&mut self, seconds: f32, smoothing: f32) -> bool {
         self.unsearched += seconds;
@@ -251,7 +279,9 @@ impl Emitter {
         self.hold = if self.is_new { 0.0 } else { (self.hold - seconds).max(0.0) };
         if self.is_stale && self.hold == 0.0 {
             let is_sudden = std::mem::take(&mut self.is_sudden);
-            self.is_stale = !self.rivals.share_out(if is_sudden { f32::INFINITY } else { seconds });
+            let fade_seconds = if is_sudden { f32::INFINITY } else { seconds };
+            self.is_stale = !self.rivals.share_out(fade_seconds);
+            self.is_stale |= !self.ease_into_room(fade_seconds);
             self.is_stale |= !self.ease_walls(seconds);
             self.retarget();
         }
@@ -272,7 +302,7 @@ impl Emitter {
         1.0 - (-seconds / SMOOTHING).exp()
     }
 
-    /// Returns whether they have arrived.
+    /// Moves `eased_walls` toward `walls`. Returns whether it has arrived.
     fn ease_walls(&mut self, seconds: f32) -> bool {
         let Some(walls) = self.walls else { return true };
         let has_arrived = (self.eased_walls - walls).abs().cmple(walls * 0.02 + 1e-5).all();
@@ -281,20 +311,34 @@ impl Emitter {
         has_arrived
     }
 
+    /// Returns whether it has arrived. The estimate rests on a few rays, and so it steps as the walls do.
+    fn ease_into_room(&mut self, seconds: f32) -> bool {
+        let gap = self.into_room - self.eased_into_room;
+        let has_arrived = gap.abs() < 0.01;
+        let share = (seconds / WALL_SMOOTHING).min(1.0);
+        self.eased_into_room = if has_arrived { self.into_room } else { self.eased_into_room + gap * share };
+        has_arrived
+    }
+
     fn retarget(&mut self) {
         if !self.is_hidden() {
-            self.target = Impression::PLAIN_VIEW;
+            self.target = MetricArrivals::PLAIN_VIEW;
             return;
         }
         let walls = self.eased_walls;
         let Some(blend) = self.rivals.blend() else {
             // What is left of the open path dies away from where it was.
-            self.target = Impression { round: Vec3A::ZERO, through: walls, ..self.target };
+            self.target = MetricArrivals { round: Vec3A::ZERO, through: walls, reverb_feed: 0.0, ..self.target };
             return;
         };
         let straight = (self.open.source - self.open.listener).normalize_or_zero();
-        self.target = Impression {
+        // The reverb hears the sound with the tone of its path. Its middle band is given the right level, as far as
+        // that leaves the bass no louder than in plain view.
+        let bass_over_middle = blend.gain.x / blend.gain.y.max(f32::MIN_POSITIVE);
+        let reverb_feed = (self.eased_into_room * bass_over_middle).min(1.0) * blend.presence;
+        self.target = MetricArrivals {
             round: blend.gain,
+            reverb_feed: reverb_feed.max(blend.gain.x),
             // The wall passes only the energy that does not go round it, or the edge of a shadow would be louder than
             // plain view.
             through: walls * (1.0 - blend.gain * blend.gain),
@@ -315,10 +359,11 @@ impl Emitter {
     }
 
     pub fn arrivals(&self, metres_per_unit: f32) -> Arrivals {
-        let Impression { round, through, arrival_turn, departure_turn, detour } = self.heard;
+        let MetricArrivals { round, through, reverb_feed, arrival_turn, departure_turn, detour } = self.heard;
         Arrivals {
             round: round.into(),
             through: through.into(),
+            reverb_feed,
             detour: (detour / metres_per_unit).min(f32::MAX),
             arrival_turn: Vec3::from(arrival_turn.to_array()),
             departure_turn: Vec3::from(departure_turn.to_array()),

@@ -73,7 +73,7 @@ impl Lattice {
         if self.bricks.len() >= MOST_BRICKS {
             self.bricks.clear();
         }
-        *self.bricks.entry(brick).or_insert_with(|| survey(level, brick))
+        *self.bricks.entry(brick).or_insert_with(|| find_links(level, brick))
     }
 
     pub fn forget(&mut self, changed: &Aabb) {
@@ -83,7 +83,7 @@ impl Lattice {
     }
 }
 
-fn survey(level: &Level, brick: IVec3) -> Option<Links> {
+fn find_links(level: &Level, brick: IVec3) -> Option<Links> {
     let corner = to_world((brick * EDGE).as_vec3a());
     // The links of the outer cells reach one cell beyond the brick.
     let reach = grown(Aabb::new(corner - SPACING, corner + EDGE as f32 * SPACING), 0.01);

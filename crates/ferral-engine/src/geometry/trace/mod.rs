@@ -1,6 +1,6 @@
 //! Traces a level for one listener, and spends a fixed amount of work a second on what is near, loud or changed.
 //!
-//! There are three jobs, each with an `Allowance`:
+//! There are three jobs, each rationed by `Allowance`s of its own:
 //!
 //! - To *follow* a source is cheap: count the `walls` on its straight line, and drag each known `route` along.
 //! - To `search` for routes that are not known yet costs ten times as much, and needs a `flood` of the `lattice`.
@@ -59,7 +59,7 @@ pub struct Tracer {
     metres_per_unit: f32,
     listener: Vec3,
     /// Where the listener was in the last step: as given, and lifted out of surfaces.
-    stance: Option<(Vec3A, Vec3A)>,
+    last_listener: Option<(Vec3A, Vec3A)>,
     searcher: Searcher,
     following: Allowance,
     searching: Allowance,
@@ -79,7 +79,7 @@ impl Default for Tracer {
             emitters: Vec::new(),
             metres_per_unit: 1.0,
             listener: Vec3::ZERO,
-            stance: None,
+            last_listener: None,
             searcher: Searcher::default(),
             following: Allowance::new(4.0, 1.5),
             searching: Allowance::new(1.5, 1.5),
@@ -134,16 +134,21 @@ impl Tracer {
         let seconds = elapsed.as_secs_f32();
         let has_changed = self.place_meshes();
         let listener = in_metres(self.listener, self.metres_per_unit);
-        let open_listener = match self.stance {
+        let open_listener = match self.last_listener {
             Some((given, open)) if given == listener && !has_changed => open,
             Some((_, open)) => footing::in_the_open(&self.level, listener, open),
             None => footing::in_the_open(&self.level, listener, listener + Vec3A::Y),
         };
-        self.stance = Some((listener, open_listener));
+        self.last_listener = Some((listener, open_listener));
 
         self.follow(seconds, listener, open_listener);
-        let mut is_busy = self.search(seconds, listener, open_listener);
-        is_busy |= self.room.advance(&self.level, open_listener, has_changed, seconds);
+        let mut is_busy = self.room.advance(&self.level, open_listener, has_changed, seconds);
+        if self.room.has_finished {
+            // A search also measures how much of a source gets into the room, which may now be another room.
+            let with_routes = self.emitters.iter_mut().flatten().filter(|emitter| emitter.rivals.shortest().is_some());
+            with_routes.for_each(|emitter| emitter.ask_for_search(SearchNeed::Routine));
+        }
+        is_busy |= self.search(seconds, listener, open_listener);
 
         let smoothing = Emitter::smoothing(seconds);
         for (index, emitter) in self.emitters.iter_mut().enumerate() {
@@ -195,7 +200,7 @@ impl Tracer {
         !changes.is_empty()
     }
 
-    /// Lists the sources that have a claim, the greatest first.
+    /// Lists in `claims` the sources for which a job is worth more than 0, the greatest first.
     fn rank(&mut self, claim: impl Fn(&Emitter) -> f32) {
         self.claims.clear();
         for (index, emitter) in self.emitters.iter().enumerate() {
@@ -256,6 +261,7 @@ impl Tracer {
             }
             if emitter.is_hidden() {
                 on_flood = self.searcher.search(&self.level, emitter);
+                emitter.measure_into_room(&self.level, &self.room);
             }
             let work = self.level.work.since(before).saturating_sub(on_flood);
             match allowance {

@@ -33,6 +33,8 @@ struct Rival {
 
 /// The routes together.
 pub struct Blend {
+    /// The sum of their shares: 1, unless the first route is still fading in.
+    pub presence: f32,
     pub gain: Vec3A,
     pub detour: f32,
     pub arrival: Vec3A,
@@ -129,7 +131,8 @@ impl Rivals {
         if total == 0.0 {
             return None;
         }
-        let mut blend = Blend { gain: Vec3A::ZERO, detour: 0.0, arrival: Vec3A::ZERO, departure: Vec3A::ZERO };
+        let mut blend =
+            Blend { presence: total, gain: Vec3A::ZERO, detour: 0.0, arrival: Vec3A::ZERO, departure: Vec3A::ZERO };
         for Rival { route, share, .. } in &self.0 {
             let detour = route.detour();
             blend.gain += diffraction(detour) * share;

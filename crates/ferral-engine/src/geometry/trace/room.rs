@@ -25,6 +25,13 @@ const MOST_ENERGY: f32 = 25.0;
 const ROOM_DRIFT: f32 = 0.25;
 /// The least seconds between two changes of the reverb, each of which the mixer has to crossfade.
 const ROOM_INTERVAL: f32 = 0.06;
+/// The points of the room that are tried for whether they see a source, and those after which a source that has been
+/// seen by none is taken to be in another room.
+const VIEWPOINTS: usize = 32;
+const FIRST_VIEWPOINTS: usize = 12;
+/// The shares of those points that a source sees from the next room at the most, and from this room at the least.
+const SEEN_FROM_OUTSIDE: f32 = 0.25;
+const SEEN_FROM_INSIDE: f32 = 0.55;
 
 /// Keeps the survey of the room up to date, a few probes at a time.
 pub struct RoomWatch {
@@ -37,6 +44,8 @@ pub struct RoomWatch {
     /// Some probe is newer than `acoustics`.
     has_news: bool,
     since_news: f32,
+    /// The last of the probes that were due was traced in this step.
+    pub has_finished: bool,
     pub acoustics: RoomAcoustics,
 }
 
@@ -49,6 +58,7 @@ impl Default for RoomWatch {
             due: 0,
             has_news: false,
             since_news: ROOM_INTERVAL,
+            has_finished: false,
             acoustics: RoomAcoustics::OPEN_AIR,
         }
     }
@@ -64,12 +74,14 @@ impl RoomWatch {
             self.origin = Some(listener);
             self.due = PROBES;
         }
+        self.has_finished = false;
         while self.due > 0 && (drift > JUMP || self.allowance.has_some()) {
             let before = level.work.total();
             self.survey.renew_one(level, listener);
             self.allowance.spend(level.work.since(before));
             self.due -= 1;
             self.has_news = true;
+            self.has_finished = self.due == 0;
         }
         if self.has_news && self.since_news >= ROOM_INTERVAL {
             let (old, new) = (self.acoustics, self.survey.acoustics());
@@ -81,6 +93,21 @@ impl RoomWatch {
             self.since_news = 0.0;
         }
         self.due > 0 || self.has_news
+    }
+
+    /// How much of the energy of a source at `point` goes straight into the listener's room: 1 if it sees much of that
+    /// room, as from behind a pillar, and 0 if it sees only what a door shows.
+    pub fn share_within(&self, level: &Level, point: Vec3A) -> f32 {
+        let (mut tried, mut seen) = (0, 0);
+        for viewpoint in self.survey.probes.iter().filter_map(|probe| probe.viewpoint).take(VIEWPOINTS) {
+            tried += 1;
+            seen += usize::from(level.is_clear(point, viewpoint));
+            if tried == FIRST_VIEWPOINTS && seen == 0 {
+                break;
+            }
+        }
+        let share_seen = seen as f32 / tried.max(1) as f32;
+        ((share_seen - SEEN_FROM_OUTSIDE) / (SEEN_FROM_INSIDE - SEEN_FROM_OUTSIDE)).clamp(0.0, 1.0)
     }
 }
 
@@ -95,6 +122,8 @@ struct Probe {
     flights: [f32; FLIGHTS],
     /// It left for the sky after a reflection.
     escaped: bool,
+    /// The middle of the last of those flights. These points fill the room, wherever in it the listener stands.
+    viewpoint: Option<Vec3A>,
 }
 
 struct RoomSurvey {
@@ -127,6 +156,7 @@ impl RoomSurvey {
             }
             if flight > 0 {
                 probe.flights[flight - 1] = hit.distance;
+                probe.viewpoint = Some(point + direction * (0.5 * hit.distance));
             }
             probe.reflections += 1;
             probe.absorption += Vec3A::from(hit.instance.material.absorption());

@@ -72,6 +72,11 @@ impl TautRoute {
         (self.length() - self.bends[0].point.distance(self.bends[self.bends.len() - 1].point)).max(0.0)
     }
 
+    /// The metres from its first bend to its last. Through a single opening, that is the thickness of the wall.
+    pub fn length_between_bends(&self) -> f32 {
+        length_of(&self.bends[1..self.bends.len() - 1])
+    }
+
     /// The unit vector along the first leg.
     pub fn arrival(&self) -> Vec3A {
         (self.bends[1].point - self.bends[0].point).normalize_or_zero()

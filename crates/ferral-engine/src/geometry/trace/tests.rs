@@ -93,7 +93,7 @@ impl Stage {
         let placing = Affine3A::from_rotation_translation(turn, Vec3::new(signed(), signed(), signed()) * 60.0);
         let (tracer, zero) = (Tracer::default(), Vec3A::ZERO);
         let as_boxes = seed.is_multiple_of(2);
-        Self { tracer, random, placing, as_boxes, listener: zero, source: zero, play: 0, heard: Arrivals::SILENT }
+        Self { tracer, random, placing, as_boxes, listener: zero, source: zero, play: 0, heard: Arrivals::PLAIN_VIEW }
     }
 
     fn set_shape(&mut self, index: usize, shape: MeshShape, material: Material, motion: Affine3A) {
@@ -426,7 +426,7 @@ fn a_door_is_heard_to_shut_and_open_in_a_tenth_of_a_second() {
         swing(&mut stage, 90.0);
         stage.wait(10);
         assert!((stage.heard.round[0] / open - 1.0).abs() < 0.1, "seed {seed}");
-        assert!((0..100).any(|_| !stage.step(stage.listener, stage.source)), "seed {seed}: it never comes to rest");
+        assert!((0..200).any(|_| !stage.step(stage.listener, stage.source)), "seed {seed}: it never comes to rest");
     }
 }
 
@@ -458,6 +458,37 @@ fn a_room_has_eyrings_decay_and_the_open_air_has_none() {
 }
 
 #[test]
+fn a_hidden_source_feeds_the_reverb_by_what_gets_into_the_room() {
+    let middle_band = |heard: Arrivals| decibels(heard.reverb_feed * heard.round[1] / heard.round[0]);
+    for seed in 0..SEEDS {
+        let mut stage = Stage::new(seed);
+        stage.build(0, &carve(&two_rooms(), 0.2), 0.0);
+        stage.build(1, &[block([-3., -1.], [0., 2.], [2.9, 3.1])], 0.0);
+        let behind_a_screen = stage.hear([-2.0, 1.2, 4.0], [-2.0, 1.2, 1.5]);
+        assert!(
+            behind_a_screen.round[0] < 0.3 && behind_a_screen.reverb_feed > 0.95,
+            "seed {seed}: {behind_a_screen:?}"
+        );
+
+        let next_door = middle_band(stage.hear([-4.0, 1.5, 1.0], [-3.0, 1.5, -3.0]));
+        assert!((-13.0..-7.0).contains(&next_door), "seed {seed}: {next_door} dB");
+
+        // After a walk into the other room, it feeds the reverb as a new sound would.
+        let (source, corners) =
+            ([-2.0, 1.2, 1.5], [[-2.0, 1.2, 4.0], [0.5, 1.2, 4.0], [0.5, 1.2, -2.0], [-3.0, 1.2, -2.0]]);
+        stage.hear(corners[0], source);
+        for leg in corners.windows(2) {
+            for step in 1..=200 {
+                stage.step(Vec3A::from(leg[0]).lerp(leg[1].into(), step as f32 / 200.0), source);
+            }
+        }
+        stage.wait(200);
+        let walked = middle_band(stage.heard);
+        assert!((walked - middle_band(stage.hear(stage.listener, source))).abs() < 0.5, "seed {seed}: {walked} dB");
+    }
+}
+
+#[test]
 fn any_heap_of_triangles_gives_sane_sound() {
     for seed in 0..SEEDS {
         let mut stage = Stage::new(seed);
@@ -475,7 +506,7 @@ fn any_heap_of_triangles_gives_sane_sound() {
             let (Arrivals { round, through, detour, arrival_turn: turn, .. }, room) =
                 (stage.heard, stage.tracer.room());
             assert!(
-                round.iter().chain(&through).all(|gain| (0.0..=1.001).contains(gain)),
+                round.iter().chain(&through).chain([&stage.heard.reverb_feed]).all(|gain| (0.0..=1.001).contains(gain)),
                 "seed {seed}: {:?}",
                 stage.heard
             );

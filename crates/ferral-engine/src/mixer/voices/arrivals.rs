@@ -10,12 +10,13 @@ use super::voice::Voice;
 use crate::geometry::{Arrivals, Bands};
 use crate::mixer::{Filter, ListenerProps, Props, SceneLevel};
 use ferral_dsp::spatial::{FIELD_CHANNELS, Gains, Vec3};
+use std::ops::Range;
 use std::time::Duration;
 
 /// An arrival that is this much weaker than the other in every band, 24 dB, starts to be left out. By half that gain it
 /// is not mixed at all.
 const MASKED: f32 = 0.063;
-/// The longest that a new sound waits to be traced. After that it keeps time in silence.
+/// The longest that a new sound waits to be traced. After that it plays as if in plain view until it has been.
 const LONGEST_HOLD: Duration = Duration::from_millis(50);
 
 impl Props {
@@ -41,20 +42,34 @@ pub(crate) fn heard_position(listener: &ListenerProps, props: &Props, arrivals: 
     listener.position + (straight + arrivals.arrival_turn).split().0 * length
 }
 
-/// The gain of the loudest band, and the bands against that. `other` is the other arrival.
-#[inline(always)]
-fn gain_and_tone(bands: Bands, other: Bands) -> (f32, Bands) {
-    let gain = bands[0].max(bands[1]).max(bands[2]);
-    if gain <= 0.0 {
-        return (0.0, [1.0; 3]);
+/// What the level leaves of one arrival.
+#[derive(Clone, Copy)]
+struct ArrivalGains {
+    /// The gain of its loudest band.
+    gain: f32,
+    /// The bands against that one.
+    tone: Bands,
+    /// In place of `gain`, on the way to the room's reverb.
+    reverb_feed: f32,
+}
+
+impl ArrivalGains {
+    /// `other` is the other arrival, which may mask this one. It feeds the reverb with no less than `least_feed`.
+    #[inline(always)]
+    fn new(bands: Bands, other: Bands, least_feed: f32) -> Self {
+        let gain = bands[0].max(bands[1]).max(bands[2]);
+        if gain <= 0.0 {
+            return Self { gain: 0.0, tone: [1.0; 3], reverb_feed: 0.0 };
+        }
+        let against = |band: usize| bands[band] / (MASKED * other[band]).max(1e-9);
+        let kept = (2.0 * against(0).max(against(1)).max(against(2)) - 1.0).clamp(0.0, 1.0);
+        let tone = [bands[0] / gain, bands[1] / gain, bands[2] / gain];
+        Self { gain: gain * kept, tone, reverb_feed: gain.max(least_feed) * kept }
     }
-    let against = |band: usize| bands[band] / (MASKED * other[band]).max(1e-9);
-    let kept = (2.0 * against(0).max(against(1)).max(against(2)) - 1.0).clamp(0.0, 1.0);
-    (gain * kept, [bands[0] / gain, bands[1] / gain, bands[2] / gain])
 }
 
 impl Voice {
-    /// For a voice that has just begun. If the level affects it, it is silent until it has been traced.
+    /// For a voice that has just begun. If the level affects it, it has no arrivals until it has been traced.
     pub fn await_arrivals(&mut self, scene: &Scene) {
         self.arrivals = if self.is_affected(scene) { None } else { Some(Arrivals::PLAIN_VIEW) };
     }
@@ -81,26 +96,24 @@ impl Voice {
             self.arrivals = Some(Arrivals::PLAIN_VIEW);
         }
         self.routing.has_arrivals = true;
-        let arrivals = self.arrivals.unwrap_or(Arrivals::SILENT);
+        let arrivals = self.arrivals.unwrap_or(Arrivals::PLAIN_VIEW);
         let count = usize::from(self.routing.data_channels);
 
-        let (gain, tone) = gain_and_tone(arrivals.round, arrivals.through);
-        let round = Arrival { channels: 0..count, gain };
-        let mut loudness = if arrivals == Arrivals::PLAIN_VIEW || gain == 0.0 {
-            self.route_arrival(context, scene, straight, round, tone, snap)
+        let round = ArrivalGains::new(arrivals.round, arrivals.through, arrivals.reverb_feed);
+        let mut loudness = if arrivals == Arrivals::PLAIN_VIEW || round.gain == 0.0 {
+            self.route_arrival(context, scene, straight, 0..count, round, snap)
         } else {
-            self.route_arrival(context, scene, &scene.bend(&self.props, straight, &arrivals), round, tone, snap)
+            self.route_arrival(context, scene, &scene.bend(&self.props, straight, &arrivals), 0..count, round, snap)
         };
 
-        let (gain, tone) = gain_and_tone(arrivals.through, arrivals.round);
-        // The room for these was made by a caller.
-        if gain > SILENCE && self.channels.len() == count && self.channels.capacity() >= 2 * count {
+        let through = ArrivalGains::new(arrivals.through, arrivals.round, 0.0);
+        // A caller has reserved the memory for these channels.
+        if through.gain > SILENCE && self.channels.len() == count && self.channels.capacity() >= 2 * count {
             self.channels.resize_with(2 * count, || VoiceChannel::SILENT);
             self.routing.path_use = PathUse::Level;
         }
         if self.channels.len() > count {
-            let through = Arrival { channels: count..2 * count, gain };
-            loudness += self.route_arrival(context, scene, straight, through, tone, snap);
+            loudness += self.route_arrival(context, scene, straight, count..2 * count, through, snap);
         }
         self.standing.loudness = loudness;
     }
@@ -112,10 +125,12 @@ impl Voice {
         context: &RoutingContext,
         scene: &Scene,
         propagation: &Propagation,
-        arrival: Arrival,
-        tone: Bands,
+        channels: Range<usize>,
+        gains: ArrivalGains,
         snap: bool,
     ) -> f32 {
+        let ArrivalGains { gain, tone, reverb_feed } = gains;
+        let arrival = Arrival { channels, gain };
         if arrival.gain > 0.0 && (tone != [1.0; 3] || self.routing.path_use == PathUse::Level) {
             self.routing.path_use = PathUse::Level;
             for channel in &mut self.channels[arrival.channels.clone()] {
@@ -128,7 +143,7 @@ impl Voice {
         self.props.spread.radius = radius.max(propagation.blur);
         self.route_paths(context, propagation, &arrival, snap);
         self.props.spread.radius = radius;
-        self.route_room(context, scene, propagation, arrival, snap);
+        self.route_room(context, scene, propagation, Arrival { gain: reverb_feed, ..arrival }, snap);
         self.standing.loudness
     }
 
