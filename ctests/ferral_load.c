@@ -154,6 +154,14 @@ static void set_groups(int count) {
     for (int k = 0; k < count; k++) alGroupfFERRAL(names[k], AL_GAIN, 0.5f);
 }
 
+static void bend_a_groups_pitch(int count) {
+    ALuint group;
+    alGenGroupsFERRAL(1, &group);
+    alGenSources(count, names);
+    for (int k = 0; k < count; k++) alSourcei(names[k], AL_GROUP_FERRAL, (ALint)group);
+    for (int k = 0; k < count; k++) alGroupfFERRAL(group, AL_PITCH, (float)(1 + k % 2));
+}
+
 static void delete_beside_fired_sounds(int count) {
     ALuint sound = buffer16_of(tone(440, 0.1, 4410, 44100));
     for (int k = 0; k < count; k++) alFireAndForgetFERRAL(sound, 0, NULL, 1, 1);
@@ -188,6 +196,7 @@ TEST(ten_times_the_size_costs_about_ten_times_as_much) {
         {"queued buffers", play_a_queue, 20000},
         {"empty buffers in a loop", loop_past_empty_buffers, 20000},
         {"groups", set_groups, 2000},
+        {"changes of pitch of a group of as many sources", bend_a_groups_pitch, 4000},
         {"buffers deleted beside as many fired sounds", delete_beside_fired_sounds, 2000},
         {"idle sources beside events", watch_beside_idle_sources, 4000},
     };

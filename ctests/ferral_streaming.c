@@ -23,6 +23,25 @@ TEST(it_plays_unbroken_at_a_high_rate_and_pitch_with_a_long_period) {
     EXPECT_BELOW(thd_n_db(slice(heard, onset(heard, 0.01) + 1000, 90000), 300), -60);
 }
 
+TEST(it_keeps_up_with_a_pitch_that_a_group_above_it_is_given_later) {
+    SHELL("sox -n -r 192000 -c 1 -b 16 tone.wav synth 14 sine 50 vol 0.5");
+    write_file("alsoft.conf", "drivers = wave\nperiod_size = 8192\n[wave]\nfile = heard.wav\n");
+    OPEN_DEVICE(NULL, ALC_FREQUENCY, RATE);
+    ALuint source = source_of(file_buffer("tone.wav", AL_STREAM_FERRAL)), groups[2];
+    alGenGroupsFERRAL(2, groups);
+    alGroupiFERRAL(groups[1], AL_GROUP_FERRAL, (ALint)groups[0]);
+    alSourcei(source, AL_GROUP_FERRAL, (ALint)groups[1]);
+    alSourcePlay(source);
+    ALint64SOFT soon = (ALint64SOFT)((seconds_of(ALC_DEVICE_CLOCK_SOFT) + 0.6) * 1e9);
+    alGroupRampFERRAL(groups[0], AL_PITCH, AL_RAMP_LINEAR_FERRAL, 8, soon, soon);
+    EVENTUALLY(source_int(source, AL_SOURCE_STATE) == AL_STOPPED);
+    close_loopback();
+    SHELL("sox -V1 heard.wav -t f32 raw remix 1");
+    Bytes raw = contents("raw");
+    Sound heard = {raw.bytes, raw.size / 4, 1, RATE};
+    EXPECT_BELOW(thd_n_db(slice(heard, onset(heard, 0.01) + RATE, RATE), 400), -60);
+}
+
 // What is heard of a loop that is stopped, or paused and resumed, in its second lap.
 static Sound interrupted(ALenum mode, int frames, bool is_paused) {
     OPEN_LOOPBACK();

@@ -43,6 +43,7 @@ impl Default for EngineConfig {
     }
 }
 
+/// What all the contexts of an engine share.
 pub(crate) struct Shared {
     pub mixer: MixerHandle,
     pub tasks: PostUnlockTasks,
@@ -53,7 +54,8 @@ pub(crate) struct Shared {
     pub is_connected: bool,
     pub host: Arc<dyn Host>,
     pub streamer: Streamer,
-    /// The last ticket that was given to a source whose start waits for a file, or to a level.
+    /// The last serial number given to a start that waits for a file, or to a level. Work that was done outside the
+    /// lock is used only if its object still has the ticket that the work was ordered with.
     pub last_ticket: u64,
 }
 
@@ -65,7 +67,7 @@ impl Shared {
 
     /// The time from the mixing of a frame until it is heard.
     pub fn latency(&self) -> Duration {
-        self.latency_at(self.mixer.status().clock())
+        self.latency_at(self.now())
     }
 
     /// The time from now until the frame is heard that was mixed when the clock read `clock`.
@@ -73,7 +75,7 @@ impl Shared {
         self.mixer.latency() + self.host.output_latency(clock)
     }
 
-    /// Frees what the mixer has finished with.
+    /// Has what the mixer has finished with freed, outside the lock.
     #[inline]
     pub fn collect_garbage(&mut self) {
         if let Some(garbage) = self.mixer.tidy() {
@@ -101,12 +103,14 @@ pub(crate) struct ContextRecord {
     pub deferred_listener: Option<ListenerProps>,
     /// The sources that have deferred changes, and perhaps some that have been deleted since.
     pub deferred_sources: Vec<SourceId>,
-    /// One-shots aside.
+    /// The number of its sources, without the one-shots.
     pub source_count: usize,
     pub deferred_groups: BTreeSet<GroupId>,
     pub one_shots: OneShots,
+    /// The sources that have a file open, whose decoders must be told when a group's pitch changes.
+    pub file_players: BTreeSet<SourceId>,
     pub slots: Vec<EffectSlotId>,
-    /// They are not among `slots`.
+    /// The slots that the program cannot name. They are not among `slots`.
     pub private_slots: Vec<EffectSlotId>,
     /// The private slot that a first send plays into when the program has pointed it at nothing.
     pub default_slot: Option<EffectSlotId>,
@@ -127,6 +131,7 @@ impl ContextRecord {
             source_count: 0,
             deferred_groups: BTreeSet::new(),
             one_shots: OneShots::default(),
+            file_players: BTreeSet::new(),
             slots: Vec::new(),
             private_slots: Vec::new(),
             default_slot: None,

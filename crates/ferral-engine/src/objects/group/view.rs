@@ -96,7 +96,14 @@ impl GroupView<'_, '_> {
     }
 
     fn tell_files_of_speed(&mut self) {
-        self.context.each_source_within(self.id, |source| source.tell_file_of_speed());
+        // Few sources stream a file, and a group may have thousands of others.
+        for id in self.context.context.file_players.clone() {
+            if let Some(source) = self.context.find_any_source(id)
+                && source.shared.groups.is_within(source.group(), self.id)
+            {
+                source.tell_file_of_speed();
+            }
+        }
     }
 
     fn load_paused(&self) -> bool {

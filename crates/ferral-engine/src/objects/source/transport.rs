@@ -17,7 +17,7 @@ use ferral_dsp::NoTraps;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// So many sources are read well within the time between two renders.
+/// The most sources whose positions are read as of one render. Reading so many takes well under the time between two.
 const MOST_READ_TOGETHER: usize = 4096;
 
 /// What a source can be told to do.
@@ -173,13 +173,14 @@ impl SourceView<'_> {
         self.shared.mixer.release(self.id.row());
     }
 
-    /// A callback is not asked for samples again once the call has returned.
+    /// Lets go of its voice and closes its file or stream. A callback is not asked again once the call has returned.
     pub(super) fn end_play(&mut self) {
         if self.source.state == SourceState::Playing {
             self.take_voice();
         }
         if let Some(file) = &mut self.source.queue.file {
             file.end_play();
+            self.context.file_players.remove(&self.id);
         }
         if let Some(entry) = self.source.queue.entries.front_mut()
             && let NodeSound::StreamSource(stream) = &entry.node.sound
@@ -383,7 +384,10 @@ impl ContextView<'_> {
             match (start.file.take(), &mut source.source.queue.file) {
                 (Some(Ok(play)), Some(file)) => {
                     file.begin_play(play);
+                    // Another thread may have changed these while the file was being opened.
                     file.set_looping(looping);
+                    source.tell_file_of_speed();
+                    source.context.file_players.insert(source.id);
                     source.shared.host.files_need_decoding();
                 }
                 (Some(Err(error)), _) => {
