@@ -33,7 +33,7 @@ pub struct ObjectCounts {
 /// only ever tries. After each call it does what `tasks` holds, outside that lock.
 pub struct Engine {
     pub(crate) contexts: Vec<ContextRecord>,
-    /// Of all the contexts, so that a source's id gives its row in the mixer.
+    /// One pool for all the contexts, so that a source's id gives its row in the mixer.
     pub(crate) sources: Pool<SourceId, SourceRecord>,
     pub(crate) shared: Shared,
     state: DeviceState,
@@ -103,7 +103,7 @@ impl Engine {
 
     /// The clock, and the time until the frame at which it stands is heard.
     pub fn clock_and_latency(&self) -> (Duration, Duration) {
-        let clock = self.shared.mixer.status().clock();
+        let clock = self.shared.now();
         (clock, self.shared.latency_at(clock))
     }
 
@@ -112,7 +112,8 @@ impl Engine {
         &mut self.shared.tasks
     }
 
-    /// Ends a call that had left an order. An error is that call's. Its context may have been destroyed meanwhile.
+    /// Finishes a call whose slow half was prepared outside the lock, and returns that call's outcome. If its context
+    /// has been destroyed meanwhile, there is nothing to do.
     pub fn install(&mut self, prepared: &mut Prepared) -> Result {
         let outcome = match prepared {
             Prepared::Effect(built) => self.context(built.order.context).map(|mut view| view.install_effect(built)),

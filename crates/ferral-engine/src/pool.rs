@@ -56,8 +56,10 @@ macro_rules! ids {
     )*};
 }
 
+/// Objects by id. The ids of deleted ones are used again, the latest first.
 pub struct Pool<I, T> {
     objects: Vec<Option<T>>,
+    /// The numbers of the ids that have no object.
     free: Vec<u32>,
     id: PhantomData<I>,
 }
@@ -76,7 +78,7 @@ impl<I: Id, T> Pool<I, T> {
     /// Makes room for `more` objects beside the `existing` ones that count toward `limit`.
     pub fn reserve(&mut self, more: usize, existing: usize, limit: usize) -> Result {
         if more > limit.saturating_sub(existing) {
-            return refuse!(OutOfMemory, "{more} more would pass the limit of {limit} {}s", I::NOUN);
+            return refuse!(OutOfMemory, "{more} more would pass the {} limit of {limit}", I::NOUN);
         }
         self.objects.try_reserve(more.saturating_sub(self.free.len()))?;
         // So that a deletion needs no memory.

@@ -102,7 +102,7 @@ impl ContextView<'_> {
         if was_following {
             self.watch_sources();
         } else {
-            self.each_source(|source| {
+            self.each_named_source(|source| {
                 if source.state() == SourceState::Playing {
                     playing.push(source.id());
                 }
@@ -119,7 +119,8 @@ impl ContextView<'_> {
     /// Posts the events of what the mixer has played, if any are wanted.
     #[inline]
     pub(crate) fn watch_sources(&mut self) {
-        // A source that has ended leaves the set, so the names are copied out of it, some at a time.
+        // A source that has ended leaves the set, so the names are copied out of it, a few at a time
+        // so that this needs no allocation.
         let mut names = [SourceId(0); 32];
         let mut first = SourceId(0);
         loop {

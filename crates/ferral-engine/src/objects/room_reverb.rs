@@ -9,8 +9,8 @@ use ferral_dsp::spatial::SPEED_OF_SOUND;
 const LEAST_ENERGY: f32 = 1e-5;
 /// The mean free path, in metres, of a room that has the reverb's greatest density.
 const LARGEST_ROOM: f32 = 12.0;
-/// How many times a second the reverb of the largest room lets 4 kHz fall by 60 dB, whatever its settings. A smaller one
-/// does so more often.
+/// What the reverb itself loses at 4 kHz in the largest room, whatever its settings, as the reciprocal of a decay time in
+/// seconds. It loses more in a smaller room.
 const OWN_TREBLE_LOSS: f32 = 0.043;
 /// The most by which the reverb can make the treble outlast the middle.
 const LONGEST_TREBLE: f32 = 1.8;
@@ -20,7 +20,7 @@ const LATE_GAIN: f32 = 1.66;
 
 pub(crate) struct RoomReverb {
     pub settings: EffectSettings,
-    /// That of the slot.
+    /// The gain of its effect slot. 0 if there is no reverb.
     pub gain: f32,
     /// The decay times, as far as the reverb can follow them.
     pub decay: Bands,

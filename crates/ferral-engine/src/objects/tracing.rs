@@ -42,6 +42,7 @@ pub struct TracingJob {
     #[cfg(feature = "geometry")]
     step: fn(&mut Self),
 
+    // What `begin_tracing` gathers.
     elapsed: Duration,
     listener: ListenerProps,
     meshes: Vec<(usize, Option<MeshData>)>,
@@ -49,7 +50,9 @@ pub struct TracingJob {
     /// The rate for which a reverb is to be built, if one is.
     reverb_rate: Option<u32>,
 
+    // What `finish_tracing` hands to the mixer.
     changes: Vec<TracedChange>,
+    /// The points of the paths of all the `changes`.
     points: Vec<Vec3>,
     room: RoomAcoustics,
     has_new_room: bool,
@@ -158,14 +161,6 @@ impl Engine {
         match self.context(job.context) {
             Some(mut context) => context.finish_tracing(job),
             None => self.tasks().discard(job),
-        }
-    }
-
-    /// All three steps, for a client that has only one thread.
-    pub fn trace(&mut self) {
-        for mut job in self.begin_tracing() {
-            job.run();
-            self.finish_tracing(job);
         }
     }
 }

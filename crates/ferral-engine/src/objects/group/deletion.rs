@@ -9,22 +9,23 @@ use crate::objects::source::view::SourceView;
 
 /// What a deleted group goes on doing to its fired sounds, which no call could turn down again.
 #[derive(Clone, Copy)]
-struct Legacy {
+struct GroupFactors {
     gain: f32,
     pitch: f32,
     filter: Filter,
 }
 
 impl SourceView<'_> {
-    fn inherit(&mut self, legacy: Legacy) {
-        if legacy.gain == 0.0 {
+    /// Takes a group's factors into its own properties, or stops if the group was silent.
+    fn inherit(&mut self, factors: GroupFactors) {
+        if factors.gain == 0.0 {
             return self.stop_if_active();
         }
         let props = self.props_mut();
-        props.motion.pitch = (props.motion.pitch * legacy.pitch).min(f32::MAX);
-        props.direct = props.direct.times(legacy.filter).amplified(legacy.gain);
+        props.motion.pitch = (props.motion.pitch * factors.pitch).min(f32::MAX);
+        props.direct = props.direct.times(factors.filter).amplified(factors.gain);
         for send in &mut props.sends {
-            send.filter = send.filter.amplified(legacy.gain);
+            send.filter = send.filter.amplified(factors.gain);
         }
     }
 }
@@ -45,7 +46,7 @@ impl ContextView<'_> {
         let now = self.shared.now();
         let group = self.shared.groups.own(self.context.scene, id)?;
         let parent = group.parent();
-        let legacy = Legacy {
+        let factors = GroupFactors {
             // One that is fading out counts as faded.
             gain: if group.is_paused { 0.0 } else { group.in_force(Ramped::Gain, now).min(group.props.gain) },
             pitch: group.in_force(Ramped::Pitch, now),
@@ -57,7 +58,7 @@ impl ContextView<'_> {
         for member in group.sources.clone() {
             let Some(mut source) = self.find_any_source(member) else { continue };
             if source.source.is_one_shot {
-                source.inherit(legacy);
+                source.inherit(factors);
             }
             source.set_group(parent)?;
         }

@@ -6,7 +6,7 @@ use crate::{Id, Pool, Result};
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-/// Of all the contexts.
+/// The groups of all the contexts.
 pub(crate) type GroupRecords = Pool<GroupId, GroupRecord>;
 
 /// How a group stands with the mixer while changes are deferred.
@@ -20,7 +20,7 @@ pub(crate) enum GroupLife {
 }
 
 pub(crate) struct GroupRecord {
-    /// Whose it is.
+    /// The context that owns it.
     pub scene: SceneId,
     pub life: GroupLife,
     /// While a property ramps, this has the value that it will end at.

@@ -18,16 +18,16 @@ pub(crate) enum SlotChange {
 
 /// All that a processor depends on.
 #[derive(Clone)]
-pub(crate) struct Recipe {
+pub(crate) struct ProcessorSpec {
     pub kind: &'static EffectKind,
     pub rate: u32,
     pub reverb_gain: f32,
     pub response: Option<(Arc<Clip>, Format)>,
 }
 
-impl PartialEq for Recipe {
+impl PartialEq for ProcessorSpec {
     fn eq(&self, other: &Self) -> bool {
-        let response = |recipe: &Self| recipe.response.as_ref().map(|(clip, format)| (Arc::as_ptr(clip), *format));
+        let response = |spec: &Self| spec.response.as_ref().map(|(clip, format)| (Arc::as_ptr(clip), *format));
         self.kind == other.kind
             && self.rate == other.rate
             && self.reverb_gain == other.reverb_gain
@@ -39,7 +39,7 @@ pub struct EffectOrder {
     pub(crate) context: ContextId,
     pub(crate) slot: EffectSlotId,
     pub(crate) change: SlotChange,
-    pub(crate) recipe: Recipe,
+    pub(crate) spec: ProcessorSpec,
 }
 
 pub struct BuiltEffect {
@@ -49,7 +49,7 @@ pub struct BuiltEffect {
 
 impl EffectOrder {
     pub(crate) fn build(self) -> Result<BuiltEffect> {
-        let Recipe { kind, rate, reverb_gain, response } = &self.recipe;
+        let ProcessorSpec { kind, rate, reverb_gain, response } = &self.spec;
         let response = response.as_ref().map(|(clip, format)| (&**clip, *format));
         response.map_or(Ok(()), |(clip, format)| check_room_for_response(clip, format, *rate))?;
         let processor = (kind.build)(&Setup { rate: *rate, reverb_gain: *reverb_gain, response });

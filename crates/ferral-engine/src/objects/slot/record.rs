@@ -5,11 +5,11 @@ use crate::objects::ids::{BufferId, EffectSlotId};
 use crate::{Id, Pool, Result};
 use ferral_dsp::effects::{self, Effect, EffectSettings};
 
-/// Of all the contexts.
+/// The effect slots of all the contexts.
 pub(crate) type SlotRecords = Pool<EffectSlotId, SlotRecord>;
 
 pub(crate) struct SlotRecord {
-    /// Whose it is.
+    /// The context that owns it.
     pub scene: SceneId,
     pub props: SlotProps,
     pub settings: EffectSettings,

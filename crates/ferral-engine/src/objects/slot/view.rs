@@ -1,6 +1,6 @@
 //! What can be done with an effect slot. Its changes reach the mixer at once, or when deferred changes are applied.
 
-use super::order::{BuiltEffect, EffectOrder, Recipe, SlotChange};
+use super::order::{BuiltEffect, EffectOrder, ProcessorSpec, SlotChange};
 use super::record::SlotRecord;
 use crate::Result;
 use crate::mixer::SlotProps;
@@ -131,7 +131,7 @@ impl SlotView<'_> {
     fn check_response(&self, id: BufferId) -> Result {
         let buffer = self.shared.buffers.get(id)?;
         if buffer.is_made_in_play() {
-            return refuse!(InvalidState, "{id} is a callback or a streamed file");
+            return refuse!(InvalidState, "{id} is a callback, a push stream or a streamed file");
         }
         if let Some(clip) = buffer.clip() {
             let rate = clip.format().rate;
@@ -146,7 +146,7 @@ impl SlotView<'_> {
     }
 
     /// What the slot's processor must be built from after `change`. `None` if it can keep the one that it has.
-    fn recipe_after(&self, change: SlotChange) -> Result<Option<Recipe>> {
+    fn spec_after(&self, change: SlotChange) -> Result<Option<ProcessorSpec>> {
         let slot = self.slot();
         let (kind, buffer) = match change {
             SlotChange::Effect(settings, _) => (settings.kind, slot.buffer),
@@ -162,7 +162,7 @@ impl SlotView<'_> {
         }
         let buffer = buffer.filter(|_| convolves).and_then(|id| self.shared.buffers.get(id).ok());
         let response = buffer.and_then(|buffer| buffer.clip().cloned().zip(buffer.format()));
-        Ok(Some(Recipe {
+        Ok(Some(ProcessorSpec {
             kind,
             rate: self.shared.mixer.output().rate,
             reverb_gain: self.shared.config.reverb_gain,
@@ -173,12 +173,12 @@ impl SlotView<'_> {
     /// Makes a change if its processor is at hand, and else orders that. The slot may have changed since `built` was
     /// ordered, and then it is ordered again.
     fn change(&mut self, change: SlotChange, built: Option<&mut BuiltEffect>) -> Result {
-        match (self.recipe_after(change)?, built) {
+        match (self.spec_after(change)?, built) {
             (None, _) => {}
-            (Some(recipe), _) if *recipe.kind == effects::NULL => self.hold_processor(None),
-            (Some(recipe), Some(built)) if recipe == built.order.recipe => self.hold_processor(built.processor.take()),
-            (Some(recipe), _) => {
-                let order = EffectOrder { context: self.context.id, slot: self.id, change, recipe };
+            (Some(spec), _) if *spec.kind == effects::NULL => self.hold_processor(None),
+            (Some(spec), Some(built)) if spec == built.order.spec => self.hold_processor(built.processor.take()),
+            (Some(spec), _) => {
+                let order = EffectOrder { context: self.context.id, slot: self.id, change, spec };
                 self.shared.tasks.add(Task::Prepare(Order::Effect(Box::new(order))));
                 return Ok(());
             }

@@ -44,7 +44,7 @@ pub(crate) struct DeferredProps {
 /// In this order, so that what every call reads lies together.
 #[repr(C)]
 pub(crate) struct SourceRecord {
-    /// Whose it is.
+    /// The context that owns it.
     pub scene: SceneId,
     /// As last seen: a source that is playing may have ended since.
     pub state: SourceState,
@@ -61,13 +61,13 @@ pub(crate) struct SourceRecord {
     pub queue: BufferQueue,
     /// Where a source that is playing or paused was last seen.
     pub position: Position,
-    /// Those of its voice that have been seen.
+    /// The times that its voice had gone round its loop when it was last seen.
     pub laps: u32,
     /// The time on the device's clock before which it is not heard.
     pub start: Duration,
     /// Where the next play starts.
     pub seek: Option<(OffsetUnit, f64)>,
-    /// That of its start which waits for a file to be opened, or 0.
+    /// The serial number of its start, while that waits for a file to be opened. Otherwise 0.
     pub ticket: u64,
     pub deferred: DeferredProps,
     pub group: Option<GroupId>,

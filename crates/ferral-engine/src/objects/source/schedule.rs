@@ -135,7 +135,7 @@ impl SourceView<'_> {
         self.change_now(|props| props.stop_time = Some(time));
     }
 
-    /// A stop belongs to one play.
+    /// A scheduled stop belongs to one play, so a restart cancels it.
     #[inline]
     pub(super) fn cancel_stop(&mut self) {
         if self.source.is_scheduled && self.props().stop_time.is_some() {

@@ -53,7 +53,7 @@ impl ContextView<'_> {
         self.find_any_source(id).filter(|view| !view.source.is_one_shot)
     }
 
-    /// Even a one-shot.
+    /// Like `find_source`, but finds one-shots too.
     #[inline(always)]
     pub(crate) fn find_any_source(&mut self, id: SourceId) -> Option<SourceView<'_>> {
         let source = self.sources.find(id).filter(|source| source.scene == self.context.scene)?;
