@@ -59,6 +59,16 @@ static void become_ordinary(void) {
     EXPECT(!setrlimit(RLIMIT_RTPRIO, &(struct rlimit){0, 0}) && !setrlimit(RLIMIT_NICE, &(struct rlimit){0, 0}));
 }
 
+TEST(a_program_with_a_higher_priority_keeps_it_for_the_mixer) {
+    start_server();
+    if (setpriority(PRIO_PROCESS, 0, -15)) skip("this user may not raise a priority");
+    become_ordinary();
+    OPEN_DEVICE(NULL);
+    ferral_only();
+    on_the_mixers_thread(note_the_thread);
+    EXPECT_EQ(getpriority(PRIO_PROCESS, (id_t)mixer), -15);
+}
+
 // A private bus, on which a stand-in grants whatever is asked of `service`, and each call goes to the file "calls".
 static void expect_to_ask(const char *bus_variable, const char *service, const char *interface) {
     char folder[256], text[512];

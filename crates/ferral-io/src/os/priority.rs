@@ -58,9 +58,11 @@ pub fn raise_priority() -> ThreadPriority {
         let mut level: libc::sched_param = std::mem::zeroed();
         level.sched_priority = 1;
         let policy = libc::SCHED_RR | libc::SCHED_RESET_ON_FORK;
+        // The thread may have inherited a better `nice` value, which setting ours would take away.
+        let is_high_already = libc::getpriority(libc::PRIO_PROCESS, 0) <= HIGH_NICE;
         if is_safe && libc::pthread_setschedparam(libc::pthread_self(), policy, &level) == 0 {
             ThreadPriority::RealTime
-        } else if libc::setpriority(libc::PRIO_PROCESS, 0, HIGH_NICE) == 0 {
+        } else if is_high_already || libc::setpriority(libc::PRIO_PROCESS, 0, HIGH_NICE) == 0 {
             ThreadPriority::High
         } else {
             ThreadPriority::Ordinary { thread: libc::syscall(libc::SYS_gettid) as u64 }
