@@ -45,6 +45,10 @@ impl<T: FromStr + PartialOrd + Display> Form for Between<T> {
     }
 
     fn nearest(&self, text: &str) -> Option<String> {
+        // A fraction is no value for a whole number: `frequency = 44.1` or `48.000` does not ask for the lowest rate.
+        if number::<T>(text).is_none() && number::<i128>(text).is_none() {
+            return None;
+        }
         let given: f64 = number(text).filter(|given: &f64| given.is_finite())?;
         let least: f64 = self.0.start().to_string().parse().ok()?;
         let most: f64 = self.0.end().to_string().parse().ok()?;

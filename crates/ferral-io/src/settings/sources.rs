@@ -196,6 +196,34 @@ mod tests {
         assert_eq!(settings.complaints.len(), 4);
     }
 
+    #[test]
+    fn a_rate_with_a_point_is_not_taken_for_a_low_one() {
+        for text in ["48.000", "44.100", "44.1"] {
+            let settings = read(format!("frequency = {text}").as_bytes());
+            assert_eq!((settings.frequency, settings.complaints.len()), (None, 1), "{text}");
+        }
+        let settings = read(b"frequency = 99999999999\nvolume-adjust = 30.5");
+        assert_eq!((settings.frequency, settings.volume_adjust), (Some(192_000), Some(24.0)));
+    }
+
+    #[test]
+    fn a_list_of_devices_keeps_its_semicolons_however_its_key_is_spelled() {
+        for key in ["custom-devices", "Custom-Devices", "custom_devices"] {
+            let settings = read(format!("[alsa]\n{key} = A=hw:0 ; B=hw:1 # mine").as_bytes());
+            let devices = [("A", "hw:0"), ("B", "hw:1")].map(|(name, id)| (name.into(), id.into()));
+            assert_eq!(settings.alsa_custom_outputs.unwrap(), devices, "{key}");
+        }
+    }
+
+    /// Each bracket or quote might be the last. Reading all the rest of the line for each would take minutes.
+    #[test]
+    fn a_line_as_long_as_a_file_is_read_in_linear_time() {
+        for (start, repeated) in [("[", "]"), ("logfile = ", "'")] {
+            let text = format!("{start}{}x\n[general]\nsends = 1", repeated.repeat(1_000_000));
+            assert_eq!(read(text.as_bytes()).sends, Some(1));
+        }
+    }
+
     #[cfg(unix)]
     #[test]
     fn a_path_keeps_its_bytes() {

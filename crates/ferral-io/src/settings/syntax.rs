@@ -4,6 +4,7 @@ use std::env;
 use std::ops::Range;
 
 use super::KEYS;
+use super::keys::plain_name;
 
 /// The sections of OpenAL Soft's files. Any other heading, but for those of Ferral's own keys, names an output.
 const SECTIONS: &str = "general decoder uhj tsme reverb pipewire pulse alsa oss solaris qsa jack wasapi mmdevapi dsound \
@@ -52,9 +53,16 @@ impl<'a> SettingsLine<'a> {
 }
 
 /// Text that was pasted from a web page has spaces that are not ASCII's.
-fn trim_start(bytes: &[u8]) -> &[u8] {
-    let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    &bytes[text.len() - text.trim_start().len()..]
+fn trim_start(mut bytes: &[u8]) -> &[u8] {
+    while let Some(space) = first_char(bytes).filter(|first| first.is_whitespace()) {
+        bytes = &bytes[space.len_utf8()..];
+    }
+    bytes
+}
+
+/// It reads no more than the four bytes that a character can have, since it is called for many places in a line.
+fn first_char(bytes: &[u8]) -> Option<char> {
+    bytes[..bytes.len().min(4)].utf8_chunks().next()?.valid().chars().next()
 }
 
 fn trim_end(bytes: &[u8]) -> &[u8] {
@@ -78,7 +86,7 @@ fn find_value(line: &[u8], start: usize, key: &[u8]) -> Range<usize> {
         return start..start + end + 1;
     }
     // `custom-devices` and `custom-captures` are lists with semicolons.
-    let has_semicolons = key.starts_with(b"custom-");
+    let has_semicolons = plain_name(&String::from_utf8_lossy(key)).starts_with("custom-");
     let starts_comment =
         |&at: &usize| line[at] == b'#' || line[at] == b';' && line[at - 1].is_ascii_whitespace() && !has_semicolons;
     let end = (start..line.len()).find(starts_comment).unwrap_or(line.len());
