@@ -1,11 +1,10 @@
 //! Capturing: a driver's callback converts what it records into a ring, which calling threads read.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use dasp_sample::{Sample, ToSample};
-use parking_lot::Mutex;
 use ringbuf::traits::{Consumer, Observer, Producer, Split};
 use ringbuf::{HeapCons, HeapProd, HeapRb};
 
@@ -30,7 +29,7 @@ const PIECE: usize = 256;
 struct InputShared {
     rate: u32,
     channels: Channels,
-    /// Whoever records only tries this lock.
+    /// The audio thread only tries this lock. It is `std`'s, whose unlocking never blocks.
     ring: Mutex<HeapProd<f32>>,
     is_recording: AtomicBool,
     is_connected: AtomicBool,
@@ -39,7 +38,7 @@ struct InputShared {
 impl InputShared {
     /// Keeps as many whole frames as there is room for.
     fn keep(&self, samples: &[f32]) {
-        if let Some(mut ring) = self.ring.try_lock().filter(|_| self.is_recording.load(Relaxed)) {
+        if let Some(mut ring) = self.ring.try_lock().ok().filter(|_| self.is_recording.load(Relaxed)) {
             let count = samples.len().min(ring.vacant_len());
             ring.push_slice(&samples[..count - count % self.channels.count()]);
         }

@@ -1,10 +1,8 @@
 //! Playing: calls the render closure from a driver's callback, or from the supervisor while there is no stream.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
-
-use parking_lot::Mutex;
 
 use super::choice::DeviceChoice;
 use super::health::Pacing;
@@ -48,7 +46,8 @@ type RenderBlock = Box<dyn FnMut(&mut [f32]) -> Duration + Send>;
 /// What an output's streams, supervisor and handle share.
 pub(super) struct OutputShared {
     pub format: OutputFormat,
-    /// Empty once the output is closed. Whoever renders only tries this lock.
+    /// Empty once the output is closed. Whoever renders only tries this lock. It is `std`'s because callers wait for
+    /// it, and unlocking a parking_lot mutex that has a waiter can block.
     render: Mutex<Option<RenderBlock>>,
     render_hint: Hint,
     is_playing: AtomicBool,
@@ -63,7 +62,7 @@ impl OutputShared {
     /// Renders a block and returns the clock after it; or, while paused, silences it.
     #[inline(always)]
     pub fn render(&self, block: &mut [f32]) -> Option<Duration> {
-        let mut render = self.render.try_lock();
+        let mut render = self.render.try_lock().ok();
         let Some(render) = render.as_deref_mut().and_then(Option::as_mut).filter(|_| self.is_playing.load(Relaxed))
         else {
             block.fill(0.0);
@@ -73,7 +72,7 @@ impl OutputShared {
         Some(render(block))
     }
 
-    /// Where it is in memory, with its latency and its render closure.
+    /// What a callback should prefetch: this structure, its latency and its render closure.
     pub fn hints(&self) -> [Hint; 3] {
         [Hint::of(self), self.latency.hint(), self.render_hint]
     }
@@ -179,7 +178,9 @@ impl SupervisedOutput {
 impl Drop for SupervisedOutput {
     fn drop(&mut self) {
         if self.supervisor.is_here() {
-            self.shared.render.lock().take();
+            // The lock is not fair, so an overloaded mixer has to be kept from starting another block.
+            self.shared.is_playing.store(false, Relaxed);
+            self.shared.render.lock().unwrap_or_else(PoisonError::into_inner).take();
             // The device's buffer plays out, with the period in which the sound dies away.
             let left = self.shared.sound_left();
             if !left.is_zero() {
