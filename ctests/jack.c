@@ -11,7 +11,6 @@ static void start_jack(int rate) {
     static bool has_started;
     char command[200];
     if (!shell("command -v jackd") || *(getenv("RUNNER") ?: "") || getenv("LOADER")) skip("JACK is not installed for this build");
-    bool is_restart = has_started;
     if (!has_started) {
         snprintf(command, sizeof command, "ferral-tests-%d", getuid());
         setenv("JACK_DEFAULT_SERVER", command, 1);
@@ -24,8 +23,6 @@ static void start_jack(int rate) {
     }
     snprintf(command, sizeof command, WITHOUT_A_BUS "exec jackd --timeout 5000 -d dummy --rate %d --period 512 --playback 6", rate);
     server = start(command, -1);
-    // Each `jack_lsp` is a client, and JACK 2 can stall if many come and go while a process is starting two of its own.
-    if (is_restart) nap(2.5);
     EVENTUALLY(shell("jack_lsp | grep -q system:playback_6"));
 }
 
@@ -36,14 +33,9 @@ static ALCdevice *listen_to_the_output(void) {
     return input;
 }
 
-// Joins the output to the capture, once both are there. Each try is two more clients, so the tries are far apart.
+// Joins the output to the capture, once both are there.
 static void patch(void) {
-    const char *join = "ports=$(jack_lsp) && out=$(echo \"$ports\" | grep :out_1) && in=$(echo \"$ports\" | grep :in_1) && jack_connect $out $in";
-    int tries = 0;
-    do {
-        EXPECT(++tries <= 30);
-        nap(0.7);
-    } while (!shell("%s", join));
+    EVENTUALLY(shell("out=$(jack_lsp | grep :out_1) && in=$(jack_lsp | grep :in_1) && jack_connect $out $in"));
 }
 
 static void expect_a_clean_tone(ALCdevice *input) {
