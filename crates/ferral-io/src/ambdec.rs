@@ -1,7 +1,7 @@
 //! Reads the speaker layouts of Fons Adriaensen's AmbDec, in version 3 of its format.
 //!
 //! A file is lines of words, and `#` starts a comment. `/dec/…` and `/opt/…` lines set one value each. `/speakers/{` to
-//! `/}` lists the speakers, and a matrix in such brackets has a row for each, with a weight for each component that
+//! `/}` lists the speakers, and a matrix in such a block has a row for each, with a weight for each component that
 //! `/dec/chan_mask` names.
 
 use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, Speaker};
@@ -37,7 +37,7 @@ const SPEAKER_NAMES: [(&str, Speaker); 15] = [
     ("AUX1", Speaker::BackRight),
 ];
 
-/// Reads a file for an output of `channels`. An error is words that can follow the file's name.
+/// Reads a file for an output of `channels`. The caller is to put the file's name before an error.
 pub fn read(path: &Path, channels: Channels) -> Result<SpeakerDecoder, String> {
     let read = || {
         // Opening a pipe could wait for ever.
@@ -70,9 +70,9 @@ pub fn parse(bytes: &[u8], channels: Channels) -> Result<SpeakerDecoder, String>
     file.decoder(channels)
 }
 
-/// What the lines so far stand between.
+/// The block, from `/…/{` to `/}`, that the parser is inside.
 #[derive(Clone, Copy, Default)]
-enum Brackets {
+enum Block {
     #[default]
     None,
     Speakers,
@@ -88,29 +88,30 @@ struct AmbdecMatrix {
 
 #[derive(Default)]
 struct AmbdecFile {
-    brackets: Brackets,
+    block: Block,
     /// A bit for each component, by its ACN number.
     mask: Option<u16>,
     has_two_bands: bool,
     speaker_count: Option<usize>,
     scaling: Option<AmbisonicScaling>,
     crossover: Option<f32>,
-    /// Each one's name, what that stands for, and its distance.
+    /// Each speaker's name in the file, the speaker that this stands for, and its distance in metres.
     speakers: Vec<(&'static str, Speaker, f32)>,
+    /// In the order of `MATRICES`.
     matrices: [AmbdecMatrix; 3],
 }
 
 impl AmbdecFile {
-    /// The one for all frequencies, and those of the two bands.
+    /// The lines that open the matrix for all frequencies, that of the low band, and that of the high band.
     const MATRICES: [&str; 3] = ["/matrix/{", "/lfmatrix/{", "/hfmatrix/{"];
 
     fn take(&mut self, command: &str, values: &[&str]) -> Result<(), String> {
         let first = values.first().copied().unwrap_or_default();
         let refusal = |takes: &str| format!("{command} cannot be {first:?}; it takes {takes}");
         let weights = || values.iter().map(|value| number("a weight", value, WEIGHTS)).collect::<Result<Vec<_>, _>>();
-        match (self.brackets, command) {
-            (Brackets::Speakers | Brackets::Matrix(_), "/}") => self.brackets = Brackets::None,
-            (Brackets::Speakers, "add_spkr") => {
+        match (self.block, command) {
+            (Block::Speakers | Block::Matrix(_), "/}") => self.block = Block::None,
+            (Block::Speakers, "add_spkr") => {
                 let known = SPEAKER_NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(first));
                 let &(name, speaker) = known.ok_or_else(|| {
                     let names = SPEAKER_NAMES.map(|(name, _)| name).join(", ");
@@ -121,23 +122,21 @@ impl AmbdecFile {
                 }
                 self.speakers.push((name, speaker, number("a distance", values.get(1).unwrap_or(&""), DISTANCES)?));
             }
-            (Brackets::Matrix(index), "order_gain") => self.matrices[index].order_gains = weights()?,
-            (Brackets::Matrix(index), "add_row") => self.matrices[index].rows.push(weights()?),
-            (Brackets::None, "/speakers/{") => self.brackets = Brackets::Speakers,
-            (Brackets::None, _) if let Some(index) = Self::MATRICES.iter().position(|name| *name == command) => {
-                self.brackets = Brackets::Matrix(index);
+            (Block::Matrix(index), "order_gain") => self.matrices[index].order_gains = weights()?,
+            (Block::Matrix(index), "add_row") => self.matrices[index].rows.push(weights()?),
+            (Block::None, "/speakers/{") => self.block = Block::Speakers,
+            (Block::None, _) if let Some(index) = Self::MATRICES.iter().position(|name| *name == command) => {
+                self.block = Block::Matrix(index);
             }
-            (Brackets::None, "/version") if first != "3" => return Err(refusal("3")),
-            (Brackets::None, "/dec/chan_mask") => {
+            (Block::None, "/version") if first != "3" => return Err(refusal("3")),
+            (Block::None, "/dec/chan_mask") => {
                 let mask = u16::from_str_radix(first.trim_start_matches("0x"), 16).ok().filter(|mask| *mask != 0);
                 self.mask = Some(mask.ok_or_else(|| refusal("1 to ffff, for up to the third order"))?);
             }
-            (Brackets::None, "/dec/freq_bands") if matches!(first, "1" | "2") => self.has_two_bands = first == "2",
-            (Brackets::None, "/dec/freq_bands") => return Err(refusal("1 or 2")),
-            (Brackets::None, "/dec/speakers") => {
-                self.speaker_count = Some(first.parse().map_err(|_| refusal("a count"))?)
-            }
-            (Brackets::None, "/dec/coeff_scale") => {
+            (Block::None, "/dec/freq_bands") if matches!(first, "1" | "2") => self.has_two_bands = first == "2",
+            (Block::None, "/dec/freq_bands") => return Err(refusal("1 or 2")),
+            (Block::None, "/dec/speakers") => self.speaker_count = Some(first.parse().map_err(|_| refusal("a count"))?),
+            (Block::None, "/dec/coeff_scale") => {
                 self.scaling = Some(match first {
                     "fuma" => AmbisonicScaling::FuMa,
                     "sn3d" => AmbisonicScaling::Sn3d,
@@ -145,15 +144,15 @@ impl AmbdecFile {
                     _ => return Err(refusal("fuma, sn3d or n3d")),
                 });
             }
-            (Brackets::None, "/opt/xover_freq") => self.crossover = Some(number("the crossover", first, CROSSOVERS)?),
+            (Block::None, "/opt/xover_freq") => self.crossover = Some(number("the crossover", first, CROSSOVERS)?),
             // The other options are AmbDec's own, and OpenAL Soft passes over them too.
-            (Brackets::None, _) if matches!(command, "/version" | "/description") || command.starts_with("/opt/") => {}
+            (Block::None, _) if matches!(command, "/version" | "/description") || command.starts_with("/opt/") => {}
             _ => return Err(format!("{:?} was not expected here", command.chars().take(40).collect::<String>())),
         }
         Ok(())
     }
 
-    /// A matrix's row for each speaker, with its order gains in it, for a field in N3D.
+    /// A matrix's row for each speaker, multiplied by its order gains and rescaled for an N3D input.
     fn rows(&self, index: usize) -> Result<Vec<DecoderRow>, String> {
         let mask = self.mask.ok_or("it has no /dec/chan_mask")?;
         let scaling = self.scaling.ok_or("it has no /dec/coeff_scale")?;

@@ -2,9 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-/// The underruns, each in a second of its own and within `FORGOTTEN` of the last, at which the buffer grows.
-const STRIKES: u32 = 3;
-const FORGOTTEN: Duration = Duration::from_secs(20);
+/// The buffer grows after this many underruns. Those within a second of the last that counted are not counted.
+const UNDERRUNS_TO_GROW: u32 = 3;
+/// After this long without an underrun, the count starts again.
+const FORGOTTEN_AFTER: Duration = Duration::from_secs(20);
+/// The factor by which the buffer grows or shrinks.
 const STEP: f64 = 1.5;
 const LARGEST: Duration = Duration::from_millis(250);
 /// The time without underruns after which the buffer takes a step down. Each step down that has to be taken back
@@ -19,8 +21,8 @@ pub struct BufferTuner {
     may_change: bool,
     /// How often `shortest` has been lengthened by `STEP`.
     steps: i32,
-    strikes: u32,
-    last_strike: Option<Instant>,
+    underruns: u32,
+    last_counted: Option<Instant>,
     calm_since: Instant,
     calm_needed: Duration,
     last_step_was_down: bool,
@@ -32,8 +34,8 @@ impl BufferTuner {
             shortest,
             may_change,
             steps: 0,
-            strikes: 0,
-            last_strike: None,
+            underruns: 0,
+            last_counted: None,
             calm_since: now,
             calm_needed: FIRST_CALM,
             last_step_was_down: false,
@@ -47,19 +49,19 @@ impl BufferTuner {
     /// Returns whether the buffer has grown.
     pub fn note_underrun(&mut self, now: Instant) -> bool {
         self.calm_since = now;
-        let since_strike = self.last_strike.map_or(Duration::MAX, |strike| now - strike);
-        if since_strike < Duration::from_secs(1) {
+        let since_last = self.last_counted.map_or(Duration::MAX, |last| now - last);
+        if since_last < Duration::from_secs(1) {
             return false;
         }
-        self.strikes = if since_strike < FORGOTTEN { self.strikes + 1 } else { 1 };
-        self.last_strike = Some(now);
-        if self.strikes < STRIKES || !self.may_change || self.length() >= LARGEST {
+        self.underruns = if since_last < FORGOTTEN_AFTER { self.underruns + 1 } else { 1 };
+        self.last_counted = Some(now);
+        if self.underruns < UNDERRUNS_TO_GROW || !self.may_change || self.length() >= LARGEST {
             return false;
         }
         if std::mem::take(&mut self.last_step_was_down) {
             self.calm_needed = (4 * self.calm_needed).min(LONGEST_CALM);
         }
-        self.strikes = 0;
+        self.underruns = 0;
         self.steps += 1;
         true
     }

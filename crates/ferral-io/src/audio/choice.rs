@@ -11,7 +11,7 @@ use super::watcher::{self, DeviceSubscription};
 use crate::settings;
 
 /// The longest that a call waits for all drivers together.
-const PATIENCE: Duration = Duration::from_millis(2400);
+const TOTAL_TIMEOUT: Duration = Duration::from_millis(2400);
 
 /// A device that was asked for and found.
 #[derive(Clone)]
@@ -72,12 +72,12 @@ fn first_with_devices(direction: Direction, deadline: Instant) -> Result<(Driver
 
 /// The devices that `choose` would choose from.
 pub fn list(direction: Direction) -> Arc<DeviceList> {
-    first_with_devices(direction, Instant::now() + PATIENCE).map(|(_, devices)| devices).unwrap_or_default()
+    first_with_devices(direction, Instant::now() + TOTAL_TIMEOUT).map(|(_, devices)| devices).unwrap_or_default()
 }
 
 /// Finds a device by its name, or else the default. `held` is the one that the caller has open, if any.
 pub fn choose(direction: Direction, name: Option<&str>, held: Option<&DeviceChoice>) -> Result<DeviceChoice, String> {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TOTAL_TIMEOUT;
     let (driver, devices) = first_with_devices(direction, deadline)?;
     let endpoints = devices.of(direction);
     let place = name.map_or(Some(0), |name| endpoints.iter().position(|endpoint| endpoint.name == name));
@@ -95,7 +95,7 @@ pub fn choose(direction: Direction, name: Option<&str>, held: Option<&DeviceChoi
         Some(native) => native,
         None => {
             let id = endpoint.id.clone();
-            let probed = threads::by(deadline, move || driver.load()?.probe(&id, direction)).flatten();
+            let probed = threads::with_deadline(deadline, move || driver.load()?.probe(&id, direction)).flatten();
             // A card that is open already may refuse to be opened again.
             probed.or_else(|fault| {
                 held.filter(|held| held.endpoint.id == endpoint.id).map(|held| held.native).ok_or(fault)
@@ -115,7 +115,7 @@ pub fn devices_can_change() -> bool {
 /// Calls `report` with the devices before and after each listing by the driver in use. It has a thread of its own, so
 /// it may list and open devices.
 pub fn changes(report: fn(&DeviceList, &DeviceList)) -> Option<DeviceSubscription> {
-    let (driver, mut before) = match first_with_devices(Direction::Output, Instant::now() + PATIENCE) {
+    let (driver, mut before) = match first_with_devices(Direction::Output, Instant::now() + TOTAL_TIMEOUT) {
         Ok(in_use) => in_use,
         Err(_) => (driver_order().into_iter().find(|driver| driver.has_hardware())?, Arc::default()),
     };

@@ -34,14 +34,23 @@ pub fn common_type(sample: SampleType) -> SampleType {
     }
 }
 
-pub struct FormatConverter {
+/// An entry of a remixing matrix: channel `from` is added to channel `to`, with a gain.
+struct MatrixEntry {
     from: usize,
     to: usize,
-    /// The channel read, the channel added to, and the gain; `None` if the channels are the same.
-    wires: Option<Vec<(usize, usize, f32)>>,
+    gain: f32,
+}
+
+/// Remixes the channels, and then resamples.
+pub struct FormatConverter {
+    /// The numbers of channels.
+    from: usize,
+    to: usize,
+    /// `None` if the channels are the same.
+    matrix: Option<Vec<MatrixEntry>>,
     resampler: Option<Async<f32>>,
     /// Frames in the new channels, at the old rate.
-    routed: Vec<f32>,
+    remixed: Vec<f32>,
     resampled: Vec<f32>,
 }
 
@@ -56,15 +65,15 @@ impl FormatConverter {
         Ok(Self {
             from: from.channels,
             to: to.channels,
-            wires: ((from.channels, from.speakers) != (to.channels, to.speakers)).then(|| wire(from, to)),
-            routed: Vec::with_capacity(CHUNK * to.channels),
+            matrix: ((from.channels, from.speakers) != (to.channels, to.speakers)).then(|| remix_matrix(from, to)),
+            remixed: Vec::with_capacity(CHUNK * to.channels),
             resampled: vec![0.0; resampler.as_ref().map_or(0, Resampler::output_frames_max) * to.channels],
             resampler,
         })
     }
 
     pub fn changes_nothing(&self) -> bool {
-        self.wires.is_none() && self.resampler.is_none()
+        self.matrix.is_none() && self.resampler.is_none()
     }
 
     /// The frames to push for `wanted` to come out. Across rates it is one chunk, which gives more or fewer.
@@ -88,16 +97,16 @@ impl FormatConverter {
             return deliver(samples);
         }
         while samples.len() >= self.from {
-            let frames = (samples.len() / self.from).min(CHUNK - self.routed.len() / self.to);
+            let frames = (samples.len() / self.from).min(CHUNK - self.remixed.len() / self.to);
             let (now, later) = samples.split_at(frames * self.from);
             samples = later;
-            self.route(now);
+            self.remix(now);
             match &mut self.resampler {
-                None => deliver(&self.routed),
-                Some(_) if self.routed.len() < CHUNK * self.to => return,
+                None => deliver(&self.remixed),
+                Some(_) if self.remixed.len() < CHUNK * self.to => return,
                 Some(resampler) => {
                     let room = self.resampled.len() / self.to;
-                    if let Ok(input) = InterleavedSlice::new(&self.routed, self.to, CHUNK)
+                    if let Ok(input) = InterleavedSlice::new(&self.remixed, self.to, CHUNK)
                         && let Ok(mut output) = InterleavedSlice::new_mut(&mut self.resampled, self.to, room)
                         && let Ok((_, made)) = resampler.process_into_buffer(&input, &mut output, None)
                     {
@@ -105,18 +114,18 @@ impl FormatConverter {
                     }
                 }
             }
-            self.routed.clear();
+            self.remixed.clear();
         }
     }
 
-    fn route(&mut self, samples: &[f32]) {
-        let Some(wires) = &self.wires else {
-            return self.routed.extend_from_slice(samples);
+    fn remix(&mut self, samples: &[f32]) {
+        let Some(matrix) = &self.matrix else {
+            return self.remixed.extend_from_slice(samples);
         };
-        let start = self.routed.len();
-        self.routed.resize(start + samples.len() / self.from * self.to, 0.0);
-        for &(from, to, gain) in wires {
-            for (new, old) in self.routed[start..].chunks_exact_mut(self.to).zip(samples.chunks_exact(self.from)) {
+        let start = self.remixed.len();
+        self.remixed.resize(start + samples.len() / self.from * self.to, 0.0);
+        for &MatrixEntry { from, to, gain } in matrix {
+            for (new, old) in self.remixed[start..].chunks_exact_mut(self.to).zip(samples.chunks_exact(self.from)) {
                 new[to] += gain * old[from];
             }
         }
@@ -142,24 +151,26 @@ fn substitutes(speaker: Speaker) -> &'static [&'static [Speaker]] {
     }
 }
 
-fn wire(from: FrameFormat, to: FrameFormat) -> Vec<(usize, usize, f32)> {
+/// Each channel goes to its own speaker or to a substitute. Channels that stand for no speakers keep their order.
+fn remix_matrix(from: FrameFormat, to: FrameFormat) -> Vec<MatrixEntry> {
     if from.speakers.is_empty() || to.speakers.is_empty() {
-        return (0..from.channels.min(to.channels)).map(|channel| (channel, channel, 1.0)).collect();
+        let unchanged = |channel| MatrixEntry { from: channel, to: channel, gain: 1.0 };
+        return (0..from.channels.min(to.channels)).map(unchanged).collect();
     }
     let places = |group: &[Speaker]| -> Option<Vec<usize>> {
         group.iter().map(|speaker| to.speakers.iter().position(|there| there == speaker)).collect()
     };
-    let mut wires = Vec::new();
+    let mut matrix = Vec::new();
     for (channel, &speaker) in from.speakers.iter().enumerate() {
         let targets = places(&[speaker]).or_else(|| substitutes(speaker).iter().find_map(|group| places(group)));
         let targets = targets.unwrap_or_default();
         let gain = if from.channels == 1 { 1.0 } else { (targets.len() as f32).sqrt().recip() };
-        wires.extend(targets.into_iter().map(|target| (channel, target, gain)));
+        matrix.extend(targets.into_iter().map(|target| MatrixEntry { from: channel, to: target, gain }));
     }
     // The limiter has already run, so channels that are folded together must stay within full scale.
-    let load = |target| wires.iter().filter(|wire| wire.1 == target).map(|wire| wire.2).sum();
-    let heaviest = (0..to.channels).map(load).fold(1.0, f32::max);
-    wires.into_iter().map(|(from, to, gain)| (from, to, gain / heaviest)).collect()
+    let total_gain = |target| matrix.iter().filter(|entry| entry.to == target).map(|entry| entry.gain).sum();
+    let largest = (0..to.channels).map(total_gain).fold(1.0, f32::max);
+    matrix.into_iter().map(|entry| MatrixEntry { gain: entry.gain / largest, ..entry }).collect()
 }
 
 #[cfg(test)]

@@ -17,11 +17,11 @@ const SETTLING_CALLS: u32 = 4;
 /// What a device's streams share with the rest of the library, for as long as it is open.
 #[derive(Default)]
 pub struct Pacing {
-    /// The times that any of them has run out, other than while the whole process was stopped.
+    /// The underruns of all of them, other than those while the whole process was stopped.
     pub underruns: AtomicU64,
-    /// Whether something that is played has too little in hand for two blocks at once.
+    /// Whether something that is played, such as a short queue, has too little sound ready for two periods at once.
     needs_even_blocks: AtomicBool,
-    /// Even blocks also keep the buffer fuller, which is worth their wake-ups for a while after it has run out.
+    /// Whether there has been an underrun lately. Even blocks keep the buffer fuller, which is then worth their cost.
     pub(super) ran_out_lately: AtomicBool,
 }
 
@@ -37,7 +37,7 @@ impl Pacing {
     }
 }
 
-/// What a stream has to tell that is rare, and may take a lock.
+/// The news of a stream that is rare enough to be passed under a lock.
 #[derive(Clone, Default)]
 pub struct StreamReport {
     /// The id of the device that it is on, once it is open.
@@ -47,6 +47,7 @@ pub struct StreamReport {
     pub failure: Option<String>,
 }
 
+/// Shared by one stream and its supervisor. What the audio thread writes for each buffer is in atomics.
 pub struct StreamHealth {
     born: Instant,
     /// In microseconds since `born`.
@@ -56,6 +57,7 @@ pub struct StreamHealth {
     underruns: AtomicU32,
     /// The length that the whole buffer should have, in microseconds.
     buffer: AtomicU32,
+    /// Set once the supervisor wants the stream closed.
     is_retired: AtomicBool,
     priority: OnceLock<ThreadPriority>,
     report: Mutex<StreamReport>,
@@ -168,7 +170,7 @@ impl StreamHealth {
         self.report.lock().clone()
     }
 
-    /// What the audio thread got, if it asked.
+    /// The priority that the audio thread got, if it asked for one.
     pub(super) fn priority(&self) -> Option<ThreadPriority> {
         self.priority.get().copied()
     }

@@ -4,10 +4,11 @@
 //! block, so it need not be read together with the clock: a position less the latency at the same clock is what is
 //! being heard, however the reader and the mixer are interleaved.
 
-use ferral_dsp::kernels::Hint;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+
+use ferral_dsp::kernels::Hint;
 
 const UNKNOWN: i64 = i64::MIN;
 
@@ -19,7 +20,7 @@ struct HeardClock {
     born: Instant,
     /// What to expect until the first block has been rendered.
     expected: i64,
-    /// Since `born`.
+    /// When the frame at clock 0 was heard, counted from `born`. `UNKNOWN` until the first block.
     zero_heard_at: AtomicI64,
     /// The furthest that any reader has been told the heard clock has got. A driver's estimates waver, and a new device
     /// may be slower, but the heard clock then waits rather than going back.
@@ -40,7 +41,7 @@ impl OutputLatency {
         }))
     }
 
-    /// The time until the frame is heard at which the device's clock read `clock`, which was just now.
+    /// The time from now until the frame at `clock` is heard. The caller has just read that from the device's clock.
     pub fn at(&self, clock: Duration) -> Duration {
         let clock = nanoseconds(clock);
         let heard = match self.0.zero_heard_at.load(Relaxed) {

@@ -6,7 +6,7 @@
 //! |---|---|---|
 //! | watcher | driver in use | lists its devices whenever they may have changed |
 //! | stream | open stream | opens it, keeps it and closes it; with some drivers it is also the audio thread |
-//! | supervisor | open device | replaces a stream that fails, and keeps time while there is none. It never blocks |
+//! | supervisor | open device | replaces a stream that fails, and keeps time while there is none |
 
 // Each driver uses only a part of what is offered to drivers.
 #![cfg_attr(

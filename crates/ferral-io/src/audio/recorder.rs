@@ -19,10 +19,7 @@ const MOST_FILES: u32 = 1000;
 /// Opens the first of `name.ext`, `name-2.ext` and so on that is empty or missing, and that no other writer has.
 pub fn claim_file(wanted: &Path) -> Result<(PathBuf, File), String> {
     for number in 1..=MOST_FILES {
-        let mut name = wanted.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}"));
-        wanted.extension().inspect(|extension| [".".as_ref(), *extension].iter().for_each(|part| name.push(part)));
-        let path = if number == 1 { wanted.into() } else { wanted.with_file_name(name) };
+        let path = if number == 1 { wanted.into() } else { numbered(wanted, number) };
         let opened = File::options().write(true).create(true).truncate(false).open(&path);
         let file = opened.map_err(|error| cannot_write(&path, &error))?;
         let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
@@ -30,7 +27,14 @@ pub fn claim_file(wanted: &Path) -> Result<(PathBuf, File), String> {
             return Ok((path, file));
         }
     }
-    Err(format!("{} and the next {MOST_FILES} names are all taken", wanted.display()))
+    Err(format!("{} and its numbered names up to {MOST_FILES} are all taken", wanted.display()))
+}
+
+/// `name-2.ext` for `name.ext` and 2.
+fn numbered(path: &Path, number: u32) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}"));
+    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
 }
 
 /// The audio thread's end.
@@ -49,13 +53,14 @@ impl RecorderInput {
     }
 }
 
+/// The end that writes to the disk.
 pub struct Recorder {
     wanted: &'static Path,
     format: OutputFormat,
     ring: HeapCons<f32>,
     /// The samples for which the ring had no room.
     lost: Arc<AtomicU64>,
-    /// `None` until there is something to keep, so that a launcher's glance at a device does not take the name.
+    /// `None` until there is sound, or a second of silence. A launcher that only opens a device then takes no name.
     file: Option<Result<WaveFile, String>>,
 }
 
@@ -69,7 +74,8 @@ fn ring_for(format: &OutputFormat) -> (HeapProd<f32>, HeapCons<f32>) {
 
 impl Recorder {
     pub fn new(wanted: &'static Path, format: &OutputFormat) -> (Self, RecorderInput) {
-        let ((input, ring), lost) = (ring_for(format), Arc::new(AtomicU64::new(0)));
+        let (input, ring) = ring_for(format);
+        let lost = Arc::new(AtomicU64::new(0));
         let format = OutputFormat { sample: SampleType::I16, ..*format };
         (Self { wanted, format, ring, lost: Arc::clone(&lost), file: None }, RecorderInput { ring: input, lost })
     }
@@ -80,8 +86,8 @@ impl Recorder {
             return None;
         }
         self.drain();
-        let input;
-        (input, self.ring) = ring_for(format);
+        let (input, ring) = ring_for(format);
+        self.ring = ring;
         Some(RecorderInput { ring: input, lost: Arc::clone(&self.lost) })
     }
 
@@ -97,8 +103,11 @@ impl Recorder {
             let begun = claim_file(self.wanted).and_then(|(path, file)| WaveFile::begin(path, file, &self.format));
             begun.inspect_err(|cause| log::error!("{cause}"))
         });
-        // Blocks and the ring are whole frames, so both parts are.
-        file.iter_mut().for_each(|file| [first, second].iter().for_each(|part| file.append(part)));
+        if let Ok(file) = file {
+            // Blocks and the ring are whole frames, so both parts are.
+            file.append(first);
+            file.append(second);
+        }
         self.ring.skip(count);
     }
 

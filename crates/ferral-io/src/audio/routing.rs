@@ -79,6 +79,7 @@ impl DeviceRouter {
         };
         let old_target = choice.target.replace((target.id.clone(), target.serial));
         let is_new_target = old_target != choice.target;
+        // The same id with another serial: the device has gone and come back, and no stream outlives that.
         let was_made_anew = is_new_target && old_target.is_some_and(|(id, _)| id == target.id);
 
         let in_use = devices.find(choice.direction, placed_on.unwrap_or(&choice.endpoint.id));
@@ -87,6 +88,7 @@ impl DeviceRouter {
             && in_use.is_some_and(|in_use| in_use.id == devices.of(choice.direction)[0].id);
         let (endpoint, verdict) = match in_use {
             Some(in_use) if in_use.id == target.id && !was_made_anew => (in_use, RoutingVerdict::Stay),
+            // The user has moved the stream, which stands until the route leads somewhere new.
             Some(in_use) if !is_new_target && !was_dragged => (in_use, RoutingVerdict::Stay),
             // Its device is newer than the list, or has just gone. More news is on its way.
             None if placed_on.is_some() && !is_new_target => return RoutingVerdict::Stay,
@@ -107,7 +109,11 @@ mod tests {
     use crate::audio::NativeFormat;
     use crate::audio::drivers::DriverId;
 
-    struct RoutingScene(DeviceRouter, DeviceChoice, Instant);
+    struct RoutingScene {
+        router: DeviceRouter,
+        choice: DeviceChoice,
+        now: Instant,
+    }
 
     /// A letter for each device, the default first.
     fn list_of(letters: &str) -> Arc<DeviceList> {
@@ -128,12 +134,12 @@ mod tests {
                 endpoint: Endpoint::new(id, id),
                 native: NativeFormat::stereo(48_000),
             };
-            Self(DeviceRouter::default(), choice, Instant::now())
+            Self { router: DeviceRouter::default(), choice, now: Instant::now() }
         }
 
         fn see(&mut self, letters: &str, placed_on: &str) -> (RoutingVerdict, &str) {
-            self.0.take_list(&mut self.1, list_of(letters), self.2);
-            (self.0.route(&mut self.1, Some(placed_on), self.2), self.1.name())
+            self.router.take_list(&mut self.choice, list_of(letters), self.now);
+            (self.router.route(&mut self.choice, Some(placed_on), self.now), self.choice.name())
         }
     }
 
@@ -141,10 +147,10 @@ mod tests {
     fn a_move_by_the_user_stands_until_the_route_leads_elsewhere() {
         let mut scene = RoutingScene::opened("abc", None);
         assert_eq!(scene.see("abc", "b"), (Stay, "b"));
-        assert!(!scene.1.leaves_placing_to_server());
+        assert!(!scene.choice.leaves_placing_to_server());
         assert_eq!(scene.see("abcd", "b"), (Stay, "b"));
         assert_eq!(scene.see("cabd", "b"), (Reopen, "c"));
-        assert!(scene.1.leaves_placing_to_server());
+        assert!(scene.choice.leaves_placing_to_server());
     }
 
     #[test]
@@ -153,7 +159,7 @@ mod tests {
             let mut scene = RoutingScene::opened("ab", Some("a"));
             assert_eq!(scene.see(first.0, first.1).0, Stay);
             assert_eq!(scene.see("ba", "b"), (Reopen, "a"));
-            scene.2 += 2 * DRAG_WINDOW;
+            scene.now += 2 * DRAG_WINDOW;
             assert_eq!(scene.see("ba", "b"), (Stay, "b"));
         }
     }

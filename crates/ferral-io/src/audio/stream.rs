@@ -13,7 +13,7 @@ use super::threads;
 use ferral_dsp::pcm::{Channels, SampleType};
 
 /// How long a stream is given to close.
-const CLOSING: Duration = Duration::from_millis(400);
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(400);
 
 /// What a driver calls on its audio thread. Each side takes interleaved samples or planar ones.
 pub enum StreamCallback {
@@ -91,7 +91,7 @@ pub struct ClosingStream(mpsc::Receiver<()>);
 
 impl ClosingStream {
     pub fn wait(self) {
-        _ = self.0.recv_timeout(CLOSING);
+        _ = self.0.recv_timeout(CLOSE_TIMEOUT);
     }
 }
 

@@ -1,4 +1,7 @@
-//! The thread that keeps one device alive. It never calls a driver, so it goes on whatever the driver does.
+//! The thread that keeps one device alive. It never calls a sound system, so it goes on even if that hangs.
+//!
+//! It opens a stream while one is wanted, and replaces a stream that fails, stalls or is on the wrong device. While an
+//! output has no running stream, the supervisor renders in its place, so that sounds still end and queues still drain.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
@@ -17,21 +20,22 @@ use super::threads;
 use super::watcher::{DeviceSubscription, ListResult};
 use crate::os::{Process, StopDetector, ThreadPriority};
 
-/// How often a stream is looked at, and a lost one sought.
-const ROUND: Duration = Duration::from_millis(250);
+/// How often a running stream is checked, and how often the devices are listed while none runs.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// A stream that has not called back for this long, beyond its buffer, has stalled.
-const STALL: Duration = Duration::from_millis(300);
+const STALL_TIMEOUT: Duration = Duration::from_millis(300);
 /// The same for one that is starting: an idle PulseAudio sink sleeps for up to two seconds.
-const STARTING: Duration = Duration::from_millis(2200);
+const START_TIMEOUT: Duration = Duration::from_millis(2200);
 /// For this long after the whole process was stopped, underruns are put down to that. No buffer would have helped.
 const AFTER_A_STOP: Duration = Duration::from_millis(600);
 /// The first failure of a stream may only mean that the device has changed, or that the server has restarted.
 const FAILURES_THAT_COUNT: u32 = 2;
 /// If no stream has ever opened, the device is given up after so many attempts at one endpoint.
 const MOST_FALSE_STARTS: u32 = 3;
-/// How long a call waits for the first stream to open, and for the last to close.
-const OPENING: Duration = Duration::from_millis(400);
-const CLOSING: Duration = Duration::from_millis(500);
+/// How long a call waits for the first stream to open.
+const OPEN_TIMEOUT: Duration = Duration::from_millis(400);
+/// How long a call waits for the supervisor to close its last stream and end.
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// What a supervisor tells its owner, on its own thread.
 #[derive(Clone, Copy, Debug)]
@@ -107,7 +111,7 @@ impl Supervisor {
             next_period: None,
             next_search: now,
             stopped_at: None,
-            stall_patience: STARTING,
+            stall_limit: START_TIMEOUT,
         };
         let choice = Arc::clone(&worker.choice);
         let (alive, ended) = mpsc::channel();
@@ -144,13 +148,13 @@ impl Supervisor {
         }
     }
 
-    /// Opens a stream, which then lingers, to learn where it is put or why it cannot be opened. A driver that is slow
-    /// to answer is given the benefit of the doubt.
+    /// Opens a stream, which then lingers, to learn which device it is put on or why it cannot be opened. If the driver
+    /// has not answered within `OPEN_TIMEOUT`, that counts as success.
     pub fn try_open(&self) -> Result<(), String> {
         let (reply, replied) = mpsc::channel();
         _ = self.outbox.send(SupervisorMessage::AwaitOpen(reply));
         self.want(true);
-        let outcome = replied.recv_timeout(OPENING).unwrap_or(Ok(()));
+        let outcome = replied.recv_timeout(OPEN_TIMEOUT).unwrap_or(Ok(()));
         self.want(false);
         outcome
     }
@@ -160,7 +164,7 @@ impl Drop for Supervisor {
     fn drop(&mut self) {
         if self.is_here() {
             _ = self.outbox.send(SupervisorMessage::Close);
-            _ = self.ended.get_mut().recv_timeout(CLOSING);
+            _ = self.ended.get_mut().recv_timeout(CLOSE_TIMEOUT);
         }
     }
 }
@@ -195,11 +199,13 @@ struct SupervisorThread {
     unwanted_since: Option<Instant>,
     /// When this thread is next to render a period, while it does that in place of a stream.
     next_period: Option<Instant>,
+    /// When the devices are next to be listed, while no stream runs.
     next_search: Instant,
     /// When the process last came out of a stop.
     stopped_at: Option<Instant>,
-    /// The stall after which a stream is replaced. It doubles, since that does not help a suspended device.
-    stall_patience: Duration,
+    /// How long a stream may stall before it is replaced. This doubles each time, since a new stream does not help if
+    /// the device is suspended.
+    stall_limit: Duration,
 }
 
 impl SupervisorThread {
@@ -222,12 +228,12 @@ impl SupervisorThread {
     fn serve(&mut self, inbox: &mpsc::Receiver<SupervisorMessage>) -> Result<(), String> {
         let mut stops = StopDetector::default();
         loop {
-            let wait = self.tend();
+            let wait = self.do_due_work();
             let message = match self.stream {
                 Some(_) => stops.watch(wait, || inbox.recv_timeout(wait)),
                 None => inbox.recv_timeout(wait),
             };
-            // Taking a message can itself block more than once, so only a sleep that ran its course is trusted.
+            // Receiving a message can itself block more than once, which looks like a stop. So only a timeout counts.
             if stops.take_stop() && message.is_err() {
                 self.stopped_at = Some(Instant::now());
             }
@@ -240,9 +246,9 @@ impl SupervisorThread {
                     }
                 }
                 Ok(SupervisorMessage::Wanted(false)) => _ = self.unwanted_since.get_or_insert_with(Instant::now),
-                Ok(SupervisorMessage::AwaitOpen(reply)) => {
-                    self.open_reply = self.subscription.as_ref().and(Some(reply))
-                }
+                Ok(SupervisorMessage::AwaitOpen(reply)) if self.has_hardware() => self.open_reply = Some(reply),
+                // No stream will open, and dropping the reply ends the caller's wait.
+                Ok(SupervisorMessage::AwaitOpen(_)) => {}
                 Ok(SupervisorMessage::Close) => return Ok(()),
                 Err(_) => {}
             }
@@ -251,6 +257,10 @@ impl SupervisorThread {
 
     fn name(&self) -> String {
         self.choice.lock().endpoint.name.clone()
+    }
+
+    fn has_hardware(&self) -> bool {
+        self.subscription.is_some()
     }
 
     fn report(&self) -> StreamReport {
@@ -266,7 +276,7 @@ impl SupervisorThread {
     /// Replaces the stream, if one is wanted, by a new one on the chosen device.
     fn open_stream(&mut self) {
         self.close_stream();
-        if self.unwanted_since.is_some() || self.subscription.is_none() {
+        if self.unwanted_since.is_some() || !self.has_hardware() {
             return;
         }
         let outbox = self.outbox.clone();
@@ -281,8 +291,8 @@ impl SupervisorThread {
         self.progress.is_running = false;
     }
 
-    /// Does what is due, and returns the time until more is.
-    fn tend(&mut self) -> Duration {
+    /// Returns the time until more work is due.
+    fn do_due_work(&mut self) -> Duration {
         if let Some(since) = self.unwanted_since {
             self.next_period = None;
             let left = self.config.linger.saturating_sub(since.elapsed());
@@ -295,18 +305,28 @@ impl SupervisorThread {
         let now = Instant::now();
         if self.is_flowing() {
             self.next_period = None;
-            self.judge_stream(now);
-            return ROUND;
+            if let Some(stream) = self.stream.as_ref().filter(|stream| stream.health.has_settled()) {
+                let health = Arc::clone(&stream.health);
+                self.note_running(&health);
+                self.tune_buffer(&health, now);
+            }
+            return POLL_INTERVAL;
         }
+        // Each list that arrives leads to another attempt at a stream.
         if let Some(subscription) = &self.subscription
             && now >= self.next_search
         {
             subscription.hurry();
-            self.next_search = now + ROUND;
+            self.next_search = now + POLL_INTERVAL;
         }
-        let Some(output) = &mut self.config.output else { return ROUND };
-        // Time that this process did not get is made up for, but not a long stop.
-        let mut due = self.next_period.filter(|&due| now < due + STALL).unwrap_or(now);
+        self.render_in_place_of_stream(now)
+    }
+
+    /// Renders an output's next period if that is due, and returns the time until the one after is.
+    fn render_in_place_of_stream(&mut self, now: Instant) -> Duration {
+        let Some(output) = &mut self.config.output else { return POLL_INTERVAL };
+        // A short delay is caught up with. After a long one, such as a stop of the process, time starts afresh.
+        let mut due = self.next_period.filter(|&due| now < due + STALL_TIMEOUT).unwrap_or(now);
         if now >= due {
             (output.render_without_stream)(due);
             due += self.config.stream.period;
@@ -318,25 +338,34 @@ impl SupervisorThread {
     /// Whether a stream is keeping time, or is still expected to start.
     fn is_flowing(&self) -> bool {
         let Some(DriverStream { health, .. }) = &self.stream else { return false };
-        let allowed = if health.has_settled() { health.buffer() + STALL } else { STARTING };
-        // After a stop this thread may well wake before the stream's.
-        let has_just_woken = self.next_period.is_none() && self.stopped_at.is_some_and(|at| at.elapsed() < ROUND / 2);
-        has_just_woken || health.quiet_for() < allowed && (health.has_begun() || self.next_period.is_none())
+        let is_rendering_in_its_place = self.next_period.is_some();
+        // Once this thread has taken over, it goes on until a new stream has really called back.
+        if is_rendering_in_its_place && !health.has_begun() {
+            return false;
+        }
+        // After a stop of the process, this thread may well wake before the stream's.
+        if !is_rendering_in_its_place && self.stopped_at.is_some_and(|at| at.elapsed() < POLL_INTERVAL / 2) {
+            return true;
+        }
+        let timeout = if health.has_settled() { health.buffer() + STALL_TIMEOUT } else { START_TIMEOUT };
+        health.quiet_for() < timeout
     }
 
-    /// Notes that the stream works, counts its underruns, and fits its buffer to them.
-    fn judge_stream(&mut self, now: Instant) {
-        let Some(stream) = self.stream.as_ref().filter(|stream| stream.health.has_settled()) else { return };
-        let health = Arc::clone(&stream.health);
-        if !std::mem::replace(&mut self.progress.is_running, true) {
-            if std::mem::take(&mut self.progress.failures) > 0 {
-                log::info!("{:?} runs again", self.name());
-            }
-            self.progress.failures_here = 0;
-            self.stall_patience = STARTING;
-            improve_priority(self.name(), health.priority());
+    /// The first time that a stream is seen to run, earlier failures are forgotten.
+    fn note_running(&mut self, health: &StreamHealth) {
+        if self.progress.is_running {
+            return;
         }
+        if self.progress.failures > 0 {
+            log::info!("{:?} runs again", self.name());
+        }
+        self.progress = StreamProgress { is_running: true, failures: 0, failures_here: 0, ..self.progress };
+        self.stall_limit = START_TIMEOUT;
+        improve_priority(self.name(), health.priority());
+    }
 
+    /// Counts the stream's underruns, and fits its buffer to them.
+    fn tune_buffer(&mut self, health: &StreamHealth, now: Instant) {
         let pacing = &self.config.stream.pacing;
         let underruns = health.take_underruns();
         let was_stopped = self.stopped_at.is_some_and(|at| now < at + AFTER_A_STOP);
@@ -345,7 +374,7 @@ impl SupervisorThread {
             pacing.ran_out_lately.store(true, Relaxed);
             if self.tuner.note_underrun(now) {
                 log::warn!("{:?} keeps running out: its buffer is now {:.0?}", self.name(), self.tuner.length());
-                self.resize(&health);
+                self.resize(health);
             }
         } else if self.tuner.has_recovered(now) {
             pacing.ran_out_lately.store(false, Relaxed);
@@ -353,7 +382,7 @@ impl SupervisorThread {
             && self.tuner.note_calm(now, self.resizing == BufferResizing::Seamless || (output.is_silent)())
         {
             log::info!("{:?} keeps up: its buffer is now {:.0?}", self.name(), self.tuner.length());
-            self.resize(&health);
+            self.resize(health);
         }
     }
 
@@ -412,9 +441,9 @@ impl SupervisorThread {
             Err(cause) => return self.do_without_device(cause),
         }
         let Some(health) = self.stream.as_ref().map(|stream| &stream.health) else { return self.follow_route() };
-        if health.quiet_for() > self.stall_patience + health.buffer() && !self.is_flowing() {
+        if health.quiet_for() > self.stall_limit + health.buffer() && !self.is_flowing() {
             log::warn!("the stream of {:?} has stalled", self.name());
-            self.stall_patience *= 2;
+            self.stall_limit *= 2;
             self.close_stream();
         }
         self.follow_route()

@@ -16,8 +16,11 @@ pub fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<(), Str
     thread.map(drop).map_err(|error| format!("cannot start a thread: {error}"))
 }
 
-/// The result of `work`, which may block for ever, if it comes by the deadline.
-pub fn by<T: Send + 'static>(deadline: Instant, work: impl FnOnce() -> T + Send + 'static) -> Result<T, String> {
+/// Runs `work`, which may block for ever, on a thread of its own, and waits for its result until the deadline.
+pub fn with_deadline<T: Send + 'static>(
+    deadline: Instant,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, String> {
     let (answer, answered) = mpsc::channel();
     spawn("probe", move || _ = answer.send(work()))?;
     answered.recv_timeout(deadline.saturating_duration_since(Instant::now())).map_err(|_| "no answer".into())

@@ -16,11 +16,11 @@ pub type ListResult = Result<Arc<DeviceList>, String>;
 type ListCallback = Arc<dyn Fn(&ListResult) + Send + Sync>;
 
 /// How long a call waits for one driver.
-const PATIENCE: Duration = Duration::from_secs(2);
+const LIST_TIMEOUT: Duration = Duration::from_secs(2);
 /// Most subscribers want one list and then leave. Only for one that stays this long is the driver asked to watch.
 const BRIEF_VISIT: Duration = Duration::from_millis(20);
 /// The time between attempts at a driver whose library cannot be loaded.
-const RETRY: Duration = Duration::from_secs(10);
+const RETRY_INTERVAL: Duration = Duration::from_secs(10);
 
 struct DeviceWatcher {
     driver: DriverId,
@@ -36,6 +36,7 @@ struct WatcherState {
     is_hurried: bool,
     /// When the listing that is under way began.
     asking_since: Option<Instant>,
+    /// The result of the last listing, if that succeeded.
     latest: Option<Arc<DeviceList>>,
 }
 
@@ -75,11 +76,12 @@ impl DeviceWatcher {
             state.asking_since = None;
             MutexGuard::unlocked(&mut state, || subscribers.into_iter().for_each(|subscriber| subscriber(&list)));
 
+            // Sleeps until someone asks for a list, all subscribers have left, or the last list is too old to trust.
             let is_idle = |state: &mut WatcherState| !state.is_hurried && !state.subscribers.is_empty();
             if self.wake.wait_while_for(&mut state, is_idle, BRIEF_VISIT).timed_out() {
-                let watch = || loaded.as_mut().map_or(RETRY, |driver| driver.watch(Box::new(|| self.hurry())));
-                let rest = MutexGuard::unlocked(&mut state, watch);
-                self.wake.wait_while_for(&mut state, is_idle, rest);
+                let watch = || loaded.as_mut().map_or(RETRY_INTERVAL, |driver| driver.watch(Box::new(|| self.hurry())));
+                let trusted_for = MutexGuard::unlocked(&mut state, watch);
+                self.wake.wait_while_for(&mut state, is_idle, trusted_for);
             }
         }
         state.is_running = false;
@@ -138,6 +140,6 @@ pub fn list_now(driver: DriverId, deadline: Instant) -> ListResult {
     let _subscription = DeviceSubscription::new(driver, move |list| _ = answer.send(list.clone()))?;
     // Programs poll the list, and need not each time wait for a server that is known to be frozen.
     let asked = watcher.state.lock().asking_since.unwrap_or_else(Instant::now);
-    let wait = deadline.min(asked + PATIENCE).saturating_duration_since(Instant::now());
+    let wait = deadline.min(asked + LIST_TIMEOUT).saturating_duration_since(Instant::now());
     answered.recv_timeout(wait).unwrap_or_else(|_| watcher.state.lock().latest.clone().ok_or("no answer".into()))
 }

@@ -11,6 +11,7 @@ static FORKING: AtomicU32 = AtomicU32::new(0);
 /// The living `ForkBarrier`s.
 static BARRIERS: AtomicU32 = AtomicU32::new(0);
 
+/// The time between looks at a fork or a barrier that is being waited for.
 const PAUSE: Duration = Duration::from_micros(100);
 
 /// The process in which something was made, and so the only one in which its threads run.
@@ -36,6 +37,8 @@ fn generation() -> u32 {
 }
 
 /// A value that a forked child makes anew, because its parent's depends on threads that the child lacks.
+///
+/// It is a chain with a link for each generation: the process that made the value, the value, and that of its child.
 pub struct PerProcess<T>(OnceLock<Box<(Process, T, PerProcess<T>)>>);
 
 impl<T> PerProcess<T> {
@@ -44,8 +47,8 @@ impl<T> PerProcess<T> {
     }
 
     pub fn get(&self, make: fn() -> T) -> &T {
-        let (owner, value, heir) = &**self.0.get_or_init(|| Box::new((Process::current(), make(), Self::empty())));
-        if owner.is_current() { value } else { heir.get(make) }
+        let (owner, value, childs) = &**self.0.get_or_init(|| Box::new((Process::current(), make(), Self::empty())));
+        if owner.is_current() { value } else { childs.get(make) }
     }
 }
 
@@ -85,8 +88,8 @@ mod handlers {
 
     use super::*;
 
-    /// The forking thread may itself be what a barrier's holder waits for.
-    const PATIENCE: Duration = Duration::from_secs(1);
+    /// A fork waits no longer for the barriers, since their holders may be waiting for the forking thread.
+    const BARRIER_TIMEOUT: Duration = Duration::from_secs(1);
 
     pub fn install() {
         static INSTALLED: Once = Once::new();
@@ -97,7 +100,7 @@ mod handlers {
     extern "C" fn before() {
         FORKING.fetch_add(1, SeqCst);
         let start = Instant::now();
-        while BARRIERS.load(SeqCst) != 0 && start.elapsed() < PATIENCE {
+        while BARRIERS.load(SeqCst) != 0 && start.elapsed() < BARRIER_TIMEOUT {
             std::thread::sleep(PAUSE);
         }
     }

@@ -1,4 +1,4 @@
-//! Keeps `FreeLibrary` from unmapping the DLL under its threads, as `-z nodelete` does on Linux. The loader runs it.
+//! Keeps `FreeLibrary` from unmapping the DLL under its threads, as `-z nodelete` does on Linux. It runs on loading.
 
 #[used]
 #[unsafe(link_section = ".CRT$XCU")]

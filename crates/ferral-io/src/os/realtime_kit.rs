@@ -14,7 +14,7 @@ const SYSTEM_BUS: c_int = 1;
 const UINT64: c_int = b't' as c_int;
 const INT32: c_int = b'i' as c_int;
 const END: c_int = 0;
-const PATIENCE_MILLISECONDS: c_int = 2000;
+const TIMEOUT_MILLISECONDS: c_int = 2000;
 
 /// A connection or a message.
 type DBusPointer = *mut c_void;
@@ -71,7 +71,7 @@ pub fn make_high_priority(thread: u64) -> Result<(), String> {
                 reply = (library.dbus_connection_send_with_reply_and_block)(
                     connection,
                     call,
-                    PATIENCE_MILLISECONDS,
+                    TIMEOUT_MILLISECONDS,
                     &mut error,
                 );
                 (library.dbus_message_unref)(call);
@@ -83,7 +83,7 @@ pub fn make_high_priority(thread: u64) -> Result<(), String> {
             (library.dbus_message_unref)(reply);
             return Ok(());
         }
-        let cause = error.message.as_ref().map(|text| CStr::from_ptr(text).to_string_lossy().into_owned());
+        let cause = (!error.message.is_null()).then(|| CStr::from_ptr(error.message).to_string_lossy().into_owned());
         (library.dbus_error_free)(&mut error);
         Err(cause.unwrap_or("no memory".into()))
     }

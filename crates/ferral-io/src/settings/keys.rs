@@ -133,6 +133,7 @@ impl Settings {
         }
     }
 
+    /// Notes why a key that is not in the table has no effect.
     fn pass_over(&mut self, name: &str, text: &str, origin: &Origin) {
         match UnneededKeys::named(name) {
             None => self.complaints.push(format!("{origin}: Ferral has no setting {name:?}")),

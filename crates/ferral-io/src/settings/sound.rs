@@ -54,10 +54,7 @@ impl Settings {
             metres_per_unit: self.near_field_scale.unwrap_or(1.0),
         };
         SpeakerSetup {
-            crossfeed: self
-                .crossfeed_level
-                .and_then(|level| level.checked_sub(1))
-                .map(|index| Crossfeed::LEVELS[index]),
+            crossfeed: self.crossfeed_level.filter(|&level| level > 0).map(|level| Crossfeed::LEVELS[level - 1]),
             decoder: decoder.map(Arc::new),
             near_field: speaker_distance.filter(|_| self.near_field == Some(true)).map(near_field),
         }

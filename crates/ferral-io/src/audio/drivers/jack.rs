@@ -7,7 +7,6 @@
 
 use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char, c_int, c_ulong, c_void};
-use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -77,9 +76,11 @@ impl Driver for JackDriver {
     /// Which ports lead where is the user's to say, so the server is one device, with those that the settings add. The
     /// id of a device is the pattern of its ports.
     fn devices(&mut self) -> Result<DeviceList, String> {
-        let alone = clients().open.lock();
-        let rate = JackClient::open(self.library).map(|client| client.rate());
-        drop(alone);
+        let rate = {
+            // No stream may start while this client comes and goes.
+            let _only_client = clients().open.lock();
+            JackClient::open(self.library).map(|client| client.rate())
+        };
         self.has_server = rate.is_ok();
         let native = Some(NativeFormat::stereo(rate?));
         let hardware = Endpoint { native, ..Endpoint::new(HARDWARE, "JACK Default") };
@@ -91,7 +92,8 @@ impl Driver for JackDriver {
         Ok(devices)
     }
 
-    /// Each list shows as a client in patch bays, and a stream learns of the server's end by itself.
+    /// A running server is seldom asked, since each listing shows as a client in patch bays. A stream learns of the
+    /// server's end by itself.
     fn watch(&mut self, _: ChangeCallback) -> Duration {
         Duration::from_secs(if self.has_server { 3600 } else { 1 })
     }
@@ -177,7 +179,7 @@ impl JackClient {
             if direction == Direction::Output { ("out", PORT_IS_OUTPUT) } else { ("in", PORT_IS_INPUT) };
         let name = format!("{prefix}_{}\0", channel + 1);
         let flags = flag | PORT_IS_TERMINAL;
-        // SAFETY: the client is open, and both texts end with a zero.
+        // SAFETY: the client is open, and both strings end with a zero.
         let port = unsafe {
             (self.library.jack_port_register)(self.client, name.as_ptr().cast(), AUDIO_TYPE.as_ptr(), flags, 0)
         };
@@ -227,7 +229,7 @@ impl Drop for JackClient {
     fn drop(&mut self) {
         let open = clients().open.lock();
         // SAFETY: the client is open. No callback runs once this has returned.
-        unsafe { (self.library.jack_client_close)(std::mem::replace(&mut self.client, null_mut())) };
+        unsafe { (self.library.jack_client_close)(self.client) };
         open.update(|count| count - 1);
     }
 }
@@ -338,6 +340,6 @@ unsafe extern "C-unwind" fn on_shutdown(data: *mut c_void) {
 
 /// Keeps the library from printing to the program's standard error.
 unsafe extern "C-unwind" fn on_message(line: *const c_char) {
-    // SAFETY: the library passes a text.
+    // SAFETY: the library passes a C string.
     uncancelled(|| log::debug!("JACK: {}", unsafe { CStr::from_ptr(line) }.to_string_lossy()));
 }

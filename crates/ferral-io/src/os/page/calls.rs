@@ -38,8 +38,8 @@ pub fn embedder() -> Option<&'static Embedder> {
     EMBEDDER.get().copied()
 }
 
-/// Has the changes sent to the mixers when the call under way ends. Others wait for the end of the page's task, but a
-/// sound must start even if the program goes on to load a level.
+/// Has the changes sent to the mixers when the call under way ends. They usually wait for the end of the page's task,
+/// but a sound must start even if the program goes on to load a level.
 pub fn ask_for_send() {
     WANTS_SEND.store(true, Relaxed);
 }

@@ -101,18 +101,18 @@ impl AlsaLibrary {
     }
 
     pub fn describe(&self, AlsaError(code): AlsaError) -> String {
-        // SAFETY: every code has a static text.
+        // SAFETY: every code has a static string.
         unsafe { CStr::from_ptr((self.snd_strerror)(code)) }.to_string_lossy().into()
     }
 
-    /// The ALSA name and the description of each card's devices. `plughw` takes any format.
+    /// The ALSA name and the description of each card's devices. Each name starts with `prefix`, such as `plughw:`.
     pub fn card_devices(&self, direction: Direction, prefix: &str) -> Vec<(String, String)> {
         let card_info = AlsaStructure::new(self.snd_ctl_card_info_sizeof);
         let pcm_info = AlsaStructure::new(self.snd_pcm_info_sizeof);
         let mut found = Vec::new();
         let mut card = -1;
         // SAFETY: the control is used between its opening and its closing, the structures have their sizes, and the
-        // texts lie within them.
+        // strings lie within them.
         unsafe {
             let text = |pointer| CStr::from_ptr(pointer).to_string_lossy().into_owned();
             while (self.snd_card_next)(&mut card) >= 0 && card >= 0 {

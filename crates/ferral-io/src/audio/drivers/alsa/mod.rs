@@ -28,8 +28,8 @@ pub const ROW: DriverRow = DriverRow::new(&["alsa"], DriverRole::Usual, || {
     Ok(Box::new(AlsaDriver(library)))
 });
 
-/// The longest that a stream sleeps before it looks whether it has been retired.
-const WAIT: Duration = Duration::from_millis(100);
+/// The longest that a stream sleeps before it checks whether it has been retired.
+const WAIT_TIMEOUT: Duration = Duration::from_millis(100);
 
 struct AlsaDriver(&'static AlsaLibrary);
 
@@ -181,7 +181,7 @@ impl AlsaStream<'_> {
 
     /// The frames that can be moved, which are at least a period.
     fn await_period(&self) -> Result<usize, AlsaError> {
-        let has_woken = self.pcm.wait(WAIT)? > 0;
+        let has_woken = self.pcm.wait(WAIT_TIMEOUT)? > 0;
         let available = self.pcm.available()?;
         if available >= self.period {
             return Ok(available.min(self.buffer));

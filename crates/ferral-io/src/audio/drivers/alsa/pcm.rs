@@ -134,10 +134,10 @@ impl AlsaPcm {
         check(unsafe { (self.library.snd_pcm_start)(self.pcm) })
     }
 
-    /// Sleeps until a period can be moved, or for at most `patience`.
-    pub fn wait(&self, patience: Duration) -> Result<usize, AlsaError> {
+    /// Sleeps until a period can be moved, or for at most `timeout`.
+    pub fn wait(&self, timeout: Duration) -> Result<usize, AlsaError> {
         // SAFETY: the handle is open.
-        check(unsafe { (self.library.snd_pcm_wait)(self.pcm, patience.as_millis() as c_int) })
+        check(unsafe { (self.library.snd_pcm_wait)(self.pcm, timeout.as_millis() as c_int) })
     }
 
     /// The frames that can be moved now.

@@ -5,7 +5,7 @@
 
 use std::cell::{Cell, RefCell, UnsafeCell};
 use std::collections::BTreeMap;
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::{c_char, c_int};
 use std::ptr::{from_ref, null, null_mut};
 use std::rc::Rc;
 
@@ -73,8 +73,8 @@ impl Drop for LoopGuard<'_> {
     }
 }
 
-/// `what`, and the cause that the library has left in `errno`, if `pointer` is null.
-pub fn made(pointer: PwPointer, what: &str) -> Result<PwPointer, String> {
+/// Turns a null pointer into an error, which is `what` and the cause that the library has left in `errno`.
+pub fn non_null(pointer: PwPointer, what: &str) -> Result<PwPointer, String> {
     if pointer.is_null() { Err(format!("{what}: {}", std::io::Error::last_os_error())) } else { Ok(pointer) }
 }
 
@@ -99,7 +99,7 @@ impl PipeWireConnection {
     pub fn open(library: &'static PipeWireLibrary, detail: GraphDetail) -> Result<Self, String> {
         // SAFETY: the name is copied.
         let thread_loop =
-            made(unsafe { (library.pw_thread_loop_new)(c"ferral-pipewire".as_ptr(), null()) }, "no loop")?;
+            non_null(unsafe { (library.pw_thread_loop_new)(c"ferral-pipewire".as_ptr(), null()) }, "no loop")?;
         let state = ConnectionState {
             library,
             detail,
@@ -122,12 +122,12 @@ impl PipeWireConnection {
         // stays where it is until `drop` has destroyed all that refers to it.
         unsafe {
             let context = (library.pw_context_new)((library.pw_thread_loop_get_loop)(thread_loop), settings, 0);
-            state.context.set(made(context, "its library is not set up")?);
-            let core = made((library.pw_context_connect)(context, null_mut(), 0), "no server answers")?;
+            state.context.set(non_null(context, "its library is not set up")?);
+            let core = non_null((library.pw_context_connect)(context, null_mut(), 0), "no server answers")?;
             state.core.set(core);
             (library.pw_proxy_add_object_listener)(core, state.hooks[0].get(), as_data(&CORE_EVENTS), as_data(state));
             let (core_methods, object) = methods::<PwCoreMethods>(core);
-            let registry = made((core_methods.get_registry)(object, INTERFACE_VERSION, 0), "no registry")?;
+            let registry = non_null((core_methods.get_registry)(object, INTERFACE_VERSION, 0), "no registry")?;
             state.registry.set(registry);
             let events = as_data(&REGISTRY_EVENTS);
             (library.pw_proxy_add_object_listener)(registry, state.hooks[1].get(), events, as_data(state));
@@ -316,7 +316,7 @@ fn describe_node(node: &mut GraphNode, props: &SpaDict) {
 }
 
 unsafe extern "C" fn on_global(data: PwPointer, id: u32, _: u32, kind: *const c_char, _: u32, props: Option<&SpaDict>) {
-    // SAFETY: `open` gave this pointer, and the text lasts for the call.
+    // SAFETY: `open` gave this pointer, and the string lasts for the call.
     let (state, kind_name) = unsafe { (&*data.cast::<ConnectionState>(), text_at(kind)) };
     let Some(props) = props else { return };
     let wants_devices = state.detail == GraphDetail::Devices;
@@ -430,9 +430,8 @@ unsafe extern "C" fn on_metadata(
     _kind: *const c_char,
     value: *const c_char,
 ) -> c_int {
-    // SAFETY: `bind` gave this pointer, and the texts, which may be null, last for the call.
-    let ((_, state), key, value) =
-        unsafe { (bound(data), text_at(key), value.as_ref().map(|text| CStr::from_ptr(text))) };
+    // SAFETY: `bind` gave this pointer, and the strings, which may be null, last for the call.
+    let ((_, state), key, value) = unsafe { (bound(data), text_at(key), c_string_at(value)) };
     let name = || state.library.json_member(value?, "name");
     let rate = || value?.to_str().ok()?.parse().ok().filter(|&rate| rate > 0);
     match key.filter(|_| subject == CORE_ID) {

@@ -52,7 +52,7 @@ impl PipeWireLibrary {
     pub fn initialised() -> Result<&'static Self, String> {
         static INITIALISED: Once = Once::new();
         let library = Self::load()?;
-        // SAFETY: it takes no arguments for an answer. It is never undone, as the program may use PipeWire too.
+        // SAFETY: it accepts null for its arguments. It is never undone, as the program may use PipeWire too.
         INITIALISED.call_once(|| unsafe { (library.pw_init)(null_mut(), null_mut()) });
         Ok(library)
     }
@@ -91,7 +91,7 @@ impl SpaDict {
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        // SAFETY: a dictionary is only ever the library's or `lend`'s, and has that many items of texts or nulls.
+        // SAFETY: a dictionary is only ever the library's or `lend`'s, and has that many items of strings or nulls.
         unsafe {
             let mut items = (0..self.count as usize).map(|index| *self.items.add(index));
             let [_, value] = items.find(|item| text_at(item[0]) == Some(key))?;
@@ -102,10 +102,20 @@ impl SpaDict {
 
 /// # Safety
 ///
-/// `pointer` is null, or a text that lasts for as long as the result is used.
+/// `pointer` is null, or a C string that lasts for as long as the result is used.
+pub unsafe fn c_string_at<'a>(pointer: *const c_char) -> Option<&'a CStr> {
+    // SAFETY: as the caller has promised.
+    (!pointer.is_null()).then(|| unsafe { CStr::from_ptr(pointer) })
+}
+
+/// The same, if the string is UTF-8.
+///
+/// # Safety
+///
+/// As for `c_string_at`.
 pub unsafe fn text_at<'a>(pointer: *const c_char) -> Option<&'a str> {
     // SAFETY: as the caller has promised.
-    unsafe { pointer.as_ref().and_then(|first| CStr::from_ptr(first).to_str().ok()) }
+    unsafe { c_string_at(pointer) }?.to_str().ok()
 }
 
 /// A listener's place in an object's list of them. The library fills it in.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::connection::{GraphDetail, PipeWireConnection, as_data, made};
+use super::connection::{GraphDetail, PipeWireConnection, as_data, non_null};
 use super::graph::{MONITOR, PipeWireGraph};
 use super::library::*;
 use super::pod;
@@ -138,7 +138,7 @@ pub fn run(library: &'static PipeWireLibrary, request: &StreamRequest) -> Result
     let stream = unsafe {
         (library.pw_stream_new)(connection.core(), c"OpenAL (Ferral)".as_ptr(), properties(library, request))
     };
-    let stream = made(stream, "no stream")?;
+    let stream = non_null(stream, "no stream")?;
     let shared = PipeWireStream {
         library,
         stream,
@@ -178,7 +178,7 @@ pub fn run(library: &'static PipeWireLibrary, request: &StreamRequest) -> Result
 }
 
 unsafe extern "C" fn on_state(data: PwPointer, _old: c_int, state: c_int, error: *const c_char) {
-    // SAFETY: `run` gave this pointer, and the text lasts for the call.
+    // SAFETY: `run` gave this pointer, and the string lasts for the call.
     let (shared, error) = unsafe { (&*data.cast::<PipeWireStream>(), text_at(error)) };
     shared.was_interrupted.store(true, Relaxed);
     if matches!(state, STATE_ERROR | STATE_UNCONNECTED) && !shared.health.is_retired() {

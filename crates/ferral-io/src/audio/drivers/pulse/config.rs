@@ -32,6 +32,7 @@ fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|text| !text.is_empty())
 }
 
+/// The path of `name` in the folder that an environment variable names.
 fn within(folder_variable: &str, name: &str) -> Option<PathBuf> {
     env::var_os(folder_variable).filter(|folder| !folder.is_empty()).map(|folder| Path::new(&folder).join(name))
 }
@@ -145,7 +146,7 @@ impl PulseConfig {
     }
 }
 
-/// Reads such as `{machine}unix:/run/pulse/native`, `tcp:host:4713`, `tcp6:[::1]` or a bare host.
+/// Reads an address such as `{machine}unix:/run/pulse/native`, `tcp:host:4713`, `tcp6:[::1]` or a bare host.
 fn parse_address(text: &str) -> Option<PulseAddress> {
     let text = text.split_once('}').map_or(text, |(_, rest)| rest);
     if let Some(path) = text.strip_prefix("unix:").or(text.starts_with('/').then_some(text)) {
@@ -160,7 +161,7 @@ fn parse_address(text: &str) -> Option<PulseAddress> {
     Some(PulseAddress::Tcp(host.into(), port))
 }
 
-/// Reads such as `media.role=game application.name = "Moon \"2\""`.
+/// Reads a list such as `media.role=game application.name = "Moon \"2\""`.
 fn parse_properties(mut text: &str) -> Vec<(String, String)> {
     let mut properties = Vec::new();
     while let Some((key, rest)) = text.split_once('=') {
