@@ -78,6 +78,20 @@ fn a_file_that_is_cut_anywhere_plays_its_whole_blocks() {
 }
 
 #[test]
+fn damage_to_the_last_block_is_never_played() {
+    let source = wav(2, 8192, "-b 24 -t wav");
+    let (file, whole) = (flac(&source, "--no-padding --blocksize 4096"), decoded(&source));
+    for at in (file.len() - 4000..file.len()).step_by(13) {
+        let mut damaged = file.clone();
+        damaged[at] ^= 1;
+        // A block that no longer decodes looks like one that was cut short, and is left out.
+        if let Ok(mut damaged) = open(&damaged) {
+            assert!(read(&mut damaged, 8192) == whole[..2 * 4096], "damage at byte {at}");
+        }
+    }
+}
+
+#[test]
 fn damage_is_refused_when_the_file_is_opened() {
     let source = wav(2, 50_000, "-b 16 -t wav");
     let file = flac(&source, "--no-padding");

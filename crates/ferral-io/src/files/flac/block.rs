@@ -18,6 +18,7 @@ use symphonia_core::units::{Duration, Timestamp};
 /// A header and a block each end with their checksum, so the checksum of all their bytes is 0.
 static HEADER_CRC: Crc<u8> = Crc::<u8>::new(&CRC_8_SMBUS);
 static BLOCK_CRC: Crc<u16, Table<16>> = Crc::<u16, Table<16>>::new(&CRC_16_UMTS);
+pub const CHECKSUM_BYTES: usize = 2;
 
 #[derive(Clone, Copy)]
 pub struct FlacBlockHeader {
@@ -91,16 +92,6 @@ impl FlacBlockHeader {
     }
 }
 
-/// Whether the checksum of the block that `bytes` start with comes right anywhere. The last block of a file has only
-/// this to show its end, since tags may follow it.
-pub fn has_checksum(bytes: &[u8]) -> bool {
-    let mut checksum = BLOCK_CRC.digest();
-    bytes.iter().any(|&byte| {
-        checksum.update(&[byte]);
-        checksum.clone().finalize() == 0
-    })
-}
-
 pub struct FlacBlockDecoder {
     decoder: FlacDecoder,
     channels: usize,
@@ -120,6 +111,28 @@ impl FlacBlockDecoder {
         parameters.for_codec(CODEC_ID_FLAC).with_extra_data(stream_info.into());
         let new = || Ok(FlacDecoder::try_new(&parameters, &AudioDecoderOptions::default())?);
         Ok(Self { decoder: contained("a FLAC header", new)?, channels: info.channels })
+    }
+
+    /// Whether `bytes` start with a whole block, less its checksum.
+    pub fn decodes(&mut self, bytes: &[u8]) -> bool {
+        self.decode_block(bytes, &mut Vec::new()).is_ok()
+    }
+
+    /// Whether the block that `bytes` start with has the right checksum. This is for the last block of a file, whose end
+    /// no header marks, and which tags may follow.
+    ///
+    /// A checksum of 16 bits comes right by chance once in 64 KiB. So it only counts just after the coded samples: where
+    /// the bytes before it decode, and one byte fewer does not.
+    pub fn is_intact(&mut self, bytes: &[u8]) -> bool {
+        let mut checksum = BLOCK_CRC.digest();
+        let comes_right = |end: &usize| {
+            checksum.update(&bytes[end - 1..*end]);
+            checksum.clone().finalize() == 0
+        };
+        let ends: Vec<usize> = (1..=bytes.len()).filter(comes_right).collect();
+        let without_checksum = |end: usize| &bytes[..end.saturating_sub(CHECKSUM_BYTES)];
+        let first = ends.partition_point(|&end| !self.decodes(without_checksum(end)));
+        ends.get(first).is_some_and(|&end| !self.decodes(without_checksum(end - 1)))
     }
 
     /// Replaces `out` with the frames of the block that `bytes` start with.

@@ -96,10 +96,9 @@ fn scan(file: &mut FileBytes, info: FlacStreamInfo, mut offset: u64) -> Result<F
 fn frames_of_last_block(file: &mut FileBytes, stream: &FlacStream, offset: u64) -> Result<u64, FileError> {
     let (header, bytes) = block_at(file, &stream.info, offset)?;
     let frames = header.frames as u64;
-    // A whole block decodes, and leaves room for the two bytes of its checksum.
-    let is_whole =
-        FlacBlockDecoder::new(&stream.info)?.decode_block(&bytes[..bytes.len() - 2], &mut Vec::new()).is_ok();
-    let is_intact = is_whole && block::has_checksum(bytes);
+    let mut decoder = FlacBlockDecoder::new(&stream.info)?;
+    let is_intact = decoder.is_intact(bytes);
+    let is_whole = is_intact || decoder.decodes(&bytes[..bytes.len() - block::CHECKSUM_BYTES]);
     let ends_stream = stream.info.frames.is_some_and(|stated| stream.frames + frames >= stated);
     if is_intact && ends_stream {
         return Ok(frames);
