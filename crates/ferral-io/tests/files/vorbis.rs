@@ -13,6 +13,22 @@ fn vorbis_agrees_with_oggdec() {
 }
 
 #[test]
+fn a_seek_into_a_long_page_finds_the_samples_that_playing_does() {
+    // ffmpeg puts a second of sound on each page, and at its lowest quality libvorbis has blocks of 4,096 frames.
+    for options in ["-q -1", "-q 6"] {
+        let file = ffmpeg(&ogg(2, 150_000, options), "-c copy -f ogg");
+        let all = decoded(&file);
+        assert_close(&all, &by_oggdec(&file), 1.0, options);
+        let file = open(&file).unwrap();
+        for target in (0..148_000).step_by(331) {
+            let mut reader = file.fork();
+            reader.seek(target as u64);
+            assert!(read(&mut reader, 1000) == all[2 * target..][..2000], "{options}: a seek to {target}");
+        }
+    }
+}
+
+#[test]
 fn surround_vorbis_comes_back_in_the_order_of_its_wav() {
     for channels in 3..=8 {
         let (ours, source) = (decoded(&ogg(channels, 9000, "-q 10")), decoded(&wav(channels, 9000, "-b 16 -t wavpcm")));

@@ -63,8 +63,11 @@ trait PacketDecoder: Send + Sync {
     /// Forgets the packets so far.
     fn reset(&mut self);
 
-    /// How many frames a packet has, if that shows without decoding it.
+    /// How many frames the next packet has, if that shows without decoding it.
     fn frames_in(&self, packet: &[u8]) -> Option<usize>;
+
+    /// Passes over a packet, before any has been decoded. In Vorbis, its size bears on the frames of the next.
+    fn skip(&mut self, _packet: &[u8]) {}
 }
 
 /// For each number of channels, the channel of Vorbis or Opus that is at each place of a WAV frame.
@@ -119,15 +122,15 @@ impl ChainLink {
 fn first_granule(pages: &mut OggPages, headers: &StreamHeaders) -> Result<Option<i64>, FileError> {
     let mut decoder = (headers.new_decoder)()?;
     let mut packet = Vec::new();
-    let mut samples = Vec::new();
     let mut frames = 0;
     while pages.read_packet(&mut packet)? {
-        frames += match decoder.frames_in(&packet) {
-            Some(count) => count,
-            None => {
-                decoder.decode(&packet, &mut samples).map(|()| samples.len() / headers.arrangement.file_channels())?
-            }
-        } as i64;
+        if let Some(count) = decoder.frames_in(&packet) {
+            decoder.skip(&packet);
+            frames += count as i64;
+        } else {
+            // It is empty or damaged, and the decoder says which.
+            decoder.decode(&packet, &mut Vec::new())?;
+        }
         if let Some(granule) = pages.granule().filter(|_| pages.is_spent() && frames > 0) {
             return Ok(Some(if pages.ends_stream() { (granule - frames).max(0) } else { granule - frames }));
         }
@@ -235,6 +238,7 @@ impl Codec for OggCodec {
                 Some(end) if self.is_packet_waiting && end <= latest_start => self.granule = end,
                 _ => break,
             }
+            decoder.skip(&self.packet);
         }
         Ok(link.frames.start + (self.granule - link.origin()).max(0) as u64)
     }

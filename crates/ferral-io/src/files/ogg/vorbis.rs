@@ -10,14 +10,19 @@ use crate::files::tags::SoundTags;
 use ferral_dsp::pcm::tamed;
 use lewton::audio::{PreviousWindowRight, get_decoded_sample_count, read_audio_packet_generic};
 use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
+use parking_lot::Mutex;
 use std::error::Error;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 pub(super) const MAPPING: OggMapping =
-    OggMapping { signature: b"\x01vorbis", read_headers, packets_overlap: true, pre_roll: MAX_AHEAD_FRAMES as i64 };
+    OggMapping { signature: b"\x01vorbis", read_headers, packets_overlap: true, pre_roll: PRE_ROLL_FRAMES };
 
-/// The most frames that lewton gives beyond the end of a packet: a quarter of the longest block.
-const MAX_AHEAD_FRAMES: usize = 2048;
+const MAX_BLOCK_FRAMES: usize = 8192;
+/// The most frames that lewton gives beyond the end of a packet.
+const MAX_AHEAD_FRAMES: usize = MAX_BLOCK_FRAMES / 4;
+/// The first packet that is decoded after a seek has nothing to overlap, so its frames are lost: up to half a block,
+/// and those beyond its end.
+const PRE_ROLL_FRAMES: i64 = (MAX_BLOCK_FRAMES / 2 + MAX_AHEAD_FRAMES) as i64;
 /// The most values in all the codebooks of a stream. Encoders use a few tens of thousands.
 const MAX_CODEBOOK_VALUES: u64 = 1 << 20;
 /// Each header starts with its type and the word `vorbis`.
@@ -34,8 +39,15 @@ fn read_headers(pages: &mut OggPages) -> Result<StreamHeaders, FileError> {
         is_float: false,
         pre_skip: 0,
         tags: SoundTags::from_vorbis_comments(comments.get(SIGNATURE_BYTES..).unwrap_or_default()),
-        new_decoder: Box::new(decoder_factory(identification, setup)),
+        new_decoder: Box::new(decoder_factory(VorbisHeaders { identification, setup })),
     })
+}
+
+/// The two headers that a decoder needs, as the file has them.
+#[derive(Clone, PartialEq)]
+struct VorbisHeaders {
+    identification: Vec<u8>,
+    setup: Vec<u8>,
 }
 
 /// The tables that a stream's headers unpack to.
@@ -45,21 +57,35 @@ struct VorbisTables {
 }
 
 /// Decoders that run at the same time share their tables. A file that is not playing keeps only its headers.
-fn decoder_factory(
-    identification: Vec<u8>,
-    setup: Vec<u8>,
-) -> impl Fn() -> Result<Box<dyn PacketDecoder>, FileError> + Send + Sync {
-    let in_use = parking_lot::Mutex::new(std::sync::Weak::new());
+fn decoder_factory(headers: VorbisHeaders) -> impl Fn() -> Result<Box<dyn PacketDecoder>, FileError> + Send + Sync {
+    let in_use = Mutex::new(Weak::new());
     move || {
         let mut in_use = in_use.lock();
         let tables = match in_use.upgrade() {
             Some(tables) => tables,
-            None => Arc::new(contained("a Vorbis header", || VorbisTables::unpack(&identification, &setup))?),
+            None => unpack_cached(&headers)?,
         };
         *in_use = Arc::downgrade(&tables);
         let overlap = PreviousWindowRight::new();
         Ok(Box::new(VorbisPacketDecoder { tables, overlap, previous_block: None, ahead: Vec::new() }))
     }
+}
+
+/// The last tables are kept, so that a file that is opened and then loaded is unpacked once. So are all of a game's
+/// short sounds that were encoded with the same settings, since they have the same headers.
+fn unpack_cached(headers: &VorbisHeaders) -> Result<Arc<VorbisTables>, FileError> {
+    static LAST: Mutex<Option<(VorbisHeaders, Arc<VorbisTables>)>> = Mutex::new(None);
+    /// Encoders write a few thousand. A larger header is not worth keeping in memory.
+    const MAX_KEPT_BYTES: usize = 64 << 10;
+    if let Some((_, tables)) = LAST.lock().as_ref().filter(|(last, _)| last == headers) {
+        return Ok(Arc::clone(tables));
+    }
+    let VorbisHeaders { identification, setup } = headers;
+    let tables = Arc::new(contained("a Vorbis header", || VorbisTables::unpack(identification, setup))?);
+    if identification.len() + setup.len() <= MAX_KEPT_BYTES {
+        *LAST.lock() = Some((headers.clone(), Arc::clone(&tables)));
+    }
+    Ok(tables)
 }
 
 impl VorbisTables {
@@ -71,6 +97,18 @@ impl VorbisTables {
         let blocks = (identification.blocksize_0, identification.blocksize_1);
         let setup = read_header_setup(setup, identification.audio_channels, blocks)?;
         Ok(Self { identification, setup })
+    }
+
+    /// The size of a packet's block, which its first bits tell. `None` if it is to be ignored, as one that is empty or
+    /// is not audio is.
+    fn block_of(&self, packet: &[u8]) -> Result<Option<usize>, FileError> {
+        let Self { identification, setup } = self;
+        if packet.first().is_none_or(|first| first & 1 != 0) {
+            return Ok(None);
+        }
+        let frames = contained("a Vorbis packet", || Ok(get_decoded_sample_count(identification, setup, packet)?))?;
+        let short_block = 1 << identification.blocksize_0;
+        Ok(Some(if 2 * frames == short_block { short_block } else { 1 << identification.blocksize_1 }))
     }
 }
 
@@ -84,16 +122,18 @@ struct VorbisPacketDecoder {
 }
 
 impl VorbisPacketDecoder {
-    fn decode_audio(&mut self, packet: &[u8], out: &mut Vec<f32>) -> Result<(), Box<dyn Error>> {
+    /// The frames from the middle of the last block to the middle of this next one.
+    fn frames_until(&self, block: usize) -> usize {
+        self.previous_block.map_or(0, |previous| (previous + block) / 4)
+    }
+
+    fn decode_audio(&mut self, packet: &[u8], frames: usize, out: &mut Vec<f32>) -> Result<(), Box<dyn Error>> {
         let VorbisTables { identification, setup } = &*self.tables;
         let channels = usize::from(identification.audio_channels);
-        let short_block = 1 << identification.blocksize_0;
-        let is_short = 2 * get_decoded_sample_count(identification, setup, packet)? == short_block;
-        let block = if is_short { short_block } else { 1 << identification.blocksize_1 };
-        let due = self.previous_block.replace(block).map_or(0, |previous| (previous + block) / 4 * channels);
         let planes: Vec<Vec<f32>> = read_audio_packet_generic(identification, setup, packet, &mut self.overlap)?;
 
-        // The first packet's frames are dropped, even those ahead, which leaves a gap if the second is short.
+        // lewton gives nothing of the first packet that it decodes, even ahead. Silence takes the place of that.
+        let due = frames * channels;
         let given = planes[0].len() * channels;
         out.extend(self.ahead.drain(..).take(MAX_AHEAD_FRAMES * channels));
         let start = out.len().max(due.saturating_sub(given));
@@ -107,11 +147,10 @@ impl VorbisPacketDecoder {
 impl PacketDecoder for VorbisPacketDecoder {
     fn decode(&mut self, packet: &[u8], out: &mut Vec<f32>) -> Result<(), FileError> {
         out.clear();
-        // Packets that are empty, or are not audio, are to be ignored.
-        if packet.first().is_none_or(|first| first & 1 != 0) {
-            return Ok(());
-        }
-        contained("a Vorbis packet", || self.decode_audio(packet, out))
+        let Some(block) = self.tables.block_of(packet)? else { return Ok(()) };
+        let frames = self.frames_until(block);
+        self.previous_block = Some(block);
+        contained("a Vorbis packet", || self.decode_audio(packet, frames, out))
     }
 
     fn reset(&mut self) {
@@ -120,13 +159,19 @@ impl PacketDecoder for VorbisPacketDecoder {
         self.ahead.clear();
     }
 
-    fn frames_in(&self, _packet: &[u8]) -> Option<usize> {
-        None
+    fn frames_in(&self, packet: &[u8]) -> Option<usize> {
+        Some(self.tables.block_of(packet).ok()?.map_or(0, |block| self.frames_until(block)))
+    }
+
+    fn skip(&mut self, packet: &[u8]) {
+        if let Ok(Some(block)) = self.tables.block_of(packet) {
+            self.previous_block = Some(block);
+        }
     }
 }
 
-/// Counts until the limit is passed. The decoder allocates what a header asks for, and a few damaged bits can ask
-/// for gigabytes, which aborts.
+/// The values in all the codebooks of a setup header, counted only until they pass the limit. lewton allocates what a
+/// header asks for, and a few damaged bits can ask for gigabytes, which aborts.
 fn codebook_values(setup: &[u8]) -> Option<u64> {
     let mut position = 8 * SIGNATURE_BYTES;
     // Vorbis packs each number from its lowest bit up.
