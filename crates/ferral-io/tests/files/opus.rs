@@ -91,6 +91,58 @@ fn mapping_family_2_is_ambisonic() {
     assert!(decoded_opus(&file) == decoded_opus(&discrete));
 }
 
+/// Encodes the 48 kHz samples of the file `in` with libopus itself, since neither opusenc nor ffmpeg knows family 3.
+/// It writes a page for each packet, without checksums, to `pages`, and what libopus decodes from them to `floats`.
+const PROJECTION_CODEC: &str = r#"
+import array, ctypes as c, struct, sys
+SET_BITRATE, GET_LOOKAHEAD, GET_GAIN, GET_MATRIX_SIZE, GET_MATRIX, AUDIO = 4002, 4027, 6001, 6003, 6005, 2049
+opus, channels = c.CDLL("libopus.so.0"), int(sys.argv[1])
+streams, stereo, delay, gain, size = (c.c_int() for _ in range(5))
+new_encoder, new_decoder = opus.opus_projection_ambisonics_encoder_create, opus.opus_projection_decoder_create
+new_encoder.restype = new_decoder.restype = c.c_void_p
+control = opus.opus_projection_encoder_ctl
+encoder = c.c_void_p(new_encoder(48000, channels, 3, c.byref(streams), c.byref(stereo), AUDIO, None))
+control(encoder, SET_BITRATE, 200000 * channels)
+for request, value in (GET_LOOKAHEAD, delay), (GET_GAIN, gain), (GET_MATRIX_SIZE, size):
+    control(encoder, request, c.byref(value))
+matrix, packet = c.create_string_buffer(size.value), c.create_string_buffer(60000)
+control(encoder, GET_MATRIX, matrix, size)
+fields = struct.pack("<BBHIhBBB", 1, channels, delay.value, 48000, gain.value, 3, streams.value, stereo.value)
+decoder = c.c_void_p(new_decoder(48000, channels, streams, stereo, matrix, size, None))
+frames, floats = (c.c_float * (960 * channels))(), []
+packets, file = [b"OpusHead" + fields + matrix.raw, b"OpusTags" + bytes(8)], open("in", "rb")
+while samples := file.read(2 * 960 * channels):
+    length = opus.opus_projection_encode(encoder, samples, 960, packet, len(packet))
+    packets.append(packet[:length])
+    opus.opus_projection_decode_float(decoder, packet, length, frames, 960, 0)
+    floats += [sample * 10 ** (gain.value / 256 / 20) for sample in frames]
+open("floats", "wb").write(array.array("f", floats[delay.value * channels :]))
+pages = open("pages", "wb", buffering=0)
+for number, body in enumerate(packets):
+    flags, lacing = {0: 2, len(packets) - 1: 4}.get(number, 0), [255] * (len(body) // 255) + [len(body) % 255]
+    header = struct.pack("<4sxBqIIIB", b"OggS", flags, 960 * max(number - 1, 0), 1, number, 0, len(lacing))
+    pages.write(header + bytes(lacing) + body)
+"#;
+
+#[test]
+fn mapping_family_3_is_ambisonic_and_agrees_with_libopus() {
+    for (order, channels) in [(1, 4), (2, 9), (3, 16)] {
+        // rusty-opus clips each stream at full scale, which mixtures of so many louder channels would pass.
+        let source = shell("sox -V1 -R -v 0.5 -t wav in -t s16 -", &wav(channels, 9600, "-b 16 -t wav"));
+        let made = |name| shell(&format!("/usr/bin/python3 -c '{PROJECTION_CODEC}' {channels}; cat {name}"), &source);
+        let mut pages = pages(&made("pages"));
+        let file = sealed(pages.clone());
+        assert!(matches!(open(&file).unwrap().info().channels, Channels::Ambisonic(field) if field.order == order));
+        let theirs: Vec<f32> = bytemuck::pod_collect_to_vec(&made("floats"));
+        assert_close(&decoded_opus(&file), &theirs, 1.0, &format!("order {order}"));
+
+        // With one stream more, the header is too short for its matrix.
+        let body = 27 + usize::from(pages[0][26]);
+        pages[0][body + 19] += 1;
+        assert!(refusal(&sealed(pages)).contains("Opus header is wrong"));
+    }
+}
+
 #[test]
 fn chained_streams_join_without_a_gap() {
     let parts =
@@ -121,7 +173,7 @@ fn damage_is_named_and_a_cut_file_plays() {
         ([&file[..9000], &[!file[9000]], &file[9001..]].concat(), "checksum"),
         (file[..200].to_vec(), "ends within its Opus headers"),
         (edited(0, 8, 3), "Opus header is wrong"),
-        (edited(0, 17, 3), "mapping family 3"),
+        (edited(0, 17, 4), "mapping family 4"),
         (edited(3, 0, 0xFF), "an Opus packet is wrong"),
     ];
     for (file, cause) in cases {

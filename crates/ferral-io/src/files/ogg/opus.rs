@@ -26,10 +26,41 @@ struct OpusLayout {
     streams: usize,
     /// The first so many streams are stereo.
     stereo_streams: usize,
-    /// For each channel of a WAV frame, which of the streams' channels it is, counting through them in order.
+    /// For each channel of a decoded frame, which of the streams' channels it is, counting through them in order.
     sources: Vec<u8>,
+    /// In mapping family 3, the decoded channels are mixtures of the file's, and this matrix separates them. It has a
+    /// column for each decoded channel, one after another. In other families they are in the order of a WAV frame.
+    demixing: Option<Vec<f32>>,
     /// In 256ths of a decibel.
     gain: i16,
+}
+
+impl OpusLayout {
+    /// From the table that ends a header, if that is valid.
+    fn parse(family: u8, channels: usize, table: &[u8], gain: i16) -> Option<Self> {
+        let (streams, stereo_streams, mapping) = match (family, table) {
+            (0, _) if channels <= 2 => (1, channels - 1, &[0, 1][..]),
+            (1.., [streams, stereo, mapping @ ..]) => (usize::from(*streams), usize::from(*stereo), mapping),
+            _ => return None,
+        };
+        if !(1..=channels).contains(&streams) || stereo_streams > streams {
+            return None;
+        }
+        let stream_channels = streams + stereo_streams;
+        if family == 3 {
+            let weights = mapping.as_chunks().0.get(..channels * stream_channels)?;
+            let demixing = weights.iter().map(|&bytes| f32::from(i16::from_le_bytes(bytes)) / 32768.0).collect();
+            let sources = (0..stream_channels as u8).collect();
+            return Some(Self { streams, stereo_streams, sources, demixing: Some(demixing), gain });
+        }
+        let mapping = mapping.get(..channels)?;
+        let sources = match family {
+            1 => WAV_ORDERS[channels - 1].iter().map(|&channel| mapping[channel]).collect(),
+            _ => mapping.to_vec(),
+        };
+        let is_valid = mapping.iter().all(|&source| source == SILENT || usize::from(source) < stream_channels);
+        is_valid.then_some(Self { streams, stereo_streams, sources, demixing: None, gain })
+    }
 }
 
 fn read_headers(pages: &mut OggPages) -> Result<StreamHeaders, FileError> {
@@ -45,26 +76,11 @@ fn read_headers(pages: &mut OggPages) -> Result<StreamHeaders, FileError> {
     let channels = usize::from(count);
     let arrangement = match family {
         0 | 1 | 255 => Arrangement::of(channels, 0)?,
-        2 => Arrangement::Same(ambisonic(channels)?),
+        2 | 3 => Arrangement::Same(ambisonic(channels)?),
         _ => return Err(FileError::Unsupported(format!("Opus of channel mapping family {family}"))),
     };
-    let (streams, stereo_streams, sources) = match (family, table) {
-        (0, _) if channels <= 2 => (1, count - 1, &[0, 1][..channels]),
-        (1.., [streams, stereo, sources @ ..]) if sources.len() >= channels => {
-            (*streams, *stereo, &sources[..channels])
-        }
-        _ => return Err(wrong()),
-    };
-    let (streams, stereo_streams) = (usize::from(streams), usize::from(stereo_streams));
-    let is_fed = |&source: &u8| source == SILENT || usize::from(source) < streams + stereo_streams;
-    if !(1..=channels).contains(&streams) || stereo_streams > streams || !sources.iter().all(is_fed) {
-        return Err(wrong());
-    }
-    let sources = match family {
-        1 => WAV_ORDERS[channels - 1].iter().map(|&channel| sources[channel]).collect(),
-        _ => sources.to_vec(),
-    };
-    let layout = OpusLayout { streams, stereo_streams, sources, gain: little_endian(&header, 16, 2) as i16 };
+    let gain = little_endian(&header, 16, 2) as i16;
+    let layout = OpusLayout::parse(family, channels, table, gain).ok_or_else(wrong)?;
     Ok(StreamHeaders {
         arrangement,
         rate: RATE,
@@ -107,7 +123,7 @@ impl OpusPacketDecoder {
 
     fn decode_streams(&mut self, mut packet: &[u8], out: &mut Vec<f32>) -> Result<(), Box<dyn std::error::Error>> {
         let frames = self.frames_in(packet).ok_or("its length is wrong")?;
-        let OpusLayout { streams, stereo_streams, sources, gain } = &self.layout;
+        let OpusLayout { streams, stereo_streams, sources, demixing, gain } = &self.layout;
         let gain = 10f32.powf(f32::from(*gain) / (20.0 * 256.0));
         out.resize(frames * sources.len(), 0.0);
         let mut first_source = 0;
@@ -137,7 +153,23 @@ impl OpusPacketDecoder {
             }
             first_source += width;
         }
+        if let Some(matrix) = demixing {
+            std::mem::swap(out, &mut self.samples);
+            demix(matrix, sources.len(), &self.samples, out);
+        }
         Ok(())
+    }
+}
+
+/// Replaces `out` with the product of `matrix` and each frame of `decoded`, which has a channel for each column.
+fn demix(matrix: &[f32], columns: usize, decoded: &[f32], out: &mut Vec<f32>) {
+    let channels = matrix.len() / columns;
+    out.clear();
+    out.resize(decoded.len() / columns * channels, 0.0);
+    for (frame, mixtures) in out.chunks_exact_mut(channels).zip(decoded.chunks_exact(columns)) {
+        for (mixture, column) in mixtures.iter().zip(matrix.chunks_exact(channels)) {
+            frame.iter_mut().zip(column).for_each(|(sample, weight)| *sample += weight * mixture);
+        }
     }
 }
 
