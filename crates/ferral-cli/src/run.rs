@@ -86,7 +86,7 @@ fn read_summaries(folder: &Path) -> Vec<String> {
     paths.iter().filter_map(|path| fs::read_to_string(path).ok()).collect()
 }
 
-/// Removes the file of a recording that was never begun. False if there is a recording.
+/// Removes the file of a recording or a trace that was never begun. False if it was begun.
 fn discard_if_empty(path: &Path) -> bool {
     let is_empty = path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
     is_empty && fs::remove_file(path).is_ok()
@@ -167,6 +167,9 @@ pub fn run(options: &RunOptions) -> ExitCode {
         }
         Err((status, cause)) => {
             cause.lines().for_each(tell);
+            for path in options.record.iter().chain(&options.trace) {
+                discard_if_empty(path);
+            }
             status.into()
         }
     }

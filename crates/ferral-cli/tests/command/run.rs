@@ -49,12 +49,14 @@ fn arguments_variables_and_the_status_pass_through() {
 }
 
 #[test]
-fn a_run_that_does_not_start_leaves_earlier_files_alone() {
+fn a_run_that_does_not_start_leaves_earlier_files_alone_and_makes_none() {
     let home = Home::new();
     fs::write(home.path("kept.wav"), "an earlier recording").unwrap();
     for (status, rest) in [(127, &["./typo"][..]), (126, &["/dev/null"]), (125, &["--trace", "no/such.log", "true"])] {
         home.ferral(&[&["run", "--record", "kept.wav"], rest].concat()).expect(status, &[]);
         assert_eq!(fs::read(home.path("kept.wav")).unwrap(), b"an earlier recording");
+        home.ferral(&[&["run", "--record", "new.wav"], rest].concat()).expect(status, &[]);
+        assert!(!home.path("new.wav").exists());
     }
 }
 
