@@ -77,7 +77,13 @@ export class Source extends Owned {
     });
     this.configure({ buffer, ...options }, () => this.finish());
     playing.set(this.id, this);
-    library.check(library.al.alSourcePlayAtTimeSOFT(this.id, start));
+    try {
+      library.check(library.al.alSourcePlayAtTimeSOFT(this.id, start));
+    } catch (error) {
+      // It would never end, and so would hold its sound for good.
+      this.finish();
+      throw error;
+    }
   }
 
   /** @internal */

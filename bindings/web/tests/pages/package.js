@@ -366,6 +366,9 @@ run({
     await expectError(() => audio.createEffect("echo", { delay: 9 }), /9/);
     await expectError(() => audio.play(sound, { pitch: -1 }), /AL_PITCH -1.0 is below 0/);
     await expectError(() => audio.play(sound, { volume: 1 }), /no option "volume"/);
+    const unplayed = audio.createSound(new Float32Array(9));
+    await expectError(() => audio.play(unplayed, { at: -1 }), /is below 0/);
+    unplayed.dispose();
     await expectError(() => Object.assign(source, { position: [1, Number.NaN, 0] }), /AL_POSITION/);
     await expectError(() => sound.dispose(), /in use/);
     await expectError(async () => (await openOffline()).play(sound), /not an object of this audio/);
