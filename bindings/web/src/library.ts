@@ -267,7 +267,7 @@ export interface RampOptions {
   curve?: "linear" | "exponential" | "equal-power";
 }
 
-/** Something that belongs to one `Audio`. */
+/** Something that belongs to one `Scene`. */
 export abstract class Owned {
   /** @internal */
   constructor(

@@ -1,4 +1,4 @@
-// The audio worklet: a processor that runs Ferral's mixer, and one that records. `driver.ts` has their other end.
+// The audio worklet: a processor that runs Ferral's mixer, and one that records. `port.ts` has their other end.
 //
 // An Emscripten program may be minified apart from this script, so messages have no named fields.
 

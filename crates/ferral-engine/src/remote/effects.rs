@@ -1,4 +1,4 @@
-//! Both ends of the way of an effect to a remote mixer.
+//! Sends effects to a remote mixer, and builds them again there.
 //!
 //! A processor cannot be sent, so the mixer's side builds another from the same settings, which is quick. A convolution
 //! is not: its tables are copied from the engine's processor, in pieces, as a buffer's samples are.

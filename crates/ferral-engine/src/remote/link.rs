@@ -89,7 +89,7 @@ impl MixerLink {
             for (row, queue) in &mut self.queues {
                 queue.send_new_nodes(Row(*row), &mut self.sounds, &mut out);
             }
-            self.sounds.forget_the_dead(&mut out);
+            self.sounds.forget_freed(&mut out);
         }
         out.commit(is_playing, std::mem::replace(&mut self.is_playing, is_playing) != is_playing);
         self.message = message;
@@ -154,7 +154,7 @@ impl MixerLink {
         for (row, front) in fronts {
             if let Some(queue) = self.queues.get_mut(&row.0) {
                 queue.send_new_nodes(row, &mut self.sounds, out);
-                out.add(Update::Head { row, span: [front.start(), front.end()] });
+                out.add(Update::Front { row, span: [front.start(), front.end()] });
             }
         }
     }

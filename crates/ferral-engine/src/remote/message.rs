@@ -114,7 +114,7 @@ pub enum Update {
     Source(Row, Props),
     Ramps(Row),
     Release(Row),
-    /// The voice is in a level, and may be heard by two ways.
+    /// The voice is among meshes, so it needs a second channel for what comes through walls.
     RoomForArrivals(Row),
     Arrivals(Row, Arrivals),
     /// The first node of the queue for the row's next play.
@@ -140,7 +140,7 @@ pub enum Update {
         start: Duration,
     },
     /// The nodes before the one that covers these positions have been unqueued.
-    Head {
+    Front {
         row: Row,
         span: [i64; 2],
     },

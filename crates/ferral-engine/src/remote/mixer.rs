@@ -167,7 +167,7 @@ impl RemoteMixer {
                 let node = Arc::clone(queue.nodes().nth(skipped).unwrap_or(&front));
                 handle.play(row, Cue { scene, format, front, node, position, fade_in, start });
             }
-            Update::Head { row, span } => {
+            Update::Front { row, span } => {
                 let Some(queue) = self.queues.get_mut(&row.0) else { return };
                 let Some(first) = queue.nodes().find(|node| [node.start(), node.end()] == span).cloned() else {
                     return;

@@ -158,7 +158,7 @@ impl SentSounds {
         }
     }
 
-    pub fn forget_the_dead(&mut self, out: &mut Outgoing) {
+    pub fn forget_freed(&mut self, out: &mut Outgoing) {
         let mut keep = |key: &SoundKey, owners: usize| {
             if owners == 0 {
                 out.add(Update::Forget(*key));

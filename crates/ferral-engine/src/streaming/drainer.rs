@@ -9,23 +9,25 @@ use crate::mixer::Producer;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// The share of the way to silence that a starved stream moves each frame. It opens again over 512 frames.
-const FADE: f32 = 1.0 / 128.0;
+/// A stream that has run dry is heard through a one-pole low-pass with this coefficient, so its last frame dies away.
+const DRY_COEFFICIENT: f32 = 1.0 / 128.0;
+/// When samples come again, the coefficient rises by this much each frame, up to 1, which filters nothing.
+const RECOVERY_STEP: f32 = 1.0 / 512.0;
 
 pub(super) struct Drainer {
     stream: Arc<FileStream>,
     readers: [RingReader; 2],
     underruns: Arc<AtomicU64>,
-    /// As the source had it in the last block that it played. A voice that fades out keeps its properties.
+    /// Copied from the stream for each block, but not once the voice fades out: the source may have changed since.
     looping: bool,
     played: u64,
-    /// The frames until the end of the lap, or of the tail.
+    /// The frames until the end of the loop, or of the tail.
     left: u64,
     /// The samples that were due and had not come.
     late: usize,
     last_frame: Box<[f32]>,
-    /// How closely the output follows the file: 1, unless it has just been starved.
-    opening: f32,
+    /// Of the low-pass that hides a gap: 1, unless the stream has just run dry.
+    coefficient: f32,
 }
 
 impl Drainer {
@@ -39,13 +41,13 @@ impl Drainer {
             left: end.saturating_sub(stream.start),
             late: 0,
             last_frame: vec![0.0; stream.channels].into(),
-            opening: 1.0,
+            coefficient: 1.0,
             stream,
         }
     }
 
-    /// Goes round the loop or on to the tail. False at the end of the sound.
-    fn turn(&mut self) -> bool {
+    /// Goes round the loop again, or on to the tail. False at the end of the sound.
+    fn pass_loop_end(&mut self) -> bool {
         let stream = &self.stream;
         if stream.has_left_loop() {
             return false;
@@ -63,15 +65,15 @@ impl Drainer {
     /// Fills `out`, of which the first `real` samples came from the file, so that a gap in them does not click.
     fn smooth(&mut self, out: &mut [f32], real: usize) {
         let width = self.last_frame.len();
-        let whole = if self.opening < 1.0 { 0 } else { real };
-        if let Some(frame) = out[..whole].rchunks_exact(width).next() {
+        let unfiltered = if self.coefficient < 1.0 { 0 } else { real };
+        if let Some(frame) = out[..unfiltered].rchunks_exact(width).next() {
             self.last_frame.copy_from_slice(frame);
         }
         out[real..].fill(0.0);
-        for (frame, at) in out[whole..].chunks_exact_mut(width).zip((whole..).step_by(width)) {
-            self.opening = if at < real { (self.opening + FADE / 4.0).min(1.0) } else { FADE };
+        for (frame, at) in out[unfiltered..].chunks_exact_mut(width).zip((unfiltered..).step_by(width)) {
+            self.coefficient = if at < real { (self.coefficient + RECOVERY_STEP).min(1.0) } else { DRY_COEFFICIENT };
             for (sample, last) in frame.iter_mut().zip(&mut self.last_frame) {
-                *last += (*sample - *last) * self.opening;
+                *last += (*sample - *last) * self.coefficient;
                 *sample = *last;
             }
         }
@@ -87,13 +89,15 @@ impl Producer for Drainer {
     fn produce_for_fade(&mut self, out: &mut [u8]) -> usize {
         let out: &mut [f32] = bytemuck::cast_slice_mut(out);
         let width = self.stream.channels;
-        let (wanted, mut done) = (out.len() / width, 0);
-        while done < wanted && (self.left > 0 || self.turn()) {
+        let wanted = out.len() / width;
+        let mut done = 0;
+        while done < wanted && (self.left > 0 || self.pass_loop_end()) {
             let count = self.left.min((wanted - done) as u64) as usize;
             let part = &mut out[done * width..][..count * width];
             let has_failed = self.stream.has_failed.load(Ordering::Acquire);
             let which = if self.stream.has_left_loop() { TAIL } else { LOOP };
-            let (reader, ring) = (&mut self.readers[which], &self.stream.rings[which]);
+            let reader = &mut self.readers[which];
+            let ring = &self.stream.rings[which];
             let was_on_time = self.late == 0;
             self.late -= reader.skip(ring, self.late);
             let real = if self.late == 0 { reader.pop(ring, part) } else { 0 };
@@ -110,7 +114,7 @@ impl Producer for Drainer {
             self.left -= count as u64;
             done += count;
         }
-        // The program may never ask after its source, and the decoding should not wait for that.
+        // The program may never read its source's state, so the decoding is ended from here.
         if done < wanted {
             self.stream.end();
         }

@@ -1,7 +1,7 @@
 //! The decoding end of a stream's rings. Runs wherever the host decodes, and at first on the thread that plays.
 
 use super::ring::RingWriter;
-use super::stream::{FileReader, FileStream, LOOP, PIECE, TAIL};
+use super::stream::{FileReader, FileStream, LOOP, PIECE_FRAMES, TAIL};
 use crate::Result;
 use std::ops::Range;
 use std::sync::Arc;
@@ -69,13 +69,13 @@ impl Filler {
         } else {
             return Ok(false);
         };
-        let wanted = self.next[ring]..end.min(self.next[ring] + PIECE as u64);
+        let wanted = self.next[ring]..end.min(self.next[ring] + PIECE_FRAMES as u64);
         if wanted != self.held {
             self.piece.resize((wanted.end - wanted.start) as usize * stream.channels, 0.0);
             self.reader.read_at(wanted.start, &mut self.piece)?;
             self.held = wanted;
         }
-        self.writers[ring].push(&stream.rings[ring], &self.piece, (stream.ahead() + PIECE) * stream.channels)?;
+        self.writers[ring].push(&stream.rings[ring], &self.piece, (stream.ahead() + PIECE_FRAMES) * stream.channels)?;
         self.next[ring] = self.held.end;
         if ring == LOOP && self.held.end == end {
             self.next[LOOP] = stream.lap.start;

@@ -69,7 +69,7 @@ impl Streamer {
 
 #[cfg(test)]
 mod tests {
-    use super::stream::PIECE;
+    use super::stream::PIECE_FRAMES;
     use super::*;
     use crate::mixer::Producer;
     use ferral_dsp::pcm::{Channels, Encoding, Format};
@@ -116,7 +116,9 @@ mod tests {
         while filler.advance() {}
         assert_eq!(drain(&mut drainer, &mut heard[5000..]), 10_000);
 
-        assert!(heard[..PIECE] == line[..PIECE] && heard[4999] < 1e-6 && heard[6000..15_000] == line[6000..]);
+        assert!(
+            heard[..PIECE_FRAMES] == line[..PIECE_FRAMES] && heard[4999] < 1e-6 && heard[6000..15_000] == line[6000..]
+        );
         assert!(heard[..15_000].windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.02));
         assert_eq!(underruns.load(Ordering::Relaxed), 1);
     }

@@ -10,11 +10,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 /// The frames that are decoded at a time.
-pub(super) const PIECE: usize = 2048;
+pub(super) const PIECE_FRAMES: usize = 2048;
 /// The mixer cannot wake a thread without risking a wait, so the host looks for work this often.
 pub const DECODE_INTERVAL: Duration = Duration::from_millis(40);
 /// The most frames that are decoded ahead, however fast they are taken.
-const MOST_AHEAD: usize = 1 << 22;
+const MOST_FRAMES_AHEAD: usize = 1 << 22;
 
 /// The indices of a stream's rings.
 pub(super) const LOOP: usize = 0;
@@ -52,8 +52,8 @@ impl Appetite {
         let between_fills = buffer_frames as f64 / f64::from(rate) + DECODE_INTERVAL.as_secs_f64();
         let taken = (speed * between_fills) as usize;
         // The margin is for a Doppler shift, and for a decoder that is kept waiting. One block must always fit.
-        let steady = (3 * taken).clamp(StreamSource::MOST_FRAMES, MOST_AHEAD);
-        Self { at_start: taken.clamp(2 * PIECE, steady), steady }
+        let steady = (3 * taken).clamp(StreamSource::MOST_FRAMES, MOST_FRAMES_AHEAD);
+        Self { at_start: taken.clamp(2 * PIECE_FRAMES, steady), steady }
     }
 }
 
@@ -61,7 +61,7 @@ impl Appetite {
 pub(crate) struct FileRequest {
     pub file: Arc<StreamedFile>,
     pub start: u64,
-    /// The whole file, if it has no loop points.
+    /// The frames that a looping source repeats: the whole file, if it has no loop points.
     pub lap: Range<u64>,
     pub looping: bool,
     pub appetite: Appetite,
@@ -107,13 +107,13 @@ impl FileStream {
         self.looping.store(looping, Relaxed);
     }
 
-    /// Whether more must now be decoded ahead than before.
+    /// Raises how far ahead the file is decoded, and says whether that is further than before.
     pub fn provide_for(&self, appetite: Appetite) -> bool {
         self.keep_ahead(appetite.steady)
     }
 
     pub(super) fn keep_ahead(&self, frames: usize) -> bool {
-        let frames = frames.min(MOST_AHEAD);
+        let frames = frames.min(MOST_FRAMES_AHEAD);
         self.ahead.fetch_max(frames, Relaxed) < frames
     }
 
@@ -130,7 +130,7 @@ impl FileStream {
         }
     }
 
-    /// A play that starts past the loop has nothing else.
+    /// The frames that follow the loop. A play that starts past the loop has only those from its start on.
     pub(super) fn tail(&self) -> Range<u64> {
         self.lap.end.max(self.start)..self.frames
     }

@@ -71,8 +71,8 @@ fn read_texts(file: &mut FileBytes, start: u64, end: u64, tags: &mut SoundTags) 
     Ok(())
 }
 
-/// The ASCII characters of a text, which are all that the tags of `SoundTags` have. Encodings 1 and 2 are UTF-16, where each of
-/// those is paired with a zero in either order, and a byte order mark is not.
+/// Decodes a text as far as it is ASCII, which every tag of `SoundTags` is. Encodings 1 and 2 are UTF-16. There an
+/// ASCII character is paired with a zero in either byte order, and other pairs, such as a byte order mark, are dropped.
 fn ascii(encoding: u8, text: &[u8]) -> String {
     if matches!(encoding, 1 | 2) {
         text.as_chunks().0.iter().filter(|pair| pair.contains(&0)).map(|[a, b]| char::from(a | b)).collect()

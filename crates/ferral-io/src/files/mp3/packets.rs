@@ -37,7 +37,7 @@ pub struct MpegHeader {
 }
 
 impl MpegHeader {
-    /// The header that `bytes` start with, if they do. It must be in free format if its size is given, and not otherwise.
+    /// The header that `bytes` start with, if they do. It must be in free format if and only if `free_size` is given.
     fn parse(bytes: &[u8], free_size: Option<usize>) -> Option<Self> {
         let [0xFF, kind @ 0xE0..=0xFF, rates, mode, ..] = *bytes else { return None };
         let layer = 4 - (kind >> 1 & 3);

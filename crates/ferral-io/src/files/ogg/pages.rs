@@ -9,10 +9,10 @@ static PAGE_CRC: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&Algorithm { x
 /// What a page starts with, up to its version.
 const SIGNATURE: &[u8] = b"OggS\0";
 /// The bytes of a page before its table of segments. The last of them is their number.
-const HEADER: usize = 27;
+const HEADER_BYTES: usize = 27;
 /// Above any cover picture, which is the one thing that makes a packet large.
-const MAX_PACKET: usize = 64 << 20;
-/// The pages that were cut short which one pass may skip. Each has up to 64 KiB read twice.
+const MAX_PACKET_BYTES: usize = 64 << 20;
+/// How many pages that were cut short one pass may skip. Each makes it read up to 64 KiB again.
 const MAX_CUTS: usize = 1000;
 
 /// Where a packet starts.
@@ -95,9 +95,9 @@ impl OggPages {
                 None => self.offset += (SEARCH_BYTES - SIGNATURE.len()) as u64,
             }
         }
-        let start = self.file.get(self.offset, HEADER + usize::from(u8::MAX))?;
+        let start = self.file.get(self.offset, HEADER_BYTES + usize::from(u8::MAX))?;
         let Some(lacing) = lacing_of(start) else { return Ok(false) };
-        let size = HEADER + lacing.len() + size_of_segments(lacing);
+        let size = HEADER_BYTES + lacing.len() + size_of_segments(lacing);
         let page = self.file.get(self.offset, size)?;
         if page.len() == size {
             self.bytes.extend_from_slice(page);
@@ -111,7 +111,7 @@ impl OggPages {
     }
 
     pub fn body(&self) -> &[u8] {
-        &self.bytes[HEADER + self.lacing().len()..]
+        &self.bytes[HEADER_BYTES + self.lacing().len()..]
     }
 
     /// Whether it starts in the middle of a packet.
@@ -191,7 +191,7 @@ impl OggPages {
             let is_stray = self.segment == 0 && packet.is_empty() && self.is_continued();
             if !taken.is_empty() && !is_stray {
                 let part = &self.body()[size_of_segments(before)..][..size_of_segments(taken)];
-                if packet.len() + part.len() > MAX_PACKET {
+                if packet.len() + part.len() > MAX_PACKET_BYTES {
                     return Err(FileError::Unsupported("an Ogg packet of over 64 MiB".into()));
                 }
                 packet.try_reserve(part.len()).map_err(|_| FileError::OutOfMemory)?;
@@ -232,7 +232,7 @@ impl OggPages {
 }
 
 fn lacing_of(page: &[u8]) -> Option<&[u8]> {
-    page.get(HEADER..HEADER + usize::from(*page.get(HEADER - 1)?))
+    page.get(HEADER_BYTES..HEADER_BYTES + usize::from(*page.get(HEADER_BYTES - 1)?))
 }
 
 fn size_of_segments(lacing: &[u8]) -> usize {
