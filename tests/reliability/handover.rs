@@ -105,7 +105,7 @@ fn change_everything(hand_over: impl Fn(usize, &mut MixerHandle, &mut Mixer)) {
             };
             play(&mut handle, row as u32 + 1, &QueueNode::first(sound, 0, None), Some((row % (round + 1)) as u16));
         }
-        queue.push(queue[queue.len() - 1].append(steady(3 * BLOCK)));
+        queue.push(queue[queue.len() - 1].append(steady(3 * BLOCK), None));
         if handle.progress(Row(0)).is_some_and(|progress| progress.position.frame >= queue[0].end()) {
             queue.remove(0);
             handle.set_front(Row(0), Arc::clone(&queue[0]));

@@ -3,7 +3,7 @@
 use super::change::Tunable;
 use super::field::{Field, FieldEffect, Scratch};
 use super::{EffectKind, EffectSettings};
-use crate::kernels::{EnvelopeFollower, Recursion, Section};
+use crate::kernels::{EnvelopeFollower, Section, StateVariableFilter};
 use crate::spatial::FIELD_CHANNELS;
 
 parameters! {
@@ -29,7 +29,7 @@ const RELEASES: f32 = 6.0;
 #[derive(Clone, Copy, Default)]
 struct Autowah {
     envelope: EnvelopeFollower,
-    filter: Recursion<FIELD_CHANNELS>,
+    filter: StateVariableFilter<FIELD_CHANNELS>,
     /// The square root of the resonance's height.
     gain: f32,
     /// The frequency in silence, and what a level of 1 adds to it, as fractions of the rate.

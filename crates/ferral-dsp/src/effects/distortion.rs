@@ -5,7 +5,7 @@ use super::change::Tunable;
 use super::field::{self, Field, FieldEffect, Scratch};
 use super::{EffectKind, EffectSettings};
 use crate::dispatch;
-use crate::kernels::{BLOCK, Corner, Recursion, Section, level, vectors};
+use crate::kernels::{BLOCK, Corner, Section, StateVariableFilter, level, vectors};
 use crate::spatial::FIELD_CHANNELS;
 use fearless_simd::prelude::*;
 
@@ -28,10 +28,10 @@ const OCTAVE: f32 = 0.67;
 
 #[derive(Clone, Copy, Default)]
 struct Distortion {
-    low_pass: Recursion<FIELD_CHANNELS>,
+    low_pass: StateVariableFilter<FIELD_CHANNELS>,
     /// The clipper's gain on quiet sound. Its gain at full scale is always 1.
     drive: f32,
-    band_pass: Recursion<FIELD_CHANNELS>,
+    band_pass: StateVariableFilter<FIELD_CHANNELS>,
 }
 
 impl Tunable for Distortion {

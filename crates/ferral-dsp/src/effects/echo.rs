@@ -4,7 +4,7 @@ use super::change::{Change, Tunable};
 use super::field::{self, AXIS_GAIN, Field};
 use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, MOST_FEEDBACK, SHORTEST_LOOP, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, Delay, Recursion, Section, denormals, level, vectors};
+use crate::kernels::{Block, Delay, Section, StateVariableFilter, denormals, level, vectors};
 use crate::spatial::Place;
 
 parameters! {
@@ -40,7 +40,7 @@ struct EchoTaps {
     left: f32,
     front: f32,
     /// The damping, times the feedback.
-    filter: Recursion<1>,
+    filter: StateVariableFilter<1>,
 }
 
 impl Tunable for EchoTaps {

@@ -3,7 +3,7 @@
 use super::change::Tunable;
 use super::field::{self, Field, FieldEffect, Scratch};
 use super::{EffectKind, EffectSettings};
-use crate::kernels::{Corner, Recursion, Section};
+use crate::kernels::{Corner, Section, StateVariableFilter};
 use crate::spatial::FIELD_CHANNELS;
 
 parameters! {
@@ -27,7 +27,7 @@ const SHELF_SLOPE: f64 = 0.75;
 #[derive(Clone, Copy, Default)]
 struct Equalizer {
     /// A flat band is left out.
-    bands: [Option<Recursion<FIELD_CHANNELS>>; 4],
+    bands: [Option<StateVariableFilter<FIELD_CHANNELS>>; 4],
 }
 
 impl Tunable for Equalizer {

@@ -3,7 +3,7 @@
 use super::change::Tunable;
 use super::field::{self, Field, FieldEffect, Scratch};
 use super::{EffectKind, EffectSettings};
-use crate::kernels::{Corner, Oscillator, Recursion, Section, Wave};
+use crate::kernels::{Corner, Oscillator, Section, StateVariableFilter, Wave};
 use crate::spatial::FIELD_CHANNELS;
 
 // Values of `WAVEFORM`. The third is a square wave.
@@ -26,7 +26,7 @@ const OCTAVES: f32 = 0.75;
 
 #[derive(Clone, Copy, Default)]
 struct RingModulator {
-    high_pass: Recursion<FIELD_CHANNELS>,
+    high_pass: StateVariableFilter<FIELD_CHANNELS>,
     /// At 0 Hz there is none, and the sound is only filtered.
     carrier: Option<Oscillator>,
 }

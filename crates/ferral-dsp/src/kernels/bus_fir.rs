@@ -1,10 +1,10 @@
-//! Convolves each bus of a `Matrix` with a filter of its own, and sums them. Run by the mixer.
+//! Convolves each of the `HrtfBuses` with a filter of its own, and sums them. Run by the mixer.
 //!
-//! It reads the matrix's rows as they are, with a bus in each lane, and adds up the lanes last.
+//! It reads their rows as they are, with a bus in each lane, and adds up the lanes last.
 
 use super::BLOCK;
 use super::fir::spacing_of;
-use super::matrix::{BusRow, Matrix};
+use super::hrtf_buses::{BusRow, HrtfBuses};
 use fearless_simd::prelude::*;
 
 /// The frames of output that are summed at a time, in registers.
@@ -20,7 +20,7 @@ pub(super) struct BusFir {
 }
 
 impl BusFir {
-    pub fn new(filters: &[Vec<f32>; Matrix::BUSES]) -> Self {
+    pub fn new(filters: &[Vec<f32>; HrtfBuses::BUSES]) -> Self {
         let spacing = filters.iter().map(|taps| spacing_of(taps)).min().unwrap_or(1);
         let longest = filters.iter().map(Vec::len).max().unwrap_or(0).max(1);
         let row = |age: usize| BusRow(filters.each_ref().map(|taps| taps.get(age * spacing).copied().unwrap_or(0.0)));
@@ -53,7 +53,7 @@ impl BusFir {
             let mut sums = [S::f32s::splat(simd, 0.0); SUMS];
             for (group, taps) in self.taps.as_chunks::<SHARED>().0.iter().enumerate() {
                 let window = &rows[first + group * SHARED * spacing..][..(SUMS + SHARED - 2) * spacing + 1];
-                for part in 0..Matrix::BUSES / width {
+                for part in 0..HrtfBuses::BUSES / width {
                     let mut inputs = [sums[0]; SUMS + SHARED - 1];
                     for row in 0..inputs.len() {
                         inputs[row] = window[row * spacing].vector(simd, part);

@@ -22,7 +22,7 @@ pub struct EnvelopeFollower {
 }
 
 impl EnvelopeFollower {
-    /// The short period and the long one, in frames: whole vectors, and whole steps of a `Recursion`.
+    /// The short period and the long one, in frames: whole vectors, and whole steps of a `StateVariableFilter`.
     const PERIODS: [usize; 2] = [48, 96];
     /// The long period is used when both time constants are at least this many long periods.
     const SLOW: f32 = 20.0;

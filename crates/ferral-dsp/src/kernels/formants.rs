@@ -77,7 +77,7 @@ impl Formants {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernels::{BLOCK, Recursion, Section};
+    use crate::kernels::{BLOCK, Section, StateVariableFilter};
 
     #[test]
     fn each_signal_is_the_sum_of_its_band_passes() {
@@ -96,7 +96,7 @@ mod tests {
         for (signal, heard) in signals.iter().enumerate() {
             let bands: [_; 4] = std::array::from_fn(|formant| {
                 let ((centre, gain), mut filter, mut band) =
-                    (design(signal, formant), Recursion::default(), [Block::SILENT]);
+                    (design(signal, formant), StateVariableFilter::default(), [Block::SILENT]);
                 filter.tune(Section::band_pass(centre, 0.2).scaled(gain));
                 filter.run(&[input(signal)], &mut band, 0..BLOCK);
                 band

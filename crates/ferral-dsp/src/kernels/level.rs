@@ -131,7 +131,7 @@ macro_rules! dispatch {
     // The baseline could be inlined, but would then lie in the way of the code that most processors run.
     (@baseline $token:ident, $simd:pat => $kernel:expr) => {{
         let $simd = $token;
-        $crate::kernels::apart($token, #[inline(always)] || $kernel)
+        $crate::kernels::outlined($token, #[inline(always)] || $kernel)
     }};
     (narrow $level:expr, $simd:pat => $kernel:expr) => {
         match $level {
@@ -179,7 +179,7 @@ pub fn level() -> VectorLevel {
 /// Runs a kernel, an `#[inline(always)]` closure, in a function of its own at its caller's level. Inlined into a large
 /// function, its loop would be left too few registers.
 #[inline(never)]
-pub fn apart<S: Simd, R>(simd: S, kernel: impl FnOnce() -> R) -> R {
+pub fn outlined<S: Simd, R>(simd: S, kernel: impl FnOnce() -> R) -> R {
     simd.vectorize(kernel)
 }
 

@@ -1,6 +1,6 @@
 //! Adding a signal into buses, with gains that move in a straight line. Runs on the mixer's thread.
 
-use super::{BLOCK, Block, Floats, InstructionSet, NEGLIGIBLE, apart};
+use super::{BLOCK, Block, Floats, InstructionSet, NEGLIGIBLE, outlined};
 use fearless_simd::{Simd, prelude::*};
 use std::ops::Range;
 
@@ -33,7 +33,7 @@ pub trait VectorSink<S: InstructionSet>: Sized {
     /// once and not for each kind of sink.
     #[inline(always)]
     fn put_by_block(self, simd: S, vectors: Range<usize>, fill: impl FnOnce(&mut Block)) {
-        apart(
+        outlined(
             simd,
             #[inline(always)]
             || {

@@ -5,12 +5,12 @@ const PAGE: usize = 4096;
 
 /// Memory that is likely to be read soon. It is only ever a hint, so it need not be valid.
 #[derive(Clone, Copy, Default)]
-pub struct Hint {
+pub struct Prefetch {
     address: usize,
     bytes: usize,
 }
 
-impl Hint {
+impl Prefetch {
     /// Beyond this many bytes in order, the hardware prefetcher has taken over.
     const MOST_BYTES: usize = 24 * CACHE_LINE;
 

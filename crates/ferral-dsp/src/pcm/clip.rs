@@ -166,7 +166,7 @@ impl Clip {
 
     /// Roughly the bytes that a `read` of these frames would go through, as far as the clip owns them.
     #[inline]
-    pub fn bytes_behind(&self, first_frame: usize, frames: usize) -> &[u8] {
+    pub fn bytes_of_frames(&self, first_frame: usize, frames: usize) -> &[u8] {
         let frame_bits = self.format.channels.count() * self.kept_as.bits() as usize;
         let rest = self.owned.bytes().get(first_frame.saturating_mul(frame_bits) / 8..).unwrap_or_default();
         &rest[..rest.len().min(frames * frame_bits / 8)]

@@ -1,7 +1,7 @@
 //! Reads samples out of raw bytes in any encoding, at any address. Never blocks or allocates, so the mixer may call it.
 
 use super::adpcm::ByteSource;
-use super::sample::{from_a_law, from_i32, from_mu_law, from_u8, tamed};
+use super::sample::{from_a_law, from_i32, from_mu_law, from_u8, sanitized};
 use super::{Encoding, Format, Sample, adpcm};
 use crate::dispatch;
 use crate::kernels;
@@ -84,8 +84,8 @@ fn plain<T: Sample>(encoding: Encoding, bytes: &[u8], picker: ChannelPicker, out
         Encoding::ALaw => picker.pick(bytes, out, |[code]| T::from_i16(from_a_law(code))),
         Encoding::I16 => picker.pick(bytes, out, |code| T::from_i16(i16::from_le_bytes(code))),
         Encoding::I32 => picker.pick(bytes, out, |code| T::from_f32(from_i32(i32::from_le_bytes(code)))),
-        Encoding::F32 => picker.pick(bytes, out, |code| T::from_f32(tamed(f32::from_le_bytes(code)))),
-        Encoding::F64 => picker.pick(bytes, out, |code| T::from_f32(tamed(f64::from_le_bytes(code) as f32))),
+        Encoding::F32 => picker.pick(bytes, out, |code| T::from_f32(sanitized(f32::from_le_bytes(code)))),
+        Encoding::F64 => picker.pick(bytes, out, |code| T::from_f32(sanitized(f64::from_le_bytes(code) as f32))),
         Encoding::Ima4 | Encoding::MsAdpcm => unreachable!("ADPCM is decoded by the block"),
     })
 }

@@ -21,5 +21,5 @@ pub use decode::{decode, decode_channel};
 pub use dither::{Dither, DitherDepth};
 pub use encode::{encode, encode_silence};
 pub use format::{Encoding, Format, SampleType, duration_of};
-pub use sample::{Sample, from_i32, tamed};
+pub use sample::{Sample, from_i32, sanitized};
 pub use storage::OutOfMemory;

@@ -63,7 +63,7 @@ fn nearest(value: f32) -> i16 {
 
 /// Silences NaN and infinity, and bounds the rest.
 #[inline(always)]
-pub fn tamed(value: f32) -> f32 {
+pub fn sanitized(value: f32) -> f32 {
     let finite = if value.abs() <= f32::MAX { value } else { 0.0 };
     finite.clamp(-LOUDEST, LOUDEST)
 }
@@ -124,7 +124,7 @@ mod tests {
     #[test]
     fn floats_become_finite_and_bounded() {
         let wild = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 1e38, -1e38, -3.5];
-        assert_eq!(wild.map(tamed), [0.0, 0.0, 0.0, LOUDEST, -LOUDEST, -3.5]);
+        assert_eq!(wild.map(sanitized), [0.0, 0.0, 0.0, LOUDEST, -LOUDEST, -3.5]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The interleaved samples that a clip owns, converted from a program's bytes in one pass. Allocates.
 
-use super::sample::{from_i32, tamed};
+use super::sample::{from_i32, sanitized};
 use super::{Encoding, Format, decode};
 use crate::dispatch;
 use crate::kernels;
@@ -70,8 +70,8 @@ impl OwnedSamples {
                 let floats = emptied(floats, count)?;
                 dispatch!(kernels::level(), _simd => match format.encoding {
                     Encoding::I32 => append(floats, data, |code| from_i32(i32::from_le_bytes(code))),
-                    Encoding::F64 => append(floats, data, |code| tamed(f64::from_le_bytes(code) as f32)),
-                    _ => append(floats, data, |code| tamed(f32::from_le_bytes(code))),
+                    Encoding::F64 => append(floats, data, |code| sanitized(f64::from_le_bytes(code) as f32)),
+                    _ => append(floats, data, |code| sanitized(f32::from_le_bytes(code))),
                 });
             }
         }

@@ -2,7 +2,9 @@
 //! interaural time difference (ITD). Runs on the mixer's thread.
 
 use super::fader::Fader;
-use ferral_dsp::kernels::{BLOCK, Block, Buses, Glide, Hint, InstructionSet, Itd, MAX_BUSES, MAX_ITD, Matrix, mix};
+use ferral_dsp::kernels::{
+    BLOCK, Block, Buses, Glide, HrtfBuses, InstructionSet, Itd, MAX_BUSES, MAX_ITD, Prefetch, mix,
+};
 use ferral_dsp::spatial::Panner;
 
 /// The longest time between two ears, in seconds, with room for a large head.
@@ -16,9 +18,9 @@ pub(crate) struct DryBuses {
 }
 
 pub(crate) struct EarMixers {
-    /// The buses of each ear: a run of `Matrix::BUSES`, which a signal has all or none of.
+    /// The buses of each ear: a run of `HrtfBuses::BUSES`, which a signal has all or none of.
     masks: [u64; 2],
-    pub matrices: [Matrix; 2],
+    pub ear_buses: [HrtfBuses; 2],
     itd: Box<Itd>,
 }
 
@@ -27,7 +29,7 @@ impl DryBuses {
         let ears = panner.headphones().map(|headphones| {
             Box::new(EarMixers {
                 masks: panner.ears(),
-                matrices: headphones.ear_filters().each_ref().map(Matrix::new),
+                ear_buses: headphones.ear_filters().each_ref().map(HrtfBuses::new),
                 itd: Box::new(Itd::new((LONGEST_RENDERED_ITD * rate as f32) as usize)),
             })
         });
@@ -42,18 +44,18 @@ impl DryBuses {
     #[inline(always)]
     pub fn prefetch(&self, frames: usize) {
         for block in self.buses.blocks.iter().take(2) {
-            Hint::of(&block[..frames.min(BLOCK)]).fetch();
+            Prefetch::of(&block[..frames.min(BLOCK)]).fetch();
         }
-        if let Some(EarMixers { matrices, itd, .. }) = self.ears.as_deref() {
-            Hint::of(&**itd).fetch_ends();
-            matrices.iter().for_each(Matrix::prefetch);
+        if let Some(EarMixers { ear_buses, itd, .. }) = self.ears.as_deref() {
+            Prefetch::of(&**itd).fetch_ends();
+            ear_buses.iter().for_each(HrtfBuses::prefetch);
         }
     }
 }
 
 #[inline(always)]
-fn of_ear<T>(all: &mut [T], mask: u64) -> &mut [T; Matrix::BUSES] {
-    all[mask.trailing_zeros() as usize..].first_chunk_mut().expect("an ear has a matrix's buses")
+fn of_ear<T>(all: &mut [T], mask: u64) -> &mut [T; HrtfBuses::BUSES] {
+    all[mask.trailing_zeros() as usize..].first_chunk_mut().expect("an ear has a whole run of buses")
 }
 
 #[derive(Clone)]
@@ -72,8 +74,8 @@ impl DryPath {
     /// Asks for its gains, and for as much of its past as an ITD takes at 48 kHz.
     #[inline(always)]
     pub fn prefetch_with_past(&self) {
-        Hint::of(&self.fader).fetch();
-        Hint::of(&self.past[..80]).fetch();
+        Prefetch::of(&self.fader).fetch();
+        Prefetch::of(&self.past[..80]).fetch();
     }
 
     pub fn reset(&mut self) {
@@ -97,7 +99,7 @@ impl DryPath {
     pub fn add<S: InstructionSet>(&mut self, simd: S, signal: &Block, dry: &mut DryBuses, glide: Glide) {
         let Fader { now, target } = &mut self.fader;
         let mut undelayed = now.mask;
-        if let Some(EarMixers { masks, matrices, itd }) =
+        if let Some(EarMixers { masks, ear_buses, itd }) =
             dry.ears.as_deref_mut().filter(|ears| undelayed & ears.masks[0] != 0)
         {
             if !self.knows_past {
@@ -105,15 +107,15 @@ impl DryPath {
                 self.past.fill(signal[0]);
             }
             itd.load(signal, glide.frames, &mut self.past);
-            for (ear, (matrix, &mask)) in matrices.iter_mut().zip(&*masks).enumerate() {
+            for (ear, (hrtf_buses, &mask)) in ear_buses.iter_mut().zip(&*masks).enumerate() {
                 let from = now.delays[ear];
                 glide.advance(&mut now.delays[ear], target.delays[ear]);
                 if from == 0.0 && now.delays[ear] == 0.0 {
-                    matrix.signal().copy_from(signal, glide.frames);
+                    hrtf_buses.signal().copy_from(signal, glide.frames);
                 } else {
-                    itd.read(simd, from, now.delays[ear], glide.vectors(simd), matrix.signal());
+                    itd.read(simd, from, now.delays[ear], glide.vectors(simd), hrtf_buses.signal());
                 }
-                matrix.add(simd, of_ear(&mut now.values, mask), of_ear(&mut target.values, mask), glide);
+                hrtf_buses.add(simd, of_ear(&mut now.values, mask), of_ear(&mut target.values, mask), glide);
                 undelayed &= !mask;
             }
         }

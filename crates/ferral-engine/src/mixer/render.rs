@@ -13,7 +13,7 @@ use super::voices::{arrivals, budget};
 use super::{ListenerProps, MixerHandle, Status};
 use ferral_dsp::dispatch;
 use ferral_dsp::effects::MAX_RETURNS;
-use ferral_dsp::kernels::{self, BLOCK, Block, Hint, MAX_LANES};
+use ferral_dsp::kernels::{self, BLOCK, Block, MAX_LANES, Prefetch};
 use ferral_dsp::pcm::SampleType;
 use ringbuf::HeapProd;
 use std::sync::atomic::Ordering;
@@ -130,9 +130,9 @@ impl Mixer {
     /// next `frames` will need.
     pub fn warm_up(&mut self, frames: usize) {
         let MixerState { tables, stage, pipeline, status, .. } = &mut self.state;
-        Hint::of(&**status).fetch_ends();
-        Hint::of(&*tables.voice_of_row).fetch();
-        Hint::of(&*tables.scenes).fetch();
+        Prefetch::of(&**status).fetch_ends();
+        Prefetch::of(&*tables.voice_of_row).fetch();
+        Prefetch::of(&*tables.scenes).fetch();
         stage.prefetch();
         pipeline.warm_up(&tables.voices, frames, stage.dry.has_hrtf());
         stage.prefetch_blocks(frames);
@@ -259,7 +259,7 @@ impl MixerState {
         voice_of_row.resize(voice_of_row.len().max(pending.sources.rows.len()), None);
         let first_begun = voices.len();
         for &index in pending.sources.changed.iter().take(MOST_PREFETCHED_ROWS) {
-            Hint::of(&pending.sources.rows[index as usize].dirty).fetch();
+            Prefetch::of(&pending.sources.rows[index as usize].dirty).fetch();
         }
         pending.sources.drain(|index, dirty, row| {
             if dirty & SourceRow::VOICE != 0 {

@@ -10,8 +10,8 @@ pub(crate) mod remote;
 mod ring;
 mod stream;
 
-pub(crate) use stream::{Appetite, FileRequest, FileStream};
 pub use stream::{DECODE_INTERVAL, FileReader, StreamedFile};
+pub(crate) use stream::{FileRequest, FileStream, ReadAhead};
 
 use crate::mixer::StreamSource;
 use crate::{Result, lock};
@@ -38,7 +38,7 @@ impl Streamer {
     pub(crate) fn start(&self, request: FileRequest) -> Result<(Arc<FileStream>, StreamSource)> {
         let stream = FileStream::new(&request);
         let mut filler = Filler::new(Arc::clone(&stream), request.file.reader.fork());
-        while filler.decode_toward(request.appetite.at_start)? {}
+        while filler.decode_toward(request.read_ahead.at_start)? {}
         let drainer = Drainer::new(Arc::clone(&stream), Arc::clone(&self.underruns));
         let source = StreamSource::new(Box::new(drainer), request.file.format.in_floats());
         self.was_used.store(true, Ordering::Relaxed);
@@ -94,8 +94,8 @@ mod tests {
     fn stream_of(frames: u64) -> (Arc<FileStream>, Filler, Drainer, Arc<AtomicU64>) {
         let format = Format { channels: Channels::Mono, encoding: Encoding::F32, block_frames: 1, rate: 48_000 };
         let file = Arc::new(StreamedFile { format, frames, reader: Box::new(RisingLine) });
-        let appetite = Appetite::new(48_000.0, 48_000, 0);
-        let stream = FileStream::new(&FileRequest { file, start: 0, lap: 0..frames, looping: false, appetite });
+        let read_ahead = ReadAhead::new(48_000.0, 48_000, 0);
+        let stream = FileStream::new(&FileRequest { file, start: 0, lap: 0..frames, looping: false, read_ahead });
         let mut filler = Filler::new(Arc::clone(&stream), Box::new(RisingLine));
         filler.advance();
         let underruns = Arc::<AtomicU64>::default();
@@ -128,7 +128,7 @@ mod tests {
         let (stream, mut filler, mut drainer, underruns) = stream_of(400_000);
         let mut heard = Vec::new();
         for speed in [1, 1, 4, 2, 16] {
-            stream.provide_for(Appetite::new(48_000.0 * f64::from(speed), 48_000, 8192));
+            stream.set_read_ahead(ReadAhead::new(48_000.0 * f64::from(speed), 48_000, 8192));
             while filler.advance() {}
             let mut burst = vec![0.0; 8192 * speed as usize];
             drain(&mut drainer, &mut burst);

@@ -38,13 +38,13 @@ pub struct StreamedFile {
 
 /// How many frames of a file must be decoded ahead of the mixer.
 #[derive(Clone, Copy)]
-pub(crate) struct Appetite {
+pub(crate) struct ReadAhead {
     /// Before a play starts: enough to last until the host has decoded more.
     pub at_start: usize,
     pub steady: usize,
 }
 
-impl Appetite {
+impl ReadAhead {
     /// For a file of which `speed` frames are played each second, on an output of `rate` that may take all its
     /// `buffer_frames` at once.
     pub fn new(speed: f64, rate: u32, buffer_frames: usize) -> Self {
@@ -64,7 +64,7 @@ pub(crate) struct FileRequest {
     /// The frames that a looping source repeats: the whole file, if it has no loop points.
     pub lap: Range<u64>,
     pub looping: bool,
-    pub appetite: Appetite,
+    pub read_ahead: ReadAhead,
 }
 
 pub(crate) struct FileStream {
@@ -93,7 +93,7 @@ impl FileStream {
             exit: if request.start < request.lap.end { u64::MAX } else { 0 }.into(),
             has_failed: false.into(),
             is_over: false.into(),
-            ahead: request.appetite.steady.into(),
+            ahead: request.read_ahead.steady.into(),
             rings: Default::default(),
         })
     }
@@ -108,8 +108,8 @@ impl FileStream {
     }
 
     /// Raises how far ahead the file is decoded, and says whether that is further than before.
-    pub fn provide_for(&self, appetite: Appetite) -> bool {
-        self.keep_ahead(appetite.steady)
+    pub fn set_read_ahead(&self, read_ahead: ReadAhead) -> bool {
+        self.keep_ahead(read_ahead.steady)
     }
 
     pub(super) fn keep_ahead(&self, frames: usize) -> bool {

@@ -169,7 +169,7 @@ impl InputCallback {
             let floats = &mut self.floats[..PIECE.min(frames - start) * planes.len()];
             for (channel, plane) in planes.iter().enumerate() {
                 for (frame, &sample) in floats.chunks_exact_mut(planes.len()).zip(&plane[start..]) {
-                    frame[channel] = pcm::tamed(sample);
+                    frame[channel] = pcm::sanitized(sample);
                 }
             }
             self.converter.push(floats, |converted| self.shared.keep(converted));
@@ -179,6 +179,6 @@ impl InputCallback {
 
 fn decode<T: Sample + ToSample<f32> + bytemuck::Pod>(bytes: &[u8], floats: &mut [f32]) {
     for (float, bytes) in floats.iter_mut().zip(bytes.chunks_exact(size_of::<T>())) {
-        *float = pcm::tamed(bytemuck::pod_read_unaligned::<T>(bytes).to_sample());
+        *float = pcm::sanitized(bytemuck::pod_read_unaligned::<T>(bytes).to_sample());
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use ferral_dsp::kernels::Hint;
+use ferral_dsp::kernels::Prefetch;
 
 const UNKNOWN: i64 = i64::MIN;
 
@@ -52,8 +52,8 @@ impl OutputLatency {
         Duration::from_nanos((clock - heard).max(0) as u64)
     }
 
-    pub(super) fn hint(&self) -> Hint {
-        Hint::of(&*self.0)
+    pub(super) fn hint(&self) -> Prefetch {
+        Prefetch::of(&*self.0)
     }
 
     /// Notes that the frame at `clock` is `heard` at that time.

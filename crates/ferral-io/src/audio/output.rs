@@ -11,7 +11,7 @@ use super::output_callback::OutputCallback;
 use super::stream::{StreamCallback, StreamConfig};
 use super::supervisor::{DeviceNews, OutputHooks, Supervisor, SupervisorConfig};
 use ferral_dsp::FlushToZero;
-use ferral_dsp::kernels::Hint;
+use ferral_dsp::kernels::Prefetch;
 use ferral_dsp::pcm::{Channels, DitherDepth, SampleType, duration_of};
 
 /// A paused device keeps its stream for this long, then lets the hardware sleep.
@@ -49,7 +49,7 @@ pub(super) struct OutputShared {
     /// Empty once the output is closed. Whoever renders only tries this lock. It is `std`'s because callers wait for
     /// it, and unlocking a parking_lot mutex that has a waiter can block.
     render: Mutex<Option<RenderBlock>>,
-    render_hint: Hint,
+    render_hint: Prefetch,
     is_playing: AtomicBool,
     has_rendered: AtomicBool,
     pub latency: OutputLatency,
@@ -73,8 +73,8 @@ impl OutputShared {
     }
 
     /// What a callback should prefetch: this structure, its latency and its render closure.
-    pub fn hints(&self) -> [Hint; 3] {
-        [Hint::of(self), self.latency.hint(), self.render_hint]
+    pub fn hints(&self) -> [Prefetch; 3] {
+        [Prefetch::of(self), self.latency.hint(), self.render_hint]
     }
 
     pub fn has_rendered(&self) -> bool {
@@ -110,7 +110,7 @@ impl SupervisedOutput {
         let render = Box::new(render);
         let shared = Arc::new(OutputShared {
             format,
-            render_hint: Hint::of(&*render),
+            render_hint: Prefetch::of(&*render),
             render: Mutex::new(Some(render)),
             is_playing: false.into(),
             has_rendered: false.into(),

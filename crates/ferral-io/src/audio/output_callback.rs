@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::convert::{FormatConverter, FrameFormat};
 use super::output::OutputShared;
 use ferral_dsp::FlushToZero;
-use ferral_dsp::kernels::Hint;
+use ferral_dsp::kernels::Prefetch;
 use ferral_dsp::pcm::{self, Dither, SampleType, duration_of};
 
 /// The time constant, in seconds, with which the step at a pause or a resume dies away.
@@ -19,7 +19,7 @@ pub struct OutputCallback {
     dither: Dither,
     /// A block in the device's rate and channels, on its way to being encoded or split into planes.
     floats: Vec<f32>,
-    hints: [Hint; 4],
+    hints: [Prefetch; 4],
 }
 
 impl OutputCallback {
@@ -36,7 +36,7 @@ impl OutputCallback {
         let declicker = PauseDeclicker::new(mixed, !shared.has_rendered());
         let source = Box::new(DeviceFrames { shared, device, period, declicker, conversion });
         let [shared, latency, render] = source.shared.hints();
-        let hints = [Hint::of(&*source), shared, latency, render];
+        let hints = [Prefetch::of(&*source), shared, latency, render];
         let floats = vec![0.0; longest_block * device.channels];
         Ok(Self { source, sample, dither: Dither::default(), floats, hints })
     }

@@ -2,7 +2,7 @@
 //!
 //! A reverb touches about a hundred taps a frame, so it cannot afford to find each vector in a ring as `Delay` does.
 
-use crate::kernels::{BLOCK, Block, Floats, Hint, InstructionSet, PADDED_BLOCK};
+use crate::kernels::{BLOCK, Block, Floats, InstructionSet, PADDED_BLOCK, Prefetch};
 use fearless_simd::prelude::*;
 use std::f32::consts::FRAC_PI_4;
 
@@ -78,7 +78,7 @@ impl DelayLine {
     /// Prefetches the pages of `past(age)`. With an age of 0, those are the next to be written.
     #[inline(always)]
     pub fn prefetch(&self, age: usize) {
-        Hint::of_all(bytemuck::cast_slice(self.past(age))).fetch_ends();
+        Prefetch::of_all(bytemuck::cast_slice(self.past(age))).fetch_ends();
     }
 
     pub fn clear(&mut self) {

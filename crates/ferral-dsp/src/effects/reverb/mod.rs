@@ -35,7 +35,7 @@ use super::change::{Change, Fade, Tunable};
 use super::field::{self, Field, fields};
 use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, Room, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, Hint, boxed_array, level, vectors};
+use crate::kernels::{Block, Prefetch, boxed_array, level, vectors};
 use crate::spatial::{FIELD_CHANNELS, Place};
 use absorption::AbsorbedBlock;
 use acoustics::Acoustics;
@@ -276,7 +276,7 @@ impl Effect for Reverb {
 
     fn prefetch(&self) {
         let tuning = &self.change.now;
-        Hint::fetch_pages(&*self.scratch);
+        Prefetch::fetch_pages(&*self.scratch);
         tuning.early.prefetch(&self.entered);
         let mut input = &self.entered;
         for (round, lines) in tuning.diffuser.rounds.iter().zip(&self.diffused) {

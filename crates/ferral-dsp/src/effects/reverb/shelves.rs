@@ -1,10 +1,10 @@
 //! A high and a low shelf on four channels, either of which is left out while it is flat. Run by the mixer.
 
 use crate::effects::field::Field;
-use crate::kernels::{Recursion, Section};
+use crate::kernels::{Section, StateVariableFilter};
 
 #[derive(Clone, Copy, Default)]
-pub struct Shelves([Option<Recursion<4>>; 2]);
+pub struct Shelves([Option<StateVariableFilter<4>>; 2]);
 
 impl Shelves {
     pub fn tune(&mut self, sections: [Option<Section>; 2]) {

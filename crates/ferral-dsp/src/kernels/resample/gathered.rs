@@ -10,7 +10,7 @@ use super::kernel::CheckedRead;
 use super::row::{INSET, SEGMENT_BITS};
 use super::tables::TapTable;
 use super::{MAX_TAPS, OVERREAD, ResampleFilter};
-use crate::kernels::{BLOCK, Block, InstructionSet, VectorSink, apart};
+use crate::kernels::{BLOCK, Block, InstructionSet, VectorSink, outlined};
 use fearless_simd::{Avx512, f32x16, i16x32, i32x16, prelude::*, u8x64, u32x16};
 use std::arch::asm;
 use std::arch::x86_64::{__m512i, _mm512_permutex2var_epi32};
@@ -80,12 +80,12 @@ impl<S: InstructionSet> CheckedRead<'_, S, i16> {
     #[inline(always)]
     fn gather_in_place(self, filter: ResampleFilter, sink: impl VectorSink<S>) {
         match filter {
-            ResampleFilter::Short(table) => run_apart!(self.simd, self.gather_short(table, sink)),
-            ResampleFilter::Nearest => run_apart!(self.simd, Gather::new(self).interpolate::<false>(sink)),
-            ResampleFilter::Linear => run_apart!(self.simd, Gather::new(self).interpolate::<true>(sink)),
+            ResampleFilter::Short(table) => outline!(self.simd, self.gather_short(table, sink)),
+            ResampleFilter::Nearest => outline!(self.simd, Gather::new(self).interpolate::<false>(sink)),
+            ResampleFilter::Linear => outline!(self.simd, Gather::new(self).interpolate::<true>(sink)),
             _ => {
                 let columns = bytemuck::cast_slice(filter.columns());
-                run_apart!(self.simd, Gather::new(self).filter::<4>(columns, sink));
+                outline!(self.simd, Gather::new(self).filter::<4>(columns, sink));
             }
         }
     }

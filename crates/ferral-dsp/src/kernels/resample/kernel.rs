@@ -2,7 +2,7 @@
 
 use super::input::{ResamplerInput, to_16_bits};
 use super::{MAX_TAPS, OVERREAD, ResampleFilter, Step};
-use crate::kernels::{BLOCK, Block, InstructionSet, MAX_LANES, VectorLevel, VectorSink, apart, level};
+use crate::kernels::{BLOCK, Block, InstructionSet, MAX_LANES, VectorLevel, VectorSink, level, outlined};
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
@@ -45,7 +45,7 @@ pub fn resample<S: InstructionSet, T: ResamplerInput>(
         _ => {
             // The closure borrows a copy, so that the other arms can keep the read in registers.
             let read = read.with_samples(samples);
-            run_apart!(simd, read.choose_kernel(filter, sink));
+            outline!(simd, read.choose_kernel(filter, sink));
         }
     }
 }
@@ -125,7 +125,7 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
     #[inline(never)]
     fn fill(self, filter: ResampleFilter, out: &mut Block) {
         if T::IS_FLOAT && matches!(filter, ResampleFilter::LowPass(_)) && self.length <= MOST_ROUNDED {
-            return run_apart!(self.simd, self.fill_rounded(filter, out));
+            return outline!(self.simd, self.fill_rounded(filter, out));
         }
         if S::LANES < MAX_LANES {
             match filter {

@@ -7,7 +7,7 @@ use super::kernel::CheckedRead;
 use super::positions::{Fractions, Positions, Quads, run, share_of};
 use super::row::PHASE_BITS;
 use super::tables::{COARSE_PHASE_BITS, TapTable};
-use crate::kernels::{Block, Floats, InstructionSet, VectorSink, apart};
+use crate::kernels::{Block, Floats, InstructionSet, VectorSink, outlined};
 use fearless_simd::{Simd, f32x8, i16x8, i32x8, prelude::*, u8x32};
 
 /// Whether one instruction can pick bytes by indices in a vector. SSE2 has none.
@@ -29,12 +29,12 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
             && self.step <= Quads::<S>::GREATEST_STEP
             && self.length + 8 <= self.samples.len();
         match filter {
-            ResampleFilter::Nearest if fits_runs => run_apart!(simd, self.shuffled::<false>(sink)),
-            ResampleFilter::Linear if fits_runs => run_apart!(simd, self.shuffled::<true>(sink)),
-            ResampleFilter::Nearest => run_apart!(simd, self.nearest(sink)),
-            ResampleFilter::Linear => run_apart!(simd, self.linear(sink)),
-            ResampleFilter::Short(table) => run_apart!(simd, self.short(T::rows(table), sink)),
-            ResampleFilter::Long(table) => run_apart!(simd, self.long(T::rows(table), sink)),
+            ResampleFilter::Nearest if fits_runs => outline!(simd, self.shuffled::<false>(sink)),
+            ResampleFilter::Linear if fits_runs => outline!(simd, self.shuffled::<true>(sink)),
+            ResampleFilter::Nearest => outline!(simd, self.nearest(sink)),
+            ResampleFilter::Linear => outline!(simd, self.linear(sink)),
+            ResampleFilter::Short(table) => outline!(simd, self.short(T::rows(table), sink)),
+            ResampleFilter::Long(table) => outline!(simd, self.long(T::rows(table), sink)),
             _ => unreachable!("it is not a light filter"),
         }
     }
@@ -43,9 +43,9 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
     pub(super) fn load_sinc(self, table: &TapTable, out: &mut Block) {
         let rows = T::rows(table);
         match table.taps {
-            16 => run_apart!(self.simd, self.sinc::<16>(rows, out)),
-            32 => run_apart!(self.simd, self.sinc::<32>(rows, out)),
-            48 => run_apart!(self.simd, self.sinc::<48>(rows, out)),
+            16 => outline!(self.simd, self.sinc::<16>(rows, out)),
+            32 => outline!(self.simd, self.sinc::<32>(rows, out)),
+            48 => outline!(self.simd, self.sinc::<48>(rows, out)),
             taps => unreachable!("no sinc has {taps} taps"),
         }
     }
@@ -53,9 +53,9 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
     #[inline(always)]
     pub(super) fn load_low_pass(self, LowPass { taps, rows, .. }: LowPass, out: &mut Block) {
         match taps {
-            16 => run_apart!(self.simd, self.low_pass::<16>(rows, out)),
-            32 => run_apart!(self.simd, self.low_pass::<32>(rows, out)),
-            48 => run_apart!(self.simd, self.low_pass::<48>(rows, out)),
+            16 => outline!(self.simd, self.low_pass::<16>(rows, out)),
+            32 => outline!(self.simd, self.low_pass::<32>(rows, out)),
+            48 => outline!(self.simd, self.low_pass::<48>(rows, out)),
             taps => unreachable!("no low-pass has {taps} taps"),
         }
     }

@@ -8,9 +8,9 @@ macro_rules! each {
 
 /// Makes a kernel a function of its own, so that its loop has all the registers. It borrows the read, since a copy would
 /// load at once what was stored piece by piece, which stalls.
-macro_rules! run_apart {
+macro_rules! outline {
     ($simd:expr, $kernel:expr) => {
-        apart(
+        outlined(
             $simd,
             #[inline(always)]
             || $kernel,

@@ -2,7 +2,7 @@
 
 use super::Clip;
 use crate::pcm::storage::OwnedSamples;
-use crate::pcm::{Encoding, Format, OutOfMemory, tamed};
+use crate::pcm::{Encoding, Format, OutOfMemory, sanitized};
 use std::sync::OnceLock;
 
 impl Clip {
@@ -49,7 +49,7 @@ impl ArrivingClip {
                 shorts.extend(bytes.as_chunks().0.iter().map(|code| i16::from_le_bytes(*code)))
             }
             OwnedSamples::Float(floats) => {
-                floats.extend(bytes.as_chunks().0.iter().map(|code| tamed(f32::from_le_bytes(*code))));
+                floats.extend(bytes.as_chunks().0.iter().map(|code| sanitized(f32::from_le_bytes(*code))));
             }
         }
     }

@@ -23,8 +23,8 @@ use std::fmt;
 use std::sync::Arc;
 
 /// The filters of an ear. The first passes sound unchanged, so that a source can lose its direction with no comb
-/// filtering. The mixer adds an ear's buses through one `Matrix`.
-const FILTERS: usize = crate::kernels::Matrix::BUSES;
+/// filtering. The mixer adds an ear's buses through one `HrtfBuses`.
+const FILTERS: usize = crate::kernels::HrtfBuses::BUSES;
 /// The rate of an HRTF's filters, and their length at it.
 const RATE: f32 = 48_000.0;
 const TAPS: usize = 48;

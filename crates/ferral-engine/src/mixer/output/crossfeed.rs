@@ -1,15 +1,15 @@
 //! Crossfeed of plain stereo, for headphones. Built on a calling thread and run on the mixer's.
 
 use super::decoder::{RingOut, add_to};
-use ferral_dsp::kernels::{Block, Buses, Recursion, Section, boxed_array};
+use ferral_dsp::kernels::{Block, Buses, Section, StateVariableFilter, boxed_array};
 use ferral_dsp::spatial::Crossfeed;
 
 const SIDES: usize = 2;
 
 pub struct CrossfeedFilter {
     /// From each side to its own ear, and to the other.
-    own: Recursion<SIDES>,
-    across: Recursion<SIDES>,
+    own: StateVariableFilter<SIDES>,
+    across: StateVariableFilter<SIDES>,
     /// The left of the two buses that go round the filters, for direct channels.
     first_direct: usize,
     ring_out: RingOut,
@@ -20,7 +20,7 @@ impl CrossfeedFilter {
     #[inline(never)]
     pub fn new(crossfeed: Crossfeed, first_direct: usize, rate: u32) -> Box<Self> {
         let filter = |hertz: f32, bass, treble| {
-            let mut filter = Recursion::default();
+            let mut filter = StateVariableFilter::default();
             filter.tune(Section::first_order((hertz / rate as f32).into(), bass, treble));
             filter
         };

@@ -3,7 +3,7 @@
 use super::decoder::{RingOut, add_to};
 use crate::mixer::dry_path::EarMixers;
 use fearless_simd::Simd;
-use ferral_dsp::kernels::{BLOCK, Buses, Fir, RunningFir, apart, boxed_array};
+use ferral_dsp::kernels::{BLOCK, Buses, Fir, RunningFir, boxed_array, outlined};
 use ferral_dsp::spatial::{Convolution, Headphones};
 
 /// One bus of a sound field on its way to the ears.
@@ -54,12 +54,12 @@ impl EarFilters {
     #[inline(always)]
     pub fn process<S: Simd>(&mut self, simd: S, mixers: &mut EarMixers, buses: &mut Buses, frames: usize) {
         let mut is_fed = false;
-        for (matrix, sum) in mixers.matrices.iter_mut().zip(&mut *self.sums) {
-            is_fed |= matrix.finish(simd, frames, sum);
+        for (hrtf_buses, sum) in mixers.ear_buses.iter_mut().zip(&mut *self.sums) {
+            is_fed |= hrtf_buses.finish(simd, frames, sum);
         }
         if self.field_ring_out.sounds(buses.live & self.field_mask != 0, frames) {
             is_fed = true;
-            apart(
+            outlined(
                 simd,
                 #[inline(always)]
                 || self.add_fields(simd, buses, frames),

@@ -2,7 +2,9 @@
 //! that is nearer than the furthest. Built on a calling thread and run on the mixer's.
 
 use super::decoder::{RingOut, add_to};
-use ferral_dsp::kernels::{Block, Buses, Corner, Delay, InstructionSet, Recursion, Section, boxed_array, vectors};
+use ferral_dsp::kernels::{
+    Block, Buses, Corner, Delay, InstructionSet, Section, StateVariableFilter, boxed_array, vectors,
+};
 use ferral_dsp::pcm::Channels;
 use ferral_dsp::spatial::{SPEED_OF_SOUND, SpeakerDecoder};
 
@@ -10,7 +12,7 @@ use ferral_dsp::spatial::{SPEED_OF_SOUND, SpeakerDecoder};
 struct ComponentFeed {
     bus: usize,
     /// The low band and the high one. They are in phase at every frequency: a Linkwitz-Riley pair.
-    crossover: Option<Box<[Recursion<1>; 2]>>,
+    crossover: Option<Box<[StateVariableFilter<1>; 2]>>,
     /// A channel, with its gain for each band.
     gains: Vec<(usize, [f32; 2])>,
     ring_out: RingOut,
@@ -39,7 +41,7 @@ impl SpeakerFeeds {
         let feeds = || decoder.feeds.iter().filter_map(|feed| Some((channels.index_of(feed.speaker)?, feed)));
         let crossover = |hertz: f32| {
             let corner = Corner::from(hertz / rate);
-            let mut bands: Box<[Recursion<1>; 2]> = Box::default();
+            let mut bands: Box<[StateVariableFilter<1>; 2]> = Box::default();
             bands[0].tune(Section::low_pass(corner, 2.0));
             bands[1].tune(Section::high_pass(corner, 2.0).scaled(-1.0));
             bands

@@ -8,7 +8,7 @@ use crate::mixer::voices::shelf_pair;
 use fearless_simd::prelude::*;
 use ferral_dsp::dispatch;
 use ferral_dsp::kernels::{
-    BLOCK, Block, Corner, Floats, Glide, Hint, InstructionSet, Limiter, apart, level, peak, vectors,
+    BLOCK, Block, Corner, Floats, Glide, InstructionSet, Limiter, Prefetch, level, outlined, peak, vectors,
 };
 use ferral_dsp::pcm::{Dither, DitherDepth, SampleType, encode, encode_silence};
 use ferral_dsp::spatial::{Layout, Panner, SpeakerSetup};
@@ -90,17 +90,17 @@ impl OutputStage {
     /// Asks the processor for its own fields.
     #[inline(always)]
     pub fn prefetch(&self) {
-        Hint::of(&self.dry).fetch_ends();
-        Hint::of(&self.corners).fetch_ends();
-        Hint::of(&self.limiter).fetch_ends();
-        Hint::of(&self.ramp).fetch_ends();
+        Prefetch::of(&self.dry).fetch_ends();
+        Prefetch::of(&self.corners).fetch_ends();
+        Prefetch::of(&self.limiter).fetch_ends();
+        Prefetch::of(&self.ramp).fetch_ends();
     }
 
     /// Asks for the start of each block that a stereo mix goes through. The processor fetches the rest by itself.
     #[inline(always)]
     pub fn prefetch_blocks(&self, frames: usize) {
         self.dry.prefetch(frames);
-        Hint::of(&*self.samples).fetch();
+        Prefetch::of(&*self.samples).fetch();
     }
 
     fn held(&self) -> usize {
@@ -180,7 +180,7 @@ impl OutputStage {
         if sample == SampleType::F32 {
             encode(SampleType::F32, samples, out);
         } else {
-            apart(
+            outlined(
                 simd,
                 #[inline(always)]
                 || encode(sample, samples, out),

@@ -7,7 +7,7 @@ use crate::mixer::handover::intrusive_stack::IntrusiveStack;
 use crate::mixer::handover::pending::SlotRow;
 use crate::mixer::{Filter, SlotProps};
 use ferral_dsp::effects::{MAX_RETURNS, Room};
-use ferral_dsp::kernels::{Block, Buses, Glide, Hint, InstructionSet};
+use ferral_dsp::kernels::{Block, Buses, Glide, InstructionSet, Prefetch};
 use ferral_dsp::spatial::{FIELD_CHANNELS, Panner};
 use std::cmp::Reverse;
 
@@ -153,8 +153,8 @@ impl MixerSlot {
     #[inline(never)]
     pub fn prefetch(&mut self) {
         let Some(instance) = self.instance.as_mut().filter(|instance| !instance.is_asleep()) else { return };
-        Hint::fetch_pages(&*self.input.blocks);
-        Hint::fetch_pages(&*instance.dry_paths);
+        Prefetch::fetch_pages(&*self.input.blocks);
+        Prefetch::fetch_pages(&*instance.dry_paths);
         instance.contain(|effect| effect.prefetch());
     }
 

@@ -9,7 +9,7 @@ use crate::mixer::dry_path::{DryBuses, DryPath};
 use crate::mixer::fader::{Fader, bits};
 use crate::mixer::slots::slot::MixerSlot;
 use crate::mixer::{MAX_SENDS, SlotId};
-use ferral_dsp::kernels::{Block, Glide, Hint, InstructionSet};
+use ferral_dsp::kernels::{Block, Glide, InstructionSet, Prefetch};
 use ferral_dsp::spatial::FIELD_CHANNELS;
 
 pub(crate) const PATHS: usize = 1 + MAX_SENDS;
@@ -69,8 +69,8 @@ impl VoiceChannel {
 
     #[inline(always)]
     pub fn prefetch(&self) {
-        Hint::of(&self.direct.fader.now.mask).fetch();
-        Hint::of(&self.direct.fader.target.mask).fetch();
+        Prefetch::of(&self.direct.fader.now.mask).fetch();
+        Prefetch::of(&self.direct.fader.target.mask).fetch();
     }
 
     /// Asks for all that routing and mixing it will read.
@@ -83,8 +83,8 @@ impl VoiceChannel {
         }
         if routing.path_use != PathUse::DirectOnly {
             let sends = usize::from(routing.send_count);
-            Hint::of(&self.sends[..sends]).fetch_ends();
-            Hint::of(&self.filters[..=sends]).fetch();
+            Prefetch::of(&self.sends[..sends]).fetch_ends();
+            Prefetch::of(&self.filters[..=sends]).fetch();
         }
     }
 

@@ -9,7 +9,8 @@ use super::stream_source::Staging;
 use super::voice::{DataLeft, VoicePhase};
 use crate::mixer::{NodeSound, Position, QueueNode, StreamSource};
 use ferral_dsp::kernels::{
-    BLOCK, Block, Hint, InstructionSet, MAX_LANES, MAX_TAPS, ResampleFilter, Step, VectorSink, boxed_array, resample,
+    BLOCK, Block, InstructionSet, MAX_LANES, MAX_TAPS, Prefetch, ResampleFilter, Step, VectorSink, boxed_array,
+    resample,
 };
 use ferral_dsp::pcm::{Clip, Sample};
 use std::ops::Range;
@@ -189,10 +190,10 @@ impl<'a> Cursor<'a> {
 
     /// The data of the next `frames`, as far as that is simple to tell.
     #[inline(always)]
-    pub fn upcoming(&self, plan: &ReadPlan, frames: usize) -> Hint {
-        let NodeSound::Clip(clip) = &self.node.sound else { return Hint::default() };
+    pub fn upcoming(&self, plan: &ReadPlan, frames: usize) -> Prefetch {
+        let NodeSound::Clip(clip) = &self.node.sound else { return Prefetch::default() };
         let first = (self.position.frame - self.node.start()) as usize;
-        Hint::of(clip.bytes_behind(first, self.frames_ahead(plan, frames)))
+        Prefetch::of(clip.bytes_of_frames(first, self.frames_ahead(plan, frames)))
     }
 
     /// The clip and the position's frame in it, if it holds all from `HISTORY` frames back to `ahead` frames on.

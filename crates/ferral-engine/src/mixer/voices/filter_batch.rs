@@ -10,7 +10,7 @@ use super::route::PathUse;
 use super::voice::Voice;
 use crate::mixer::fader::bits;
 use crate::mixer::{MAX_SENDS, SlotId};
-use ferral_dsp::kernels::{Block, FilterBank, Glide, Hint, InstructionSet, boxed_array};
+use ferral_dsp::kernels::{Block, FilterBank, Glide, InstructionSet, Prefetch, boxed_array};
 use std::ops::Range;
 
 /// The channels that a waiting signal can belong to. Those of the voice that is being rendered are held apart, since
@@ -76,8 +76,8 @@ impl FilterBatch {
 
     #[inline(always)]
     pub fn prefetch(&self) {
-        Hint::of(&self.waiting).fetch();
-        Hint::fetch_pages(&*self.signals);
+        Prefetch::of(&self.waiting).fetch();
+        Prefetch::fetch_pages(&*self.signals);
     }
 
     /// Where a channel is to be resampled to, before `distribute`. If it needs a filter, it can then wait where it is.

@@ -8,7 +8,7 @@ use super::voice::{DataLeft, Voice, VoicePhase};
 use crate::mixer::clock::Clock;
 use crate::mixer::dry_path::DryBuses;
 use crate::mixer::slots::slot::MixerSlot;
-use ferral_dsp::kernels::{BandLimiter, Corner, Glide, InstructionSet, apart};
+use ferral_dsp::kernels::{BandLimiter, Corner, Glide, InstructionSet, outlined};
 use std::sync::Arc;
 
 /// Where the signals of one block go, and what all voices need to know of that block.
@@ -63,7 +63,7 @@ impl Pipeline {
                 continue;
             }
             if !self.try_shortcut(simd, voice, earlier, to) {
-                apart(
+                outlined(
                     simd,
                     #[inline(always)]
                     || self.render(simd, voice, earlier, to),

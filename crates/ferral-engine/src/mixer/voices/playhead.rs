@@ -2,7 +2,7 @@
 //! from it to read one block.
 
 use crate::mixer::{Cue, NodeSound, Position, QueueNode};
-use ferral_dsp::kernels::{Hint, Step};
+use ferral_dsp::kernels::{Prefetch, Step};
 use std::sync::Arc;
 
 /// What the resampler is given. All data is read as one of the two.
@@ -41,7 +41,7 @@ pub(crate) struct Playhead {
     pub entry: i64,
     pub step: Step,
     /// The data that the next block is likely to read.
-    pub upcoming: Hint,
+    pub upcoming: Prefetch,
     /// See `Progress::laps`.
     pub laps: u32,
     /// The data's frames a second.
@@ -56,7 +56,7 @@ impl Default for Playhead {
             position: Position::default(),
             entry: 0,
             step: Step::ONE,
-            upcoming: Hint::default(),
+            upcoming: Prefetch::default(),
             laps: 0,
             rate: 1,
             sample_kind: SampleKind::I16,
@@ -84,7 +84,7 @@ impl Playhead {
     #[inline(always)]
     pub fn prefetch_node(&self) {
         if let Some(queue) = &self.queue {
-            Hint::of(&*queue.node).fetch_ends();
+            Prefetch::of(&*queue.node).fetch_ends();
         }
     }
 
@@ -93,7 +93,7 @@ impl Playhead {
         if let Some(queue) = &self.queue
             && let NodeSound::Clip(clip) = &queue.node.sound
         {
-            Hint::of(&**clip).fetch_ends();
+            Prefetch::of(&**clip).fetch_ends();
         }
         self.upcoming.fetch();
     }

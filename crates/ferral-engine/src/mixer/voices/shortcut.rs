@@ -10,7 +10,7 @@ use super::playhead::SampleKind;
 use super::route::PathUse;
 use super::voice::Voice;
 use crate::mixer::{NodeSound, Position};
-use ferral_dsp::kernels::{Glide, Hint, InstructionSet, MAX_LANES, ResamplerInput, Step, resample};
+use ferral_dsp::kernels::{Glide, InstructionSet, MAX_LANES, Prefetch, ResamplerInput, Step, resample};
 use ferral_dsp::pcm::Sample;
 
 /// Up to this step, a block's data fits a `Window`.
@@ -86,8 +86,8 @@ impl Pipeline {
         // The resampler also reads a little before the position, and up to a register past what it uses.
         let (next_first, next_count) = (first + passed - HISTORY, HISTORY + ahead + 2 * MAX_LANES);
         playhead.upcoming = match data {
-            PlainData::Mono(samples) => Hint::of_part(samples, next_first, next_count),
-            PlainData::Stereo(frames) => Hint::of_part(frames, next_first, next_count),
+            PlainData::Mono(samples) => Prefetch::of_part(samples, next_first, next_count),
+            PlainData::Stereo(frames) => Prefetch::of_part(frames, next_first, next_count),
         };
         routing.mark_started();
 

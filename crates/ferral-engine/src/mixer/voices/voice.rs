@@ -12,7 +12,7 @@ use crate::geometry::Arrivals;
 use crate::mixer::handover::intrusive_stack::{IntrusiveStack, Stackable};
 use crate::mixer::handover::progress::ProgressReport;
 use crate::mixer::{Cue, Motion, Progress, Props, Ramps, Row};
-use ferral_dsp::kernels::Hint;
+use ferral_dsp::kernels::Prefetch;
 use ferral_dsp::pcm::Channels;
 use ferral_dsp::spatial::Aim;
 use std::sync::Arc;
@@ -196,10 +196,10 @@ impl Voice {
     /// Asks the processor for the fields that every block reads.
     #[inline(always)]
     pub fn prefetch(&self) {
-        Hint::of(&self.playhead.queue).fetch();
-        Hint::of(&self.phase).fetch();
-        Hint::of(&self.routing).fetch();
-        Hint::of(&self.props.looping).fetch();
+        Prefetch::of(&self.playhead.queue).fetch();
+        Prefetch::of(&self.phase).fetch();
+        Prefetch::of(&self.routing).fetch();
+        Prefetch::of(&self.props.looping).fetch();
     }
 
     /// Tells its source how far it has come.

@@ -8,7 +8,7 @@ use super::pipeline::Pipeline;
 use super::playhead::SampleKind;
 use super::route::PathUse;
 use super::voice::Voice;
-use ferral_dsp::kernels::{Hint, table_bytes};
+use ferral_dsp::kernels::{Prefetch, table_bytes};
 
 /// The data of more voices than this would not stay in the cache until they are mixed.
 const MOST_VOICES: usize = 128;
@@ -21,12 +21,12 @@ impl Pipeline {
     pub fn warm_up(&mut self, voices: &[Box<Voice>], frames: usize, has_hrtf: bool) {
         let voices = &voices[..voices.len().min(MOST_VOICES)];
         for voice in voices {
-            Hint::of(&**voice).fetch();
+            Prefetch::of(&**voice).fetch();
         }
         for voice in voices {
             voice.playhead.prefetch_node();
             if let Some(report) = &voice.owner.report {
-                Hint::of(&**report).fetch();
+                Prefetch::of(&**report).fetch();
             }
             for channel in voice.channels.iter().take(2) {
                 channel.prefetch_in_use(&voice.routing, has_hrtf);
@@ -57,7 +57,7 @@ impl Pipeline {
             if table.is_empty() || fetched.contains(&table.as_ptr()) {
                 continue;
             }
-            Hint::of_all(table).fetch();
+            Prefetch::of_all(table).fetch();
             fetched[count] = table.as_ptr();
             count += 1;
             if count == MOST_TABLES {

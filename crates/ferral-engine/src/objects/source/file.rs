@@ -6,7 +6,7 @@
 
 use crate::mixer::{NodeSound, Position, QueueNode};
 use crate::objects::ids::{ContextId, SourceId};
-use crate::streaming::{Appetite, FileRequest, FileStream};
+use crate::streaming::{FileRequest, FileStream, ReadAhead};
 use crate::{Result, StreamedFile, Streamer};
 use std::ops::Range;
 use std::sync::Arc;
@@ -53,9 +53,9 @@ impl AttachedFile {
     }
 
     /// What to open for a play from `in_file` on. A negative position is a delay, which the mixer sits out.
-    pub fn request(&self, in_file: Position, looping: bool, appetite: Appetite) -> FileRequest {
+    pub fn request(&self, in_file: Position, looping: bool, read_ahead: ReadAhead) -> FileRequest {
         let lap = self.loop_points.start as u64..self.loop_points.end as u64;
-        FileRequest { file: Arc::clone(&self.file), start: in_file.frame.max(0) as u64, lap, looping, appetite }
+        FileRequest { file: Arc::clone(&self.file), start: in_file.frame.max(0) as u64, lap, looping, read_ahead }
     }
 
     #[cfg(target_family = "wasm")]
@@ -92,8 +92,8 @@ impl AttachedFile {
     }
 
     /// Whether more must now be decoded ahead than before.
-    pub fn set_appetite(&self, appetite: Appetite) -> bool {
-        self.play.as_ref().is_some_and(|play| play.stream.provide_for(appetite))
+    pub fn set_read_ahead(&self, read_ahead: ReadAhead) -> bool {
+        self.play.as_ref().is_some_and(|play| play.stream.set_read_ahead(read_ahead))
     }
 }
 

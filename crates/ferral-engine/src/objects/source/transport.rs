@@ -11,7 +11,7 @@ use crate::objects::events::Event;
 use crate::objects::ids::{ContextId, SourceId};
 use crate::objects::state::Shared;
 use crate::objects::tasks::{Order, Task};
-use crate::streaming::Appetite;
+use crate::streaming::ReadAhead;
 use crate::{ErrorKind, Result};
 use ferral_dsp::NoTraps;
 use std::sync::Arc;
@@ -279,21 +279,21 @@ impl SourceView<'_> {
         self.source.ticket = self.shared.last_ticket;
         let position = self.source.position;
         let looping = self.looping();
-        let appetite = self.appetite();
+        let read_ahead = self.read_ahead();
         let file = self.source.queue.file.as_mut().filter(|_| needs_file).map(|file| {
             file.end_play();
-            file.request(position, looping, appetite)
+            file.request(position, looping, read_ahead)
         });
         let start = WaitingStart { source: self.id, ticket: self.source.ticket, position, fade_in, file };
         self.shared.start_order(self.context.id).starts.push(start);
     }
 
     /// How fast the output takes the source's file, at the highest pitch that the source has or is ramping to.
-    fn appetite(&self) -> Appetite {
+    fn read_ahead(&self) -> ReadAhead {
         let _mode = NoTraps::enter();
         let pitch = self.highest_pitch();
         let file_rate = self.source.queue.file.as_ref().map_or(0, |file| file.rate());
-        Appetite::new(f64::from(file_rate) * pitch, self.shared.mixer.output().rate, self.shared.host.buffer_frames())
+        ReadAhead::new(f64::from(file_rate) * pitch, self.shared.mixer.output().rate, self.shared.host.buffer_frames())
     }
 
     /// Has more of a streamed file decoded ahead, if the source's pitch now needs that.
@@ -301,7 +301,7 @@ impl SourceView<'_> {
     pub(crate) fn tell_file_of_speed(&self) {
         #[inline(never)]
         fn tell(source: &SourceView) {
-            if source.source.queue.file.as_ref().is_some_and(|file| file.set_appetite(source.appetite())) {
+            if source.source.queue.file.as_ref().is_some_and(|file| file.set_read_ahead(source.read_ahead())) {
                 source.shared.host.files_need_decoding();
             }
         }

@@ -6,7 +6,7 @@ use super::seek_index::SeekIndex;
 use super::speakers::Arrangement;
 use super::tags::SoundTags;
 use super::{Codec, FileBytes, FileError, OpenedFile};
-use ferral_dsp::pcm::tamed;
+use ferral_dsp::pcm::sanitized;
 use nanomp3_core::{DecodeError, Decoder, MAX_SAMPLES_PER_FRAME};
 use packets::{EncoderInfo, MpegHeader};
 use std::borrow::Cow;
@@ -143,7 +143,7 @@ impl MpegCodec {
             }
         }
         out.truncate(header.frames * channels);
-        out.iter_mut().for_each(|sample| *sample = tamed(*sample));
+        out.iter_mut().for_each(|sample| *sample = sanitized(*sample));
         Ok(())
     }
 }

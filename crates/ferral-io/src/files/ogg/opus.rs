@@ -8,7 +8,7 @@ use crate::files::error::contained;
 use crate::files::speakers::Arrangement;
 use crate::files::tags::SoundTags;
 use crate::large_stack::on_large_stack;
-use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, tamed};
+use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, sanitized};
 use rusty_opus::{OpusDecoder, repacketizer};
 
 /// The RFC asks for a pre-roll of 80 ms. But each 20 ms only halves the error in a band's level, so it takes 400 ms
@@ -138,7 +138,7 @@ impl OpusPacketDecoder {
             if part.is_empty() || decoder.decode(part, frames, &mut self.samples)? != frames {
                 return Err("its streams differ in length".into());
             }
-            self.samples.iter_mut().for_each(|sample| *sample = tamed(*sample * gain));
+            self.samples.iter_mut().for_each(|sample| *sample = sanitized(*sample * gain));
             if *streams == 1 && sources[..] == [0, 1][..width] {
                 std::mem::swap(out, &mut self.samples);
                 break;

@@ -7,7 +7,7 @@ use crate::files::bytes::little_endian;
 use crate::files::error::contained;
 use crate::files::speakers::{Arrangement, interleave};
 use crate::files::tags::SoundTags;
-use ferral_dsp::pcm::tamed;
+use ferral_dsp::pcm::sanitized;
 use lewton::audio::{PreviousWindowRight, get_decoded_sample_count, read_audio_packet_generic};
 use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
 use parking_lot::Mutex;
@@ -138,7 +138,7 @@ impl VorbisPacketDecoder {
         out.extend(self.ahead.drain(..).take(MAX_AHEAD_FRAMES * channels));
         let start = out.len().max(due.saturating_sub(given));
         out.resize(start + given, 0.0);
-        interleave(channels, |place| &planes[WAV_ORDERS[channels - 1][place]], tamed, &mut out[start..]);
+        interleave(channels, |place| &planes[WAV_ORDERS[channels - 1][place]], sanitized, &mut out[start..]);
         self.ahead.extend(out.drain(due..));
         Ok(())
     }

@@ -17,7 +17,7 @@ use crate::audio::drivers::moves_are_allowed;
 use crate::audio::input::InputCallback;
 use crate::audio::output_callback::OutputCallback;
 use crate::audio::stream::{StreamCallback, StreamRequest};
-use ferral_dsp::kernels::Hint;
+use ferral_dsp::kernels::Prefetch;
 use ferral_dsp::pcm::{Channels, SampleType, duration_of};
 
 /// The protocol of PulseAudio 12. Later ones add nothing that is needed here, and enums that may grow.
@@ -193,8 +193,8 @@ impl<'a> PulseStream<'a> {
             let may_be_overdue = is_even && progress.wanted >= 0;
             is_overdue = !self.socket.wait(may_be_overdue.then(|| patience.saturating_sub(last_write.elapsed())));
             // These arrive while the socket is read.
-            Hint::of(health).fetch();
-            Hint::of(pacing).fetch();
+            Prefetch::of(health).fetch();
+            Prefetch::of(pacing).fetch();
             callback.prefetch();
             if !is_overdue {
                 match self.socket.take_request(&request_prefix) {

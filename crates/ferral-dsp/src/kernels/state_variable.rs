@@ -16,7 +16,7 @@ const STEP: usize = ORDER - 2;
 /// One design, run on `CHANNELS` channels.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
-pub struct Recursion<const CHANNELS: usize> {
+pub struct StateVariableFilter<const CHANNELS: usize> {
     /// What each of a step's samples and states adds to its outputs and next states.
     columns: [[f32; ORDER]; ORDER],
     /// The same for a single sample, by row.
@@ -24,7 +24,7 @@ pub struct Recursion<const CHANNELS: usize> {
     states: [[f32; 2]; CHANNELS],
 }
 
-impl<const CHANNELS: usize> Default for Recursion<CHANNELS> {
+impl<const CHANNELS: usize> Default for StateVariableFilter<CHANNELS> {
     /// Silent until it is tuned.
     fn default() -> Self {
         Self { columns: [[0.0; ORDER]; ORDER], rows: [[0.0; 3]; 3], states: [[0.0; 2]; CHANNELS] }
@@ -32,7 +32,7 @@ impl<const CHANNELS: usize> Default for Recursion<CHANNELS> {
 }
 
 #[allow(clippy::needless_range_loop, reason = "loops of a constant count are unrolled in every profile")]
-impl<const CHANNELS: usize> Recursion<CHANNELS> {
+impl<const CHANNELS: usize> StateVariableFilter<CHANNELS> {
     /// Takes a new design, and keeps the states.
     pub fn tune(&mut self, section: Section) {
         self.rows = rows(section);
@@ -214,7 +214,7 @@ mod tests {
     fn compare<const CHANNELS: usize>() {
         let section = Section::peak(2.0, 0.03.into(), 0.4);
         let input = std::array::from_fn(|channel| Block(std::array::from_fn(|n| ((n * n + channel) as f32).sin())));
-        let (mut filter, mut output) = (Recursion::default(), [Block::SILENT; CHANNELS]);
+        let (mut filter, mut output) = (StateVariableFilter::default(), [Block::SILENT; CHANNELS]);
         filter.tune(section);
         for frames in [0..1, 1..7, 7..30, 30..BLOCK] {
             filter.run(&input, &mut output, frames);

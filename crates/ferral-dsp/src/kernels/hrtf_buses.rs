@@ -4,7 +4,7 @@
 //! once for them all, and a gentle ramp moves once in a *run* of eight frames: half the work of adding them one by one.
 
 use super::bus_fir::BusFir;
-use super::{BLOCK, Block, Glide, Hint, boxed_array};
+use super::{BLOCK, Block, Glide, Prefetch, boxed_array};
 use fearless_simd::{Simd, prelude::*};
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ const GENTLE: f32 = 4e-5;
 /// A value for each bus.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(align(64))]
-pub(super) struct BusRow(pub [f32; Matrix::BUSES]);
+pub(super) struct BusRow(pub [f32; HrtfBuses::BUSES]);
 
 impl BusRow {
     const SILENT: Self = Self([0.0; _]);
@@ -42,7 +42,7 @@ impl BusRamp {
     const SILENT: Self = Self { from: BusRow::SILENT, per_frame: BusRow::SILENT };
 }
 
-pub struct Matrix {
+pub struct HrtfBuses {
     signals: Box<[Block; BATCH]>,
     ramps: [BusRamp; BATCH],
     waiting: usize,
@@ -55,7 +55,7 @@ pub struct Matrix {
     ringing: usize,
 }
 
-impl Matrix {
+impl HrtfBuses {
     pub const BUSES: usize = 16;
 
     /// Takes the taps of each bus's filter.
@@ -74,9 +74,9 @@ impl Matrix {
 
     #[inline(always)]
     pub fn prefetch(&self) {
-        Hint::fetch_pages(&*self.signals);
-        Hint::fetch_pages(&*self.sums);
-        Hint::of(&self.ramps).fetch();
+        Prefetch::fetch_pages(&*self.signals);
+        Prefetch::fetch_pages(&*self.sums);
+        Prefetch::of(&self.ramps).fetch();
     }
 
     /// Where the next signal is to be written before `add`.
@@ -217,7 +217,7 @@ impl<const SIGNALS: usize, const VECTORS: usize> Pass<'_, SIGNALS, VECTORS> {
     #[inline(always)]
     fn add<S: Simd, const HELD: usize>(&self, simd: S, sums: &mut [[BusRow; RUN]], runs: Range<usize>) {
         let width = S::f32s::LEN;
-        for first in (0..Matrix::BUSES / (VECTORS * width)).map(|part| part * VECTORS) {
+        for first in (0..HrtfBuses::BUSES / (VECTORS * width)).map(|part| part * VECTORS) {
             let mut gains = [[S::f32s::splat(simd, 0.0); VECTORS]; SIGNALS];
             for signal in 0..SIGNALS {
                 gains[signal] = Self::load(simd, &self.ramps[signal].from, first);
@@ -267,19 +267,19 @@ mod tests {
                 if age.is_multiple_of(spacing) { ((bus + age * age) % 7) as f32 / 99.0 - 0.03 } else { 0.0 }
             };
             let filters: [Vec<f32>; _] = std::array::from_fn(|bus| (0..30 + bus).map(|age| tap(bus, age)).collect());
-            let mut matrix = Matrix::new(&filters);
+            let mut hrtf_buses = HrtfBuses::new(&filters);
             for signal in 0..count {
                 let targets = std::array::from_fn(|bus| target(signal, bus));
-                *matrix.signal() = Block(std::array::from_fn(|frame| sample(signal, frame)));
-                dispatch!(level, simd => matrix.add(simd, &mut [1.0; _], &targets, Glide::take(&mut { length }, frames)));
+                *hrtf_buses.signal() = Block(std::array::from_fn(|frame| sample(signal, frame)));
+                dispatch!(level, simd => hrtf_buses.add(simd, &mut [1.0; _], &targets, Glide::take(&mut { length }, frames)));
             }
             // The blocks after the first have only its ringing.
             let mut heard = Vec::new();
             let mut output = [0.0; BLOCK];
-            while dispatch!(level, simd => matrix.finish(simd, frames, &mut output)) {
+            while dispatch!(level, simd => hrtf_buses.finish(simd, frames, &mut output)) {
                 heard.extend_from_slice(&std::mem::replace(&mut output, [0.0; BLOCK])[..frames]);
             }
-            assert!(heard.len() >= frames + 44 && matrix.sums.iter().all(|row| *row == BusRow::SILENT));
+            assert!(heard.len() >= frames + 44 && hrtf_buses.sums.iter().all(|row| *row == BusRow::SILENT));
 
             let bus_at = |bus: usize, frame: usize| -> f32 {
                 let held = match length / RAMP {
@@ -294,7 +294,7 @@ mod tests {
             for (frame, heard) in heard.into_iter().enumerate() {
                 let filtered =
                     |bus: usize| (0..=frame.min(29 + bus)).map(move |age| tap(bus, age) * bus_at(bus, frame - age));
-                assert!((heard - (0..Matrix::BUSES).flat_map(filtered).sum::<f32>()).abs() < 1e-3, "frame {frame}");
+                assert!((heard - (0..HrtfBuses::BUSES).flat_map(filtered).sum::<f32>()).abs() < 1e-3, "frame {frame}");
             }
         }
     }
