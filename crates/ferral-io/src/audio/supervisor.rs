@@ -227,16 +227,20 @@ impl SupervisorThread {
     /// Runs until the device is closed; or until it is lost, and then says why.
     fn serve(&mut self, inbox: &mpsc::Receiver<SupervisorMessage>) -> Result<(), String> {
         let mut stops = StopDetector::default();
+        let mut follows_message = false;
         loop {
             let wait = self.do_due_work();
+            // The last message's sender may still hold the channel's lock, which is then waited for first.
+            let times = 1 + u64::from(follows_message);
             let message = match self.stream {
-                Some(_) => stops.watch(wait, || inbox.recv_timeout(wait)),
+                Some(_) => stops.watch(times, wait, || inbox.recv_timeout(wait)),
                 None => inbox.recv_timeout(wait),
             };
             // Receiving a message can itself block more than once, which looks like a stop. So only a timeout counts.
             if stops.take_stop() && message.is_err() {
                 self.stopped_at = Some(Instant::now());
             }
+            follows_message = message.is_ok();
             match message {
                 Ok(SupervisorMessage::Listed(list)) => self.take_list(list)?,
                 Ok(SupervisorMessage::Reported) => self.take_report()?,

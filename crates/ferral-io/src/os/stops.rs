@@ -5,20 +5,21 @@ use std::time::{Duration, Instant};
 /// A thread that wakes this much too late was not merely waiting for a processor.
 const TOO_LATE: Duration = Duration::from_millis(100);
 
-/// Watches the sleeps of one thread. A stop wakes every thread in order to halt it, so on Linux it shows as more than
-/// one context switch in a single sleep, however short it was. Elsewhere it shows only if it delays the waking.
+/// Watches the sleeps of one thread. A stop wakes every thread in order to halt it, so on Linux it shows as extra
+/// context switches in a sleep, however short it was. Elsewhere it shows only if it delays the waking.
 #[derive(Default)]
 pub struct StopDetector {
     has_seen_stop: bool,
 }
 
 impl StopDetector {
-    /// Runs `sleep`, which blocks at most once, and for at most `longest`.
-    pub fn watch<T>(&mut self, longest: Duration, sleep: impl FnOnce() -> T) -> T {
+    /// Runs `sleep`, which blocks at most `times`, and for at most `longest` in all.
+    pub fn watch<T>(&mut self, times: u64, longest: Duration, sleep: impl FnOnce() -> T) -> T {
         let began = Instant::now();
         let switches = voluntary_switches();
         let outcome = sleep();
-        self.has_seen_stop |= voluntary_switches() > switches + 1 || began.elapsed().saturating_sub(longest) > TOO_LATE;
+        self.has_seen_stop |=
+            voluntary_switches() > switches + times || began.elapsed().saturating_sub(longest) > TOO_LATE;
         outcome
     }
 
