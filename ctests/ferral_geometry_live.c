@@ -35,42 +35,87 @@ TEST(a_door_and_the_room_are_heard_in_real_time) {
     EVENTUALLY(level_db(tapped(MS(20))) < -110);
 }
 
-// On a busy machine the tracing may be too late for the start of a sound, but only after that has waited for 50 ms.
+// On a busy machine the tracing may be too late for the start of a sound, but it must never let a blip through.
 static bool starts_whole_and_together(ALuint *sources) {
-    tapped((int)meter(ALC_TAP_FRAMES_FERRAL));
     alSourcePlayv(2, sources);
     EVENTUALLY(source_int(sources[0], AL_SOURCE_STATE) == AL_STOPPED);
     Sound sound = tapped((int)meter(ALC_TAP_FRAMES_FERRAL));
     Sound left = channel(sound, 0), right = channel(sound, 1);
-    if (peak(right) >= 0.1) {
-        EXPECT_ABOVE(onset(right, 0.1), MS(49));
-        return false;
-    }
+    EXPECT_BELOW(peak(right), 0.1);
     return onset(left, 0.4) >= 0 && onset(right, 1e-3) == onset(left, 0.4);
+}
+
+// A click behind the wall, and one that goes straight to the left speaker.
+static void make_clicks(ALuint *sources) {
+    sources[0] = source_of(buffer_of(impulse(0.5, MS(30), RATE)));
+    sources[1] = direct(buffer_of(in_channel(impulse(0.5, MS(30), RATE), 0, 2)));
+    alSourcefv(sources[0], AL_POSITION, BEHIND);
+    alSourcef(sources[0], AL_ROLLOFF_FACTOR, 0);
 }
 
 TEST(a_new_sound_has_no_blip_and_starts_with_those_that_it_was_played_with) {
     open_tapped();
     MESH_OF(TWO_ROOMS, OPAQUE_WALL);
-    ALuint sources[] = {source_of(buffer_of(impulse(0.5, MS(30), RATE))), direct(buffer_of(in_channel(impulse(0.5, MS(30), RATE), 0, 2)))};
-    alSourcefv(sources[0], AL_POSITION, BEHIND);
-    alSourcef(sources[0], AL_ROLLOFF_FACTOR, 0);
+    ALuint sources[2];
+    make_clicks(sources);
     for (int round = 0; round < 10; round++) EVENTUALLY(starts_whole_and_together(sources));
 }
 
-TEST(a_new_sound_is_heard_while_a_large_mesh_is_prepared) {
-    enum { SIDE = 700 };
-    static ALfloat tiles[SIDE * SIDE][6];
-    for (int i = 0; i < SIDE * SIDE; i++) {
+// A mesh that takes long to build: a floor of many tiles, and a closet in the listener's room.
+static ALuint large_mesh(void) {
+    enum { SIDE = 900, TILES = SIDE * SIDE };
+    static ALfloat boxes[TILES + 6][6];
+    for (int i = 0; i < TILES; i++) {
         float x = (float)(i % SIDE - SIDE / 2), z = (float)(i / SIDE - SIDE / 2);
-        memcpy(tiles[i], (ALfloat[]){BOX(x, x + 1, -1, 0, z, z + 1)}, sizeof *tiles);
+        memcpy(boxes[i], (ALfloat[]){BOX(x, x + 1, -1, 0, z, z + 1)}, sizeof *boxes);
     }
+    memcpy(boxes + TILES, (ALfloat[]){SHELL(2, 3, 1, 2, 4, 5)}, 6 * sizeof *boxes);
+    return mesh_of(*boxes, COUNT(boxes), OPAQUE_WALL);
+}
+
+// A silent source in that closet, which is hidden once the mesh has been built.
+static ALuint in_the_closet(void) {
+    ALuint source = looping(buffer_of(silence(RATE, 1, RATE)));
+    alSource3f(source, AL_POSITION, 2.5f, 1.5f, 4.5f);
+    return source;
+}
+
+static float heard_gain(ALuint source) {
+    ALfloat gains[3];
+    alGetSourcefv(source, AL_HEARD_GAIN_FERRAL, gains);
+    return gains[0];
+}
+
+// False if a busy machine made the tracing late, or let the build end first.
+static bool are_right_during_a_build(ALuint in_view, ALuint *clicks, ALuint witness) {
+    ALuint mesh = large_mesh();
+    bool is_right = starts_whole_and_together(clicks);
+    alSourcePlay(in_view);
+    EVENTUALLY(source_int(in_view, AL_SOURCE_STATE) == AL_STOPPED);
+    is_right &= peak(tapped((int)meter(ALC_TAP_FRAMES_FERRAL))) > 0.2 && heard_gain(witness) == 1;
+
+    EVENTUALLY(heard_gain(witness) == 0);
+    alDeleteMeshesFERRAL(1, &mesh);
+    EVENTUALLY(heard_gain(witness) == 1);
+    return is_right;
+}
+
+TEST(new_sounds_are_right_from_their_first_sample_while_a_large_mesh_is_built) {
     open_tapped();
-    ALuint source = source_of(buffer_of(impulse(0.5, MS(10), RATE)));
-    alSource3f(source, AL_POSITION, HERE[0], HERE[1], HERE[2] - 1);
-    mesh_of(*tiles, SIDE * SIDE, OPAQUE_WALL);
-    alSourcePlay(source);
-    EVENTUALLY(peak(tapped(MS(20))) > 0.2);
+    MESH_OF(TWO_ROOMS, OPAQUE_WALL);
+    ALuint in_view = source_of(buffer_of(impulse(0.5, MS(30), RATE))), witness = in_the_closet(), clicks[2];
+    alSource3f(in_view, AL_POSITION, HERE[0], HERE[1], HERE[2] - 1);
+    make_clicks(clicks);
+    EVENTUALLY(are_right_during_a_build(in_view, clicks, witness));
+}
+
+TEST(a_loopback_device_has_a_large_mesh_in_its_next_render) {
+    OPEN_LOOPBACK();
+    stand_here();
+    ALuint witness = in_the_closet();
+    large_mesh();
+    render(64);
+    EXPECT_EQ(heard_gain(witness), 0);
 }
 
 #ifdef __linux__
@@ -93,6 +138,26 @@ TEST(the_thread_runs_only_while_there_is_a_mesh) {
     ALuint mesh = MESH_OF(TWO_ROOMS, OPAQUE_WALL);
     EVENTUALLY(threads() == without + 1);
     alDeleteMeshesFERRAL(1, &mesh);
+    EVENTUALLY(threads() == without);
+}
+
+TEST(a_second_thread_runs_only_during_a_build_which_may_outlast_its_mesh_or_device) {
+    open_tapped();
+    ALuint witness = in_the_closet();
+    tapped(MS(100));
+    int without = threads();
+    MESH_OF(TWO_ROOMS, OPAQUE_WALL);
+    ALuint mesh = large_mesh();
+    EVENTUALLY(threads() == without + 2);
+    alDeleteMeshesFERRAL(1, &mesh);
+    EVENTUALLY(threads() == without + 1);
+    tapped((int)meter(ALC_TAP_FRAMES_FERRAL) + MS(200));
+    EXPECT_EQ(heard_gain(witness), 1);
+
+    large_mesh();
+    EVENTUALLY(threads() == without + 2);
+    open_tapped();
+    tapped(MS(100));
     EVENTUALLY(threads() == without);
 }
 

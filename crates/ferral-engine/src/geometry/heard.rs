@@ -34,6 +34,7 @@ impl Arrivals {
         arrival_turn: Vec3::ZERO,
         departure_turn: Vec3::ZERO,
     };
+    pub const SILENT: Self = Self { round: [0.0; 3], reverb_feed: 0.0, ..Self::PLAIN_VIEW };
 }
 
 /// The reverb of the listener's surroundings.

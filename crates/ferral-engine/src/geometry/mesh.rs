@@ -187,6 +187,8 @@ impl Default for Transform {
 /// A piece of the level, of one material. It starts empty, at the origin, and of plaster.
 #[derive(Clone, Debug, Default)]
 pub struct MeshData {
+    /// Tells it from a deleted mesh that had the same index.
+    pub serial: u64,
     pub shape: MeshShape,
     pub material: Material,
     pub transform: Transform,

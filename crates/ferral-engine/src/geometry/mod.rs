@@ -15,5 +15,9 @@ pub use mesh::{MAX_COORDINATE, MAX_PRIMITIVES, MAX_VERTICES, MeshData, MeshError
 #[cfg(feature = "geometry")]
 pub use trace::Tracer;
 
+/// The building of a large mesh's BVH, to be called on a thread that does not trace. The tracer that ordered it picks up
+/// the result by itself.
+pub type MeshBuild = Box<dyn FnOnce() + Send>;
+
 /// Whether this build can trace. If not, no mesh can be made.
 pub const IS_BUILT: bool = cfg!(feature = "geometry");

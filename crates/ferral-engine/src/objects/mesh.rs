@@ -171,7 +171,8 @@ impl ContextView<'_> {
 
     pub fn create_mesh(&mut self) -> MeshId {
         let mut level = self.context.level.take().unwrap_or_else(|| self.open_level());
-        let id = level.meshes.insert(MeshData::default());
+        self.shared.last_ticket += 1;
+        let id = level.meshes.insert(MeshData { serial: self.shared.last_ticket, ..MeshData::default() });
         self.context.level = Some(level);
         id
     }

@@ -9,7 +9,7 @@ use super::ids::{ContextId, SourceId};
 use super::room_reverb::RoomReverb;
 #[cfg(feature = "geometry")]
 use crate::geometry::Tracer;
-use crate::geometry::{Arrivals, MeshData, RoomAcoustics, TracedSource};
+use crate::geometry::{Arrivals, MeshBuild, MeshData, RoomAcoustics, TracedSource};
 use crate::mixer::{ListenerProps, SceneLevel};
 use crate::{Engine, Id};
 use ferral_dsp::effects::Effect;
@@ -41,6 +41,8 @@ pub struct TracingJob {
     /// `Self::trace`. Reached this way, the tracer is linked only into a program that can make a mesh.
     #[cfg(feature = "geometry")]
     step: fn(&mut Self),
+    /// While a step leaves the building of large meshes to its caller, those that it has ordered.
+    builds: Option<Vec<MeshBuild>>,
 
     // What `begin_tracing` gathers.
     elapsed: Duration,
@@ -72,6 +74,7 @@ impl TracingJob {
             tracer: Tracer::default(),
             #[cfg(feature = "geometry")]
             step: Self::trace,
+            builds: None,
             elapsed: Duration::ZERO,
             listener: ListenerProps::default(),
             meshes: Vec::new(),
@@ -85,6 +88,14 @@ impl TracingJob {
             reverb: None,
             is_broken: false,
         })
+    }
+
+    /// Like `run`, but leaves the building of large meshes to another thread, which is to call what this returns. Until
+    /// then each of those meshes is traced as it was.
+    pub fn run_without_large_builds(&mut self) -> Vec<MeshBuild> {
+        self.builds = Some(Vec::new());
+        self.run();
+        self.builds.take().unwrap_or_default()
     }
 
     /// Usually takes a fraction of a millisecond, but longer when it first meets a large mesh.
@@ -115,6 +126,7 @@ impl TracingJob {
     #[cfg(feature = "geometry")]
     fn trace(&mut self) {
         let Self { tracer, changes, points, .. } = self;
+        tracer.builds_in_background = self.builds.is_some();
         tracer.set_listener(self.listener.position, self.listener.meters_per_unit);
         for (index, mesh) in self.meshes.drain(..) {
             tracer.set_mesh(index, mesh);
@@ -126,6 +138,9 @@ impl TracingJob {
             changes.push(TracedChange { source: SourceId(index as u32 + 1), play, arrivals, path: 0..0 });
         });
         self.is_idle &= !is_busy;
+        if let Some(builds) = &mut self.builds {
+            *builds = tracer.take_builds();
+        }
         for change in changes {
             let start = points.len();
             points.extend(tracer.path(change.source.index()));

@@ -27,7 +27,18 @@ const MOST_COMPARED: usize = 1 << 16;
 /// The corners of each side of a box. Bits 0, 1 and 2 of a corner's number choose the greater x, y and z.
 const SIDES: [[usize; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
+/// When a mesh that has moved keeps the scale and margin that it had, and with them its BVH.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reuse {
+    /// If they are close to those that it should have now.
+    IfClose,
+    /// However far off they are. This serves until a better BVH has been built.
+    Always,
+}
+
 pub struct Instance {
+    /// That of its mesh.
+    pub serial: u64,
     pub material: Material,
     /// In the world.
     pub bounds: Aabb,
@@ -39,7 +50,8 @@ pub struct Instance {
     scale: Vec3A,
     to_world: Affine3A,
     to_own: Affine3A,
-    /// Built when the first ray comes near, so the far parts of a world cost next to nothing.
+    /// Unless `prepare` is called, it is built when the first ray comes near. So the far parts of a world cost
+    /// next to nothing.
     bvh: OnceCell<Bvh2>,
 }
 
@@ -53,20 +65,20 @@ pub struct Crossing {
 }
 
 impl Instance {
-    /// None for a mesh that is empty, shrunk to nothing or out of reach. What can be kept of `old` is taken from it.
-    pub fn new(mesh: &MeshData, metres_per_unit: f32, old: Option<&mut Self>) -> Option<Self> {
+    /// None for a mesh that is empty, shrunk to nothing or out of reach. `old` is what it is to replace.
+    pub fn new(mesh: &MeshData, metres_per_unit: f32, old: Option<&Self>, reuse: Reuse) -> Option<Self> {
         if mesh.shape.is_empty() {
             return None;
         }
         let primitives = Arc::clone(&mesh.shape.0);
-        let old = old.filter(|old| Arc::ptr_eq(&old.primitives, &primitives));
-        let extent = old.as_ref().map_or_else(|| extent_of(&primitives), |old| old.extent);
+        let old = old.filter(|old| old.has_shape_of(mesh));
+        let extent = old.map_or_else(|| extent_of(&primitives), |old| old.extent);
         let placing = Affine3A::from_mat4(Mat4::from_cols_array(&mesh.transform.columns()));
         let columns = placing.matrix3 * metres_per_unit;
         let exact = Vec3A::new(columns.x_axis.length(), columns.y_axis.length(), columns.z_axis.length());
         // A small change of scale is left to the matrix, which saves building the hierarchy again.
-        let old = old.filter(|old| (exact - old.scale).abs().cmple(old.scale * 0.1).all());
-        let scale = old.as_ref().map_or(exact, |old| old.scale);
+        let old = old.filter(|old| reuse == Reuse::Always || (exact - old.scale).abs().cmple(old.scale * 0.1).all());
+        let scale = old.map_or(exact, |old| old.scale);
         let to_world =
             Affine3A { matrix3: unscaled(columns, scale)?, translation: placing.translation * metres_per_unit };
 
@@ -76,15 +88,40 @@ impl Instance {
         if !reach.iter().all(|&reach| reach < MAX_EXTENT) {
             return None;
         }
-        let mut margin = LEAST_MARGIN + 2.0 * f32::EPSILON * reach.into_iter().fold(0.0, f32::max);
-        let mut bvh = OnceCell::new();
-        if let Some(old) = old.filter(|old| (0.5 * old.margin..1.5 * old.margin).contains(&margin)) {
-            margin = old.margin;
-            bvh = std::mem::take(&mut old.bvh);
-        }
+        let margin = LEAST_MARGIN + 2.0 * f32::EPSILON * reach.into_iter().fold(0.0, f32::max);
+        let old = old.filter(|old| reuse == Reuse::Always || (0.5 * old.margin..1.5 * old.margin).contains(&margin));
+        let margin = old.map_or(margin, |old| old.margin);
         let bounds = grown(bounds, 3.0 * margin);
         let to_own = to_world.inverse();
-        Some(Self { material: mesh.material, bounds, margin, primitives, extent, scale, to_world, to_own, bvh })
+        let MeshData { serial, material, .. } = *mesh;
+        let bvh = OnceCell::new();
+        Some(Self { serial, material, bounds, margin, primitives, extent, scale, to_world, to_own, bvh })
+    }
+
+    pub fn has_shape_of(&self, mesh: &MeshData) -> bool {
+        Arc::ptr_eq(&self.primitives, &mesh.shape.0)
+    }
+
+    /// Whether it can follow a change of its mesh with the BVH that it has.
+    pub fn can_follow(&self, mesh: &MeshData, metres_per_unit: f32) -> bool {
+        self.has_shape_of(mesh)
+            && Self::new(mesh, metres_per_unit, Some(self), Reuse::IfClose).is_none_or(|new| new.fits_bvh_of(self))
+    }
+
+    fn fits_bvh_of(&self, old: &Self) -> bool {
+        Arc::ptr_eq(&self.primitives, &old.primitives) && self.scale == old.scale && self.margin == old.margin
+    }
+
+    /// Takes the BVH of the instance that it replaces, if that has one that fits.
+    pub fn inherit_bvh(&mut self, old: &mut Self) {
+        if self.fits_bvh_of(old) && old.bvh.get().is_some() {
+            self.bvh = std::mem::take(&mut old.bvh);
+        }
+    }
+
+    /// Builds its BVH now, so that the first ray need not.
+    pub fn prepare(&self) {
+        self.bvh();
     }
 
     /// The part of the world in which this differs from `old`, if any.

@@ -4,7 +4,6 @@ use super::instance::Instance;
 use super::primitive::{Face, ray_between};
 use super::region::Region;
 use super::work::{self, WorkCounter};
-use crate::geometry::MeshData;
 use glam::Vec3A;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
@@ -26,15 +25,19 @@ pub struct SurfaceHit<'a> {
 }
 
 impl Level {
+    pub fn get(&self, index: usize) -> Option<&Instance> {
+        self.instances.get(index)?.as_ref()
+    }
+
     /// Adds, replaces or removes the mesh at `index`. Returns the part of the world that has changed, if any.
-    pub fn place(&mut self, index: usize, mesh: Option<&MeshData>, metres_per_unit: f32) -> Option<Aabb> {
+    pub fn place(&mut self, index: usize, mut new: Option<Instance>) -> Option<Aabb> {
         if self.instances.len() <= index {
             self.instances.resize_with(index + 1, || None);
         }
         let mut old = self.instances[index].take();
-        let new = mesh.and_then(|mesh| Instance::new(mesh, metres_per_unit, old.as_mut()));
-        let changed = match (&old, &new) {
+        let changed = match (&mut old, &mut new) {
             (Some(old), Some(new)) => {
+                new.inherit_bvh(old);
                 self.bvh.move_primitive(new.bounds, index as u32);
                 new.difference(old)
             }

@@ -8,6 +8,7 @@
 //!
 //! Inside this module, lengths are in metres.
 
+mod background;
 mod emitter;
 mod flood;
 mod footing;
@@ -27,11 +28,12 @@ mod walls;
 mod work;
 mod wrap;
 
-use super::{Arrivals, MeshData, RoomAcoustics, TracedSource};
+use super::{Arrivals, MeshBuild, MeshData, RoomAcoustics, TracedSource};
+use background::{BackgroundBuilds, LARGEST_SMALL_MESH};
 use emitter::{Emitter, Ends, SearchNeed};
 use ferral_dsp::spatial::Vec3;
 use glam::Vec3A;
-use instance::{Crossing, MAX_EXTENT};
+use instance::{Crossing, Instance, MAX_EXTENT, Reuse};
 use level::Level;
 use obvhs::aabb::Aabb;
 use primitive::grown;
@@ -51,6 +53,9 @@ const MOST_CHANGES: usize = 32;
 ///
 /// Meshes and sources are known by indices, which should be dense. Positions are in the game's units.
 pub struct Tracer {
+    /// Whether it leaves the building of large meshes to its caller, who gets that work from `take_builds`.
+    pub builds_in_background: bool,
+    builds: BackgroundBuilds,
     level: Level,
     meshes: Vec<Option<MeshData>>,
     /// The indices of the meshes that the level has yet to take.
@@ -73,6 +78,8 @@ pub struct Tracer {
 impl Default for Tracer {
     fn default() -> Self {
         Self {
+            builds_in_background: false,
+            builds: BackgroundBuilds::default(),
             level: Level::default(),
             meshes: Vec::new(),
             unplaced: Vec::new(),
@@ -158,7 +165,12 @@ impl Tracer {
             }
             is_busy = is_busy || !emitter.is_at_rest(&ends_of(emitter, listener, self.metres_per_unit));
         }
-        is_busy
+        is_busy || self.builds.are_pending()
+    }
+
+    /// The builds that `advance` has ordered. Each mesh changes in the first step after its build has been run.
+    pub fn take_builds(&mut self) -> Vec<MeshBuild> {
+        std::mem::take(&mut self.builds.unsent)
     }
 
     /// The reverb of the listener's surroundings.
@@ -175,13 +187,23 @@ impl Tracer {
 
     /// Hands the meshes that have changed to the level. Returns whether that made a difference.
     fn place_meshes(&mut self) -> bool {
-        if self.unplaced.is_empty() {
+        let finished = self.builds.take_finished();
+        if self.unplaced.is_empty() && finished.is_empty() {
             return false;
         }
         let was_empty = self.level.is_empty();
-        let place = |index: usize| self.level.place(index, self.meshes[index].as_ref(), self.metres_per_unit);
+        let mut parts = Vec::new();
+        for build in finished {
+            parts.extend(self.level.place(build.index, build.instance));
+            if build.is_outdated {
+                self.unplaced.push(build.index);
+            }
+        }
+        for index in std::mem::take(&mut self.unplaced) {
+            parts.extend(self.place_mesh(index));
+        }
         // The margin takes in the bends that stand off a mesh's edges, and the sources that sit on it.
-        let mut changes: Vec<Aabb> = self.unplaced.drain(..).filter_map(place).map(|part| grown(part, 0.06)).collect();
+        let mut changes: Vec<Aabb> = parts.into_iter().map(|part| grown(part, 0.06)).collect();
         for changed in &changes {
             self.searcher.notice(changed);
         }
@@ -198,6 +220,30 @@ impl Tracer {
             self.room = RoomWatch::default();
         }
         !changes.is_empty()
+    }
+
+    /// Hands one mesh to the level, or orders its build. Returns the part of the world that has changed, if any.
+    fn place_mesh(&mut self, index: usize) -> Option<Aabb> {
+        let unit = self.metres_per_unit;
+        let (mesh, old) = (self.meshes[index].as_ref(), self.level.get(index));
+        let is_slow = |mesh: &&MeshData| {
+            mesh.shape.len() > LARGEST_SMALL_MESH && !old.is_some_and(|old| old.can_follow(mesh, unit))
+        };
+        let Some(mesh) = mesh.filter(|mesh| self.builds_in_background && is_slow(mesh)) else {
+            self.builds.cancel(index);
+            let new = mesh.and_then(|mesh| Instance::new(mesh, unit, old, Reuse::IfClose));
+            return self.level.place(index, new);
+        };
+        self.builds.order(index, mesh, unit);
+        let meanwhile = match old.filter(|old| old.serial == mesh.serial) {
+            // It has only been scaled or moved far, which its old BVH can follow well enough for now.
+            Some(old) if old.has_shape_of(mesh) => Instance::new(mesh, unit, Some(old), Reuse::Always),
+            // Its old triangles stay where they were, since its new transform may not be meant for them.
+            Some(_) => return None,
+            // It is new. Whatever is at its index has been deleted.
+            None => None,
+        };
+        self.level.place(index, meanwhile)
     }
 
     /// Lists in `claims` the sources for which a job is worth more than 0, the greatest first.

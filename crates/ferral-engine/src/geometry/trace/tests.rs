@@ -1,5 +1,6 @@
 //! The tracer against physics, on levels that are turned and moved at random.
 
+use super::background::LARGEST_SMALL_MESH;
 use super::rivals::diffraction;
 use super::{TracedSource, Tracer};
 use crate::geometry::{Arrivals, Material, MeshData, MeshShape, Transform};
@@ -98,7 +99,7 @@ impl Stage {
 
     fn set_shape(&mut self, index: usize, shape: MeshShape, material: Material, motion: Affine3A) {
         let transform = Transform::new(Mat4::from(self.placing * motion).to_cols_array()).unwrap();
-        self.tracer.set_mesh(index, Some(MeshData { shape, material, transform }));
+        self.tracer.set_mesh(index, Some(MeshData { serial: 0, shape, material, transform }));
     }
 
     fn shape(&self, blocks: &[Cuboid]) -> MeshShape {
@@ -516,5 +517,102 @@ fn any_heap_of_triangles_gives_sane_sound() {
                 "seed {seed}: {room:?}"
             );
         }
+    }
+}
+
+/// A wall across the x axis, which tiles far below make into a large mesh. `through` tells it from other walls.
+fn large_wall(serial: u64, through: f32) -> MeshData {
+    let tile = |n: usize| {
+        let (x, z) = ((n % 200) as f32, (n / 200) as f32);
+        block([x, x + 1.0], [-201.0, -200.0], [z, z + 1.0])
+    };
+    let mut blocks: Vec<Cuboid> = (0..LARGEST_SMALL_MESH).map(tile).collect();
+    blocks.push(WALL);
+    MeshData { shape: MeshShape::boxes(&blocks).unwrap(), ..small_wall(serial, through) }
+}
+
+const WALL: Cuboid = [[-0.1, -90.0, -90.0], [0.1, 90.0, 90.0]];
+
+fn small_wall(serial: u64, through: f32) -> MeshData {
+    let material = Material::new([0.2; 3], [through; 3]).unwrap();
+    MeshData { serial, shape: MeshShape::boxes(&[WALL]).unwrap(), material, transform: Transform::IDENTITY }
+}
+
+impl Stage {
+    fn with_background_builds() -> Self {
+        let mut stage = Self { placing: Affine3A::IDENTITY, ..Self::new(0) };
+        stage.tracer.builds_in_background = true;
+        stage
+    }
+
+    /// Checks the gain of a new sound across the plane of `WALL`.
+    #[track_caller]
+    fn expect_gain(&mut self, expected: f32) {
+        let heard = self.hear([-2.0, 0.0, 0.0], [2.0, 0.0, 0.0]);
+        let gain = heard.through[2].max(heard.round[2]);
+        assert!((gain - expected).abs() < 0.02, "{gain} for {expected}");
+    }
+
+    /// Runs the builds that have been ordered, and returns their number.
+    fn run_builds(&mut self) -> usize {
+        self.tracer.take_builds().into_iter().map(|build| build()).count()
+    }
+}
+
+#[test]
+fn the_level_is_traced_as_it_was_until_a_large_mesh_has_been_built() {
+    let mut stage = Stage::with_background_builds();
+    stage.tracer.set_mesh(0, Some(large_wall(1, 0.2)));
+    stage.expect_gain(1.0);
+    stage.tracer.set_mesh(1, Some(small_wall(2, 0.5)));
+    stage.expect_gain(0.5);
+    stage.tracer.set_mesh(1, None);
+    assert_eq!(stage.run_builds(), 1);
+    stage.expect_gain(0.2);
+
+    // Of several changes during a build, only the last is built next.
+    for through in [0.3, 0.4, 0.5] {
+        stage.tracer.set_mesh(0, Some(large_wall(1, through)));
+        stage.expect_gain(0.2);
+    }
+    for through in [0.3, 0.5] {
+        assert_eq!(stage.run_builds(), 1);
+        stage.expect_gain(through);
+    }
+    assert_eq!(stage.run_builds(), 0);
+}
+
+#[test]
+fn a_build_is_dropped_when_its_mesh_is_deleted_or_made_small() {
+    // The last is another mesh, which has taken the index of the deleted one between two steps.
+    let successors = [(None, 1.0, 1.0), (Some(small_wall(1, 0.6)), 0.6, 0.6), (Some(large_wall(2, 0.6)), 1.0, 0.6)];
+    for (successor, at_once, in_the_end) in successors {
+        let mut stage = Stage::with_background_builds();
+        for mesh in [small_wall(1, 0.2), large_wall(1, 0.4)] {
+            stage.tracer.set_mesh(0, Some(mesh));
+            stage.expect_gain(0.2);
+        }
+        stage.tracer.set_mesh(0, successor);
+        stage.expect_gain(at_once);
+        stage.run_builds();
+        stage.expect_gain(in_the_end);
+    }
+}
+
+#[test]
+fn a_large_mesh_moves_at_once_even_if_it_has_to_be_built_again() {
+    let (mut stage, wall) = (Stage::with_background_builds(), large_wall(1, 0.2));
+    let (shift, scale) = (|x| Mat4::from_translation(Vec3::X * x), |by| Mat4::from_scale(Vec3::splat(by)));
+    stage.tracer.set_mesh(0, Some(wall.clone()));
+    stage.expect_gain(1.0);
+    stage.run_builds();
+    for (matrix, gain, builds) in
+        [(shift(5.0), 1.0, 0), (shift(1.0), 0.2, 0), (shift(9e3), 1.0, 1), (scale(2.0), 0.2, 1), (scale(0.0), 1.0, 0)]
+    {
+        let transform = Transform::new(matrix.to_cols_array()).unwrap();
+        stage.tracer.set_mesh(0, Some(MeshData { transform, ..wall.clone() }));
+        stage.expect_gain(gain);
+        assert_eq!(stage.run_builds(), builds);
+        stage.expect_gain(gain);
     }
 }

@@ -16,7 +16,7 @@ use std::time::Duration;
 /// An arrival that is this much weaker than the other in every band, 24 dB, starts to be left out. By half that gain it
 /// is not mixed at all.
 const MASKED: f32 = 0.063;
-/// The longest that a new sound waits to be traced. After that it plays as if in plain view until it has been.
+/// The longest that a new sound waits to be traced. After that it runs on in silence, since it may be behind a wall.
 const LONGEST_HOLD: Duration = Duration::from_millis(50);
 
 impl Props {
@@ -69,7 +69,7 @@ impl ArrivalGains {
 }
 
 impl Voice {
-    /// For a voice that has just begun. If the level affects it, it has no arrivals until it has been traced.
+    /// For a voice that has just begun. If the level affects it, it is silent until it has been traced.
     pub fn await_arrivals(&mut self, scene: &Scene) {
         self.arrivals = if self.is_affected(scene) { None } else { Some(Arrivals::PLAIN_VIEW) };
     }
@@ -96,7 +96,7 @@ impl Voice {
             self.arrivals = Some(Arrivals::PLAIN_VIEW);
         }
         self.routing.has_arrivals = true;
-        let arrivals = self.arrivals.unwrap_or(Arrivals::PLAIN_VIEW);
+        let arrivals = self.arrivals.unwrap_or(Arrivals::SILENT);
         let count = usize::from(self.routing.data_channels);
 
         let round = ArrivalGains::new(arrivals.round, arrivals.through, arrivals.reverb_feed);
