@@ -1,6 +1,7 @@
 //! A thread that exists only while it has work.
 
 use parking_lot::{Condvar, Mutex};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,7 +43,11 @@ impl Worker {
     fn run(&self) {
         loop {
             self.flags.lock().has_news = false;
-            let rest = (self.work)();
+            // A panic counts as the end of the work, so the next `wake` starts it again.
+            let rest = catch_unwind(AssertUnwindSafe(&self.work)).unwrap_or_else(|_| {
+                log::error!("a fault in Ferral has interrupted its {} thread", self.name);
+                None
+            });
             let mut flags = self.flags.lock();
             if flags.has_news {
                 continue;
@@ -52,6 +57,24 @@ impl Worker {
                 return;
             };
             self.woken.wait_for(&mut flags, rest);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_worker_can_be_woken_after_a_panic() {
+        let (began, beginnings) = std::sync::mpsc::channel();
+        let worker = Worker::new("test", move || {
+            _ = began.send(());
+            panic!("on purpose");
+        });
+        for _ in 0..3 {
+            worker.wake();
+            beginnings.recv_timeout(Duration::from_secs(15)).unwrap();
         }
     }
 }
