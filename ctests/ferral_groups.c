@@ -343,6 +343,24 @@ TEST(bad_calls_are_refused_and_change_nothing) {
     EXPECT_EQ(gain_at(settled(), 0), 1);
 }
 
+TEST(a_group_cannot_be_moved_into_one_that_it_ducks) {
+    OPEN_LOOPBACK();
+    ALuint music = group_in(0), drums = group_in(music), voices = group_in(0), speech = group_in(voices);
+    alSourcePlay(level_source(speech, 0));
+    alGroupDuckFERRAL(music, speech, 0.25f, 0, 0);
+    REFUSED(alGroupiFERRAL(speech, AL_GROUP_FERRAL, (ALint)music), AL_INVALID_OPERATION);
+    REFUSED(alGroupiFERRAL(speech, AL_GROUP_FERRAL, (ALint)drums), AL_INVALID_OPERATION);
+    REFUSED(alGroupiFERRAL(voices, AL_GROUP_FERRAL, (ALint)drums), AL_INVALID_OPERATION);
+    EXPECT_EQ(gain_at(settled(), 0), 1);
+
+    // The other way round is allowed, and so is the move once the duck has ended.
+    alGroupiFERRAL(music, AL_GROUP_FERRAL, (ALint)speech);
+    alGroupiFERRAL(music, AL_GROUP_FERRAL, 0);
+    alGroupDuckFERRAL(music, 0, 0, 0, 0);
+    alGroupiFERRAL(voices, AL_GROUP_FERRAL, (ALint)drums);
+    EXPECT_EQ(alGetError(), AL_NO_ERROR);
+}
+
 TEST(extreme_values_stay_finite) {
     const float values[] = {0, 1e-38f, 3e38f, 1};
     OPEN_LOOPBACK();

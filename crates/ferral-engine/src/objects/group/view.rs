@@ -139,6 +139,13 @@ impl GroupView<'_, '_> {
         if groups.is_within(parent, id) {
             return refuse!(InvalidState, "would close a cycle");
         }
+        for (outer, group) in groups.lineage(parent) {
+            if let Some(by) = group.props.duck.by.map(GroupId::at)
+                && groups.is_within(Some(by), id)
+            {
+                return refuse!(InvalidState, "would put {by} within {outer}, which would then duck itself");
+            }
+        }
         let old = groups.get(id)?.parent();
         let deepest = groups.tree(id, |_| true).pop();
         let own_levels = groups.lineage(deepest).count() - groups.lineage(old).count();
