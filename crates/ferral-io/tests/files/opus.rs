@@ -59,6 +59,42 @@ fn a_file_from_another_rate_plays_at_48_khz_with_the_gain_of_its_header() {
     assert!(decoded_opus(&quieter) != decoded_opus(&file));
 }
 
+/// A master that is clipped at full scale, which lossy coding overshoots.
+fn loud_opus(channels: usize, options: &str) -> Vec<u8> {
+    shell(
+        &format!("sox -V1 -R -v 4 -t wav in loud.wav; opusenc --quiet {options} loud.wav -"),
+        &source(channels, 96_000),
+    )
+}
+
+#[test]
+fn a_loud_master_keeps_its_overshoots() {
+    for (channels, options) in [(2, "--bitrate 128"), (1, "--bitrate 64 --framesize 60")] {
+        let mut pages = pages(&loud_opus(channels, &format!("--music {options}")));
+        let ours = read(&mut open(&pages.concat()).unwrap(), 96_000);
+        assert!(ours.iter().any(|sample| sample.abs() > 1.05), "{options}");
+        pages[0][44..46].copy_from_slice(&(-12 * 256i16).to_le_bytes());
+        let quieter = sealed(pages);
+        // The pitch filter rings on a held tone for longer than a seek's pre-roll.
+        assert_close(&decoded_with_seeks_within(4.0, &quieter), &by_opusdec(&quieter), 0.1, options);
+    }
+}
+
+#[test]
+fn a_stream_may_change_between_music_and_speech() {
+    // With a page for each packet, music and speech can take turns of 0.7 seconds.
+    let paged = |options| pages(&ffmpeg(&loud_opus(1, options), "-c copy -fflags +bitexact -page_duration 1 -f opus"));
+    let (mut pages, speech) = (paged("--music --bitrate 64"), paged("--speech --bitrate 8"));
+    pages[37..72].clone_from_slice(&speech[37..72]);
+    pages[0][44..46].copy_from_slice(&(-12 * 256i16).to_le_bytes());
+    let file = sealed(pages);
+    let (ours, theirs) = (read(&mut open(&file).unwrap(), 96_000), by_opusdec(&file));
+    // The 5 ms that bridge a change are made up by the decoder, and the packet after speech is clipped.
+    for part in [0..33_000, 33_600..66_800, 68_000..96_000] {
+        assert_close(&ours[part.clone()], &theirs[part.clone()], 0.1, &format!("{part:?}"));
+    }
+}
+
 #[test]
 fn surround_comes_back_in_the_order_of_its_wav() {
     for channels in 3..=8 {
@@ -127,8 +163,8 @@ for number, body in enumerate(packets):
 #[test]
 fn mapping_family_3_is_ambisonic_and_agrees_with_libopus() {
     for (order, channels) in [(1, 4), (2, 9), (3, 16)] {
-        // rusty-opus clips each stream at full scale, which mixtures of so many louder channels would pass.
-        let source = shell("sox -V1 -R -v 0.5 -t wav in -t s16 -", &wav(channels, 9600, "-b 16 -t wav"));
+        // The mixtures of these channels pass full scale, though no channel does.
+        let source = wav(channels, 9600, "-t s16");
         let made = |name| shell(&format!("/usr/bin/python3 -c '{PROJECTION_CODEC}' {channels}; cat {name}"), &source);
         let mut pages = pages(&made("pages"));
         let file = sealed(pages.clone());

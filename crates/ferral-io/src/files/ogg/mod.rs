@@ -7,6 +7,8 @@ mod chain;
 mod flac;
 #[cfg(feature = "opus")]
 mod opus;
+#[cfg(feature = "opus")]
+mod opus_stream;
 mod pages;
 #[cfg(feature = "vorbis")]
 mod vorbis;

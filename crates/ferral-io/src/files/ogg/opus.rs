@@ -1,5 +1,6 @@
 //! Opus in Ogg (RFC 7845). A packet holds one part for each of the mono and stereo streams that carry the channels.
 
+use super::opus_stream::{self, OpusStreamDecoder, RATE};
 use super::pages::OggPages;
 use super::{OggMapping, PacketDecoder, StreamHeaders, WAV_ORDERS};
 use crate::files::FileError;
@@ -9,15 +10,12 @@ use crate::files::speakers::Arrangement;
 use crate::files::tags::SoundTags;
 use crate::large_stack::on_large_stack;
 use ferral_dsp::pcm::{AmbisonicOrdering, AmbisonicScaling, Ambisonics, Channels, sanitized};
-use rusty_opus::{OpusDecoder, repacketizer};
 
 /// The RFC asks for a pre-roll of 80 ms. But each 20 ms only halves the error in a band's level, so it takes 400 ms
 /// for a seek, or the seam of a loop, to give the samples that playing from the start does.
 pub(super) const MAPPING: OggMapping =
     OggMapping { signature: b"OpusHead", read_headers, packets_overlap: false, pre_roll: 19_200 };
 
-/// Opus always decodes at this rate, whatever the encoder was given.
-const RATE: u32 = 48_000;
 /// In a header's table, a channel that no stream feeds.
 const SILENT: u8 = 255;
 
@@ -106,7 +104,7 @@ fn ambisonic(channels: usize) -> Result<Channels, FileError> {
 /// The library's own multistream decoder knows only the tables that `opusenc` writes, and ffmpeg writes others.
 struct OpusPacketDecoder {
     layout: OpusLayout,
-    decoders: Vec<OpusDecoder>,
+    decoders: Vec<OpusStreamDecoder>,
     /// One stream's part of a packet, and its samples.
     part: Vec<u8>,
     samples: Vec<f32>,
@@ -114,10 +112,9 @@ struct OpusPacketDecoder {
 
 impl OpusPacketDecoder {
     fn new(layout: OpusLayout) -> Result<Self, FileError> {
-        let new = |stream| OpusDecoder::new(RATE as i32, if stream < layout.stereo_streams { 2 } else { 1 });
-        // Making a decoder takes 60 KB of stack. Using one takes far less.
-        let decoders: Result<Vec<_>, _> = on_large_stack(|| (0..layout.streams).map(new).collect())?;
-        let decoders = contained("an Opus header", || Ok(decoders?))?;
+        let new = |stream| OpusStreamDecoder::new(if stream < layout.stereo_streams { 2 } else { 1 });
+        // The first decoder of a process builds the library's tables.
+        let decoders = on_large_stack(|| (0..layout.streams).map(new).collect())?;
         Ok(Self { layout, decoders, part: Vec::new(), samples: Vec::new() })
     }
 
@@ -135,9 +132,7 @@ impl OpusPacketDecoder {
             }
             let width = if stream < *stereo_streams { 2 } else { 1 };
             self.samples.resize(frames * width, 0.0);
-            if part.is_empty() || decoder.decode(part, frames, &mut self.samples)? != frames {
-                return Err("its streams differ in length".into());
-            }
+            decoder.decode(part, &mut self.samples)?;
             self.samples.iter_mut().for_each(|sample| *sample = sanitized(*sample * gain));
             if *streams == 1 && sources[..] == [0, 1][..width] {
                 std::mem::swap(out, &mut self.samples);
@@ -183,18 +178,11 @@ impl PacketDecoder for OpusPacketDecoder {
     }
 
     fn reset(&mut self) {
-        // The library has no reset. If new decoders cannot be had, the pre-roll washes out what the old ones hold.
-        if let Ok(new) = Self::new(self.layout.clone()) {
-            self.decoders = new.decoders;
-        }
+        self.decoders.iter_mut().for_each(OpusStreamDecoder::reset);
     }
 
     fn frames_in(&self, packet: &[u8]) -> Option<usize> {
-        /// 120 ms.
-        const MOST_FRAMES: i32 = 5760;
-        let each = repacketizer::samples_per_frame(*packet.first()?, RATE as i32);
-        let frames = each * repacketizer::nb_frames(packet).ok()?;
-        (1..=MOST_FRAMES).contains(&frames).then_some(frames as usize)
+        opus_stream::frames_in(packet)
     }
 }
 
