@@ -8,7 +8,7 @@ use crate::files::error::contained;
 use crate::files::speakers::{Arrangement, interleave};
 use crate::files::tags::SoundTags;
 use ferral_dsp::pcm::sanitized;
-use lewton::audio::{PreviousWindowRight, get_decoded_sample_count, read_audio_packet_generic};
+use lewton::audio::{AudioReadError, PreviousWindowRight, get_decoded_sample_count, read_audio_packet_generic};
 use lewton::header::{IdentHeader, SetupHeader, read_header_ident, read_header_setup};
 use parking_lot::Mutex;
 use std::error::Error;
@@ -27,6 +27,8 @@ const PRE_ROLL_FRAMES: i64 = (MAX_BLOCK_FRAMES / 2 + MAX_AHEAD_FRAMES) as i64;
 const MAX_CODEBOOK_VALUES: u64 = 1 << 20;
 /// Each header starts with its type and the word `vorbis`.
 const SIGNATURE_BYTES: usize = 7;
+/// An audio packet starts with a bit of 0, and then up to six bits of its mode's number. In this one those are all 1.
+const HIGHEST_MODE_PACKET: u8 = 0b0111_1110;
 
 fn read_headers(pages: &mut OggPages) -> Result<StreamHeaders, FileError> {
     let identification = pages.read_header("Vorbis")?;
@@ -54,6 +56,8 @@ struct VorbisHeaders {
 struct VorbisTables {
     identification: IdentHeader,
     setup: SetupHeader,
+    /// The number of its modes is not a power of two, so a packet can name one that it lacks.
+    has_unused_mode_numbers: bool,
 }
 
 /// Decoders that run at the same time share their tables. A file that is not playing keeps only its headers.
@@ -96,17 +100,34 @@ impl VorbisTables {
         let identification = read_header_ident(identification)?;
         let blocks = (identification.blocksize_0, identification.blocksize_1);
         let setup = read_header_setup(setup, identification.audio_channels, blocks)?;
-        Ok(Self { identification, setup })
+        let mut tables = Self { identification, setup, has_unused_mode_numbers: false };
+        tables.has_unused_mode_numbers = tables.check_mode(&[HIGHEST_MODE_PACKET]).is_err();
+        Ok(tables)
+    }
+
+    /// lewton does not tell how many modes a stream has, and checks a packet's mode only when it decodes it.
+    fn check_mode(&self, packet: &[u8]) -> Result<(), AudioReadError> {
+        let mut overlap = PreviousWindowRight::new();
+        match read_audio_packet_generic::<Vec<Vec<f32>>>(&self.identification, &self.setup, packet, &mut overlap) {
+            Err(error @ AudioReadError::AudioBadFormat) => Err(error),
+            _ => Ok(()),
+        }
     }
 
     /// The size of a packet's block, which its first bits tell. `None` if it is to be ignored, as one that is empty or
     /// is not audio is.
     fn block_of(&self, packet: &[u8]) -> Result<Option<usize>, FileError> {
-        let Self { identification, setup } = self;
+        let Self { identification, setup, .. } = self;
         if packet.first().is_none_or(|first| first & 1 != 0) {
             return Ok(None);
         }
-        let frames = contained("a Vorbis packet", || Ok(get_decoded_sample_count(identification, setup, packet)?))?;
+        let frames = contained("a Vorbis packet", || {
+            // Counting would panic on a mode that the stream lacks, and WebAssembly cannot catch a panic.
+            if self.has_unused_mode_numbers {
+                self.check_mode(packet)?;
+            }
+            Ok(get_decoded_sample_count(identification, setup, packet)?)
+        })?;
         let short_block = 1 << identification.blocksize_0;
         Ok(Some(if 2 * frames == short_block { short_block } else { 1 << identification.blocksize_1 }))
     }
@@ -128,7 +149,7 @@ impl VorbisPacketDecoder {
     }
 
     fn decode_audio(&mut self, packet: &[u8], frames: usize, out: &mut Vec<f32>) -> Result<(), Box<dyn Error>> {
-        let VorbisTables { identification, setup } = &*self.tables;
+        let VorbisTables { identification, setup, .. } = &*self.tables;
         let channels = usize::from(identification.audio_channels);
         let planes: Vec<Vec<f32>> = read_audio_packet_generic(identification, setup, packet, &mut self.overlap)?;
 
@@ -219,6 +240,29 @@ fn codebook_values(setup: &[u8]) -> Option<u64> {
 mod tests {
     use super::*;
 
+    /// Packs values, each of so many bits.
+    fn setup_header(fields: &[(u32, u32)]) -> Vec<u8> {
+        let bits_of = |&(value, width): &(u32, u32)| (0..width).map(move |bit| (value >> bit & 1) as u8);
+        let bits: Vec<_> = fields.iter().flat_map(bits_of).collect();
+        let bytes = bits.chunks(8).map(|byte| byte.iter().rfold(0, |value, bit| value << 1 | bit));
+        b"\x05vorbis".iter().copied().chain(bytes).collect()
+    }
+
+    #[test]
+    fn a_mode_that_the_header_lacks_is_refused_without_a_panic() {
+        let identification = [&b"\x01vorbis\0\0\0\0\x01\x80\xBB\0\0"[..], &[0; 12], b"\xB8\x01"].concat();
+        let codebook = [(0, 8), (0x56_4342, 24), (1, 16), (2, 24), (0, 16)];
+        let floor = [(0, 22), (0, 6), (1, 16), (0, 7), (4, 4)];
+        let residue = [(0, 22), (0, 24), (0, 24), (0, 24), (0, 18)];
+        let mapping = [(0, 26), (0, 24)];
+        let three_short_modes = [vec![(2, 6)], [(0, 17), (0, 24)].repeat(3), vec![(1, 1)]].concat();
+        let setup = setup_header(&[&codebook[..], &floor, &residue, &mapping, &three_short_modes].concat());
+        let tables = VorbisTables::unpack(&identification, &setup).unwrap();
+        assert_eq!(tables.block_of(&[2 << 1, 0]).unwrap(), Some(256));
+        let refusal = tables.block_of(&[3 << 1, 0]).unwrap_err().to_string();
+        assert!(refusal.contains("Vorbis packet") && !refusal.contains("its parts disagree"), "{refusal}");
+    }
+
     #[test]
     fn a_small_header_cannot_ask_for_gigabytes() {
         // Each book has 2^17 entries of 32 values, all of one code length, and a lattice of one multiplicand.
@@ -234,11 +278,7 @@ mod tests {
             (0, 32),
             (0, 6),
         ];
-        let fields = [(255u32, 8)].into_iter().chain(book.repeat(256));
-        let bits: Vec<_> =
-            fields.flat_map(|(value, width)| (0..width).map(move |bit| (value >> bit & 1) as u8)).collect();
-        let bytes = bits.chunks(8).map(|byte| byte.iter().rfold(0, |value, bit| value << 1 | bit));
-        let setup: Vec<_> = b"\x05vorbis".iter().copied().chain(bytes).collect();
+        let setup = setup_header(&[vec![(255, 8)], book.repeat(256)].concat());
         assert!(VorbisTables::unpack(&[], &setup).is_err_and(|error| error.to_string().contains("impossibly large")));
     }
 }
