@@ -44,12 +44,12 @@ pub(super) struct RingDrain {
 }
 
 /// A smoothstep: it goes from 0 to 1, and is level at both ends.
-fn ease(done: usize, of: usize) -> f32 {
+pub(super) fn ease(done: usize, of: usize) -> f32 {
     let share = done as f32 / of as f32;
     share * share * (3.0 - 2.0 * share)
 }
 
-fn scale(encoding: Encoding, frame: &mut [u8], gain: f32) {
+pub(super) fn scale(encoding: Encoding, frame: &mut [u8], gain: f32) {
     if encoding == Encoding::I16 {
         for sample in frame.as_chunks_mut().0 {
             *sample = ((f32::from(i16::from_le_bytes(*sample)) * gain) as i16).to_le_bytes();
@@ -120,6 +120,12 @@ impl RingDrain {
         }
         self.taken += (self.ring.skip(self.available() * self.frame_bytes) / self.frame_bytes) as u64;
         self.was_cleared = true;
+    }
+
+    /// The voice has fallen silent by itself, so a fade out that was made ahead is dropped, and the sound fades in.
+    pub fn resume_from_silence(&mut self) {
+        self.unplayed = 0..0;
+        self.faded_in = 0;
     }
 
     pub fn available(&self) -> usize {

@@ -3,6 +3,7 @@
 mod backlog;
 mod drain;
 mod drift;
+mod gap;
 mod reader;
 #[cfg(target_family = "wasm")]
 pub mod remote;
@@ -39,7 +40,8 @@ pub struct PushStream {
 
 /// What a stream shares with the voices that play it.
 struct PushShared {
-    /// The mixer only tries this lock. Others hold it for a moment, to clear the stream or to start a play.
+    /// The mixer only tries this lock. Others hold it for a moment, to clear the stream or to start a play. If the
+    /// mixer misses it, a `GapFade` hides the gap.
     drain: Mutex<RingDrain>,
     /// The frames that have left the ring: played, cleared or dropped.
     taken: AtomicU64,
@@ -189,5 +191,40 @@ impl PushStream {
         let trail = Arc::new(Trail::new(taken));
         let reader = PushReader::new(Arc::clone(&self.shared), play, Arc::clone(&trail), &self.format);
         (StreamSource::new(Box::new(reader), self.format), trail)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mixer::Producer;
+    use ferral_dsp::pcm::Channels;
+
+    #[test]
+    fn a_block_that_meets_a_call_has_no_step() {
+        const BLOCK: usize = 480;
+        for is_clearing in [true, false] {
+            let format = Format::new(Channels::Mono, Encoding::F32, 0, 48_000).unwrap();
+            let stream = PushStream::new(format, 10 * BLOCK).unwrap();
+            let push = || stream.push(bytemuck::cast_slice(&[0.5f32; 5 * BLOCK]));
+            let (play, taken) = lock(&stream.shared.drain).start();
+            let mut reader = PushReader::new(Arc::clone(&stream.shared), play, Arc::new(Trail::new(taken)), &format);
+            let mut blocks = [[9.0f32; BLOCK]; 3];
+            push();
+            reader.produce(bytemuck::cast_slice_mut(&mut blocks[0]));
+
+            let mut held = lock(&stream.shared.drain);
+            if is_clearing {
+                held.clear();
+            }
+            reader.produce(bytemuck::cast_slice_mut(&mut blocks[1]));
+            drop(held);
+
+            push();
+            reader.produce(bytemuck::cast_slice_mut(&mut blocks[2]));
+            let heard = blocks.as_flattened();
+            assert!(heard.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.01), "clearing: {is_clearing}");
+            assert_eq!(heard.last(), Some(&0.5));
+        }
     }
 }

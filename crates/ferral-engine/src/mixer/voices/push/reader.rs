@@ -3,15 +3,24 @@
 use super::backlog::{Backlog, BacklogVerdict};
 use super::drain::{Flow, RingDrain};
 use super::drift::Drift;
+use super::gap::GapFade;
 use super::{PushShared, Trail};
 use crate::mixer::{Producer, Supply};
 use ferral_dsp::pcm::Format;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::{Arc, MutexGuard};
 
 /// A stream counts as dry once its ring has been empty for one part in this many of a second. A push that is a little
 /// late should not cost it its place in a budget.
 const GRACES_A_SECOND: u32 = 30;
+/// The ring's lock is tried so many times, which takes some microseconds. A call holds it for about one.
+const LOCK_TRIES: u32 = 500;
+
+/// The ring, unless a call keeps it for too long, or a later play has taken it over.
+fn try_drain(shared: &PushShared, play: u64) -> Option<MutexGuard<'_, RingDrain>> {
+    let drain = (0..LOCK_TRIES).find_map(|_| shared.drain.try_lock().inspect_err(|_| std::hint::spin_loop()).ok());
+    drain.filter(|drain| drain.play == play)
+}
 
 /// What the program has asked of the fill, as it is read once a block.
 #[derive(Clone, Copy)]
@@ -47,6 +56,7 @@ pub(super) struct PushReader {
     grace_frames: i64,
     drift: Drift,
     backlog: Backlog,
+    gap: GapFade,
 }
 
 impl PushReader {
@@ -61,6 +71,7 @@ impl PushReader {
             grace_frames: (format.rate / GRACES_A_SECOND).into(),
             drift: Drift::new(format.rate),
             backlog: Backlog::new(format.rate),
+            gap: GapFade::new(format),
         }
     }
 
@@ -111,11 +122,14 @@ impl Producer for PushReader {
         let first = self.made;
         let mut done = 0;
         self.made += wanted as i64;
-        let Some(mut drain) = shared.drain.try_lock().ok().filter(|drain| drain.play == self.play) else {
+        let Some(mut drain) = try_drain(&shared, self.play).filter(|_| !self.gap.is_fading()) else {
             self.trail.note(first, self.shared.taken.load(Relaxed), false);
-            out.fill(0);
+            self.gap.fill(out);
             return wanted;
         };
+        if self.gap.has_faded() {
+            drain.resume_from_silence();
+        }
         if drain.available() > 0 {
             self.dry_from = self.made + self.grace_frames;
         }
@@ -143,6 +157,7 @@ impl Producer for PushReader {
                 Flow::Fresh | Flow::Flowing => self.flow(&mut drain, goal, now, rest),
             };
         }
+        self.gap.follow(out);
         drain.was_cleared = false;
         self.shared.taken.store(drain.taken, Release);
         wanted
@@ -150,8 +165,7 @@ impl Producer for PushReader {
 
     /// A program that has paused has stopped pushing, which is no underrun.
     fn produce_for_fade(&mut self, out: &mut [u8]) -> usize {
-        let drain = self.shared.drain.try_lock().ok().filter(|drain| drain.play == self.play);
-        let at_hand = drain.map_or(0, |drain| drain.bytes_at_hand()).min(out.len());
+        let at_hand = try_drain(&self.shared, self.play).map_or(0, |drain| drain.bytes_at_hand()).min(out.len());
         if at_hand == 0 { 0 } else { self.produce(&mut out[..at_hand]) }
     }
 
