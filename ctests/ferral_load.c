@@ -7,6 +7,7 @@
 #ifdef __linux__
 #include <signal.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { SIZE = 100 << 20, PAGE = 1 << 16, MANY = 1 << 18 };
 
@@ -85,6 +86,40 @@ TEST(a_buffer_that_is_attached_during_an_upload_keeps_its_old_samples) {
     ALint size = 0;
     alGetBufferi(buffer, AL_SIZE, &size);
     EXPECT_EQ(size, 1000);
+}
+
+static void ask_meanwhile(__attribute__((unused)) int signal) {
+    stalls += alIsBuffer(buffer);
+    mprotect(memory + PAGE, PAGE, PROT_READ | PROT_WRITE);
+}
+
+TEST(other_calls_go_on_during_a_long_write) {
+    start_counting();
+    alBufferData(buffer, AL_FORMAT_MONO16, NULL, SIZE, RATE);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = ask_meanwhile}, NULL);
+    EXPECT(!mprotect(memory + PAGE, PAGE, PROT_NONE));
+    alarm(10);
+    alBufferSubDataSOFT(buffer, AL_FORMAT_MONO16, memory, 0, SIZE);
+    EXPECT_AL_ERROR(AL_NO_ERROR);
+    EXPECT_EQ(stalls, 1);
+}
+
+TEST(a_long_write_arrives_whole_or_is_refused_whole) {
+    enum { FRAMES = 400001, FIRST = 7 };
+    Sound sound = noise(0.5, FRAMES, 2, RATE), wanted = join(silence(FIRST, 2, RATE), sound);
+    for (int plays = 0; plays < 2; plays++) {
+        in_case(plays ? "while it plays" : "before it plays");
+        OPEN_LOOPBACK();
+        buffer = buffer_of(silence(FIRST + FRAMES, 2, RATE));
+        ALuint source = plays ? playing(buffer) : 0;
+        alBufferSubDataSOFT(buffer, AL_FORMAT_STEREO_FLOAT32, sound.samples, 8 * FIRST, 8 * FRAMES);
+        alBufferSubDataSOFT(buffer, AL_FORMAT_STEREO_FLOAT32, sound.samples, 8 * (FIRST + 1), 8 * FRAMES);
+        EXPECT_AL_ERROR(AL_INVALID_VALUE);
+        alBufferSubDataSOFT(buffer, AL_FORMAT_STEREO_FLOAT32, sound.samples, 0, 8 * FRAMES - 1);
+        EXPECT_AL_ERROR(AL_INVALID_VALUE);
+        if (!source) playing(buffer);
+        EXPECT_BELOW(difference_db(render(FIRST + FRAMES), wanted), -100);
+    }
 }
 
 TEST(a_stopped_stream_that_is_refilled_for_ever_does_not_grow) {

@@ -73,16 +73,19 @@ impl ContextHandle {
         let mode = FILE_MODES.known("mode", mode)?;
         self.fill_within_xram(name, 0, || self.lock().fill_buffer_from_file(self.id(), BufferId(name), origin, mode))
     }
+
+    pub fn write_buffer(self, name: ALuint, format: ALenum, offset: usize, data: &[u8]) -> Result {
+        let plan = self.with(|context| {
+            let buffer = context.engine.buffer(BufferId(name))?;
+            buffer.stored_format()?;
+            let (channels, encoding) = known_layout(format)?;
+            buffer.begin_write(channels, encoding, offset, data)
+        })?;
+        plan.map_or(Ok(()), |plan| self.lock().finish_write(self.id(), BufferId(name), plan, data))
+    }
 }
 
 impl LockedContext<'_> {
-    pub fn write_buffer(&mut self, name: ALuint, format: ALenum, offset: usize, data: &[u8]) -> Result {
-        let buffer = self.engine.buffer(BufferId(name))?;
-        buffer.stored_format()?;
-        let (channels, encoding) = known_layout(format)?;
-        buffer.write(channels, encoding, offset, data)
-    }
-
     /// An address that the program gave with a buffer's callback.
     pub fn buffer_pointer(&mut self, name: ALuint, property: ALenum) -> Result<usize> {
         let [function, user] = self.engine.buffer(BufferId(name))?.callback().map_or([0; 2], |callback| callback.tags);

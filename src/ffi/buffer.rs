@@ -75,7 +75,7 @@ entry! {
 
     /// Replaces `length` bytes of a buffer's samples from `offset` on, even while it plays.
     fn alBufferSubDataSOFT(
-        context: LockedContext, buffer: ALuint, format: ALenum, data: *const ALvoid, offset: ALsizei, length: ALsizei
+        context: ContextHandle, buffer: ALuint, format: ALenum, data: *const ALvoid, offset: ALsizei, length: ALsizei
     ) {
         // SAFETY: the program passes `length` bytes.
         context.write_buffer(buffer, format, pointer::count(offset)?, unsafe { pointer::slice(data.cast(), length) }?)

@@ -53,7 +53,9 @@ pub use engine::{Engine, ObjectCounts};
 pub use error::{Error, ErrorKind, Result};
 pub use host::{Host, NoHost};
 pub use mixer::Ramped;
-pub use objects::buffer::{BufferContent, BufferRecord, MapAccess, SampleCallback, Storage, Upload, UploadPlan};
+pub use objects::buffer::{
+    BufferContent, BufferRecord, MapAccess, SampleCallback, Storage, Upload, UploadPlan, WritePlan,
+};
 pub use objects::context::ContextView;
 pub use objects::events::{DeviceState, Event, EventHandler, EventKind};
 pub use objects::group::view::GroupView;

@@ -108,6 +108,11 @@ impl Clip {
         }
     }
 
+    /// Allocates the pages that writing these frames of a shared clip needs. No sample changes.
+    pub fn reserve_for_write(&self, first_frame: usize, frames: usize) -> Result<(), OutOfMemory> {
+        self.make_live()?.reserve(self.owned.bytes(), blocks_of(&self.kept_format(), first_frame, frames))
+    }
+
     fn overwrite(&mut self, offset: usize, bytes: &[u8]) -> Result<(), OutOfMemory> {
         match self.live.get() {
             Some(live) => live.write(self.owned.bytes(), offset, bytes)?,

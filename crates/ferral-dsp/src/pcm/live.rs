@@ -36,6 +36,18 @@ impl LiveSamples {
         Ok(Self::Patched(pages.into()))
     }
 
+    /// Copies the pages of `range` that are still the original's, so that they can be written.
+    pub fn reserve(&self, original: &[u8], range: Range<usize>) -> Result<(), OutOfMemory> {
+        let Self::Patched(pages) = self else { return Ok(()) };
+        for (page, _) in pages_of(range).filter(|(page, _)| pages[*page].get().is_none()) {
+            let old = &original[page * PAGE_BYTES..original.len().min((page + 1) * PAGE_BYTES)];
+            let copy = Memory::zeroed(old.len()).ok_or(OutOfMemory)?;
+            copy.write(0, old);
+            _ = pages[page].set(Box::new(copy));
+        }
+        Ok(())
+    }
+
     /// Overwrites the bytes from `offset` on. An error changes no sample.
     pub fn write(&self, original: &[u8], offset: usize, bytes: &[u8]) -> Result<(), OutOfMemory> {
         let pages = match self {
@@ -46,12 +58,7 @@ impl LiveSamples {
             Self::Patched(pages) => pages,
         };
         let range = offset..offset + bytes.len();
-        for (page, _) in pages_of(range.clone()).filter(|(page, _)| pages[*page].get().is_none()) {
-            let old = &original[page * PAGE_BYTES..original.len().min((page + 1) * PAGE_BYTES)];
-            let copy = Memory::zeroed(old.len()).ok_or(OutOfMemory)?;
-            copy.write(0, old);
-            _ = pages[page].set(Box::new(copy));
-        }
+        self.reserve(original, range.clone())?;
         for (page, part) in pages_of(range) {
             let copy = pages[page].get().expect("every page was copied above");
             copy.write(part.start % PAGE_BYTES, &bytes[part.start - offset..part.end - offset]);

@@ -1,8 +1,10 @@
 //! Filling a buffer from samples or from a file. The slow part is done between two holds of the device's lock.
 
 use super::lock::DeviceLock;
+use ferral_dsp::pcm::OutOfMemory;
 use ferral_engine::{
     BufferContent, BufferId, ContextId, Error, ErrorKind, FileReader, Result, StreamedFile, Upload, UploadPlan,
+    WritePlan,
 };
 use ferral_io::files::{FileError, SoundFile};
 use std::io::{self, Cursor};
@@ -98,6 +100,21 @@ impl DeviceLock {
 
     fn finish_upload(&self, context: ContextId, id: BufferId, plan: UploadPlan, upload: Upload) -> Result {
         self.install(context, id, plan.make(upload.storage)?)
+    }
+
+    /// Does a long write a piece at a time. Each is first copied outside the lock, which keeps the program's page
+    /// faults out of it, and gives other threads time to take it.
+    pub fn finish_write(&self, context: ContextId, id: BufferId, mut plan: WritePlan, data: &[u8]) -> Result {
+        plan.reserve(data.len())?;
+        let mut copy = Vec::new();
+        copy.try_reserve_exact(plan.piece_bytes()).map_err(|_| OutOfMemory)?;
+        for (index, piece) in data.chunks(plan.piece_bytes()).enumerate() {
+            piece.clone_into(&mut copy);
+            self.with_context(context, |context| {
+                context.buffer(id)?.write_piece(&plan, index * plan.piece_bytes(), &copy)
+            })?;
+        }
+        Ok(())
     }
 
     pub fn fill_buffer_from_file(

@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// The mixer decodes such a block from its start for every read. This is longer than any block of a WAV file.
 const LONGEST_LIVE_BLOCK: u32 = 1 << 17;
 /// A buffer's memory is reused, under the lock, for as many as are copied in some tens of microseconds.
-const MOST_REFILLED_SAMPLES: usize = 1 << 18;
+pub(super) const MOST_REFILLED_SAMPLES: usize = 1 << 18;
 
 /// Where a buffer's samples come from.
 pub enum Storage<'a> {
@@ -54,7 +54,7 @@ pub struct UploadPlan {
 }
 
 #[inline(always)]
-fn whole_blocks(format: &Format, bytes: usize) -> Result<usize> {
+pub(super) fn whole_blocks(format: &Format, bytes: usize) -> Result<usize> {
     match format.frames_in(bytes) {
         Some(frames) if frames <= i32::MAX as usize => Ok(frames),
         Some(frames) => refuse!(OutOfMemory, "{frames} frames are more than a buffer holds"),
@@ -64,7 +64,7 @@ fn whole_blocks(format: &Format, bytes: usize) -> Result<usize> {
 
 impl BufferRecord {
     #[inline(always)]
-    fn unpack_format(&self, channels: Channels, encoding: Encoding, rate: u32) -> Result<Format> {
+    pub(super) fn unpack_format(&self, channels: Channels, encoding: Encoding, rate: u32) -> Result<Format> {
         let channels = match channels {
             Channels::Ambisonic(field) => self.field_of(self.unpack_order, field.periphonic),
             plain => plain,
@@ -130,41 +130,6 @@ impl BufferRecord {
         {
             self.ordering = field.ordering;
             self.scaling = field.scaling;
-        }
-        Ok(())
-    }
-
-    /// The format of the samples that it holds, if it holds any.
-    pub fn stored_format(&self) -> Result<Format> {
-        match self.format().filter(|_| self.clip().is_some()) {
-            Some(format) => Ok(format),
-            None => refuse!(InvalidValue, "{} has no samples", self.id),
-        }
-    }
-
-    /// Replaces the bytes from `offset` on, even while they play.
-    pub fn write(&mut self, channels: Channels, encoding: Encoding, offset: usize, data: &[u8]) -> Result {
-        let own = self.stored_format()?;
-        let given = self.unpack_format(channels, encoding, own.rate)?;
-        if given != own {
-            let is_same_layout = std::mem::discriminant(&channels) == std::mem::discriminant(&own.channels);
-            let error = format_args!("{} holds {own:?}, not {given:?}", self.id);
-            let differs_in_unpacking = is_same_layout && encoding == own.encoding;
-            return if differs_in_unpacking {
-                refuse!(InvalidValue, "{error}")
-            } else {
-                refuse!(Unsupported, "{error}")
-            };
-        }
-        self.check_unmapped()?;
-        if offset as u64 + data.len() as u64 > self.bytes() {
-            return refuse!(InvalidValue, "{} bytes at {offset} pass the end of {}", data.len(), self.id);
-        }
-        whole_blocks(&own, data.len())?;
-        let first_frame = whole_blocks(&own, offset)?;
-        if let SampleSupply::Owned(clip) | SampleSupply::Lent(LentClip(clip)) = &mut self.content.supply {
-            Clip::write(clip, first_frame, data)?;
-            self.note_rewrite();
         }
         Ok(())
     }
