@@ -6,7 +6,7 @@ use ferral_dsp::pcm::{OutOfMemory, duration_of};
 use ferral_engine::{Engine, Result, refuse};
 use parking_lot::Mutex;
 use ringbuf::traits::{Consumer, Observer, Split};
-use ringbuf::{HeapCons, HeapRb};
+use ringbuf::{HeapCons, HeapProd, HeapRb};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -116,6 +116,21 @@ impl Device {
             + self.engine.as_ref().map_or(0, |engine| engine.streamer().underruns())
     }
 
+    fn output_channels(&mut self) -> Result<usize> {
+        Ok(self.engine()?.mixer().output().layout.channels().count())
+    }
+
+    /// Closes the tap, and opens one on the two `ends` of a ring if there are any.
+    fn replace_tap(&mut self, ends: Option<(HeapProd<f32>, HeapCons<f32>)>, channels: usize) {
+        let Self { engine: Some(engine), meters, .. } = self else { return };
+        meters.close_tap(engine);
+        if let Some((filled, ring)) = ends {
+            let dropped_before = engine.mixer().status().tap_dropped();
+            engine.mixer_mut().set_tap(Some(filled));
+            meters.tap = Some(Arc::new(MixTap { ring: Mutex::new(ring), channels, dropped_before }));
+        }
+    }
+
     pub fn meter(&mut self, meter: Meter) -> Result<f64> {
         let status = Arc::clone(self.engine()?.mixer().status());
         let tap = self.meters.tap.as_deref();
@@ -136,21 +151,25 @@ impl Device {
 impl DeviceRef {
     /// Replaces the tap by one that holds `frames`, or for 0 by none.
     pub fn set_tap(&self, frames: usize) -> Result {
-        self.with(|device| {
-            let channels = device.engine()?.mixer().output().layout.channels().count();
+        // The ring is allocated outside the lock. If a reset changes the channels meanwhile, it is made again.
+        loop {
+            let channels = self.with(Device::output_channels)?;
             if (frames as u64).saturating_mul(channels as u64) > MOST_TAP_SAMPLES {
                 return refuse!(InvalidValue, "{frames} frames are more than {MOST_TAP_SAMPLES} samples");
             }
             let ring = (frames > 0).then(|| HeapRb::try_new(frames * channels)).transpose().map_err(|_| OutOfMemory)?;
-            let Device { engine: Some(engine), meters, .. } = device else { return Ok(()) };
-            meters.close_tap(engine);
-            if let Some((filled, ring)) = ring.map(Split::split) {
-                let dropped_before = engine.mixer().status().tap_dropped();
-                engine.mixer_mut().set_tap(Some(filled));
-                meters.tap = Some(Arc::new(MixTap { ring: Mutex::new(ring), channels, dropped_before }));
+            let mut ends = ring.map(Split::split);
+            let is_done = self.with(|device| {
+                let fits = device.output_channels()? == channels;
+                if fits {
+                    device.replace_tap(ends.take(), channels);
+                }
+                Ok(fits)
+            })?;
+            if is_done {
+                return Ok(());
             }
-            Ok(())
-        })
+        }
     }
 
     /// Moves the tap's oldest frames to the room that `out` gives for so many channels, and returns how many.
