@@ -71,6 +71,15 @@ TEST(the_settings_may_name_an_unlisted_card_of_24_bits) {
     expect_to_play_and_record(96000);
 }
 
+TEST(a_missing_card_of_the_settings_is_warned_about_once) {
+    write_file("alsoft.conf", "[alsa]\ndevice = missing\n");
+    plug_in((Limits){.rate = 48000, .bytes = 2}, true);
+    OPEN_DEVICE(NULL);
+    ferral_only();
+    for (int k = 0; k < 3; k++) alcGetString(NULL, ALC_ALL_DEVICES_SPECIFIER);
+    EXPECT(shell("[ $(grep -c 'passed over: missing' log) = 1 ]"));
+}
+
 TEST(the_settings_may_list_a_card_under_a_name) {
     write_file("alsoft.conf", "[alsa]\ncustom-devices = Nothing=null;My card=card\ncustom-captures = My microphone=card\n");
     plug_in((Limits){.rate = 48000, .bytes = 2}, false);

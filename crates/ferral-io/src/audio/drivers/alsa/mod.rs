@@ -40,6 +40,16 @@ fn opening() -> &'static Mutex<()> {
     OPENING.get(Mutex::default)
 }
 
+/// Tells why the device of the settings is passed over. It is looked for at every listing, so only a change is told.
+fn warn_if_new(direction: Direction, fault: Option<&str>) {
+    static LAST_FAULTS: PerProcess<Mutex<[Option<String>; 2]>> = PerProcess::empty();
+    let last =
+        std::mem::replace(&mut LAST_FAULTS.get(Mutex::default).lock()[direction as usize], fault.map(Into::into));
+    if let Some(cause) = fault.filter(|_| fault != last.as_deref()) {
+        log::warn!("the ALSA device of the settings is passed over: {cause}");
+    }
+}
+
 impl Driver for AlsaDriver {
     fn devices(&mut self) -> Result<DeviceList, String> {
         let settings = settings::settings();
@@ -105,9 +115,10 @@ impl AlsaDriver {
     /// The one that the settings name, if it is there. ALSA has a `default` even where there is nothing to play on.
     fn default_device(&self, direction: Direction, named: Option<&str>, has_cards: bool) -> Option<Endpoint> {
         if let Some(id) = named.filter(|id| *id != "default") {
-            match self.check_exists(id, direction) {
-                Ok(()) => return Some(Endpoint::new(id, id)),
-                Err(cause) => log::warn!("the ALSA device of the settings is passed over: {cause}"),
+            let fault = self.check_exists(id, direction).err();
+            warn_if_new(direction, fault.as_deref());
+            if fault.is_none() {
+                return Some(Endpoint::new(id, id));
             }
         }
         let exists = has_cards || self.check_exists("default", direction).is_ok();
