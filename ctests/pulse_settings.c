@@ -26,6 +26,16 @@ TEST(a_variable_wins_over_the_file_that_pulse_clientconfig_names) {
     expect_sound_on("beta");
 }
 
+// A thread of the library's own that read the environment could race with the program's setenv.
+TEST(variables_are_read_only_within_calls) {
+    start_server();
+    expect_sound_on("alpha");
+    setenv("PULSE_SINK", "beta", 1);
+    EXPECT(shell("pactl load-module " SINK("gamma")));
+    nap(1);
+    HEAR("alpha", 1000);
+}
+
 TEST(the_volume_mixer_shows_what_pulse_prop_says) {
     setenv("PULSE_PROP", "media.role=game application.version='2 beta' media.name=\"Main \\\"mix\\\"\"", 1);
     setenv("PULSE_PROP_application.name", "Moon Game", 1);

@@ -44,9 +44,11 @@ impl DeviceChoice {
 }
 
 /// The drivers to try, in order. Unless the user has given an order, one that they have configured comes first.
+/// Every listing and opening starts here, on a calling thread, so this is where drivers read the environment.
 fn driver_order() -> Vec<DriverId> {
     let settings = settings::settings();
     let mut order = settings.driver_order();
+    order.iter().for_each(|driver| (driver.row().read_environment)());
     if settings.drivers.is_none() {
         order.sort_by_cached_key(|driver| !(driver.row().is_configured)());
     }

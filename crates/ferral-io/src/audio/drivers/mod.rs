@@ -114,6 +114,9 @@ pub struct DriverRow {
     pub resizing: BufferResizing,
     /// The name of another way to the same sound system, which a list of drivers implies after this one.
     pub fallback: Option<&'static str>,
+    /// Reads and keeps what the driver needs of the environment. It runs on a calling thread before devices are listed
+    /// or opened, since a thread of the library's own would race with the program's `setenv`.
+    pub read_environment: fn(),
     /// Whether the user has pointed the program at a certain server or device in a way that only this driver knows.
     pub is_configured: fn() -> bool,
     /// Makes an instance, loading the system's library if need be.
@@ -126,7 +129,15 @@ impl DriverRow {
         role: DriverRole,
         load: fn() -> Result<Box<dyn Driver>, String>,
     ) -> Self {
-        Self { names, role, resizing: BufferResizing::ByReopening, fallback: None, is_configured: || false, load }
+        Self {
+            names,
+            role,
+            resizing: BufferResizing::ByReopening,
+            fallback: None,
+            read_environment: || {},
+            is_configured: || false,
+            load,
+        }
     }
 }
 

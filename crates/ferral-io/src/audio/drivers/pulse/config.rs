@@ -3,10 +3,13 @@
 use std::env;
 use std::ffi::CString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use pulseaudio::protocol::Props;
 
 use crate::audio::devices::Direction;
+use crate::os::PerProcess;
 
 const COOKIE_BYTES: usize = 256;
 const USUAL_PORT: u16 = 4713;
@@ -26,6 +29,15 @@ pub struct PulseConfig {
     cookie_file: Option<String>,
     /// What the server is told of the program. The last value of a key wins.
     properties: Vec<(String, String)>,
+    /// The socket of the user's own server.
+    own_socket: Option<PathBuf>,
+    /// The files that may hold the cookie, best first.
+    cookie_paths: Vec<PathBuf>,
+}
+
+fn latest_config() -> &'static Mutex<Arc<PulseConfig>> {
+    static LATEST: PerProcess<Mutex<Arc<PulseConfig>>> = PerProcess::empty();
+    LATEST.get(Mutex::default)
 }
 
 fn variable(name: &str) -> Option<String> {
@@ -61,7 +73,18 @@ fn config_files() -> Vec<PathBuf> {
 }
 
 impl PulseConfig {
-    pub fn read() -> Self {
+    /// Reads it anew, which only a calling thread may do.
+    pub fn refresh() {
+        let config = Arc::new(Self::read());
+        *latest_config().lock() = config;
+    }
+
+    /// As it was at the last `refresh`.
+    pub fn latest() -> Arc<Self> {
+        Arc::clone(&latest_config().lock())
+    }
+
+    fn read() -> Self {
         let mut config = Self::default();
         for bytes in config_files().iter().flat_map(std::fs::read) {
             config.take_file(&String::from_utf8_lossy(&bytes));
@@ -70,6 +93,13 @@ impl PulseConfig {
         config.sink = variable("PULSE_SINK").or(config.sink);
         config.source = variable("PULSE_SOURCE").or(config.source);
         config.cookie_file = variable("PULSE_COOKIE").or(config.cookie_file);
+        config.own_socket =
+            within("PULSE_RUNTIME_PATH", "native").or_else(|| within("XDG_RUNTIME_DIR", "pulse/native"));
+
+        // Joining leaves a full path as it is.
+        let named = config.cookie_file.as_ref().map(|file| in_config_folder(file).unwrap_or(file.into()));
+        let paths = [named, in_config_folder("cookie"), pulseaudio::cookie_path_from_env()];
+        config.cookie_paths = paths.into_iter().flatten().collect();
 
         let variables =
             env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
@@ -118,16 +148,12 @@ impl PulseConfig {
         if let Some(servers) = &self.servers {
             return servers.split_whitespace().filter_map(parse_address).collect();
         }
-        let own = within("PULSE_RUNTIME_PATH", "native").or_else(|| within("XDG_RUNTIME_DIR", "pulse/native"));
-        own.into_iter().chain(["/run/pulse/native".into()]).map(PulseAddress::Local).collect()
+        self.own_socket.iter().cloned().chain(["/run/pulse/native".into()]).map(PulseAddress::Local).collect()
     }
 
     /// The secret by which PulseAudio lets a client in. PipeWire takes any of the right length.
     pub fn cookie(&self) -> Vec<u8> {
-        // Joining leaves a full path as it is.
-        let named = self.cookie_file.as_ref().map(|file| in_config_folder(file).unwrap_or(file.into()));
-        let paths = [named, in_config_folder("cookie"), pulseaudio::cookie_path_from_env()];
-        let mut cookie = paths.into_iter().flatten().find_map(|path| std::fs::read(path).ok()).unwrap_or_default();
+        let mut cookie = self.cookie_paths.iter().find_map(|path| std::fs::read(path).ok()).unwrap_or_default();
         cookie.resize(COOKIE_BYTES, 0);
         cookie
     }

@@ -23,7 +23,8 @@ use socket::{PulseResult, PulseSocket};
 
 pub const ROW: DriverRow = DriverRow {
     resizing: BufferResizing::Seamless,
-    is_configured: || PulseConfig::read().names_anything(),
+    read_environment: PulseConfig::refresh,
+    is_configured: || PulseConfig::latest().names_anything(),
     ..DriverRow::new(&["pulse", "pulseaudio"], DriverRole::Usual, || Ok(Box::<PulseDriver>::default()))
 };
 
@@ -35,7 +36,7 @@ struct PulseDriver {
 
 impl Driver for PulseDriver {
     fn devices(&mut self) -> Result<DeviceList, String> {
-        let config = PulseConfig::read();
+        let config = PulseConfig::latest();
         if let Some(Ok(devices)) = self.socket.as_mut().map(|socket| list(socket, &config)) {
             return Ok(devices);
         }
@@ -85,7 +86,7 @@ struct PulseEventThread {
 
 impl PulseEventThread {
     fn start(changed: ChangeCallback) -> Option<Self> {
-        let config = PulseConfig::read();
+        let config = PulseConfig::latest();
         let mut socket = PulseSocket::connect(&config).ok()?;
         let handle = Self { listening: Arc::new(()), interrupt: Box::new(socket.interrupter().ok()?) };
         let listening = Arc::clone(&handle.listening);

@@ -93,7 +93,7 @@ impl<'a> PulseStream<'a> {
         format: FrameFormat,
         sample: SampleType,
     ) -> PulseResult<(Self, PulseStreamSetup)> {
-        let config = PulseConfig::read();
+        let config = PulseConfig::latest();
         let mut socket = PulseSocket::connect(&config)?;
         request.health.on_retirement(socket.interrupter()?);
         socket.greet(VERSION, &config)?;
