@@ -73,9 +73,16 @@ impl EffectInstance {
     #[inline(always)]
     pub(super) fn contain(&mut self, work: impl FnOnce(&mut dyn Effect)) {
         if !self.is_broken && catch_unwind(AssertUnwindSafe(|| work(&mut *self.effect))).is_err() {
-            self.is_broken = true;
-            log::error!("an effect has failed, and its slot is silent until it is given another");
+            self.break_down("has failed");
         }
+    }
+
+    /// Logging may allocate and block, which is borne here because this is a fault in Ferral, and comes only once.
+    #[cold]
+    #[inline(never)]
+    fn break_down(&mut self, fault: &str) {
+        self.is_broken = true;
+        log::error!("an effect {fault}, and its slot is silent until it is given another");
     }
 
     pub(super) fn is_asleep(&self) -> bool {
@@ -162,7 +169,9 @@ impl EffectInstance {
         }
         let returned = &mut returns[..if self.is_broken { 0 } else { self.effect.places().len() }];
         // A NaN or an infinity stays in an effect's state, so it is enough to check a block's last frame.
-        self.is_broken |= returned.iter().any(|block| !block[frames - 1].is_finite());
+        if returned.iter().any(|block| !block[frames - 1].is_finite()) {
+            self.break_down("has returned a sample that is not finite");
+        }
         if self.is_broken {
             *returns = [Block::SILENT; _];
             self.awake_frames = 0;
@@ -175,5 +184,66 @@ impl EffectInstance {
         self.awake_frames =
             if is_sounding { self.effect.longest_gap() + frames } else { self.awake_frames.saturating_sub(frames) };
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ferral_dsp::effects::EffectSettings;
+    use ferral_dsp::spatial::Place;
+    use ferral_dsp::{dispatch, kernels};
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    struct InfiniteEffect;
+
+    impl Effect for InfiniteEffect {
+        fn update(&mut self, _: &EffectSettings) {}
+
+        fn inputs(&self) -> usize {
+            1
+        }
+
+        fn places(&self) -> &[Place] {
+            &[Place::Inside]
+        }
+
+        fn process(&mut self, _: &[Block; FIELD_CHANNELS], output: &mut [Block; MAX_RETURNS], frames: usize) {
+            output[0][..frames].fill(f32::INFINITY);
+        }
+
+        fn longest_gap(&self) -> usize {
+            0
+        }
+    }
+
+    /// Counts the lines that tell of such an effect.
+    struct LineCount(AtomicUsize);
+
+    impl log::Log for LineCount {
+        fn enabled(&self, _: &log::Metadata) -> bool {
+            true
+        }
+
+        fn log(&self, record: &log::Record) {
+            self.0.fetch_add(record.args().to_string().contains("a sample that is not finite").into(), Relaxed);
+        }
+
+        fn flush(&self) {}
+    }
+
+    #[test]
+    fn an_effect_that_is_not_finite_is_silenced_and_logged_once() {
+        static LINES: LineCount = LineCount(AtomicUsize::new(0));
+        log::set_logger(&LINES).unwrap();
+        log::set_max_level(log::LevelFilter::Error);
+        let mut instance = EffectInstance::new(Box::new(InfiniteEffect));
+        let input = Buses { live: 1, ..Buses::new(FIELD_CHANNELS) };
+        let mut returns = [Block::SILENT; MAX_RETURNS];
+        for _ in 0..3 {
+            assert!(!dispatch!(kernels::level(), simd => instance.process(simd, &input, &mut returns, 64)));
+            assert_eq!(returns[0][..64], [0.0; 64]);
+        }
+        assert_eq!(LINES.0.load(Relaxed), 1);
     }
 }
