@@ -55,7 +55,8 @@ pub fn parse(bytes: &[u8], channels: Channels) -> Result<SpeakerDecoder, String>
     if bytes.len() as u64 > MOST_BYTES {
         return Err("it is larger than 1 MiB".into());
     }
-    let text = String::from_utf8_lossy(&crate::text::decode(bytes).1).replace("\r\n", "\n").to_ascii_lowercase();
+    let text =
+        String::from_utf8_lossy(&crate::text::decode(bytes.to_vec()).1).replace("\r\n", "\n").to_ascii_lowercase();
     let mut file = AmbdecFile::default();
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         let words: Vec<&str> = line.split('#').next().unwrap_or(line).split_whitespace().collect();

@@ -8,16 +8,16 @@ pub enum ByteOrderMark {
 }
 
 /// A file's mark, and its text. UTF-16 becomes UTF-8, and all else stays as it is, since a path need not be UTF-8.
-pub fn decode(bytes: &[u8]) -> (Option<ByteOrderMark>, Vec<u8>) {
+pub fn decode(bytes: Vec<u8>) -> (Option<ByteOrderMark>, Vec<u8>) {
     let from_utf16 = |rest: &[u8], reorder: fn(u16) -> u16| {
         let units: Vec<u16> = rest.as_chunks().0.iter().map(|unit| reorder(u16::from_ne_bytes(*unit))).collect();
         (Some(ByteOrderMark::Utf16(reorder)), String::from_utf16_lossy(&units).into_bytes())
     };
-    match bytes {
+    match &bytes[..] {
         [0xEF, 0xBB, 0xBF, rest @ ..] => (Some(ByteOrderMark::Utf8), rest.to_vec()),
         [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le),
         [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be),
-        _ => (None, bytes.to_vec()),
+        _ => (None, bytes),
     }
 }
 

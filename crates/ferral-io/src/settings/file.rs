@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use super::Key;
@@ -15,8 +16,7 @@ const MOST_BYTES: u64 = 1 << 20;
 
 #[derive(Default)]
 pub struct SettingsFile {
-    /// Each with its own ending.
-    lines: Vec<Vec<u8>>,
+    text: Vec<u8>,
     /// What its byte order mark says, if it has one.
     marked: Option<ByteOrderMark>,
 }
@@ -41,42 +41,55 @@ impl FileEntry {
 
 impl SettingsFile {
     pub fn read(path: &Path) -> io::Result<Self> {
-        let mut bytes = Vec::new();
-        if File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+        let file = File::open(path)?;
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MOST_BYTES) as usize + 1);
+        if file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
             return Err(io::Error::other("a settings file can be 1 MiB at most"));
         }
-        Ok(Self::parse(&bytes))
+        let (marked, text) = text::decode(bytes);
+        Ok(Self { text, marked })
     }
 
     pub fn parse(bytes: &[u8]) -> Self {
-        let (marked, text) = text::decode(bytes);
-        let ending = if text.contains(&b'\n') { b'\n' } else { b'\r' };
-        let lines = text.split_inclusive(|byte| *byte == ending).map(Vec::from).collect();
-        Self { lines, marked }
+        let (marked, text) = text::decode(bytes.to_vec());
+        Self { text, marked }
     }
 
     /// In the encoding that it was read in.
     pub fn to_bytes(&self) -> Vec<u8> {
-        text::encode(self.marked, self.lines.concat())
+        text::encode(self.marked, self.text.clone())
     }
 
-    /// Calls `visit` with each line's index, the heading that it is under, and what it is.
-    fn walk(&self, mut visit: impl FnMut(usize, &Heading, SettingsLine)) {
+    /// Each with its own ending.
+    fn lines(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
+        let ending = if self.text.contains(&b'\n') { b'\n' } else { b'\r' };
+        self.text.split_inclusive(move |byte| *byte == ending)
+    }
+
+    /// Where in the text the line of this index lies. Past the last line, that is at its end.
+    fn span_of(&self, index: usize) -> Range<usize> {
+        let mut lengths = self.lines().map(<[u8]>::len);
+        let start = lengths.by_ref().take(index).sum();
+        start..start + lengths.next().unwrap_or(0)
+    }
+
+    /// Calls `visit` with each line's index and bytes, the heading that it is under, and what it is.
+    fn walk(&self, mut visit: impl FnMut(usize, &[u8], &Heading, SettingsLine)) {
         let mut heading = Heading::default();
-        for (index, line) in self.lines.iter().enumerate() {
+        for (index, line) in self.lines().enumerate() {
             let parsed = SettingsLine::parse(line);
             if let SettingsLine::Heading(new) = &parsed {
                 heading = new.clone();
             }
-            visit(index, &heading, parsed);
+            visit(index, line, &heading, parsed);
         }
     }
 
     pub fn entries(&self) -> Vec<FileEntry> {
         let mut entries = Vec::new();
-        self.walk(|index, heading, line| {
+        self.walk(|index, bytes, heading, line| {
             if let SettingsLine::Pair { key, value } = line {
-                let value = path_of(&syntax::read_value(&self.lines[index][value])).into_os_string();
+                let value = path_of(&syntax::read_value(&bytes[value])).into_os_string();
                 let output = heading.output.clone();
                 entries.push(FileEntry { line: index + 1, name: heading.full_name(key), output, value });
             }
@@ -87,9 +100,9 @@ impl SettingsFile {
     /// The number and text of each line that is neither a key, a heading nor a comment.
     pub fn malformed_lines(&self) -> Vec<(usize, String)> {
         let mut lines = Vec::new();
-        self.walk(|index, _, line| {
+        self.walk(|index, bytes, _, line| {
             if matches!(line, SettingsLine::Malformed) {
-                lines.push((index + 1, String::from_utf8_lossy(self.lines[index].trim_ascii()).into_owned()));
+                lines.push((index + 1, String::from_utf8_lossy(bytes.trim_ascii()).into_owned()));
             }
         });
         lines
@@ -97,11 +110,11 @@ impl SettingsFile {
 
     /// Removes every line that sets the key. False if there was none.
     pub fn unset(&mut self, key: &Key, output: Option<&str>) -> bool {
-        let count = self.lines.len();
+        let size = self.text.len();
         for entry in self.entries().iter().rev().filter(|entry| entry.sets(key, output)) {
-            self.lines.remove(entry.line - 1);
+            self.text.drain(self.span_of(entry.line - 1));
         }
-        self.lines.len() < count
+        self.text.len() < size
     }
 
     /// Changes the line that is in force, or adds one to the key's section.
@@ -111,21 +124,22 @@ impl SettingsFile {
         let written = written.ok_or_else(|| format!("{value:?} cannot be written in a settings file"))?;
 
         if let Some(entry) = self.entries().iter().rfind(|entry| entry.sets(key, output)) {
-            let line = &mut self.lines[entry.line - 1];
+            let span = self.span_of(entry.line - 1);
+            let line = &self.text[span.clone()];
             if let SettingsLine::Pair { value, .. } = SettingsLine::parse(line) {
                 // A semicolon starts a comment only after a space.
                 let gap = (line.get(value.end) == Some(&b';')).then_some(b' ');
-                line.splice(value, written.into_iter().chain(gap));
+                self.text.splice(span.start + value.start..span.start + value.end, written.into_iter().chain(gap));
             }
             return Ok(());
         }
         let wanted = Heading { section: section.into(), output: output.map(syntax::output_key) };
         let index = self.place_for(key, &wanted).unwrap_or_else(|| {
-            if self.lines.last().is_some_and(|line| !line.trim_ascii().is_empty()) {
-                self.insert(self.lines.len(), b"");
+            if self.lines().next_back().is_some_and(|line| !line.trim_ascii().is_empty()) {
+                self.insert(self.lines().count(), b"");
             }
-            self.insert(self.lines.len(), Heading::line(section, output).as_bytes());
-            self.lines.len()
+            self.insert(self.lines().count(), Heading::line(section, output).as_bytes());
+            self.lines().count()
         });
         self.insert(index, &[name.as_bytes(), b" = ", &written].concat());
         Ok(())
@@ -135,13 +149,13 @@ impl SettingsFile {
     fn place_for(&self, key: &Key, wanted: &Heading) -> Option<usize> {
         let mut below_example = None;
         let mut below_keys = None;
-        self.walk(|index, heading, line| {
+        self.walk(|index, bytes, heading, line| {
             if heading != wanted {
                 return;
             }
             if !matches!(line, SettingsLine::Blank) {
                 below_keys = Some(index + 1);
-            } else if let Some(comment) = self.lines[index].trim_ascii().get(1..)
+            } else if let Some(comment) = bytes.trim_ascii().get(1..)
                 && let SettingsLine::Pair { key: shown, .. } = SettingsLine::parse(comment)
                 && key.is_named(&heading.full_name(shown))
             {
@@ -153,13 +167,12 @@ impl SettingsFile {
 
     fn insert(&mut self, index: usize, text: &[u8]) {
         let endings = ["\r\n", "\n", "\r"].map(str::as_bytes);
-        let ending_of = |line: &Vec<u8>| endings.into_iter().find(|ending| line.ends_with(ending));
-        let ending = self.lines.first().and_then(ending_of).unwrap_or(b"\n");
-        if let Some(before) = self.lines[..index].last_mut().filter(|line| !line.ends_with(&ending[ending.len() - 1..]))
-        {
-            before.extend(ending);
-        }
-        self.lines.insert(index, [text, ending].concat());
+        let ending_of = |line: &[u8]| endings.into_iter().find(|ending| line.ends_with(ending));
+        let ending = self.lines().next().and_then(ending_of).unwrap_or(b"\n");
+        let at = self.span_of(index).start;
+        // The file's last line may lack its ending.
+        let missing_ending = if at == 0 || self.text[..at].last() == ending.last() { &[] } else { ending };
+        self.text.splice(at..at, [missing_ending, text, ending].concat());
     }
 }
 
