@@ -31,6 +31,8 @@ function inCapitals(name: string): string {
 export class Effect extends Owned {
   /** The name of the object that holds its parameters. `id` is that of its slot. */
   private readonly settings: number;
+  /** Its `AL_EFFECT_TYPE`. */
+  private readonly kind: number;
   private ownGroup: Group | null = null;
 
   /** @internal `response` is kept for as long as the effect uses it. */
@@ -44,9 +46,16 @@ export class Effect extends Owned {
     const kind = library.constant(response ? "AL_EFFECT_CONVOLUTION_SOFT" : `AL_EFFECT_${inCapitals(type)}`);
     if (!kind) throw new FerralError(`there is no effect "${type}"`);
     super(library, library.generate(al.alGenAuxiliaryEffectSlots));
-    this.settings = library.generate(al.alGenEffects);
-    library.check(al.alEffecti(this.settings, library.constant("AL_EFFECT_TYPE"), kind));
+    this.kind = kind;
+    this.settings = this.newSettings();
     this.configure({ buffer }, () => this.dispose());
+  }
+
+  private newSettings(): number {
+    const { library } = this;
+    const settings = library.generate(library.al.alGenEffects);
+    library.check(library.al.alEffecti(settings, library.constant("AL_EFFECT_TYPE"), this.kind));
+    return settings;
   }
 
   /** @internal */
@@ -63,9 +72,23 @@ export class Effect extends Owned {
     this.library.check(this.library.al.alAuxiliaryEffectSloti(this.id, this.library.constant(name), value));
   }
 
-  /** Changes some of its parameters. A tail rings on into the new ones. */
+  /** Changes some of its parameters, or none if one is refused. A tail rings on into the new ones. */
   set(parameters: EffectParameters): void {
     const { library, settings } = this;
+    // This throws once it has been disposed of, when `settings` may be the name of another's.
+    library.nameOf(this);
+    const trial = this.newSettings();
+    try {
+      this.store(trial, parameters);
+    } finally {
+      library.delete(library.al.alDeleteEffects, trial);
+    }
+    this.store(settings, parameters);
+    this.setInteger("AL_EFFECTSLOT_EFFECT", settings);
+  }
+
+  private store(settings: number, parameters: EffectParameters): void {
+    const { library } = this;
     for (const [key, value] of Object.entries(parameters)) {
       const name = library.constant(`AL_${inCapitals(this.type)}_${inCapitals(key)}`);
       if (!name) throw new FerralError(`the ${this.type} has no parameter "${key}"`);
@@ -74,12 +97,12 @@ export class Effect extends Owned {
       const values = typeof value === "number" ? library.floats([value, 0, 0]) : library.floats(value, 3);
       library.check(library.al.alEffectfv(settings, name, values));
     }
-    this.setInteger("AL_EFFECTSLOT_EFFECT", settings);
   }
 
   /** Makes a reverb that of a standard room, such as "cave" or "concert hall". */
   set preset(name: string) {
     const { library, settings } = this;
+    library.nameOf(this);
     library.withText(name, (text) => library.al.alEffectPresetFERRAL(settings, text));
     this.set({});
   }

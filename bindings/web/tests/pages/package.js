@@ -196,6 +196,29 @@ run({
     expect((await tail()) < ofHall / 30, "a dead room");
   },
 
+  async a_refused_change_of_an_effect_changes_nothing() {
+    const renderAfter = async (change) => {
+      const audio = await openOffline();
+      const effect = audio.createEffect("echo", { delay: 0.05 });
+      await change(effect, audio);
+      effect.set({ feedback: 0.3 });
+      audio.play(audio.createSound(Float32Array.of(0.5)), { effect });
+      return left(audio, 0.3);
+    };
+    const wanted = await renderAfter(() => {});
+    const heard = await renderAfter(async (effect, audio) => {
+      await expectError(() => effect.set({ delay: 0.1, damping: 9 }), /9/);
+      await expectError(() => effect.set({ delay: 0.1, volume: 1 }), /no parameter "volume"/);
+      const disposed = audio.createEffect("echo");
+      disposed.dispose();
+      await expectError(() => disposed.set({ delay: 0.1 }), /disposed of/);
+    });
+    expect(
+      heard.every((sample, frame) => sample === wanted[frame]),
+      "the same echo",
+    );
+  },
+
   async a_push_stream_is_seamless_and_can_be_cleared() {
     const audio = await started();
     const rate = audio.sampleRate;
