@@ -223,6 +223,8 @@ Run measure(Scene chosen, const char *path) {
     // Enough sound to time well, and about as much work in every scene.
     double seconds = fmin(2, 256.0 / ((scene.budget ? scene.budget : scene.voices) * scene.channels));
     if (scene.world) seconds = 4;
+    // A stream plays for minutes, so the first use of each of its buffers should weigh little.
+    if (scene.job == REQUEUE) seconds = 20;
     blocks = (int)fmax(8, seconds * scene.rate / scene.block);
     prepare(&scene, blocks);
     const Method *method = &METHODS[scene.job];
