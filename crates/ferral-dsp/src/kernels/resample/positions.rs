@@ -87,17 +87,11 @@ pub(super) struct Fractions<S: Simd> {
 }
 
 impl<S: Simd> Fractions<S> {
-    /// Lane `k` has the output `outputs[k]` among the eight.
-    #[inline(always)]
-    pub fn of_outputs(simd: S, outputs: [i32; 8], fraction: u32, step: Step) -> Self {
-        let step = step.0 as i32;
-        let next = i32x8::load_array(simd, outputs) * step + fraction as i32;
-        Self { next, stride: i32x8::splat(simd, step.wrapping_mul(8)) }
-    }
-
     #[inline(always)]
     pub fn new(simd: S, fraction: u32, step: Step) -> Self {
-        Self::of_outputs(simd, [0, 1, 2, 3, 4, 5, 6, 7], fraction, step)
+        let step = step.0 as i32;
+        let next = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) * step + fraction as i32;
+        Self { next, stride: i32x8::splat(simd, step.wrapping_mul(8)) }
     }
 
     #[inline(always)]
@@ -123,11 +117,11 @@ pub(super) fn share_of<S: Simd>(centred: i32x8<S>) -> f32x8<S> {
 /// Finds the samples of four outputs within one run of eight, which holds them up to a step of `GREATEST_STEP`.
 ///
 /// Output `k` of the four lies the whole part of `k` steps after the first, or one frame more if the fractions carry,
-/// which they have done if its fraction is less than the first's.
+/// which they have done if its own fraction is less than that of `k` steps.
 pub(super) struct Quads<S: Simd> {
-    /// Those of each lane's output, and of the first of its four. Both are less a half, so that they compare as signed.
+    /// The fractions of each lane's output, and of its `k` steps. Both are less a half, so that they compare as signed.
     own: Fractions<S>,
-    first: Fractions<S>,
+    of_steps: i32x8<S>,
     position: u64,
     step: Step,
 }
@@ -138,8 +132,8 @@ impl<S: Simd> Quads<S> {
     #[inline(always)]
     pub fn new(simd: S, fraction: u32, step: Step) -> Self {
         let centred = fraction ^ 1 << 31;
-        let first = Fractions::of_outputs(simd, [0, 0, 0, 0, 4, 4, 4, 4], centred, step);
-        Self { own: Fractions::new(simd, centred, step), first, position: fraction.into(), step }
+        let of_steps = (i32x8::load_array(simd, [0, 1, 2, 3, 0, 1, 2, 3]) * step.0 as i32) ^ i32::MIN;
+        Self { own: Fractions::new(simd, centred, step), of_steps, position: fraction.into(), step }
     }
 
     /// For each lane, the frames from the first output of its four to its own, if there is no carry.
@@ -156,7 +150,7 @@ impl<S: Simd> Quads<S> {
         self.position += 8 * self.step.0;
         let fractions = self.own.next();
         let all = i32x8::splat(fractions.simd, -1);
-        let carries = fractions.simd_lt(self.first.next()).select(all, i32x8::splat(fractions.simd, 0));
+        let carries = fractions.simd_lt(self.of_steps).select(all, i32x8::splat(fractions.simd, 0));
         (starts, carries, fractions)
     }
 }
