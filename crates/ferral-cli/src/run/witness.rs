@@ -10,8 +10,9 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 /// Answers each line with the signals that it has had since the last. A trap ends `read` as the end of input does.
+/// Traps run between commands, so one command both takes and clears the list: no signal is cleared untold.
 const LOOP: &str = r#"while woken=; do
-    if read -r line; then echo "$had"; had=; elif [ -z "$woken" ]; then exit; fi
+    if read -r line; then answer=$had had=; echo "$answer"; elif [ -z "$woken" ]; then exit; fi
 done"#;
 
 pub struct SignalWitness {
