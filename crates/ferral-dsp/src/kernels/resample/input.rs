@@ -5,7 +5,7 @@
 
 use super::OVERREAD;
 use super::row::UNITY;
-use super::sums::{sum_halves, sum_wholes};
+use super::sums::{finish_sums, start_half_sums, start_sums, sum_pairs};
 use super::tables::TapTable;
 use crate::kernels::{Floats, NEGLIGIBLE, peak};
 use fearless_simd::{Simd, f32x8, f64x4, i16x8, i16x16, i32x8, prelude::*};
@@ -33,13 +33,15 @@ pub trait ResamplerInput: bytemuck::Pod {
     fn floats<S: Simd, V: Floats<S>>(simd: S, samples: &[Self]) -> V;
     /// The first and the second samples of eight pairs, as floats.
     fn unzip<S: Simd>(simd: S, pairs: [[Self; 2]; 8]) -> (f32x8<S>, f32x8<S>);
-    /// Eight outputs, each of eight samples and eight taps.
-    fn short<S: Simd>(simd: S, pairs: [(&[Self; 8], &[Self; 8]); 8]) -> f32x8<S>;
+    /// The partial sums of eight outputs, each of eight samples and eight taps.
+    fn short<S: Simd>(simd: S, pairs: [(&[Self; 8], &[Self; 8]); 8]) -> [Self::Products<S>; 2];
+    /// Those eight outputs.
+    fn short_totals<S: Simd>(sums: [Self::Products<S>; 2]) -> f32x8<S>;
     fn products<S: Simd>(simd: S, samples: &[Self; 16], taps: &[Self; 16]) -> Self::Products<S>;
     /// The same with the 16-bit taps of a `LowPass`.
     fn low_pass_products<S: Simd>(simd: S, samples: &[Self; 16], taps: &[i16; 16]) -> Self::Products<S>;
-    /// Eight outputs from their products.
-    fn totals<S: Simd>(products: [Self::Products<S>; 8]) -> f32x8<S>;
+    /// Eight outputs, from what `start_sums` has made of their products.
+    fn totals<S: Simd>(sums: [Self::Products<S>; 2]) -> f32x8<S>;
 }
 
 /// The low and the high 16 bits of each lane, each as if it were at the top.
@@ -72,7 +74,7 @@ impl ResamplerInput for i16 {
     }
 
     #[inline(always)]
-    fn short<S: Simd>(simd: S, pairs: [(&[Self; 8], &[Self; 8]); 8]) -> f32x8<S> {
+    fn short<S: Simd>(simd: S, pairs: [(&[Self; 8], &[Self; 8]); 8]) -> [i32x8<S>; 2] {
         let products = each!(k in 0 1 2 3 => {
             let [low, high] = each!(half in 0 4 => {
                 let (samples, taps) = pairs[k + half];
@@ -80,7 +82,12 @@ impl ResamplerInput for i16 {
             });
             low.combine(high)
         });
-        sum_halves::<S, _>(products).to_float()
+        start_half_sums::<S, _>(products)
+    }
+
+    #[inline(always)]
+    fn short_totals<S: Simd>([even, odd]: [i32x8<S>; 2]) -> f32x8<S> {
+        sum_pairs::<S, _>(even, odd).to_float()
     }
 
     #[inline(always)]
@@ -94,8 +101,8 @@ impl ResamplerInput for i16 {
     }
 
     #[inline(always)]
-    fn totals<S: Simd>(products: [i32x8<S>; 8]) -> f32x8<S> {
-        sum_wholes::<S, _>(products).to_float()
+    fn totals<S: Simd>(sums: [i32x8<S>; 2]) -> f32x8<S> {
+        finish_sums::<S, _>(sums).to_float()
     }
 }
 
@@ -126,8 +133,13 @@ impl ResamplerInput for f32 {
     }
 
     #[inline(always)]
-    fn short<S: Simd>(simd: S, pairs: [(&[Self; 8], &[Self; 8]); 8]) -> f32x8<S> {
-        Self::totals(each!(k => f32x8::load(simd, pairs[k].0, 0) * f32x8::load(simd, pairs[k].1, 0)))
+    fn short<S: Simd>(simd: S, pairs: [(&[Self; 8], &[Self; 8]); 8]) -> [f32x8<S>; 2] {
+        start_sums::<S, _>(each!(k => f32x8::load(simd, pairs[k].0, 0) * f32x8::load(simd, pairs[k].1, 0)))
+    }
+
+    #[inline(always)]
+    fn short_totals<S: Simd>(sums: [f32x8<S>; 2]) -> f32x8<S> {
+        Self::totals(sums)
     }
 
     #[inline(always)]
@@ -146,8 +158,8 @@ impl ResamplerInput for f32 {
     }
 
     #[inline(always)]
-    fn totals<S: Simd>(products: [f32x8<S>; 8]) -> f32x8<S> {
-        sum_wholes::<S, _>(products)
+    fn totals<S: Simd>(sums: [f32x8<S>; 2]) -> f32x8<S> {
+        finish_sums::<S, _>(sums)
     }
 }
 

@@ -4,11 +4,14 @@ use super::ResampleFilter;
 use super::band_limiter::{LowPass, phase_bits};
 use super::input::{ResamplerInput, split_pairs};
 use super::kernel::CheckedRead;
+use super::pipelined::pipelined;
 use super::positions::{Fractions, Positions, Quads, run, share_of};
 use super::row::PHASE_BITS;
+use super::sums::start_sums;
 use super::tables::{COARSE_PHASE_BITS, TapTable};
 use crate::kernels::{Block, Floats, InstructionSet, VectorSink, outlined};
 use fearless_simd::{Simd, f32x8, i16x8, i32x8, prelude::*, u8x32};
+use std::ops::Range;
 
 /// Whether one instruction can pick bytes by indices in a vector. SSE2 has none.
 #[inline(always)]
@@ -66,6 +69,31 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
         for vector in self.vectors() {
             sink.put(vector, S::Floats::from_eights(&mut next));
         }
+    }
+
+    /// The same for outputs that are made in two steps: `start` loads and multiplies, and `finish` adds up.
+    #[inline(always)]
+    fn put_in_steps<Sums>(
+        &self,
+        mut sink: impl VectorSink<S>,
+        mut start: impl FnMut() -> Sums,
+        mut finish: impl FnMut(Sums) -> f32x8<S>,
+    ) {
+        if S::LANES > 8 {
+            return self.put_eights(
+                sink,
+                #[inline(always)]
+                || finish(start()),
+            );
+        }
+        pipelined(
+            self.simd,
+            self.vectors(),
+            start,
+            finish,
+            #[inline(always)]
+            |vector, outputs| sink.put(vector, S::Floats::from_eights(&mut || outputs)),
+        );
     }
 
     #[inline(always)]
@@ -139,13 +167,15 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
         let rows = &rows[..8 << PHASE_BITS];
         let sink = sink.scaled(T::PRODUCT_SCALE);
         let mut positions = self.positions::<8>(PHASE_BITS);
-        self.put_eights(
+        self.put_in_steps(
             sink,
             #[inline(always)]
             || {
                 // SAFETY: the read was checked, and `rows` has every phase.
                 T::short(self.simd, each!(_k => unsafe { positions.pair(self.samples, rows) }))
             },
+            #[inline(always)]
+            |sums| T::short_totals(sums),
         );
     }
 
@@ -155,7 +185,7 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
         let rows = &rows[..16 << PHASE_BITS];
         let sink = sink.scaled(T::PRODUCT_SCALE);
         let mut positions = self.positions::<16>(PHASE_BITS);
-        self.put_eights(
+        self.put_in_steps(
             sink,
             #[inline(always)]
             || {
@@ -164,8 +194,10 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
                     let (samples, taps) = unsafe { positions.pair(self.samples, rows) };
                     T::products(self.simd, samples, taps)
                 });
-                T::totals(products)
+                start_sums::<S, _>(products)
             },
+            #[inline(always)]
+            |sums| T::totals(sums),
         );
     }
 
@@ -175,7 +207,7 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
         let rows = &rows[..TAPS << phase_bits(TAPS)];
         let sink = sink.scaled(T::LOW_PASS_SCALE);
         let mut positions = self.positions::<TAPS>(phase_bits(TAPS));
-        self.put_eights(
+        self.put_in_steps(
             sink,
             #[inline(always)]
             || {
@@ -189,23 +221,27 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
                     }
                     sum
                 });
-                T::totals(products)
+                start_sums::<S, _>(products)
             },
+            #[inline(always)]
+            |sums| T::totals(sums),
         );
     }
 
-    /// A multiple of sixteen taps, between the results of the two nearest phases.
+    /// A multiple of sixteen taps, between the results of the two nearest phases. It makes four outputs at a time, since
+    /// the products of eight would not fit the registers.
     #[inline(always)]
-    fn sinc<const TAPS: usize>(self, rows: &[T], sink: impl VectorSink<S>) {
+    fn sinc<const TAPS: usize>(self, rows: &[T], out: &mut Block) {
         let rows = &rows[..(TAPS << COARSE_PHASE_BITS) + TAPS];
-        let sink = sink.scaled(T::PRODUCT_SCALE);
         let mut positions = self.positions::<TAPS>(COARSE_PHASE_BITS);
-        let mut fractions = Fractions::new(self.simd, self.fraction, self.step);
-        self.put_eights(
-            sink,
+        let mut fractions = Fractions::new(self.simd, self.fraction, self.step).by_fours(self.step);
+        let Range { start, end } = self.vectors();
+        pipelined(
+            self.simd,
+            start * S::LANES / 4..end * S::LANES / 4,
             #[inline(always)]
             || {
-                let pairs = each!(_k => {
+                let pairs = each!(_k in 0 1 2 3 => {
                     let (index, row) = positions.next();
                     // SAFETY: the read was checked.
                     let samples = unsafe { run::<T, TAPS>(self.samples, index) }.as_chunks().0;
@@ -219,8 +255,15 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
                         sum
                     })
                 });
-                let [before, after]: [f32x8<S>; 2] = each!(later in 0 1 => T::totals(each!(k => pairs[k][later])));
-                (after - before).mul_add(fractions.next_shares(COARSE_PHASE_BITS), before)
+                start_sums::<S, _>(each!(k => pairs[k % 4][k / 4]))
+            },
+            #[inline(always)]
+            |sums| T::totals::<S>(sums) * T::PRODUCT_SCALE,
+            #[inline(always)]
+            |quad, totals| {
+                let (before, after) = totals.split();
+                let shares = fractions.next_shares(COARSE_PHASE_BITS).split().0;
+                (after - before).mul_add(shares, before).store_slice(&mut out[4 * quad..][..4]);
             },
         );
     }

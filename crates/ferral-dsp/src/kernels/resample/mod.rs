@@ -26,6 +26,7 @@ mod input;
 mod interpolated;
 mod kernel;
 mod loaded;
+mod pipelined;
 mod positions;
 mod row;
 mod sums;

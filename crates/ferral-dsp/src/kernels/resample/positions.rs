@@ -94,6 +94,12 @@ impl<S: Simd> Fractions<S> {
         Self { next, stride: i32x8::splat(simd, step.wrapping_mul(8)) }
     }
 
+    /// The same, moving on by four outputs at a time.
+    #[inline(always)]
+    pub fn by_fours(self, step: Step) -> Self {
+        Self { stride: i32x8::splat(self.next.simd, (step.0 as i32).wrapping_mul(4)), ..self }
+    }
+
     #[inline(always)]
     pub fn next(&mut self) -> i32x8<S> {
         let fractions = self.next;
