@@ -79,7 +79,7 @@ impl Fade {
     /// Crossfades from `before` to `now`, and leaves the result in `now`.
     #[inline(never)]
     pub fn blend(self, before: &[Block], now: &mut [Block], frames: usize) {
-        dispatch!(level(), simd => for (before, now) in before.iter().zip(now) {
+        dispatch!(level(), move simd => for (before, now) in before.iter().zip(now) {
             for at in vectors(simd, frames) {
                 now.store(at, self.later(at).between(before.load(simd, at), now.load(simd, at)));
             }

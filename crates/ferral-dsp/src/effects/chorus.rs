@@ -116,6 +116,8 @@ impl Chorus {
             if fade.is_some() {
                 before.oscillator.fill(side * before.lead, old_wave, frames);
             }
+            let [first, second] = lines;
+            let mut lines = [first.block(), second.block()];
             for at in vectors(simd, frames) {
                 let mut controls = now.controls(wave.load(simd, at));
                 if let Some(fade) = fade {
@@ -124,9 +126,8 @@ impl Chorus {
                     }
                 }
                 let [delays, feedback, gain] = controls;
-                let delays = Delays::new(delays);
-                for (line, corner) in lines.iter_mut().zip(&mut *corners) {
-                    let late = line.read_between(simd, at, &delays);
+                let late = Delays::new(delays).read(simd, &lines, at);
+                for ((line, corner), late) in lines.iter_mut().zip(&mut *corners).zip(late) {
                     line.write(at, denormals::flush_lanes(late.mul_add(feedback, corner.load(simd, at))));
                     corner.store(at, late * gain);
                 }

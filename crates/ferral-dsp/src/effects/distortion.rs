@@ -77,7 +77,7 @@ impl FieldEffect for Distortion {
 }
 
 fn clip(corners: &mut Field, drive: f32, samples: usize) {
-    dispatch!(level(), simd => for corner in corners {
+    dispatch!(level(), move simd => for corner in corners {
         for at in vectors(simd, samples) {
             let sound = corner.load(simd, at);
             corner.store(at, sound * drive / sound.abs().mul_add(drive - 1.0, 1.0));

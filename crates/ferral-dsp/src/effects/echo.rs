@@ -4,7 +4,7 @@ use super::change::{Change, Tunable};
 use super::field::{self, AXIS_GAIN, Field};
 use super::{Effect, EffectKind, EffectSettings, MAX_RETURNS, MOST_FEEDBACK, SHORTEST_LOOP, Setup};
 use crate::dispatch;
-use crate::kernels::{Block, Delay, Section, StateVariableFilter, denormals, level, vectors};
+use crate::kernels::{Block, Delay, DelayBlock, Section, StateVariableFilter, denormals, level, vectors};
 use crate::spatial::Place;
 
 parameters! {
@@ -62,17 +62,25 @@ impl EchoTaps {
     }
 
     /// Writes the feedback for `frames` of the block, from `start` on, to the front of `fed`. `spare` is scratch.
-    fn feed_back(&mut self, line: &Delay, start: usize, fed: &mut [Block; 1], spare: &mut [Block; 1], frames: usize) {
+    fn feed_back(
+        &mut self,
+        line: DelayBlock,
+        start: usize,
+        fed: &mut [Block; 1],
+        spare: &mut [Block; 1],
+        frames: usize,
+    ) {
         let delay = self.round_trip();
-        dispatch!(level(), simd => for at in vectors(simd, frames) {
-            spare[0].store(at, line.read(simd, start + at, delay));
+        let late = &mut spare[0];
+        dispatch!(level(), move simd => for at in vectors(simd, frames) {
+            late.store(at, line.read(simd, start + at, delay));
         });
         self.filter.run(spare, fed, 0..frames);
     }
 
-    fn listen(&self, line: &Delay, [all, left, front, _]: &mut Field, frames: usize) {
+    fn listen(&self, line: DelayBlock, [all, left, front, _]: &mut Field, frames: usize) {
         let (delays, gains) = (self.delays, (self.left, self.front));
-        dispatch!(level(), simd => for at in vectors(simd, frames) {
+        dispatch!(level(), move simd => for at in vectors(simd, frames) {
             let (first, second) = (line.read(simd, at, delays[0]), line.read(simd, at, delays[1]));
             all.store(at, first + second);
             left.store(at, (first - second) * gains.0);
@@ -114,20 +122,21 @@ impl Effect for Echo {
         let mut start = 0;
         while start < frames {
             let run = most.min(frames - start);
-            now.feed_back(line, start, fed, spare, run);
+            now.feed_back(line.block(), start, fed, spare, run);
             if let Some(fade) = fade {
-                before.feed_back(line, start, old_fed, spare, run);
+                before.feed_back(line.block(), start, old_fed, spare, run);
                 fade.later(start).blend(old_fed, fed, run);
             }
-            dispatch!(level(), simd => for at in vectors(simd, run) {
-                line.write(start + at, denormals::flush_lanes(input.load(simd, start + at) + fed[0].load(simd, at)));
+            let (mut line, fed) = (line.block(), &fed[0]);
+            dispatch!(level(), move simd => for at in vectors(simd, run) {
+                line.write(start + at, denormals::flush_lanes(input.load(simd, start + at) + fed.load(simd, at)));
             });
             start += run;
         }
 
-        now.listen(line, output, frames);
+        now.listen(line.block(), output, frames);
         if let Some(fade) = fade {
-            before.listen(line, old_output, frames);
+            before.listen(line.block(), old_output, frames);
             fade.blend(&old_output[..PLACES.len()], output, frames);
         }
         line.advance(frames);

@@ -45,7 +45,7 @@ pub fn from_corners(corners: &Field, field: &mut Field, frames: usize) {
 /// the first.
 #[inline(never)]
 fn hadamard(input: &Field, output: &mut Field, first: f32, others: f32, after: f32, frames: usize) {
-    dispatch!(level(), simd => for at in vectors(simd, frames) {
+    dispatch!(level(), move simd => for at in vectors(simd, frames) {
         let (a, b) = (input[0].load(simd, at) * first, input[1].load(simd, at) * others);
         let (c, d) = (input[2].load(simd, at) * others, input[3].load(simd, at) * others);
         output[0].store(at, (a + b) + (c + d));
@@ -58,7 +58,7 @@ fn hadamard(input: &Field, output: &mut Field, first: f32, others: f32, after: f
 /// Multiplies every channel by a gain for each frame.
 #[inline(never)]
 pub fn modulate(field: &mut Field, gains: &Block, frames: usize) {
-    dispatch!(level(), simd => for at in vectors(simd, frames) {
+    dispatch!(level(), move simd => for at in vectors(simd, frames) {
         let gains = gains.load(simd, at);
         for channel in &mut *field {
             channel.store(at, channel.load(simd, at) * gains);

@@ -108,8 +108,9 @@ impl FieldEffect for VocalMorpher {
         self.oscillator.fill(0.0, &mut output[0], frames);
         self.oscillator.advance(frames);
         let [first, second] = &*banks;
-        dispatch!(level(), simd => for at in vectors(simd, frames) {
-            let share = output[0].load(simd, at).mul_add(self.swing, 0.5);
+        let swing = self.swing;
+        dispatch!(level(), move simd => for at in vectors(simd, frames) {
+            let share = output[0].load(simd, at).mul_add(swing, 0.5);
             for (channel, output) in output.iter_mut().enumerate() {
                 let from = first[channel].load(simd, at);
                 output.store(at, (second[channel].load(simd, at) - from).mul_add(share, from));

@@ -7,12 +7,12 @@ use fearless_simd::{f32x4, prelude::*};
 /// vector and three samples.
 const GUARD: usize = 3 * MAX_LANES;
 
-/// A ring buffer. In its methods, `frame` counts from the start of the current block.
+/// A ring buffer. Its samples are reached through a `DelayBlock`.
 pub struct Delay {
     samples: Box<[f32]>,
     /// The ring's length less one.
-    mask: usize,
-    now: usize,
+    mask: u32,
+    now: u32,
 }
 
 impl Delay {
@@ -21,24 +21,53 @@ impl Delay {
         let length = (longest + BLOCK + GUARD).next_power_of_two();
         // Negative zeros have to be written, which maps the pages now rather than while mixing.
         let samples = vec![-0.0; length + 2 * GUARD].into();
-        Self { samples, mask: length - 1, now: 0 }
+        Self { samples, mask: length as u32 - 1, now: 0 }
+    }
+
+    #[inline(always)]
+    pub fn block(&mut self) -> DelayBlock<'_> {
+        DelayBlock { samples: &mut self.samples, mask: self.mask, now: self.now }
+    }
+
+    /// Ends a block of `frames`.
+    #[inline(always)]
+    pub fn advance(&mut self, frames: usize) {
+        self.now = (self.now + frames as u32) & self.mask;
+    }
+}
+
+/// A `Delay` during one block. A loop that owns this keeps it in registers. In its methods, `frame` counts from the
+/// start of the block.
+pub struct DelayBlock<'a> {
+    samples: &'a mut [f32],
+    mask: u32,
+    now: u32,
+}
+
+impl DelayBlock<'_> {
+    /// The place in the ring of the sample that is `delay` frames before `frame`.
+    #[inline(always)]
+    fn place(&self, frame: usize, delay: usize) -> usize {
+        (self.now.wrapping_add(frame as u32).wrapping_sub(delay as u32) & self.mask) as usize
     }
 
     #[inline(always)]
     fn window(&self, frame: usize, delay: usize, length: usize) -> &[f32] {
-        let start = GUARD + ((self.now + frame).wrapping_sub(delay) & self.mask);
+        let start = GUARD + self.place(frame, delay);
         &self.samples[start..start + length]
     }
 
     /// Stores the samples from `frame` on.
     #[inline(always)]
     pub fn write<S: Simd, V: Floats<S>>(&mut self, frame: usize, samples: V) {
-        let (length, at) = (self.mask + 1, (self.now + frame) & self.mask);
-        samples.store(&mut self.samples, GUARD + at);
+        let (length, at) = (self.mask as usize + 1, self.place(frame, 0));
+        samples.store(self.samples, GUARD + at);
         if at < V::LEN + 3 {
-            samples.store(&mut self.samples, GUARD + at + length);
+            std::hint::cold_path();
+            samples.store(self.samples, GUARD + at + length);
         } else if at + V::LEN > length {
-            samples.store(&mut self.samples, GUARD + at - length);
+            std::hint::cold_path();
+            samples.store(self.samples, GUARD + at - length);
         }
     }
 
@@ -48,36 +77,31 @@ impl Delay {
         S::Floats::from_slice(simd, self.window(frame, delay, S::LANES))
     }
 
-    /// The same with a delay for each lane, by Catmull-Rom interpolation, whose gain is never above 1.
+    /// The four samples around each lane's place, oldest first, if all lanes have the same `whole` delay.
     #[inline(always)]
-    pub fn read_between<S: InstructionSet>(&self, simd: S, frame: usize, delays: &Delays<S>) -> S::Floats {
+    fn even_taps<S: InstructionSet>(&self, simd: S, frame: usize, whole: i32) -> [S::Floats; 4] {
+        let window = self.window(frame, whole as usize + 2, S::LANES + 3);
         let mut taps = [S::Floats::splat(simd, 0.0); 4];
-        if delays.even {
-            let window = self.window(frame, delays.whole[0] as usize + 2, S::LANES + 3);
-            for (n, tap) in taps.iter_mut().enumerate() {
-                *tap = S::Floats::load(simd, window, n);
-            }
-        } else {
-            // Each lane's four taps are a quad, and transposing makes a vector of each tap.
-            for (lane, tap) in taps.iter_mut().enumerate() {
-                *tap = S::Floats::from_quads(
-                    #[inline(always)]
-                    |quad| {
-                        let lane = 4 * quad + lane;
-                        f32x4::from_slice(simd, self.window(frame + lane, delays.whole[lane] as usize + 2, 4))
-                    },
-                );
-            }
-            taps = transpose_quads(taps);
+        for (n, tap) in taps.iter_mut().enumerate() {
+            *tap = S::Floats::load(simd, window, n);
         }
-        let weights = delays.weights;
-        taps[0].mul_add(weights[0], taps[1] * weights[1]) + taps[2].mul_add(weights[2], taps[3] * weights[3])
+        taps
     }
 
-    /// Ends a block of `frames`.
+    /// The same for any delays. Each lane's four taps are a quad, and transposing makes a vector of each tap.
     #[inline(always)]
-    pub fn advance(&mut self, frames: usize) {
-        self.now = (self.now + frames) & self.mask;
+    fn uneven_taps<S: InstructionSet>(&self, simd: S, frame: usize, whole: Ints<S>) -> [S::Floats; 4] {
+        let mut quads = [S::Floats::splat(simd, 0.0); 4];
+        for (lane, quads) in quads.iter_mut().enumerate() {
+            *quads = S::Floats::from_quads(
+                #[inline(always)]
+                |quad| {
+                    let lane = 4 * quad + lane;
+                    f32x4::from_slice(simd, self.window(frame + lane, whole[lane] as usize + 2, 4))
+                },
+            );
+        }
+        transpose_quads(quads)
     }
 }
 
@@ -103,6 +127,28 @@ impl<S: InstructionSet> Delays<S> {
         let newer = (oldest - newest - newest) + rest;
         Self { whole, even: whole.simd_eq(whole[0]).all_true(), weights: [oldest, older, newer, newest] }
     }
+
+    /// The samples of each line from `frame` on, by Catmull-Rom interpolation, whose gain is never above 1.
+    #[inline(always)]
+    pub fn read<const N: usize>(&self, simd: S, lines: &[DelayBlock; N], frame: usize) -> [S::Floats; N] {
+        let mut late = [S::Floats::splat(simd, 0.0); N];
+        if self.even {
+            for (late, line) in late.iter_mut().zip(lines) {
+                *late = self.weigh(line.even_taps(simd, frame, self.whole[0]));
+            }
+        } else {
+            for (late, line) in late.iter_mut().zip(lines) {
+                *late = self.weigh(line.uneven_taps(simd, frame, self.whole));
+            }
+        }
+        late
+    }
+
+    #[inline(always)]
+    fn weigh(&self, taps: [S::Floats; 4]) -> S::Floats {
+        let weights = self.weights;
+        taps[0].mul_add(weights[0], taps[1] * weights[1]) + taps[2].mul_add(weights[2], taps[3] * weights[3])
+    }
 }
 
 #[cfg(test)]
@@ -115,10 +161,10 @@ mod tests {
         let wave = |frame: f32| (0.05 * frame).sin();
         let mut line = Delay::new(100);
         for now in (0..3000).step_by(7) {
-            line.write(0, S::Floats::from_fn(simd, |lane| wave((now + lane) as f32)));
+            line.block().write(0, S::Floats::from_fn(simd, |lane| wave((now + lane) as f32)));
             for slope in [0.01, 0.7] {
                 let delays = S::Floats::from_fn(simd, |lane| 20.3 + slope * lane as f32);
-                let heard = line.read_between(simd, 0, &Delays::new(delays));
+                let [heard] = Delays::new(delays).read(simd, &[line.block()], 0);
                 for lane in (0..S::LANES).filter(|_| now > 30) {
                     assert!((heard[lane] - wave((now + lane) as f32 - delays[lane])).abs() < 1e-4, "at {now}");
                 }

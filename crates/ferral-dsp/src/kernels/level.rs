@@ -122,36 +122,41 @@ impl VectorLevel {
 
 /// `dispatch!(level, simd => kernel(simd))` compiles the expression once for each `VectorLevel`, and runs that of
 /// `level`. `dispatch!(narrow level, …)` is for a kernel that gains nothing from AVX-512, and runs that of AVX2 there.
+///
+/// `dispatch!(level, move simd => …)` captures by value, as a `move` closure does. A loop that stores needs that to keep
+/// its pointers and gains in registers: what it only borrows might be changed by each store, and is loaded again.
 #[macro_export]
 macro_rules! dispatch {
-    (@run $token:ident, $simd:pat => $kernel:expr) => {{
+    (@run $token:ident, [$($capture:tt)?] $simd:pat => $kernel:expr) => {{
         let $simd = $token;
-        fearless_simd::Simd::vectorize($token, #[inline(always)] || $kernel)
+        fearless_simd::Simd::vectorize($token, #[inline(always)] $($capture)? || $kernel)
     }};
     // The baseline could be inlined, but would then lie in the way of the code that most processors run.
-    (@baseline $token:ident, $simd:pat => $kernel:expr) => {{
+    (@baseline $token:ident, [$($capture:tt)?] $simd:pat => $kernel:expr) => {{
         let $simd = $token;
-        $crate::kernels::outlined($token, #[inline(always)] || $kernel)
+        $crate::kernels::outlined($token, #[inline(always)] $($capture)? || $kernel)
     }};
+    (@each $level:expr, $($kernel:tt)*) => {
+        match $level {
+            $crate::kernels::VectorLevel::Baseline(token) => $crate::dispatch!(@baseline token, $($kernel)*),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::kernels::VectorLevel::Avx2(token) => $crate::dispatch!(@run token, $($kernel)*),
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernels::VectorLevel::Avx512(token) => $crate::dispatch!(@run token, $($kernel)*),
+        }
+    };
     (narrow $level:expr, $simd:pat => $kernel:expr) => {
         match $level {
-            $crate::kernels::VectorLevel::Baseline(token) => $crate::dispatch!(@baseline token, $simd => $kernel),
+            $crate::kernels::VectorLevel::Baseline(token) => $crate::dispatch!(@baseline token, [] $simd => $kernel),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             level => {
                 let token = level.avx2();
-                $crate::dispatch!(@run token, $simd => $kernel)
+                $crate::dispatch!(@run token, [] $simd => $kernel)
             }
         }
     };
-    ($level:expr, $simd:pat => $kernel:expr) => {
-        match $level {
-            $crate::kernels::VectorLevel::Baseline(token) => $crate::dispatch!(@baseline token, $simd => $kernel),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::kernels::VectorLevel::Avx2(token) => $crate::dispatch!(@run token, $simd => $kernel),
-            #[cfg(target_arch = "x86_64")]
-            $crate::kernels::VectorLevel::Avx512(token) => $crate::dispatch!(@run token, $simd => $kernel),
-        }
-    };
+    ($level:expr, move $simd:pat => $kernel:expr) => { $crate::dispatch!(@each $level, [move] $simd => $kernel) };
+    ($level:expr, $simd:pat => $kernel:expr) => { $crate::dispatch!(@each $level, [] $simd => $kernel) };
 }
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

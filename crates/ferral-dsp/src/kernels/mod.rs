@@ -31,7 +31,7 @@ mod vector;
 pub use bank::{FilterBank, FilterMemory};
 pub use biquad::Biquad;
 pub use block::{BLOCK, Block, Buses, MAX_BUSES, NEGLIGIBLE, PADDED_BLOCK, vectors};
-pub use delay::{Delay, Delays};
+pub use delay::{Delay, DelayBlock, Delays};
 pub use envelope::EnvelopeFollower;
 pub use fft::{Fft, FftWorkspace};
 pub use fir::{Fir, RunningFir};

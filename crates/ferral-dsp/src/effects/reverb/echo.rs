@@ -119,9 +119,10 @@ impl CyclicEcho {
         });
         let ends = spans(self.shelves.run(ends, scratch, frames));
         let output = next_spans(lines);
-        dispatch!(level(), simd => for at in vectors(simd, frames) {
-            for (line, repeat) in self.matrix.apply(load_all(simd, ends, at)).into_iter().enumerate() {
-                store(output[line], at, denormals::flush_lanes(repeat.mul_add(self.feedback, load(simd, burst[line], at))));
+        let Self { matrix, feedback, .. } = *self;
+        dispatch!(level(), move simd => for at in vectors(simd, frames) {
+            for (line, repeat) in matrix.apply(load_all(simd, ends, at)).into_iter().enumerate() {
+                store(output[line], at, denormals::flush_lanes(repeat.mul_add(feedback, load(simd, burst[line], at))));
             }
         });
     }

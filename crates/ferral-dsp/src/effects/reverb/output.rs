@@ -97,7 +97,7 @@ impl OutputMix {
 
     #[inline(never)]
     pub fn run(self, parts: ReverbParts, output: &mut Field, frames: usize) {
-        dispatch!(level(), simd => self.run_with(simd, parts, output, frames));
+        dispatch!(level(), move simd => self.run_with(simd, parts, output, frames));
     }
 
     #[inline(always)]

@@ -44,7 +44,7 @@ impl Scatter {
         let Self { gains, matrix, .. } = *self;
         let input = taps(input, self.delays, frames);
         let output = next_spans(output);
-        dispatch!(level(), simd => for at in vectors(simd, frames) {
+        dispatch!(level(), move simd => for at in vectors(simd, frames) {
             let [a, b, c, d] = load_all(simd, input, at);
             let mixed = matrix.apply([a * gains[0], b * gains[1], c * gains[2], d * gains[3]]);
             for channel in 0..4 {

@@ -145,7 +145,7 @@ impl LateTail {
         let matrix = *matrix;
         let first = next_spans(first);
         let second = next_spans(second);
-        dispatch!(level(), simd => for at in vectors(simd, frames) {
+        dispatch!(level(), move simd => for at in vectors(simd, frames) {
             let onward = matrix.apply(absorbed.set(simd, 0, at));
             let back = matrix.apply(absorbed.set(simd, 1, at));
             for channel in 0..4 {

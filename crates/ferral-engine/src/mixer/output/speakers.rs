@@ -102,9 +102,10 @@ impl SpeakerFeeds {
                 continue;
             }
             let block = &mut buses.blocks[*channel];
+            let mut ring = line.block();
             for at in vectors(simd, frames) {
-                line.write(at, block.load(simd, at));
-                block.store(at, line.read(simd, at, *delay) * *gain);
+                ring.write(at, block.load(simd, at));
+                block.store(at, ring.read(simd, at, *delay) * *gain);
             }
             line.advance(frames);
             buses.live |= 1 << *channel;
