@@ -61,8 +61,9 @@ impl BufferQueue {
     #[inline]
     pub fn passed(&self, frame: i64) -> usize {
         let is_passed = |entry: &QueueEntry| entry.node.end() <= frame;
-        // A stream is asked every frame, and has seldom passed even one.
-        if self.entries.front().is_some_and(is_passed) { self.entries.partition_point(is_passed) } else { 0 }
+        // A stream is asked every frame, and has seldom passed more than one. A search would touch more nodes.
+        let few = self.entries.iter().take(2).take_while(|entry| is_passed(entry)).count();
+        if few < 2 { few } else { self.entries.partition_point(is_passed) }
     }
 
     /// Whether a program that streams has under a tenth of a second in hand, from `frame` on.
