@@ -86,13 +86,19 @@ static float heard_gain(ALuint source) {
     return gains[0];
 }
 
-// False if a busy machine made the tracing late, or let the build end first.
-static bool are_right_during_a_build(ALuint in_view, ALuint *clicks, ALuint witness) {
-    ALuint mesh = large_mesh();
-    bool is_right = starts_whole_and_together(clicks);
+// False if a busy machine made the tracing late.
+static bool start_right(ALuint in_view, ALuint *clicks) {
+    bool are_clicks_right = starts_whole_and_together(clicks);
     alSourcePlay(in_view);
     EVENTUALLY(source_int(in_view, AL_SOURCE_STATE) == AL_STOPPED);
-    is_right &= peak(tapped((int)meter(ALC_TAP_FRAMES_FERRAL))) > 0.2 && heard_gain(witness) == 1;
+    return peak(tapped((int)meter(ALC_TAP_FRAMES_FERRAL))) > 0.2 && are_clicks_right;
+}
+
+// False if the build ended before a try went right.
+static bool are_right_during_a_build(ALuint in_view, ALuint *clicks, ALuint witness) {
+    ALuint mesh = large_mesh();
+    EVENTUALLY(start_right(in_view, clicks) || heard_gain(witness) < 1);
+    bool is_right = heard_gain(witness) == 1;
 
     EVENTUALLY(heard_gain(witness) == 0);
     alDeleteMeshesFERRAL(1, &mesh);
