@@ -61,16 +61,30 @@ TEST(a_new_sound_has_no_blip_and_starts_with_those_that_it_was_played_with) {
     for (int round = 0; round < 10; round++) EVENTUALLY(starts_whole_and_together(sources));
 }
 
-// A mesh that takes long to build: a floor of many tiles, and a closet in the listener's room.
-static ALuint large_mesh(void) {
-    enum { SIDE = 900, TILES = SIDE * SIDE };
-    static ALfloat boxes[TILES + 6][6];
-    for (int i = 0; i < TILES; i++) {
+// The fewest tiles are still too many for the tracing thread to build by itself.
+enum { FEWEST_TILES = 40000, MOST_TILES = 810000 };
+
+// A floor of so many tiles, and a closet in the listener's room.
+static ALuint large_mesh(int tiles) {
+    enum { SIDE = 900 };
+    static ALfloat boxes[MOST_TILES + 6][6];
+    for (int i = 0; i < tiles; i++) {
         float x = (float)(i % SIDE - SIDE / 2), z = (float)(i / SIDE - SIDE / 2);
         memcpy(boxes[i], (ALfloat[]){BOX(x, x + 1, -1, 0, z, z + 1)}, sizeof *boxes);
     }
-    memcpy(boxes + TILES, (ALfloat[]){SHELL(2, 3, 1, 2, 4, 5)}, 6 * sizeof *boxes);
-    return mesh_of(*boxes, COUNT(boxes), OPAQUE_WALL);
+    memcpy(boxes + tiles, (ALfloat[]){SHELL(2, 3, 1, 2, 4, 5)}, 6 * sizeof *boxes);
+    return mesh_of(*boxes, tiles + 6, OPAQUE_WALL);
+}
+
+// The tiles that take about a second to build. An emulator is dozens of times slower than a processor.
+static int tiles_of_a_long_build(void) {
+    // The settings are read once, for the first device.
+    setenv("FERRAL_DRIVERS", "null", 1);
+    OPEN_LOOPBACK();
+    double began = now();
+    large_mesh(FEWEST_TILES);
+    render(1);
+    return (int)fmax(FEWEST_TILES, fmin(FEWEST_TILES / (now() - began), MOST_TILES));
 }
 
 // A silent source in that closet, which is hidden once the mesh has been built.
@@ -95,8 +109,8 @@ static bool start_right(ALuint in_view, ALuint *clicks) {
 }
 
 // False if the build ended before a try went right.
-static bool are_right_during_a_build(ALuint in_view, ALuint *clicks, ALuint witness) {
-    ALuint mesh = large_mesh();
+static bool are_right_during_a_build(int tiles, ALuint in_view, ALuint *clicks, ALuint witness) {
+    ALuint mesh = large_mesh(tiles);
     EVENTUALLY(start_right(in_view, clicks) || heard_gain(witness) < 1);
     bool is_right = heard_gain(witness) == 1;
 
@@ -107,19 +121,20 @@ static bool are_right_during_a_build(ALuint in_view, ALuint *clicks, ALuint witn
 }
 
 TEST(new_sounds_are_right_from_their_first_sample_while_a_large_mesh_is_built) {
+    int tiles = tiles_of_a_long_build();
     open_tapped();
     MESH_OF(TWO_ROOMS, OPAQUE_WALL);
     ALuint in_view = source_of(buffer_of(impulse(0.5, MS(30), RATE))), witness = in_the_closet(), clicks[2];
     alSource3f(in_view, AL_POSITION, HERE[0], HERE[1], HERE[2] - 1);
     make_clicks(clicks);
-    EVENTUALLY(are_right_during_a_build(in_view, clicks, witness));
+    EVENTUALLY(are_right_during_a_build(tiles, in_view, clicks, witness));
 }
 
 TEST(a_loopback_device_has_a_large_mesh_in_its_next_render) {
     OPEN_LOOPBACK();
     stand_here();
     ALuint witness = in_the_closet();
-    large_mesh();
+    large_mesh(FEWEST_TILES);
     render(64);
     EXPECT_EQ(heard_gain(witness), 0);
 }
@@ -148,19 +163,20 @@ TEST(the_thread_runs_only_while_there_is_a_mesh) {
 }
 
 TEST(a_second_thread_runs_only_during_a_build_which_may_outlast_its_mesh_or_device) {
+    int tiles = tiles_of_a_long_build();
     open_tapped();
     ALuint witness = in_the_closet();
     tapped(MS(100));
     int without = threads();
     MESH_OF(TWO_ROOMS, OPAQUE_WALL);
-    ALuint mesh = large_mesh();
+    ALuint mesh = large_mesh(tiles);
     EVENTUALLY(threads() == without + 2);
     alDeleteMeshesFERRAL(1, &mesh);
     EVENTUALLY(threads() == without + 1);
     tapped((int)meter(ALC_TAP_FRAMES_FERRAL) + MS(200));
     EXPECT_EQ(heard_gain(witness), 1);
 
-    large_mesh();
+    large_mesh(tiles);
     EVENTUALLY(threads() == without + 2);
     open_tapped();
     tapped(MS(100));
