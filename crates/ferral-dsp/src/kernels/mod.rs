@@ -46,7 +46,8 @@ pub use mix::{Fan, Glide, RampedGains, Slope, VectorSink, mix, peak};
 pub use oscillator::{Oscillator, Wave, sine};
 pub use prefetch::Prefetch;
 pub use resample::{
-    BandLimiter, MAX_TAPS, ResampleFilter, Resampler, ResamplerInput, Step, convert_rate, resample, table_bytes,
+    DataRead, FilterChooser, MAX_TAPS, ResampleFilter, Resampler, ResamplerInput, Step, convert_rate, resample,
+    table_bytes,
 };
 pub use section::{Corner, Section};
 pub use state_variable::StateVariableFilter;

@@ -54,7 +54,7 @@ pub struct LowPass<'a> {
 }
 
 /// The tables that one mixer has needed so far. Built on a calling thread, and used on the mixer's.
-pub struct BandLimiter {
+pub(super) struct BandLimiter {
     /// It has the capacity for every table.
     tables: Vec<i16>,
     /// Where each band's table starts, once it is made.

@@ -1,6 +1,7 @@
 //! Checks a read of the resampler, and chooses its kernel. Run by the mixer.
 
 use super::input::{ResamplerInput, to_16_bits};
+use super::loaded::reads_periodic_tables;
 use super::{MAX_TAPS, OVERREAD, ResampleFilter, Step};
 use crate::kernels::{BLOCK, Block, InstructionSet, MAX_LANES, VectorLevel, VectorSink, level, outlined};
 use std::mem::MaybeUninit;
@@ -14,7 +15,8 @@ const MOST_ROUNDED: usize = 8 * BLOCK + MAX_TAPS;
 const GREATEST_GATHERED_STEP: Step = Step(2 * Step::ONE.0);
 
 /// Puts these `frames` of a block into `sink`, rounded up to whole vectors. They start at a multiple of `MAX_LANES`. The
-/// first output lies `fraction` after `samples[filter.behind()]`.
+/// first output lies `fraction` after `samples[filter.behind()]`. A `Periodic` filter must have been chosen for that
+/// fraction and this step.
 ///
 /// # Panics
 /// If `samples` end before the last output's last tap.
@@ -42,10 +44,13 @@ pub fn resample<S: InstructionSet, T: ResamplerInput>(
             read.with_samples(bytemuck::cast_slice(samples)).gather_short(table, sink);
         }
         ResampleFilter::Short(_) if S::LANES < MAX_LANES && !T::IS_FLOAT => read.load_light(filter, sink),
+        ResampleFilter::Periodic(periodic) if reads_periodic_tables(simd) && !T::IS_FLOAT && read.can_load_runs() => {
+            read.load_periodic(periodic, sink);
+        }
         _ => {
             // The closure borrows a copy, so that the other arms can keep the read in registers.
             let read = read.with_samples(samples);
-            outline!(simd, read.choose_kernel(filter, sink));
+            outline!(simd, read.choose_kernel(filter.by_rows(), sink));
         }
     }
 }
@@ -166,7 +171,7 @@ mod tests {
     use super::super::tables::{COARSE_PHASE_BITS, TapTable};
     use super::*;
     use crate::dispatch;
-    use crate::kernels::{BandLimiter, Resampler};
+    use crate::kernels::{DataRead, FilterChooser, Resampler};
     use proptest::prelude::*;
 
     /// Output `n` is the samples around `fraction + n × step`, weighted by the row of that phase.
@@ -189,6 +194,7 @@ mod tests {
                 let row = &rows[(fraction >> (32 - phase_bits(taps))) as usize * taps..][..taps];
                 row.iter().zip(&samples[index..]).map(|(&tap, sample)| f32::from(tap) / UNITY as f32 * sample).sum()
             }
+            ResampleFilter::Periodic(_) => unreachable!("it was chosen for floats"),
             ResampleFilter::Sinc(table) => {
                 let (row, share) =
                     (fraction >> (32 - COARSE_PHASE_BITS), (fraction << COARSE_PHASE_BITS) as f32 / 2f32.powi(32));
@@ -223,9 +229,9 @@ mod tests {
             (frames, spare) in (1..=256usize, prop_oneof![Just(0), 0..200usize]),
         ) {
             let step = Step::of(ratio);
-            let mut band_limiter = BandLimiter::default();
+            let mut chooser = FilterChooser::default();
             let resampler = Resampler::from_index(resampler).unwrap();
-            let filter = resampler.filter(step, fraction, rate, &mut band_limiter);
+            let filter = chooser.filter(resampler, DataRead { rate, is_float: true, step, fraction, frames });
             let needed = step.reach(fraction, frames.next_multiple_of(MAX_LANES) - 1).0 + 2 * filter.ahead();
             let integers = &integers[..integers.len().min(needed + spare)];
             let floats: Vec<f32> = integers.iter().map(|&sample| f32::from(sample) / 32768.0).collect();

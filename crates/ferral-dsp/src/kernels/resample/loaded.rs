@@ -1,16 +1,17 @@
-//! The resampler's kernels for eight outputs at a time, each with a load of its own samples and taps. Run by the mixer.
+//! The resampler's kernels for eight outputs at a time, which load their samples and taps as they go. Run by the mixer.
 
-use super::ResampleFilter;
 use super::band_limiter::{LowPass, phase_bits};
 use super::input::{ResamplerInput, split_pairs};
 use super::kernel::CheckedRead;
+use super::periodic::{OUTPUTS, PeriodicFilter, RUN_SAMPLES, RUN_TAPS, outputs_a_run};
 use super::pipelined::pipelined;
 use super::positions::{Fractions, Positions, Quads, run, share_of};
 use super::row::PHASE_BITS;
 use super::sums::start_sums;
 use super::tables::{COARSE_PHASE_BITS, TapTable};
+use super::{ResampleFilter, Step};
 use crate::kernels::{Block, Floats, InstructionSet, VectorSink, outlined};
-use fearless_simd::{Simd, f32x8, i16x8, i32x8, prelude::*, u8x32};
+use fearless_simd::{Simd, f32x8, i16x8, i16x16, i32x8, prelude::*, u8x32};
 use std::ops::Range;
 
 /// Whether one instruction can pick bytes by indices in a vector. SSE2 has none.
@@ -22,15 +23,25 @@ fn has_byte_shuffle<S: Simd>(#[allow(unused_variables, reason = "only x86 asks")
     }
 }
 
+/// AVX-512 has a faster kernel, for any step.
+#[inline(always)]
+pub(super) fn reads_periodic_tables<S: InstructionSet>(simd: S) -> bool {
+    S::LANES == OUTPUTS && has_byte_shuffle(simd)
+}
+
 impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
+    /// Whether a run of samples can be loaded from any that is used.
+    #[inline(always)]
+    pub(super) fn can_load_runs(&self) -> bool {
+        self.length + RUN_SAMPLES <= self.samples.len()
+    }
+
     /// Any filter of up to sixteen taps that is not a sinc or a low-pass.
     #[inline(always)]
     pub(super) fn load_light(self, filter: ResampleFilter, sink: impl VectorSink<S>) {
         let simd = self.simd;
-        let fits_runs = !T::IS_FLOAT
-            && has_byte_shuffle(simd)
-            && self.step <= Quads::<S>::GREATEST_STEP
-            && self.length + 8 <= self.samples.len();
+        let fits_runs =
+            !T::IS_FLOAT && has_byte_shuffle(simd) && self.step <= Quads::<S>::GREATEST_STEP && self.can_load_runs();
         match filter {
             ResampleFilter::Nearest if fits_runs => outline!(simd, self.shuffled::<false>(sink)),
             ResampleFilter::Linear if fits_runs => outline!(simd, self.shuffled::<true>(sink)),
@@ -39,6 +50,16 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
             ResampleFilter::Short(table) => outline!(simd, self.short(T::rows(table), sink)),
             ResampleFilter::Long(table) => outline!(simd, self.long(T::rows(table), sink)),
             _ => unreachable!("it is not a light filter"),
+        }
+    }
+
+    /// For 16-bit data, if it `can_load_runs`.
+    #[inline(always)]
+    pub(super) fn load_periodic(self, periodic: PeriodicFilter, sink: impl VectorSink<S>) {
+        match periodic.filter.taps {
+            8 => outline!(self.simd, self.periodic::<8>(periodic, sink)),
+            16 => outline!(self.simd, self.periodic::<16>(periodic, sink)),
+            taps => unreachable!("no periodic table has {taps} taps"),
         }
     }
 
@@ -198,6 +219,57 @@ impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
             },
             #[inline(always)]
             |sums| T::totals(sums),
+        );
+    }
+
+    /// `short` or `long`, with an output in each lane. For each pair of taps, a shuffle picks every output's two samples out
+    /// of a run.
+    #[inline(always)]
+    fn periodic<const TAPS: usize>(self, periodic: PeriodicFilter, sink: impl VectorSink<S>) {
+        /// In a shuffle's indices of bytes: the way from one pair of samples to the next.
+        const ONE_PAIR: u8 = 4;
+        let simd = self.simd;
+        let samples: &[i16] = bytemuck::cast_slice(self.samples);
+        let PeriodicFilter { table, first: mut output, length, .. } = periodic;
+        assert!(output < length && OUTPUTS <= length && length + OUTPUTS <= table.picks.len());
+        let has_two_runs = outputs_a_run(TAPS) < OUTPUTS;
+        let run_step = Step(outputs_a_run(TAPS) as u64 * self.step.0);
+        let mut runs = Positions::<1>::new(simd, self.fraction, run_step, 1);
+        self.put_in_steps(
+            sink.scaled(T::PRODUCT_SCALE),
+            #[inline(always)]
+            || {
+                // SAFETY: `output` stays below `length`, and every column is as long as this one.
+                let picks: &[[u8; 4]; OUTPUTS] = unsafe { run(&table.picks, output) };
+                let indices = u8x32::from_slice(simd, picks.as_flattened());
+                let run_starts = if has_two_runs {
+                    indices.swizzle_dyn_within_blocks(u8x32::splat(simd, 0))
+                } else {
+                    u8x32::splat(simd, picks[0][0])
+                };
+                let indices = [indices - run_starts, indices - run_starts + ONE_PAIR];
+                let first = runs.next().0;
+                let starts = [first, if has_two_runs { runs.next().0 } else { first }];
+                let mut sums = i32x8::splat(simd, 0);
+                for part in 0..TAPS / RUN_TAPS {
+                    let [low, high] = each!(half in 0 1 => {
+                        // SAFETY: the run starts at a sample that is used, and the read `can_load_runs`.
+                        i16x8::load_array_ref(simd, unsafe { run(samples, starts[half] + part * RUN_TAPS) })
+                    });
+                    for (column, indices) in table.pairs[2 * part..].iter().zip(indices) {
+                        // SAFETY: as for `picks`.
+                        let taps: &[[i16; 2]; OUTPUTS] = unsafe { run(column, output) };
+                        let picked = low.combine(high).swizzle_dyn_within_blocks(indices);
+                        sums += picked.pairwise_dot_product(i16x16::from_slice(simd, taps.as_flattened()));
+                    }
+                }
+                output += OUTPUTS;
+                // Short of the table's end, the difference wraps to a great number.
+                output = output.min(output.wrapping_sub(length));
+                sums
+            },
+            #[inline(always)]
+            |sums| sums.to_float(),
         );
     }
 

@@ -19,6 +19,7 @@ macro_rules! outline {
 }
 
 mod band_limiter;
+mod chooser;
 #[cfg(target_arch = "x86_64")]
 mod gathered;
 mod input;
@@ -26,13 +27,14 @@ mod input;
 mod interpolated;
 mod kernel;
 mod loaded;
+mod periodic;
 mod pipelined;
 mod positions;
 mod row;
 mod sums;
 mod tables;
 
-pub use band_limiter::BandLimiter;
+pub use chooser::{DataRead, FilterChooser};
 pub use input::ResamplerInput;
 pub use kernel::{resample, table_bytes};
 pub use tables::{ResampleFilter, Resampler};
@@ -79,7 +81,7 @@ impl Step {
 /// A whole sound at another rate, by the best resampler. It allocates, so it is not for the mixer's thread.
 pub fn convert_rate(samples: &[f32], from: u32, to: u32) -> Vec<f32> {
     let step = Step::of(f64::from(from) / f64::from(to));
-    let filter = Resampler::best().fixed_filter(step, 0, from);
+    let filter = Resampler::best().shared_filter(step, 0, from);
     let frames = (samples.len() as u64 * u64::from(to)).div_ceil(from.into()) as usize;
     let mut padded = vec![0.0; filter.behind() + step.reach(0, frames + BLOCK).0.max(samples.len()) + MAX_TAPS];
     padded[filter.behind()..][..samples.len()].copy_from_slice(samples);

@@ -1,6 +1,7 @@
 //! The resamplers and their filters. Tables are made on the thread that first asks for a resampler, never the mixer's.
 
-use super::band_limiter::{BandLimiter, LowPass};
+use super::band_limiter::LowPass;
+use super::periodic::PeriodicFilter;
 use super::row::{COLUMN_ROWS, PHASE_BITS, column_phase, columns, middle_phase, quantised};
 use super::{MAX_TAPS, Step};
 use std::f64::consts::PI;
@@ -43,6 +44,8 @@ pub enum ResampleFilter<'a> {
     Short(&'static TapTable),
     /// Sixteen taps at the nearest phase.
     Long(&'static TapTable),
+    /// Either of those two, with a table of its 16-bit taps in the order of one read's outputs.
+    Periodic(PeriodicFilter<'a>),
     /// A multiple of sixteen taps, interpolated between two phases.
     Sinc(&'static TapTable),
     /// A multiple of sixteen taps at the nearest phase.
@@ -50,6 +53,16 @@ pub enum ResampleFilter<'a> {
 }
 
 impl<'a> ResampleFilter<'a> {
+    /// The same filter, for the kernels that go through its rows.
+    #[inline(always)]
+    pub(super) fn by_rows(self) -> Self {
+        match self {
+            Self::Periodic(PeriodicFilter { filter, .. }) if filter.taps == 8 => Self::Short(filter),
+            Self::Periodic(PeriodicFilter { filter, .. }) => Self::Long(filter),
+            other => other,
+        }
+    }
+
     /// The rows that it has for floats or for 16-bit data.
     pub(super) fn row_bytes(self, is_float: bool) -> &'a [u8] {
         match self {
@@ -58,6 +71,7 @@ impl<'a> ResampleFilter<'a> {
                 bytemuck::cast_slice(table.floats)
             }
             Self::Short(table) | Self::Long(table) | Self::Sinc(table) => bytemuck::cast_slice(table.integers),
+            Self::Periodic(periodic) => periodic.pair_bytes(),
             Self::LowPass(low_pass) => bytemuck::cast_slice(low_pass.rows),
         }
     }
@@ -67,6 +81,7 @@ impl<'a> ResampleFilter<'a> {
         match self {
             Self::Copy | Self::Nearest | Self::Linear => &[],
             Self::Short(table) | Self::Long(table) | Self::Sinc(table) => table.columns,
+            Self::Periodic(periodic) => periodic.filter.columns,
             Self::LowPass(low_pass) => low_pass.columns,
         }
     }
@@ -79,6 +94,7 @@ impl<'a> ResampleFilter<'a> {
             Self::Short(_) => 4,
             Self::Long(_) => 8,
             Self::Sinc(table) => table.taps / 2,
+            Self::Periodic(periodic) => periodic.filter.taps / 2,
             Self::LowPass(low_pass) => low_pass.taps / 2,
         }
     }
@@ -154,18 +170,10 @@ impl Resampler {
         DESIGNS.get(index).map(|(name, _)| *name)
     }
 
-    /// The filter for data of `rate` that is read by `step` from a position with this `fraction`.
+    /// Of the filters that all mixers share, the one for data of `rate` that is read by `step` from a position with this
+    /// `fraction`.
     #[inline(always)]
-    pub fn filter(self, step: Step, fraction: u32, rate: u32, band_limiter: &mut BandLimiter) -> ResampleFilter<'_> {
-        if step > BandLimiter::HARMLESS && self == Self::DEFAULT && step < BandLimiter::HOPELESS {
-            return ResampleFilter::LowPass(band_limiter.low_pass(step));
-        }
-        self.fixed_filter(step, fraction, rate)
-    }
-
-    /// The same among the filters that all mixers share.
-    #[inline(always)]
-    pub(super) fn fixed_filter(self, step: Step, fraction: u32, rate: u32) -> ResampleFilter<'static> {
+    pub(super) fn shared_filter(self, step: Step, fraction: u32, rate: u32) -> ResampleFilter<'static> {
         if step == Step::ONE && fraction == 0 {
             return ResampleFilter::Copy;
         }

@@ -8,7 +8,7 @@ use super::voice::{DataLeft, Voice, VoicePhase};
 use crate::mixer::clock::Clock;
 use crate::mixer::dry_path::DryBuses;
 use crate::mixer::slots::slot::MixerSlot;
-use ferral_dsp::kernels::{BandLimiter, Corner, Glide, InstructionSet, outlined};
+use ferral_dsp::kernels::{Corner, DataRead, FilterChooser, Glide, InstructionSet, outlined};
 use std::sync::Arc;
 
 /// Where the signals of one block go, and what all voices need to know of that block.
@@ -35,7 +35,7 @@ struct VoiceBlock<'a> {
 
 /// What all voices share.
 pub(crate) struct Pipeline {
-    pub(super) band_limiter: BandLimiter,
+    pub(super) filter_chooser: FilterChooser,
     pub(super) channel_mixer: ChannelMixer,
 }
 
@@ -48,7 +48,7 @@ pub(super) struct ChannelMixer {
 impl Pipeline {
     pub fn new() -> Box<Self> {
         let channel_mixer = ChannelMixer { window: Window::new(), filters: FilterBatch::new() };
-        Box::new(Self { band_limiter: BandLimiter::default(), channel_mixer })
+        Box::new(Self { filter_chooser: FilterChooser::default(), channel_mixer })
     }
 
     /// Renders one block of every voice. Returns whether the voices need routing before the next.
@@ -123,7 +123,8 @@ impl Pipeline {
             Some(staging) => cursor.follow_stream(staging, playhead.step),
             None => playhead.step,
         };
-        let filter = props.resampler.filter(step, cursor.position.fraction, playhead.rate, &mut self.band_limiter);
+        let read = DataRead { step, fraction: cursor.position.fraction, ..playhead.next_read(span.frames) };
+        let filter = self.filter_chooser.filter(props.resampler, read);
         let mut plan = ReadPlan::new(&queue.front, playhead, *phase, props.looping, filter, step);
         if let Some(staging) = &mut staging {
             staging.stage(cursor.frames_needed(&plan, span.frames), *phase == VoicePhase::Playing);

@@ -2,7 +2,7 @@
 //! from it to read one block.
 
 use crate::mixer::{Cue, NodeSound, Position, QueueNode};
-use ferral_dsp::kernels::{Prefetch, Step};
+use ferral_dsp::kernels::{DataRead, Prefetch, Step};
 use std::sync::Arc;
 
 /// What the resampler is given. All data is read as one of the two.
@@ -96,6 +96,13 @@ impl Playhead {
             Prefetch::of(&**clip).fetch_ends();
         }
         self.upcoming.fetch();
+    }
+
+    /// Its next `frames`, as the resampler sees it.
+    #[inline(always)]
+    pub fn next_read(&self, frames: usize) -> DataRead {
+        let is_float = self.sample_kind == SampleKind::F32;
+        DataRead { rate: self.rate, is_float, step: self.step, fraction: self.position.fraction, frames }
     }
 
     pub fn is_stream(&self) -> bool {

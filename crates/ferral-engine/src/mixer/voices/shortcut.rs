@@ -67,7 +67,7 @@ impl Pipeline {
         };
         let Position { frame, fraction } = playhead.position;
         let step = playhead.step;
-        let filter = props.resampler.filter(step, fraction, playhead.rate, &mut self.band_limiter);
+        let filter = self.filter_chooser.filter(props.resampler, playhead.next_read(to.frames));
         let ahead = frames_ahead(filter, step, fraction, to.frames);
         // A mono voice in a level may have a second channel, for what comes through the walls.
         let audible =

@@ -5,7 +5,6 @@
 //! short loops, many are under way at once.
 
 use super::pipeline::Pipeline;
-use super::playhead::SampleKind;
 use super::route::PathUse;
 use super::voice::Voice;
 use ferral_dsp::kernels::{Prefetch, table_bytes};
@@ -14,7 +13,7 @@ use ferral_dsp::kernels::{Prefetch, table_bytes};
 const MOST_VOICES: usize = 128;
 /// A shorter block reads too little of a resampler's table for the whole to be worth fetching.
 const LEAST_FRAMES: usize = 256;
-const MOST_TABLES: usize = 4;
+const MOST_TABLES: usize = 6;
 
 impl Pipeline {
     /// Each pass follows the pointers that the one before has asked for.
@@ -36,7 +35,7 @@ impl Pipeline {
             self.channel_mixer.filters.prefetch();
         }
         if frames >= LEAST_FRAMES {
-            self.warm_tables(voices);
+            self.warm_tables(voices, frames);
         }
         for voice in voices.iter().filter(|voice| !voice.routing.is_silent) {
             voice.playhead.prefetch_data();
@@ -44,16 +43,16 @@ impl Pipeline {
     }
 
     /// A resampler jumps about in its table, so the processor cannot see those reads coming.
-    fn warm_tables(&mut self, voices: &[Box<Voice>]) {
+    fn warm_tables(&mut self, voices: &[Box<Voice>], frames: usize) {
         let mut fetched = [std::ptr::null(); MOST_TABLES];
         let mut count = 0;
         for voice in voices {
-            let playhead = &voice.playhead;
-            if voice.routing.is_silent || playhead.step.has_few_phases() {
+            let read = voice.playhead.next_read(frames);
+            if voice.routing.is_silent || read.step.has_few_phases() {
                 continue;
             }
-            let filter = voice.props.resampler.filter(playhead.step, 0, playhead.rate, &mut self.band_limiter);
-            let table = table_bytes(filter, playhead.step, playhead.sample_kind == SampleKind::F32);
+            let filter = self.filter_chooser.filter(voice.props.resampler, read);
+            let table = table_bytes(filter, read.step, read.is_float);
             if table.is_empty() || fetched.contains(&table.as_ptr()) {
                 continue;
             }
