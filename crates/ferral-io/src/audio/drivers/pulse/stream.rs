@@ -26,8 +26,6 @@ const VERSION: u16 = 32;
 const TIMING_INTERVAL: Duration = Duration::from_secs(1);
 /// Tells the replies to that question from others.
 const TIMING_TAG: u32 = 1;
-/// Each packet wakes two of the server's threads, and it often asks for two periods at once.
-const PERIODS_A_PACKET: usize = 2;
 
 pub fn run(request: &StreamRequest) -> Result<(), String> {
     let format = FrameFormat::new(request.rate(), request.config.channels);
@@ -166,7 +164,10 @@ impl<'a> PulseStream<'a> {
         let mut progress = self.create_playback(setup)?;
         let request_prefix = self.socket.request_prefix(progress.channel)?;
         let period = i64::from(self.bytes_in(config.period));
-        let mut packet = vec![0; DESCRIPTOR_SIZE + PERIODS_A_PACKET * period as usize];
+        // Each packet wakes two of the server's threads, so one answers a whole request, even the first. A sink may also end
+        // its turn where a packet ends, and a first request that was answered in pieces then stays in pieces for good.
+        let longest_packet = i64::from(self.bytes_in(buffer)).max(period);
+        let mut packet = vec![0; DESCRIPTOR_SIZE + longest_packet as usize];
         let patience = config.period.mul_f32(1.1);
         let mut last_write = Instant::now();
         let mut is_overdue = false;
@@ -179,7 +180,7 @@ impl<'a> PulseStream<'a> {
                 if !health.note_callback(last_write) {
                     return Ok(());
                 }
-                let bytes = if is_even { period } else { progress.wanted.min(PERIODS_A_PACKET as i64 * period) };
+                let bytes = if is_even { period } else { progress.wanted.min(longest_packet) };
                 self.write(&mut progress, &mut packet[..DESCRIPTOR_SIZE + bytes as usize], &mut callback)?;
             }
             if progress.timing_asked.is_none_or(|asked| last_write > asked + TIMING_INTERVAL) {
