@@ -218,12 +218,13 @@ TEST(the_same_calls_give_the_same_samples) {
 }
 
 // What the room adds to an impulse 1 m away, as its first channel.
-static Sound reverb_at(const ALfloat *position, double seconds) {
+static Sound filtered_reverb_at(const ALfloat *position, double seconds, ALuint filter) {
     Sound takes[2];
     for (int wet = 0; wet < 2; wet++) {
         alListenerf(AL_ROOM_GAIN_FERRAL, (float)wet);
         ALuint source = source_of(buffer_of(join(silence(RATE / 4, 1, RATE), impulse(1, 100, RATE))));
         alSourcefv(source, AL_POSITION, position);
+        alSourcei(source, AL_DIRECT_FILTER, (ALint)filter);
         alSourcePlay(source);
         render(RATE / 4);
         takes[wet] = channel(render((int)(seconds * RATE)), 0);
@@ -231,6 +232,8 @@ static Sound reverb_at(const ALfloat *position, double seconds) {
     for (int i = 0; i < takes[1].frames; i++) takes[1].samples[i] -= takes[0].samples[i];
     return takes[1];
 }
+
+static Sound reverb_at(const ALfloat *position, double seconds) { return filtered_reverb_at(position, seconds, 0); }
 
 // The energy round one band, in dB against that of an impulse of 1.
 static double band_energy(Sound sound, int band) {
@@ -288,6 +291,9 @@ TEST(a_source_feeds_the_reverb_as_strongly_as_it_reaches_the_room) {
     EXPECT_BELOW(level_db(reverb_at(BEHIND, 1)) - near, -80);
 }
 
+// The treble against the bass, in dB.
+static double tilt(Sound sound) { return band_energy(sound, 2) - band_energy(sound, 0); }
+
 TEST(a_source_behind_a_screen_still_fills_the_room) {
     const ALfloat screen[] = {BOX(-1.1f, -1, 0, 2.5f, 2, 4)}, beyond[] = {0, 1.5f, 3};
     open_field();
@@ -295,8 +301,25 @@ TEST(a_source_behind_a_screen_still_fills_the_room) {
     Sound in_view = reverb_at(beyond, 1);
     MESH_OF(screen, OPAQUE_WALL);
     Sound hidden = reverb_at(beyond, 1);
-    EXPECT_NEAR(band_energy(hidden, 0), band_energy(in_view, 0), 2);
-    EXPECT_BETWEEN(band_energy(hidden, 1) - band_energy(in_view, 1), -8, 1);
+    EXPECT_BETWEEN(band_energy(hidden, 1) - band_energy(in_view, 1), -3, 1);
+    EXPECT_NEAR(tilt(hidden), tilt(in_view), 1);
+}
+
+TEST(the_reverb_hears_a_sources_own_filter_and_the_tone_of_a_wall) {
+    const ALfloat screen[] = {BOX(-1.1f, -1, 0, 2.5f, 2, 4)}, beyond[] = {0, 1.5f, 3}, outside[] = {0, 1.5f, 30};
+    const ALfloat thin_wall[] = {0.3f, 0.1f, 0.03f};
+    ALuint filter;
+    open_field();
+    alGenFilters(1, &filter);
+    alFilteri(filter, AL_FILTER_TYPE, AL_FILTER_LOWPASS);
+    alFilterf(filter, AL_LOWPASS_GAINHF, 0.1f);
+    MESH_OF(HALL, thin_wall);
+    Sound plain = reverb_at(beyond, 1), in_view = filtered_reverb_at(beyond, 1, filter), through = reverb_at(outside, 1);
+    MESH_OF(screen, OPAQUE_WALL);
+    Sound hidden = filtered_reverb_at(beyond, 1, filter);
+    EXPECT_BETWEEN(tilt(in_view) - tilt(plain), -20, -12);
+    EXPECT_NEAR(tilt(hidden), tilt(in_view), 1);
+    EXPECT_NEAR(tilt(through) - tilt(plain), -20, 2);
 }
 
 TEST(the_reverb_follows_a_change_of_rate) {

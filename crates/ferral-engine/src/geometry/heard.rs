@@ -13,8 +13,8 @@ pub struct Arrivals {
     pub round: Bands,
     /// The gain of what comes straight through the walls, apart from distance.
     pub through: Bands,
-    /// The gain with which the loudest band of `round` feeds the room's reverb. It is often more than that band's own,
-    /// since a sound fills the room even where the listener stands in its shadow.
+    /// The gain with which the open path feeds the room's reverb, in all bands. It is often more than `round`, since a
+    /// sound fills the room even where the listener stands in its shadow.
     pub reverb_feed: f32,
     /// How much longer the open path is than the straight line, in the game's units.
     pub detour: f32,

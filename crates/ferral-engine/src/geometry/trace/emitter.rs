@@ -332,13 +332,10 @@ impl Emitter {
             return;
         };
         let straight = (self.open.source - self.open.listener).normalize_or_zero();
-        // The reverb hears the sound with the tone of its path. Its middle band is given the right level, as far as
-        // that leaves the bass no louder than in plain view.
-        let bass_over_middle = blend.gain.x / blend.gain.y.max(f32::MIN_POSITIVE);
-        let reverb_feed = (self.eased_into_room * bass_over_middle).min(1.0) * blend.presence;
         self.target = MetricArrivals {
             round: blend.gain,
-            reverb_feed: reverb_feed.max(blend.gain.x),
+            // Toward the edge of a shadow, it rises with the direct sound to that of plain view.
+            reverb_feed: (self.eased_into_room.min(1.0) * blend.presence).max(blend.gain.y),
             // The wall passes only the energy that does not go round it, or the edge of a shadow would be louder than
             // plain view.
             through: walls * (1.0 - blend.gain * blend.gain),

@@ -460,7 +460,7 @@ fn a_room_has_eyrings_decay_and_the_open_air_has_none() {
 
 #[test]
 fn a_hidden_source_feeds_the_reverb_by_what_gets_into_the_room() {
-    let middle_band = |heard: Arrivals| decibels(heard.reverb_feed * heard.round[1] / heard.round[0]);
+    let feed = |heard: Arrivals| decibels(heard.reverb_feed);
     for seed in 0..SEEDS {
         let mut stage = Stage::new(seed);
         stage.build(0, &carve(&two_rooms(), 0.2), 0.0);
@@ -471,7 +471,7 @@ fn a_hidden_source_feeds_the_reverb_by_what_gets_into_the_room() {
             "seed {seed}: {behind_a_screen:?}"
         );
 
-        let next_door = middle_band(stage.hear([-4.0, 1.5, 1.0], [-3.0, 1.5, -3.0]));
+        let next_door = feed(stage.hear([-4.0, 1.5, 1.0], [-3.0, 1.5, -3.0]));
         assert!((-13.0..-7.0).contains(&next_door), "seed {seed}: {next_door} dB");
 
         // After a walk into the other room, it feeds the reverb as a new sound would.
@@ -484,8 +484,8 @@ fn a_hidden_source_feeds_the_reverb_by_what_gets_into_the_room() {
             }
         }
         stage.wait(200);
-        let walked = middle_band(stage.heard);
-        assert!((walked - middle_band(stage.hear(stage.listener, source))).abs() < 0.5, "seed {seed}: {walked} dB");
+        let walked = feed(stage.heard);
+        assert!((walked - feed(stage.hear(stage.listener, source))).abs() < 0.5, "seed {seed}: {walked} dB");
     }
 }
 

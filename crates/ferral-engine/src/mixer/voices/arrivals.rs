@@ -3,7 +3,7 @@
 //! Each channel of its data then has two `VoiceChannel`s: the first for what comes round the walls, and the second, once
 //! it is needed, for what comes through them. Each has its own direction, distance and tone, and feeds the room's reverb.
 
-use super::channel::VoiceChannel;
+use super::channel::{ROOM_PATH, VoiceChannel};
 use super::route::{Arrival, PathUse, RoutingContext, SILENCE};
 use super::scene::{Propagation, Scene, axes_of};
 use super::voice::Voice;
@@ -51,20 +51,24 @@ struct ArrivalGains {
     tone: Bands,
     /// In place of `gain`, on the way to the room's reverb.
     reverb_feed: f32,
+    /// Whether the reverb hears it with that tone.
+    is_feed_toned: bool,
 }
 
 impl ArrivalGains {
-    /// `other` is the other arrival, which may mask this one. It feeds the reverb with no less than `least_feed`.
+    /// `other` is the other arrival, which may mask this one. Without an `even_feed` for all its bands, the reverb hears
+    /// it as the listener does.
     #[inline(always)]
-    fn new(bands: Bands, other: Bands, least_feed: f32) -> Self {
+    fn new(bands: Bands, other: Bands, even_feed: Option<f32>) -> Self {
+        let is_feed_toned = even_feed.is_none();
         let gain = bands[0].max(bands[1]).max(bands[2]);
         if gain <= 0.0 {
-            return Self { gain: 0.0, tone: [1.0; 3], reverb_feed: 0.0 };
+            return Self { gain: 0.0, tone: [1.0; 3], reverb_feed: 0.0, is_feed_toned };
         }
         let against = |band: usize| bands[band] / (MASKED * other[band]).max(1e-9);
         let kept = (2.0 * against(0).max(against(1)).max(against(2)) - 1.0).clamp(0.0, 1.0);
         let tone = [bands[0] / gain, bands[1] / gain, bands[2] / gain];
-        Self { gain: gain * kept, tone, reverb_feed: gain.max(least_feed) * kept }
+        Self { gain: gain * kept, tone, reverb_feed: even_feed.unwrap_or(gain) * kept, is_feed_toned }
     }
 }
 
@@ -99,14 +103,14 @@ impl Voice {
         let arrivals = self.arrivals.unwrap_or(Arrivals::SILENT);
         let count = usize::from(self.routing.data_channels);
 
-        let round = ArrivalGains::new(arrivals.round, arrivals.through, arrivals.reverb_feed);
+        let round = ArrivalGains::new(arrivals.round, arrivals.through, Some(arrivals.reverb_feed));
         let mut loudness = if arrivals == Arrivals::PLAIN_VIEW || round.gain == 0.0 {
             self.route_arrival(context, scene, straight, 0..count, round, snap)
         } else {
             self.route_arrival(context, scene, &scene.bend(&self.props, straight, &arrivals), 0..count, round, snap)
         };
 
-        let through = ArrivalGains::new(arrivals.through, arrivals.round, 0.0);
+        let through = ArrivalGains::new(arrivals.through, arrivals.round, None);
         // A caller has reserved the memory for these channels.
         if through.gain > SILENCE && self.channels.len() == count && self.channels.capacity() >= 2 * count {
             self.channels.resize_with(2 * count, || VoiceChannel::SILENT);
@@ -129,13 +133,14 @@ impl Voice {
         gains: ArrivalGains,
         snap: bool,
     ) -> f32 {
-        let ArrivalGains { gain, tone, reverb_feed } = gains;
+        let ArrivalGains { gain, tone, reverb_feed, is_feed_toned } = gains;
         let arrival = Arrival { channels, gain };
         if arrival.gain > 0.0 && (tone != [1.0; 3] || self.routing.path_use == PathUse::Level) {
             self.routing.path_use = PathUse::Level;
             for channel in &mut self.channels[arrival.channels.clone()] {
                 let is_silent = channel.audible_paths(self.routing.send_count.into()) == 0;
                 channel.tone.set_target(tone, snap || is_silent);
+                channel.untoned_paths = u8::from(!is_feed_toned) << ROOM_PATH;
             }
         }
         // Several openings at once are panned as one wide source.
@@ -147,7 +152,7 @@ impl Voice {
         self.standing.loudness
     }
 
-    /// The reverb hears the direct path's signal with no direction, as the first channel of its field.
+    /// The reverb hears the sound through the direct path's filter, and with no direction: as the first channel of its field.
     #[inline(always)]
     fn route_room(
         &mut self,
@@ -183,6 +188,8 @@ impl Voice {
                 propagation.aim(self.layout, &self.props.spread).wet(index, context.panner, &mut field);
                 share = field.of(0);
             }
+            let [direct_filter, .., room_filter] = &mut channel.filters;
+            room_filter.follow(direct_filter, snap || channel.room.mask() == 0);
             channel.room_slot = slot;
             channel.room.target.mask = 1;
             channel.room.target.values[0] = feed * share;

@@ -1,5 +1,5 @@
-//! One channel of a voice, and its *paths*: path 0 is the direct one to the output, and path `1 + n` is send `n`. Each
-//! has a filter and gains. Runs on the mixer's thread.
+//! One channel of a voice, and its *paths*: path 0 is the direct one to the output, path `1 + n` is send `n`, and the
+//! last feeds a level's own reverb. Each has a filter and gains. Runs on the mixer's thread.
 
 use super::band_filter::BandFilter;
 use super::cursor::HISTORY;
@@ -12,7 +12,8 @@ use crate::mixer::{MAX_SENDS, SlotId};
 use ferral_dsp::kernels::{Block, Glide, InstructionSet, Prefetch};
 use ferral_dsp::spatial::FIELD_CHANNELS;
 
-pub(crate) const PATHS: usize = 1 + MAX_SENDS;
+pub(crate) const ROOM_PATH: usize = 1 + MAX_SENDS;
+const PATHS: usize = ROOM_PATH + 1;
 
 /// Some paths of a channel, and what is needed to add one block to their buses.
 #[derive(Clone, Copy)]
@@ -35,9 +36,10 @@ pub(crate) struct VoiceChannel {
     pub filters: [ShelfPair; PATHS],
     /// The data just before the position, for the resampler, while that lies across a join or a loop point.
     pub history: [f32; HISTORY],
-    /// What the level does to all its paths.
+    /// What the level does to its paths, but for those that have a bit in `untoned_paths`.
     pub tone: BandFilter,
-    /// Feeds the room's own reverb, in `room_slot`, with the signal of the direct path.
+    pub untoned_paths: u8,
+    /// The gain of the `ROOM_PATH`, into `room_slot`. Its filter follows that of the direct path.
     pub room: Fader<1>,
     pub room_slot: SlotId,
 }
@@ -49,6 +51,7 @@ impl VoiceChannel {
         filters: [ShelfPair::FLAT; _],
         history: [0.0; _],
         tone: BandFilter::FLAT,
+        untoned_paths: 0,
         room: Fader::SILENT,
         room_slot: SlotId(0),
     };
@@ -135,11 +138,11 @@ impl VoiceChannel {
             || {
                 if paths.mask & 1 != 0 {
                     self.direct.add(simd, signal, dry, paths.glide);
-                    if paths.is_in_level && self.room.mask() != 0 {
-                        self.room.add(simd, signal, &mut slots[usize::from(self.room_slot.0)].input, paths.glide);
-                    }
                 }
-                for send in bits((paths.mask >> 1).into()) {
+                if paths.mask & 1 << ROOM_PATH != 0 {
+                    self.room.add(simd, signal, &mut slots[usize::from(self.room_slot.0)].input, paths.glide);
+                }
+                for send in bits(((paths.mask & !(1 << ROOM_PATH)) >> 1).into()) {
                     let slot = &mut slots[usize::from(paths.slots[send].0)];
                     self.sends[send].add(simd, signal, &mut slot.input, paths.glide);
                 }

@@ -4,7 +4,7 @@
 //! waits here until a `FilterBank` is full or the block ends, and only then reaches its buses.
 
 use super::band_filter::BandStep;
-use super::channel::{PathSet, VoiceChannel};
+use super::channel::{PathSet, ROOM_PATH, VoiceChannel};
 use super::pipeline::Destination;
 use super::route::PathUse;
 use super::voice::Voice;
@@ -93,7 +93,7 @@ impl FilterBatch {
         &mut self,
         simd: S,
         channel: usize,
-        paths: PathSet,
+        mut paths: PathSet,
         path_use: PathUse,
         channels: &mut ChannelsSoFar,
         to: &mut Destination,
@@ -102,13 +102,15 @@ impl FilterBatch {
         let mut filtered = 0;
         let mut tone = None;
         if paths.is_in_level {
+            paths.mask |= u8::from(current.room.mask() != 0) << ROOM_PATH;
             // The low shelf's corner is at the lowest band.
             tone = current.tone.step(to.corners[1], paths.glide, to.ramp_frames);
         }
         if tone.is_some() {
-            filtered = paths.mask;
-        } else if path_use != PathUse::DirectOnly {
-            for path in bits(paths.mask.into()) {
+            filtered = paths.mask & !current.untoned_paths;
+        }
+        if path_use != PathUse::DirectOnly {
+            for path in bits((paths.mask & !filtered).into()) {
                 filtered |= u8::from(!current.filters[path].is_flat()) << path;
             }
         }
@@ -137,17 +139,20 @@ impl FilterBatch {
         to: &mut Destination,
     ) {
         let voice = channels.earlier_voices.len();
+        let toned_paths = if tone.is_some() { !channels.current_voice[channel].untoned_paths } else { 0 };
         let mut left = paths.mask;
         while left != 0 {
             let filters = &channels.current_voice[channel].filters;
             let first = left.trailing_zeros() as usize;
+            let is_toned = toned_paths & 1 << first != 0;
+            let same_tone = if is_toned { toned_paths } else { !toned_paths };
             let mut alike = 1 << first;
-            for path in bits(left.into()).skip(1) {
+            for path in bits((left & same_tone).into()).skip(1) {
                 alike |= u8::from(filters[path].matches(&filters[first])) << path;
             }
             left &= !alike;
             self.waiting[self.count] = WaitingSignal { voice, channel, paths: PathSet { mask: alike, ..paths } };
-            if let Some(BandStep { from, to, memory }) = tone {
+            if let Some(BandStep { from, to, memory }) = tone.filter(|_| is_toned) {
                 self.tones.load(self.count, from, to, memory);
                 self.toned |= 1 << self.count;
             }

@@ -85,6 +85,15 @@ impl ShelfPair {
         }
     }
 
+    /// Sets out for the same shelves as `other`, or starts `afresh` as its copy.
+    #[inline(always)]
+    pub fn follow(&mut self, other: &Self, afresh: bool) {
+        self.targets = other.targets;
+        if afresh {
+            *self = *other;
+        }
+    }
+
     #[inline(always)]
     pub fn is_flat(&self) -> bool {
         self.gains == FLAT && self.targets == FLAT && self.ringing() == [0; 2]
