@@ -61,6 +61,30 @@ TEST(the_size_of_a_render_call_is_not_heard) {
     }
 }
 
+// At a pitch of 1, long blocks are read by a table of the rates' period, and very short ones are not. The sources start
+// one after another, and some of them at another pitch, which leaves them off the table's grid.
+static Sound hear_unpitched(Sound sound, int device_rate, int block) {
+    in_case("%d Hz at %d Hz, blocks of %d", sound.rate, device_rate, block);
+    OPEN_LOOPBACK(ALC_FREQUENCY, device_rate);
+    for (int i = 0; i < 16; i++) {
+        ALuint source = looping(buffer16_of(slice(i % 2 ? sound : channel(sound, 0), 50 * i, 3000 + i)));
+        alSourcef(source, AL_PITCH, i % 4 ? 0.9f + 0.007f * (float)i : 1);
+        render(101 + i);
+        alSourcef(source, AL_PITCH, 1);
+    }
+    render(2000);
+    return render_in_blocks(HEARD, block);
+}
+
+TEST(unpitched_sound_is_the_same_in_long_and_short_blocks) {
+    const int rates[][2] = {{44100, 48000}, {22050, 48000}, {48000, 44100}, {22050, 44100}, {32000, 48000}, {44100, 96000}};
+    for (int i = 0; i < COUNT(rates); i++) {
+        Sound sound = noise(0.05, 4000, 2, rates[i][0]);
+        Sound in_short_blocks = hear_unpitched(sound, rates[i][1], 48);
+        EXPECT_BELOW(difference_db(hear_unpitched(sound, rates[i][1], 499), in_short_blocks), -120);
+    }
+}
+
 TEST(a_stream_that_refills_its_buffers_sounds_like_one_buffer) {
     enum { CHUNK = 441, DEPTH = 3 };
     Voice voice = {44100, 2, 1, buffer16_of};
