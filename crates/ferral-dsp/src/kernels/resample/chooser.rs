@@ -27,7 +27,7 @@ pub struct DataRead {
 /// Built on a calling thread, and used on the mixer's.
 pub struct FilterChooser {
     band_limiter: BandLimiter,
-    /// `None` if the processor has no kernel for them.
+    /// `None` if the processor would not gain by them.
     periodic_tables: Option<PeriodicTables>,
 }
 

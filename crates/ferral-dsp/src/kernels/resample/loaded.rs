@@ -23,10 +23,11 @@ fn has_byte_shuffle<S: Simd>(#[allow(unused_variables, reason = "only x86 asks")
     }
 }
 
-/// AVX-512 has a faster kernel, for any step.
+/// Only AVX2 gains by them. AVX-512 has a faster kernel for any step, and with registers of half the width the shuffles
+/// cost more than the sums that they save.
 #[inline(always)]
 pub(super) fn reads_periodic_tables<S: InstructionSet>(simd: S) -> bool {
-    S::LANES == OUTPUTS && has_byte_shuffle(simd)
+    cfg!(any(target_arch = "x86", target_arch = "x86_64")) && S::LANES == OUTPUTS && has_byte_shuffle(simd)
 }
 
 impl<S: InstructionSet, T: ResamplerInput> CheckedRead<'_, S, T> {
