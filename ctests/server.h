@@ -109,9 +109,21 @@ static inline void make_default(const char *sink) {
                      "[ $(pactl info | grep -c \"^Default S.*: $s\") = 2 ]", sink));
 }
 
+// About one PipeWire 0.3.65 in 300 comes up broken: it takes a new default, but tells none of its clients, not even its
+// own monitor.
+static inline bool pipewire_tells_of_changes(void) {
+    pid_t monitor = start(IN_THIS_FOLDER "exec stdbuf -oL pw-metadata -m >told", -1);
+    bool tells = shell("told() { for try in $(seq 400); do grep -q $1 told && return; sleep 0.005; done; false; }; "
+                       "told alpha && " IN_THIS_FOLDER "pw-metadata 0 probe changed && told changed");
+    end(monitor, SIGKILL);
+    unlink("told");
+    return tells;
+}
+
 // Starts the server with these options for its outputs, and leaves the library no other driver unless one is set.
 static inline void start_server_with(const char *options) {
-    if (!server) {
+    bool is_first = !server;
+    if (is_first) {
         char folder[256], address[300];
         snprintf(address, sizeof address, "unix:%s/socket", getcwd(folder, sizeof folder));
         setenv("PULSE_SERVER", address, 1);
@@ -122,6 +134,10 @@ static inline void start_server_with(const char *options) {
     }
     (is_pipewire() ? start_pipewire : start_pulseaudio)(options);
     make_default("alpha");
+    if (is_first && is_pipewire() && !pipewire_tells_of_changes()) {
+        end(server, SIGKILL);
+        start_server_with(options);
+    }
 }
 
 static inline void start_server(void) { start_server_with("rate=48000"); }
