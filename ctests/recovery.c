@@ -179,6 +179,18 @@ TEST(system_events_tell_of_outputs_that_come_and_go) {
     EXPECT(LOOKED_UP(alcEventControlSOFT)(COUNT(all), all, ALC_FALSE));
 }
 
+static bool is_mapped(const char *library) { return shell("grep -q %s /proc/%d/maps", library, (int)getpid()); }
+
+TEST(a_library_with_an_exit_handler_is_not_unloaded_in_the_background) {
+    if (!is_native_pipewire()) skip("only PipeWire's own driver loads modules");
+    sounding();
+    ferral_only();
+    if (!is_mapped("libsystemd")) skip("this PipeWire does without libsystemd");
+    close_loopback();
+    EVENTUALLY(!is_mapped("module-protocol-native"));
+    EXPECT(is_mapped("libsystemd"));
+}
+
 static void in_a_child(void (*work)(void)) {
     int status = -1;
     pid_t child = fork();

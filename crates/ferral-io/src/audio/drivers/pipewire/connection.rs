@@ -91,6 +91,13 @@ unsafe fn methods<'a, Methods>(proxy: PwPointer) -> (&'a Methods, PwPointer) {
     }
 }
 
+/// A context's modules may load libsystemd, which brings a library that has an exit handler. If a thread of Ferral's
+/// unloaded them with the last context just as the program exits, that handler would crash.
+fn keep_systemd_loaded() {
+    // SAFETY: with these flags nothing is loaded, so no code runs. The handle, if there is one, is never closed.
+    unsafe { libc::dlopen(c"libsystemd.so.0".as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD) };
+}
+
 pub fn as_data<T>(value: &T) -> PwPointer {
     from_ref(value).cast_mut().cast()
 }
@@ -122,6 +129,7 @@ impl PipeWireConnection {
         // stays where it is until `drop` has destroyed all that refers to it.
         unsafe {
             let context = (library.pw_context_new)((library.pw_thread_loop_get_loop)(thread_loop), settings, 0);
+            keep_systemd_loaded();
             state.context.set(non_null(context, "its library is not set up")?);
             let core = non_null((library.pw_context_connect)(context, null_mut(), 0), "no server answers")?;
             state.core.set(core);
